@@ -1,0 +1,85 @@
+//! Points and the winner (REGLER.md §§ 8 and 9).
+
+use std::cmp::Reverse;
+
+use super::{Contract, Table};
+use crate::rules::{Bid, PerSeat, Points, Rules, Seat, WinnerRule};
+
+/// How a round came out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RoundResult {
+    /// The declarer and his bid.
+    pub contract: Contract,
+    /// The declarer's partner, unless he played alone.
+    pub partner: Option<Seat>,
+    /// The tricks that each seat took.
+    pub tricks_won: PerSeat<u8>,
+    /// The tricks of the declarer and his partner together.
+    pub side_tricks: u8,
+    /// Whether the contract was made.
+    pub made: bool,
+    /// What each seat won or lost.
+    pub points: PerSeat<Points>,
+}
+
+impl RoundResult {
+    pub(crate) fn new(
+        rules: &Rules,
+        contract: Contract,
+        partner: Option<Seat>,
+        tricks_won: PerSeat<u8>,
+    ) -> RoundResult {
+        let side_tricks = tricks_won[contract.declarer.index()]
+            + partner.map_or(0, |seat| tricks_won[seat.index()]);
+        let made = usize::from(side_tricks) >= rules.tricks_needed(contract.bid);
+        let (declarer_stake, partner_stake) = rules.stakes(contract.bid);
+        let signed = |stake: Points| if made { stake } else { -stake };
+        let points = PerSeat::from_fn(rules.seat_count(), |seat| {
+            if seat == contract.declarer {
+                signed(declarer_stake)
+            } else if Some(seat) == partner {
+                signed(partner_stake)
+            } else {
+                Points::whole(tricks_won[seat.index()].into())
+            }
+        });
+        RoundResult { contract, partner, tricks_won, side_tricks, made, points }
+    }
+}
+
+impl Rules {
+    /// What the declarer and the partner win or lose on a contract.
+    pub(crate) fn stakes(&self, contract: Bid) -> (Points, Points) {
+        let switches = self.switches();
+        let target = i32::from(switches.target);
+        match contract {
+            Bid::Tricks(tricks) => (
+                Points::whole(i32::from(tricks * switches.declarer_factor)),
+                Points::whole(tricks.into()),
+            ),
+            _ if self.is_alone(contract) => (Points::whole(target), Points::ZERO),
+            _ => (Points::from_quarters(2 * target), Points::from_quarters(target)),
+        }
+    }
+}
+
+impl Table {
+    /// The winner, if the round just scored ends the game.
+    pub(super) fn find_winner(&self, result: &RoundResult) -> Option<Seat> {
+        let switches = self.rules.switches();
+        let score = |seat: Seat| self.scores[seat.index()];
+        let side = |seat: Seat| (seat == result.contract.declarer, Some(seat) == result.partner);
+        let by_score = |&seat: &Seat| (score(seat), side(seat), Reverse(seat));
+        let at_target =
+            self.rules.seats().filter(|&seat| score(seat) >= Points::whole(switches.target.into()));
+        match (switches.rounds, switches.winner) {
+            (Some(rounds), _) if self.rounds_played < rounds => None,
+            (Some(_), _) => self.rules.seats().max_by_key(by_score),
+            (None, WinnerRule::Highest) => at_target.max_by_key(by_score),
+            (None, WinnerRule::DeclaringSide) => {
+                at_target.max_by_key(|seat| (side(*seat), by_score(seat)))
+            }
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! Reads the JSON Lines form of a log. Each part becomes the block that the binary form holds,
+//! so both forms are checked by the same code and carry the same hashes.
+
+use super::lines::Line;
+use super::names::ORIGINS;
+use super::node::Node;
+use super::read;
+use crate::log::file::Trailer;
+use crate::log::items::put_item;
+use crate::log::{
+    BotPin, Change, Command, Entry, FORMAT_VERSION, Fault, Header, Player, RULES_VERSION, Receipt,
+};
+use crate::log::{Record, RecordKind, Ruling, Setup, Verdict, wire};
+use crate::rules::Rules;
+
+pub(super) const FORMAT: &str = "amerikaner-log";
+
+/// What a line with `format` starts.
+pub(crate) enum Part {
+    Game,
+    Record(Record),
+    End(Trailer),
+}
+
+/// The part that this line starts, or none if it does not claim to be of a hashed log.
+pub(crate) fn part(line: &Line) -> Option<Result<Part, Fault>> {
+    let value = line.parse().ok()?;
+    let node = Node::root(&value).strict();
+    // A plain transcript may have a `format` of its own, which is ignored like any other field.
+    (value["format"] == FORMAT || (node.has("format") && node.has("kind"))).then(|| read_part(node))
+}
+
+fn read_part(node: Node<'_>) -> Result<Part, Fault> {
+    node.get("format").named(&[(FORMAT, ())])?;
+    wire::check_version(
+        "format version",
+        node.get("version").whole(0..=u64::MAX)?,
+        FORMAT_VERSION,
+    )?;
+    match node.get("kind").text()? {
+        "game" => Ok(Part::Game),
+        "end" => {
+            node.expect_keys(&["format", "version", "kind", "games", "records", "digest"])?;
+            let count = |key| node.get(key).whole(0..=u64::MAX);
+            Ok(Part::End(Trailer {
+                games: count("games")?,
+                records: count("records")?,
+                digest: node.get("digest").parsed()?,
+            }))
+        }
+        _ => {
+            let kind =
+                node.get("kind").named(&RecordKind::NAMED).map_err(|_| unknown_kind(node))?;
+            node.expect_keys(&["format", "version", "kind", "data"])?;
+            let data = hex::decode(node.get("data").text()?)
+                .map_err(|_| node.get("data").error("expected hex digits"))?;
+            Ok(Part::Record(Record::new(kind, data)))
+        }
+    }
+}
+
+fn unknown_kind(node: Node<'_>) -> Fault {
+    Fault::Unsupported(format!("the kind {}", super::node::brief(&node.value["kind"])))
+}
+
+/// A game's bytes, up to the first line that cannot be read.
+pub(crate) fn game_body(first: &Line, entries: &[Line]) -> (Vec<u8>, Option<Fault>) {
+    let mut body = Vec::new();
+    let mut read_all = || {
+        let value = first.parse()?;
+        let node = Node::root(&value).strict();
+        let header = header(node)?;
+        put_item(&mut body, &wire::encode_header(&header), &node.get("hash").parsed()?);
+        let mut bytes = Vec::new();
+        for line in entries {
+            let value = line.parse()?;
+            let node = Node::root(&value).strict();
+            bytes.clear();
+            wire::encode_entry(&entry(node, &header.setup.rules)?, &mut bytes);
+            put_item(&mut body, &bytes, &node.get("hash").parsed()?);
+        }
+        Ok(())
+    };
+    let fault = read_all().err();
+    (body, fault)
+}
+
+fn header(node: Node<'_>) -> Result<Header, Fault> {
+    wire::check_version(
+        "rules version",
+        node.get("rulesVersion").whole(0..=u64::MAX)?,
+        RULES_VERSION,
+    )?;
+    node.expect_keys(&[
+        "format",
+        "version",
+        "kind",
+        "rulesVersion",
+        "id",
+        "origin",
+        "regler",
+        "frø",
+        "players",
+        "key",
+        "commitment",
+        "group",
+        "hash",
+    ])?;
+    let setup = Setup {
+        id: node.get("id").string()?,
+        rules: read::rules(node.get("regler"))?,
+        players: node.get("players").list(player)?,
+        deals: read::deals(node.get("frø"))?,
+    };
+    Ok(Header {
+        setup,
+        origin: node.get("origin").named(&ORIGINS)?,
+        key: node.get("key").parsed()?,
+        commitment: node.get("commitment").optional(Node::parsed)?,
+        group: node.get("group").optional(Node::string)?,
+    })
+}
+
+fn player(node: Node<'_>) -> Result<Player, Fault> {
+    node.expect_keys(&["name", "bot"])?;
+    let bot = node.get("bot").optional(|bot| {
+        bot.expect_keys(&["name", "version", "settings"])?;
+        let version = bot.get("version").whole(0..=u32::MAX)?;
+        Ok(BotPin {
+            name: bot.get("name").string()?,
+            version,
+            settings: bot.get("settings").string()?,
+        })
+    })?;
+    Ok(Player { name: node.get("name").optional(Node::string)?, bot })
+}
+
+fn entry(node: Node<'_>, rules: &Rules) -> Result<Entry, Fault> {
+    let ruling = |verdict| {
+        Ok(Change::Ruling(Ruling::new(verdict, node.get("by").text()?, node.get("why").text()?)))
+    };
+    let seat = || read::seat(node.get("seat"));
+    let (change, own_keys): (Result<Change, Fault>, &[&str]) = match node.get("kind").text()? {
+        "action" => (read::action(node.get("handling")).map(Change::Action), &["handling"]),
+        "deal" => (read::deal(node.get("giving"), rules).map(Change::Deal), &["giving"]),
+        "player" => (
+            Ok(Change::Player { seat: seat()?, player: player(node.get("player"))? }),
+            &["seat", "player"],
+        ),
+        "adjust" => {
+            let verdict =
+                Verdict::Adjust { seat: seat()?, points: read::points(node.get("points"))? };
+            (ruling(verdict), &["seat", "points", "by", "why"])
+        }
+        "void" => (ruling(Verdict::Void), &["by", "why"]),
+        "abandon" => {
+            (node.get("reason").string().map(|reason| Change::Abandon { reason }), &["reason"])
+        }
+        _ => return Err(unknown_kind(node)),
+    };
+    node.expect_keys(
+        &[own_keys, &["kind", "actor", "time", "command", "receipt", "hash"]].concat(),
+    )?;
+    Ok(Entry {
+        change: change?,
+        actor: node.get("actor").optional(Node::string)?,
+        time: node.get("time").optional(|time| time.whole(0..=u64::MAX))?,
+        command: node.get("command").optional(|command| {
+            command.expect_keys(&["seat", "id"])?;
+            Ok(Command {
+                seat: command.get("seat").optional(read::seat)?,
+                id: command.get("id").string()?,
+            })
+        })?,
+        receipt: node.get("receipt").optional(|receipt| {
+            receipt.expect_keys(&["worlds", "capped"])?;
+            let count = |node: Node<'_>| node.whole(0..=u32::MAX);
+            Ok(Receipt {
+                worlds: count(receipt.get("worlds"))?,
+                capped: receipt.get("capped").list(count)?,
+            })
+        })?,
+    })
+}

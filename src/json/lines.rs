@@ -1,0 +1,195 @@
+//! Splits text, as people save it, into its top-level JSON objects.
+//!
+//! Every reader of JSON files goes through here, so all of them take a BOM, UTF-16, Windows-1252,
+//! decomposed letters, any line ending, blank lines and indented JSON.
+
+use std::borrow::Cow;
+use std::io::{self, BufRead, BufReader, Read};
+
+use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde_json::Value;
+
+use super::node::{Unambiguous, composed};
+use crate::log::{Fault, MAX_ENTRY_BYTES};
+
+/// The text of one top-level value, which may span lines and need not be valid.
+pub(crate) struct Line {
+    /// The line of the file that it starts on, from 1.
+    pub(crate) number: u64,
+    pub(crate) bytes: Vec<u8>,
+}
+
+/// Bytes that are not UTF-8 are taken for Windows-1252.
+pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    std::str::from_utf8(bytes)
+        .map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::from)
+}
+
+impl Line {
+    pub(crate) fn is_too_long(&self) -> bool {
+        self.bytes.len() > MAX_ENTRY_BYTES
+    }
+
+    pub(crate) fn parse(&self) -> Result<Value, Fault> {
+        if self.is_too_long() {
+            return Err(Fault::malformed("the line is over 1 MiB"));
+        }
+        match serde_json::from_str(&composed(&decode(&self.bytes))) {
+            Ok(Unambiguous(value)) if value.is_object() => Ok(value),
+            Ok(_) => Err(Fault::malformed("expected one JSON object on each line")),
+            Err(_) if self.bytes.starts_with(b"[") => {
+                Err(Fault::malformed("expected one JSON object on each line, not a list"))
+            }
+            Err(error) => {
+                let text = error.to_string();
+                let cause = text.rsplit_once(" at line ").map_or(&*text, |(cause, _)| cause);
+                let line = self.number + error.line().saturating_sub(1) as u64;
+                Err(Fault::Malformed(format!(
+                    "invalid JSON: {cause} (line {line}, column {})",
+                    error.column()
+                )))
+            }
+        }
+    }
+}
+
+/// The input without its BOM, and in UTF-8 if it was in UTF-16.
+pub(crate) fn transcoded<'a>(
+    mut input: impl Read + Send + 'a,
+) -> io::Result<impl Read + Send + 'a> {
+    let mut start = Vec::new();
+    input.by_ref().take(2).read_to_end(&mut start)?;
+    // Our files start with an ASCII character, so a zero byte gives away UTF-16 that has no BOM.
+    let encoding = match start[..] {
+        [1..=0x7F, 0] => Some(UTF_16LE),
+        [0, 1..=0x7F] => Some(UTF_16BE),
+        _ => None,
+    };
+    let whole = io::Cursor::new(start).chain(input);
+    Ok(DecodeReaderBytesBuilder::new()
+        .encoding(encoding)
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(whole))
+}
+
+pub(crate) struct Lines<'a> {
+    input: BufReader<Box<dyn Read + Send + 'a>>,
+    scanner: Scanner,
+    gave_up: bool,
+}
+
+impl<'a> Lines<'a> {
+    pub(crate) fn new(input: impl Read + Send + 'a) -> io::Result<Lines<'a>> {
+        let input = BufReader::with_capacity(1 << 16, Box::new(transcoded(input)?) as _);
+        Ok(Lines { input, scanner: Scanner { line: 1, ..Scanner::default() }, gave_up: false })
+    }
+
+    /// The next value. One that is too long is the last, since its end may never come.
+    pub(crate) fn read(&mut self) -> io::Result<Option<Line>> {
+        let mut found: Option<Line> = None;
+        while !self.gave_up {
+            let mut buffer = match self.input.fill_buf() {
+                Ok([]) => break,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                buffer => buffer?,
+            };
+            let mut skipped = 0;
+            if found.is_none() {
+                skipped = self.scanner.skip_blanks(buffer);
+                buffer = &buffer[skipped..];
+                found = buffer.first().map(|&first| self.scanner.start(first));
+            }
+            let end = self.scanner.find_end(buffer);
+            let taken = end.unwrap_or(buffer.len());
+            if let Some(line) = &mut found {
+                line.bytes.extend_from_slice(&buffer[..taken]);
+                self.gave_up = line.is_too_long();
+            }
+            self.input.consume(skipped + taken);
+            if end.is_some() {
+                break;
+            }
+        }
+        // Files that were joined together can have a BOM in the middle.
+        match found {
+            Some(line) if line.bytes == b"\xEF\xBB\xBF" => self.read(),
+            found => Ok(found),
+        }
+    }
+}
+
+#[derive(Default)]
+struct Scanner {
+    line: u64,
+    previous: u8,
+    /// The last byte outside strings that was not blank.
+    previous_mark: u8,
+    is_object: bool,
+    depth: usize,
+    in_string: bool,
+    escaped: bool,
+}
+
+impl Scanner {
+    fn count(&mut self, byte: u8) {
+        self.line += u64::from(byte == b'\r' || (byte == b'\n' && self.previous != b'\r'));
+        self.previous = byte;
+    }
+
+    fn skip_blanks(&mut self, bytes: &[u8]) -> usize {
+        bytes
+            .iter()
+            .take_while(|byte| byte.is_ascii_whitespace())
+            .map(|&byte| self.count(byte))
+            .count()
+    }
+
+    fn start(&mut self, first: u8) -> Line {
+        *self = Scanner {
+            line: self.line,
+            previous_mark: b',',
+            is_object: first == b'{',
+            ..Scanner::default()
+        };
+        Line { number: self.line, bytes: Vec::new() }
+    }
+
+    /// Where the value ends. A broken one ends at its line, so that the lines after it are still read.
+    fn find_end(&mut self, bytes: &[u8]) -> Option<usize> {
+        for (at, &byte) in bytes.iter().enumerate() {
+            let is_break = matches!(byte, b'\r' | b'\n');
+            if !self.is_object {
+                if is_break || (byte == b'{' && self.previous == 0xBF) {
+                    return Some(at);
+                }
+            } else if self.in_string {
+                if is_break {
+                    return Some(at);
+                }
+                self.in_string = self.escaped || byte != b'"';
+                self.escaped = !self.escaped && byte == b'\\';
+            } else if !byte.is_ascii_whitespace() {
+                match byte {
+                    b'{' if matches!(self.previous, b'\r' | b'\n')
+                        && !b"[,:".contains(&self.previous_mark) =>
+                    {
+                        return Some(at);
+                    }
+                    b'"' => self.in_string = true,
+                    b'{' => self.depth += 1,
+                    b'}' if self.depth == 1 => {
+                        self.previous = byte;
+                        return Some(at + 1);
+                    }
+                    b'}' => self.depth -= 1,
+                    _ => {}
+                }
+                self.previous_mark = byte;
+            }
+            self.count(byte);
+        }
+        None
+    }
+}

@@ -1,0 +1,53 @@
+//! The original's JSON, and the two text forms of a game: the transcript and the hashed log.
+//!
+//! Rules, cards, actions, events, legal actions, views and games implement serde's traits in the
+//! original's shapes. `schemas/` describes each.
+//!
+//! ```
+//! use amerikaner_replay::{Action, Deals, Game, Rules};
+//!
+//! let game = Game::new(Rules::STANDARD, Deals::Original(42))?;
+//! let action: Action = serde_json::from_str(r#"{"type":"BUD","spiller":1,"bud":7}"#)?;
+//! let (game, events) = game.apply(action)?;
+//! assert_eq!(serde_json::to_string(&events)?, r#"[{"type":"BUD","spiller":1,"bud":7}]"#);
+//!
+//! let saved = serde_json::to_string(&game)?;
+//! assert_eq!(serde_json::from_str::<Game>(&saved)?, game);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+/// Serializes as an object with these keys, in this order.
+macro_rules! object {
+    ($serializer:expr, { $($key:literal: $value:expr),* $(,)? }) => {{
+        let mut map = serde::Serializer::serialize_map($serializer, None)?;
+        $(serde::ser::SerializeMap::serialize_entry(&mut map, $key, &$value)?;)*
+        serde::ser::SerializeMap::end(map)
+    }};
+}
+
+/// Implements `Serialize` for each type, by a closure over the value and the serializer.
+macro_rules! serialize {
+    ($($type:ty: |$value:pat_param, $out:ident| $body:expr;)*) => {
+        $(impl Serialize for $type {
+            fn serialize<S: Serializer>(&self, $out: S) -> Result<S::Ok, S::Error> {
+                let $value = self;
+                $body
+            }
+        })*
+    };
+}
+
+mod compare;
+pub(crate) mod hashed;
+mod hashed_writer;
+pub(crate) mod lines;
+mod names;
+pub(crate) mod node;
+pub(crate) mod read;
+mod state;
+pub(crate) mod transcript;
+mod transcript_writer;
+mod write;
+
+pub use hashed_writer::JsonLogWriter;
+pub use transcript_writer::{TranscriptOptions, write_transcript};

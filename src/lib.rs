@@ -1,0 +1,38 @@
+//! The engine that the Norwegian card game Amerikaner is played and audited on.
+//!
+//! A game is an append-only [`log`] of a seed plus actions. The pure engine, [`Game`], folds it
+//! into state and events, and [`verify`] checks the hash of every state.
+//!
+//! ```
+//! use amerikaner_replay::{Deals, Game, Phase, Rules, Seed};
+//!
+//! let mut game = Game::new(Rules::STANDARD, Deals::Seeded(Seed::for_simulation(1)))?;
+//! while game.table().last_result().is_none() {
+//!     let action = *game.legal().actions().last().unwrap();
+//!     let (next, events) = game.apply(action)?;
+//!     println!("{}", serde_json::to_string(&events)?);
+//!     game = next;
+//! }
+//! assert_eq!(game.table().phase(), Phase::RoundOver);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod cards;
+mod deal;
+mod engine;
+mod rules;
+mod text;
+
+pub mod json;
+pub mod log;
+
+pub use cards::{Card, CardSet, Cards, ParseCardError, Suit};
+pub use deal::{Deal, DealError, Deals, ParseSeedError, Seed};
+pub use engine::{
+    Action, Call, Contract, Event, Events, Game, Illegal, Legal, Phase, RoundResult, Table, Trick,
+    View,
+};
+pub use rules::{
+    Amerikaner, Bid, FirstBid, PerSeat, Points, Rules, RulesError, Seat, Switches, WinnerRule,
+};
+pub use text::{Lang, printable};

@@ -1,0 +1,175 @@
+use super::fault::{check_id, check_length};
+use super::{Fault, MAX_NAME_BYTES, MAX_REASON_BYTES, Player};
+use crate::deal::Deal;
+use crate::engine::Action;
+use crate::rules::{Points, Rules, Seat};
+
+/// What an entry records.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Change {
+    /// A move.
+    Action(Action),
+    /// The deal that the game was waiting for.
+    Deal(Deal),
+    /// Someone else takes over a seat.
+    Player { seat: Seat, player: Player },
+    /// An organizer's decision. It changes the standings, and never the game's own state.
+    Ruling(Ruling),
+    /// The game ends unfinished.
+    Abandon { reason: String },
+}
+
+/// What a ruling decides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Verdict {
+    /// Adds to a seat's score, or takes from it.
+    Adjust { seat: Seat, points: Points },
+    /// The game does not count. If it is running, it ends.
+    Void,
+}
+
+/// An organizer's decision, with who made it and why.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Ruling {
+    /// What was decided.
+    pub verdict: Verdict,
+    /// Who decided: at most 256 bytes.
+    pub by: String,
+    /// Why: at most 4,096 bytes.
+    pub why: String,
+}
+
+impl Ruling {
+    /// A ruling.
+    pub fn new(verdict: Verdict, by: impl Into<String>, why: impl Into<String>) -> Ruling {
+        Ruling { verdict, by: by.into(), why: why.into() }
+    }
+}
+
+/// A caller's name for one request, so that a retry is recognised.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Command {
+    /// The seat that asked, or none for the operator. Each has its own ids.
+    pub seat: Option<Seat>,
+    /// 1 to 128 bytes, without control characters.
+    pub id: String,
+}
+
+/// The work behind a bot's move, which is all that a clock or a node cap can change.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Receipt {
+    pub(crate) worlds: u32,
+    pub(crate) capped: Vec<u32>,
+}
+
+impl Receipt {
+    /// How many worlds were finished.
+    pub fn worlds(&self) -> u32 {
+        self.worlds
+    }
+
+    /// The worlds that hit a node cap and fell back to greedy play, in rising order.
+    pub fn capped(&self) -> &[u32] {
+        &self.capped
+    }
+}
+
+/// One record of a game's log.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Entry {
+    /// What happened.
+    pub change: Change,
+    /// Who acted for the seat, if not its player: at most 256 bytes.
+    pub actor: Option<String>,
+    /// The caller's time, in milliseconds since 1970. Nothing checks it.
+    pub time: Option<u64>,
+    /// The request that made this entry.
+    pub command: Option<Command>,
+    /// The work behind a bot's move.
+    pub receipt: Option<Receipt>,
+}
+
+impl From<Change> for Entry {
+    #[inline]
+    fn from(change: Change) -> Entry {
+        Entry { change, actor: None, time: None, command: None, receipt: None }
+    }
+}
+
+impl From<Action> for Entry {
+    #[inline]
+    fn from(action: Action) -> Entry {
+        Change::Action(action).into()
+    }
+}
+
+impl Entry {
+    /// The move, if this entry is one.
+    #[inline]
+    pub fn action(&self) -> Option<Action> {
+        match self.change {
+            Change::Action(action) => Some(action),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub(super) fn has_notes(&self) -> bool {
+        self.actor.is_some()
+            || self.time.is_some()
+            || self.command.is_some()
+            || self.receipt.is_some()
+    }
+
+    /// The limits that hold whatever the state is.
+    pub(super) fn check(&self, rules: &Rules) -> Result<(), Fault> {
+        let check_seat = |seat: Seat| match seat.index() < rules.seat_count() {
+            true => Ok(()),
+            false => Err(Fault::Malformed(format!("the table has no seat {seat}"))),
+        };
+        match &self.change {
+            Change::Action(_) | Change::Deal(_) => {}
+            Change::Player { seat, player } => check_seat(*seat).and(player.check())?,
+            Change::Abandon { reason } => check_length("the reason", reason, MAX_REASON_BYTES)?,
+            Change::Ruling(Ruling { verdict, by, why }) => {
+                if let Verdict::Adjust { seat, .. } = verdict {
+                    check_seat(*seat)?;
+                }
+                if by.trim().is_empty() || why.trim().is_empty() {
+                    return Err(Fault::malformed("a ruling must say who made it and why"));
+                }
+                check_length("the name in a ruling", by, MAX_NAME_BYTES)?;
+                check_length("the reason", why, MAX_REASON_BYTES)?;
+            }
+        }
+        check_length(
+            "the actor's name",
+            self.actor.as_deref().unwrap_or_default(),
+            MAX_NAME_BYTES,
+        )?;
+        if let Some(command) = &self.command {
+            command.seat.map_or(Ok(()), check_seat)?;
+            check_id("a command id", &command.id)?;
+        }
+        if let Some(Receipt { worlds, capped }) = &self.receipt {
+            if self.action().and_then(|action| action.seat()).is_none() {
+                return Err(Fault::malformed("only a seat's move can have a receipt"));
+            }
+            if !capped.is_sorted_by(|a, b| a < b)
+                || capped.last().is_some_and(|last| last >= worlds)
+            {
+                return Err(Fault::malformed(
+                    "a receipt's capped worlds must rise, and be among its worlds",
+                ));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,37 @@
+//! A game as an append-only log: a header, then entries, each with the hash of the state it leads to.
+//!
+//! State and events are never stored. `docs/format.md` specifies every byte.
+
+mod entry;
+mod fault;
+pub(crate) mod file;
+mod game_log;
+mod hash;
+mod header;
+pub(crate) mod items;
+mod record;
+mod steps;
+pub(crate) mod wire;
+
+pub use entry::{Change, Command, Entry, Receipt, Ruling, Verdict};
+pub use fault::Fault;
+pub use file::LogWriter;
+pub(crate) use game_log::Checked;
+pub use game_log::{GameLog, Status};
+pub use hash::Hash;
+pub use header::{BotPin, Header, Origin, Player, Setup};
+pub use record::{Record, RecordKind};
+pub use steps::Step;
+
+/// The layout of headers, entries and files.
+pub(crate) const FORMAT_VERSION: u8 = 1;
+/// The engine's behaviour. A later fix of a rule gets a new number, and old games keep theirs.
+pub(crate) const RULES_VERSION: u8 = 1;
+
+/// The most bytes in an entry or a line of text.
+pub(crate) const MAX_ENTRY_BYTES: usize = 1 << 20;
+/// The most bytes in a game's log.
+pub(crate) const MAX_GAME_BYTES: usize = 1 << 28;
+const MAX_ID_BYTES: usize = 128;
+const MAX_NAME_BYTES: usize = 256;
+const MAX_REASON_BYTES: usize = 4096;

@@ -1,0 +1,62 @@
+use super::{Fault, Hash};
+
+/// What a [`Record`] holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum RecordKind {
+    /// A tournament's commitment, as it was published.
+    Commitment,
+    /// A signed checkpoint.
+    Seal,
+    /// A network that has played in a game.
+    Genome,
+}
+
+impl RecordKind {
+    pub(crate) const NAMED: [(&str, RecordKind); 3] = [
+        ("commitment", RecordKind::Commitment),
+        ("seal", RecordKind::Seal),
+        ("genome", RecordKind::Genome),
+    ];
+}
+
+/// Data that belongs to no one game. It is known by its hash.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Record {
+    kind: RecordKind,
+    data: Vec<u8>,
+}
+
+impl Record {
+    pub(crate) fn new(kind: RecordKind, data: Vec<u8>) -> Record {
+        Record { kind, data }
+    }
+
+    /// What the record holds.
+    pub fn kind(&self) -> RecordKind {
+        self.kind
+    }
+
+    /// The record's contents.
+    pub fn data(&self) -> &[u8] {
+        &self.data
+    }
+
+    /// The BLAKE3 hash of its contents.
+    pub fn hash(&self) -> Hash {
+        Hash::of(&self.data)
+    }
+
+    pub(crate) fn encode(&self) -> Vec<u8> {
+        [&[self.kind as u8][..], &self.data].concat()
+    }
+
+    pub(crate) fn decode(bytes: &[u8]) -> Result<Record, Fault> {
+        let (&code, data) =
+            bytes.split_first().ok_or_else(|| Fault::malformed("a record is empty"))?;
+        match RecordKind::NAMED.get(usize::from(code)) {
+            Some(&(_, kind)) => Ok(Record::new(kind, data.to_vec())),
+            None => Err(Fault::Unsupported(format!("record kind {code}"))),
+        }
+    }
+}

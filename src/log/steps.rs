@@ -1,0 +1,46 @@
+use super::{Change, Entry, GameLog, Hash};
+use crate::engine::{Events, Game};
+
+/// One entry of a log, with what it did.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Step {
+    /// The log's revision after this entry.
+    pub revision: u64,
+    /// The number of actions before this entry. For an action, that is its step.
+    pub step: u64,
+    /// The entry.
+    pub entry: Entry,
+    /// The log's head after it.
+    pub head: Hash,
+    /// The state before it.
+    pub before: Game,
+    /// The state after it.
+    pub after: Game,
+    /// Its events.
+    pub events: Events,
+}
+
+impl GameLog {
+    /// The state before the first entry.
+    pub fn first_state(&self) -> Game {
+        let setup = self.header().setup();
+        Game::new(setup.rules, setup.deals).expect("a log's header is checked")
+    }
+
+    /// Folds the log again from its start, one entry at a time.
+    pub fn steps(&self) -> impl Iterator<Item = Step> + '_ {
+        let (mut game, mut actions) = (self.first_state(), 0);
+        self.entries().zip(1..).map(move |((entry, head), revision)| {
+            let outcome = match &entry.change {
+                Change::Action(action) => game.apply(*action),
+                Change::Deal(deal) => game.deal(deal),
+                _ => Ok((game.clone(), Events::default())),
+            };
+            let (after, events) = outcome.expect("a log holds only legal entries");
+            let (before, step) = (std::mem::replace(&mut game, after.clone()), actions);
+            actions += u64::from(entry.action().is_some());
+            Step { revision, step, entry, head, before, after, events }
+        })
+    }
+}

@@ -1,0 +1,363 @@
+//! Headers and entries as MessagePack. Frozen, and specified in `docs/format.md`.
+//!
+//! The wire types are flat tuples, apart from the engine's types and never recursive. The decoder
+//! takes many spellings of one value, so whatever it reads is encoded again and compared.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_bytes::{ByteArray, ByteBuf};
+
+use super::{BotPin, Change, Command, Entry, FORMAT_VERSION, Fault, Hash, Header, Origin};
+use super::{Player, RULES_VERSION, Receipt, Ruling, Setup, Verdict};
+use crate::cards::{Card, CardSet, Suit};
+use crate::deal::{Deal, Deals, Seed};
+use crate::engine::Action;
+use crate::rules::{Amerikaner, Bid, FirstBid, Points, Rules, Seat, Switches, WinnerRule};
+
+type RulesV1 = (u8, u16, bool, Option<u16>, u8, u8, u8, u8, u8);
+type PlayerV1 = (Option<String>, Option<(String, u32, String)>);
+type HeaderV1 = (
+    u8,
+    u8,
+    String,
+    u8,
+    RulesV1,
+    Vec<PlayerV1>,
+    ByteArray<32>,
+    ByteBuf,
+    Option<ByteArray<32>>,
+    Option<String>,
+);
+/// Boxed, so that the usual entry, which has none, stays small.
+type NotesV1 = Option<
+    Box<(Option<String>, Option<u64>, Option<(Option<u8>, String)>, Option<(u32, Vec<u32>)>)>,
+>;
+
+const BID: u8 = 0;
+const DISCARD: u8 = 1;
+const CHOOSE: u8 = 2;
+const PLAY: u8 = 3;
+const NEXT: u8 = 4;
+const DEAL: u8 = 5;
+const PLAYER: u8 = 6;
+const ADJUST: u8 = 7;
+const VOID: u8 = 8;
+const ABANDON: u8 = 9;
+
+// A value's code is its place in its list.
+const ORIGINS: [Origin; 3] = [Origin::Live, Origin::Imported, Origin::Simulated];
+const AMERIKANERS: [Amerikaner; 3] =
+    [Amerikaner::WithPartner, Amerikaner::Alone, Amerikaner::AloneNoTrump];
+const FIRST_BIDS: [FirstBid; 2] = [FirstBid::Forehand, FirstBid::Dealer];
+const WINNER_RULES: [WinnerRule; 2] = [WinnerRule::DeclaringSide, WinnerRule::Highest];
+
+fn code_of<T: PartialEq>(values: &[T], value: T) -> u8 {
+    values.iter().position(|known| *known == value).expect("every value is listed") as u8
+}
+
+fn value_of<T: Copy>(values: &[T], code: u8, what: &str) -> Result<T, Fault> {
+    values
+        .get(usize::from(code))
+        .copied()
+        .ok_or_else(|| Fault::Unsupported(format!("{what} {code}")))
+}
+
+#[inline]
+pub(crate) fn put(out: &mut Vec<u8>, value: &impl Serialize) {
+    rmp_serde::encode::write(out, value).expect("wire types encode to memory without fail");
+}
+
+#[inline]
+pub(crate) fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Fault> {
+    rmp_serde::from_slice(bytes)
+        .map_err(|_| Fault::malformed("the MessagePack does not have the expected shape"))
+}
+
+#[cold]
+fn not_canonical() -> Fault {
+    Fault::malformed("the MessagePack is not in its one allowed spelling")
+}
+
+/// The small integers that an array starts with: versions and kinds, which say how to read the rest.
+#[inline]
+fn leading<const N: usize>(bytes: &[u8]) -> Result<[u8; N], Fault> {
+    match bytes.split_first().map(|(array, rest)| (array, rest.first_chunk::<N>())) {
+        Some((0x91..=0x9F, Some(numbers))) if numbers.is_ascii() => Ok(*numbers),
+        _ => Err(Fault::malformed(
+            "the MessagePack is not an array that starts with its kind or version",
+        )),
+    }
+}
+
+pub(crate) fn check_version(what: &str, version: u64, known: u8) -> Result<(), Fault> {
+    match version {
+        0 => Err(Fault::Malformed(format!("there is no {what} 0"))),
+        _ if version > known.into() => Err(Fault::Unsupported(format!("{what} {version}"))),
+        _ => Ok(()),
+    }
+}
+
+pub(crate) fn encode_header(header: &Header) -> Vec<u8> {
+    let Setup { id, rules, players, deals } = &header.setup;
+    let source = match deals {
+        Deals::Seeded(seed) => seed.to_bytes().to_vec(),
+        Deals::Original(seed) => seed.to_le_bytes().to_vec(),
+        Deals::Given => Vec::new(),
+    };
+    let wire: HeaderV1 = (
+        FORMAT_VERSION,
+        RULES_VERSION,
+        id.clone(),
+        code_of(&ORIGINS, header.origin),
+        rules_to_wire(rules.switches()),
+        players.iter().map(player_to_wire).collect(),
+        header.key.to_bytes().into(),
+        source.into(),
+        header.commitment.map(|hash| hash.0.into()),
+        header.group.clone(),
+    );
+    let mut bytes = Vec::new();
+    put(&mut bytes, &wire);
+    bytes
+}
+
+pub(crate) fn decode_header(bytes: &[u8]) -> Result<Header, Fault> {
+    let [format, rules] = leading(bytes)?;
+    check_version("format version", format.into(), FORMAT_VERSION)?;
+    check_version("rules version", rules.into(), RULES_VERSION)?;
+    let (_, _, id, origin, rules, players, key, source, commitment, group): HeaderV1 = read(bytes)?;
+    let deals = match (source[..].try_into(), source[..].try_into()) {
+        (Ok(seed), _) => Deals::Seeded(Seed::from_bytes(seed)),
+        (_, Ok(seed)) => Deals::Original(u32::from_le_bytes(seed)),
+        _ => Deals::Given,
+    };
+    let players = players.into_iter().map(player_from_wire).collect();
+    let header = Header {
+        setup: Setup { id, rules: rules_from_wire(rules)?, players, deals },
+        origin: value_of(&ORIGINS, origin, "origin")?,
+        key: Seed::from_bytes(*key),
+        commitment: commitment.map(|hash| Hash(*hash)),
+        group,
+    };
+    if encode_header(&header) == bytes { Ok(header) } else { Err(not_canonical()) }
+}
+
+fn rules_to_wire(switches: Switches) -> RulesV1 {
+    let Switches {
+        seats,
+        target,
+        kitty,
+        rounds,
+        lowest_bid,
+        declarer_factor,
+        amerikaner,
+        first_bid,
+        winner,
+    } = switches;
+    let codes = (
+        code_of(&AMERIKANERS, amerikaner),
+        code_of(&FIRST_BIDS, first_bid),
+        code_of(&WINNER_RULES, winner),
+    );
+    (seats, target, kitty, rounds, lowest_bid, declarer_factor, codes.0, codes.1, codes.2)
+}
+
+fn rules_from_wire(wire: RulesV1) -> Result<Rules, Fault> {
+    let (seats, target, kitty, rounds, lowest_bid, declarer_factor, amerikaner, first_bid, winner) =
+        wire;
+    let amerikaner = value_of(&AMERIKANERS, amerikaner, "amerikaner")?;
+    let first_bid = value_of(&FIRST_BIDS, first_bid, "førsteBud")?;
+    let winner = value_of(&WINNER_RULES, winner, "vinnerregel")?;
+    Rules::new(Switches {
+        seats,
+        target,
+        kitty,
+        rounds,
+        lowest_bid,
+        declarer_factor,
+        amerikaner,
+        first_bid,
+        winner,
+    })
+    .map_err(Fault::malformed)
+}
+
+fn player_to_wire(player: &Player) -> PlayerV1 {
+    (player.name.clone(), player.bot.clone().map(|bot| (bot.name, bot.version, bot.settings)))
+}
+
+fn player_from_wire((name, bot): PlayerV1) -> Player {
+    Player { name, bot: bot.map(|(name, version, settings)| BotPin { name, version, settings }) }
+}
+
+#[inline]
+pub(crate) fn encode_entry(entry: &Entry, out: &mut Vec<u8>) {
+    let notes: NotesV1 = entry.has_notes().then(|| {
+        let command =
+            entry.command.clone().map(|command| (command.seat.map(seat_to_wire), command.id));
+        let receipt = entry.receipt.clone().map(|receipt| (receipt.worlds, receipt.capped));
+        Box::new((entry.actor.clone(), entry.time, command, receipt))
+    });
+    match &entry.change {
+        Change::Action(action) => match *action {
+            Action::Play { seat, card } => {
+                put(out, &(PLAY, seat_to_wire(seat), card.number(), notes))
+            }
+            Action::Bid { seat, bid } => {
+                put(out, &(BID, seat_to_wire(seat), bid_to_wire(bid), notes))
+            }
+            Action::Discard { seat, cards } => {
+                put(out, &(DISCARD, seat_to_wire(seat), cards.bits(), notes))
+            }
+            Action::Choose { seat, trump, called } => {
+                put(
+                    out,
+                    &(
+                        CHOOSE,
+                        seat_to_wire(seat),
+                        trump.index() as u8,
+                        called.map(Card::number),
+                        notes,
+                    ),
+                );
+            }
+            Action::Next => put(out, &(NEXT, notes)),
+        },
+        Change::Deal(deal) => put(
+            out,
+            &(DEAL, deal.hands().iter().map(|hand| hand.bits()).collect::<Vec<_>>(), notes),
+        ),
+        Change::Player { seat, player } => {
+            put(out, &(PLAYER, seat_to_wire(*seat), player_to_wire(player), notes))
+        }
+        Change::Ruling(Ruling { verdict: Verdict::Adjust { seat, points }, by, why }) => {
+            put(out, &(ADJUST, seat_to_wire(*seat), points.quarters(), by, why, notes));
+        }
+        Change::Ruling(Ruling { verdict: Verdict::Void, by, why }) => {
+            put(out, &(VOID, by, why, notes))
+        }
+        Change::Abandon { reason } => put(out, &(ABANDON, reason, notes)),
+    }
+}
+
+/// `scratch` is reused between calls, to spare an allocation for each entry.
+#[inline]
+pub(crate) fn decode_entry(
+    bytes: &[u8],
+    rules: &Rules,
+    scratch: &mut Vec<u8>,
+) -> Result<Entry, Fault> {
+    let (change, notes) = decode_change(bytes, rules)?;
+    let mut entry = Entry::from(change);
+    if let Some(notes) = notes {
+        let (actor, time, command, receipt) = *notes;
+        (entry.actor, entry.time) = (actor, time);
+        entry.receipt = receipt.map(|(worlds, capped)| Receipt { worlds, capped });
+        if let Some((seat, id)) = command {
+            entry.command = Some(Command { seat: seat.map(seat_from_wire).transpose()?, id });
+        }
+    }
+    scratch.clear();
+    encode_entry(&entry, scratch);
+    if scratch == bytes { Ok(entry) } else { Err(not_canonical()) }
+}
+
+#[inline]
+fn decode_change(bytes: &[u8], rules: &Rules) -> Result<(Change, NotesV1), Fault> {
+    let [kind] = leading(bytes)?;
+    Ok(match kind {
+        PLAY | BID => {
+            let (_, seat, code, notes): (u8, u8, u8, NotesV1) = read(bytes)?;
+            let seat = seat_from_wire(seat)?;
+            let action = match kind {
+                PLAY => Action::Play { seat, card: card_from_wire(code)? },
+                _ => Action::Bid { seat, bid: Bid::from_code(code) },
+            };
+            (Change::Action(action), notes)
+        }
+        DISCARD => {
+            let (_, seat, cards, notes): (u8, u8, u64, NotesV1) = read(bytes)?;
+            (
+                Change::Action(Action::Discard {
+                    seat: seat_from_wire(seat)?,
+                    cards: cards_from_wire(cards)?,
+                }),
+                notes,
+            )
+        }
+        CHOOSE => {
+            let (_, seat, trump, called, notes): (u8, u8, u8, Option<u8>, NotesV1) = read(bytes)?;
+            let trump = *Suit::ALL.get(usize::from(trump)).ok_or_else(|| no_such("suit", trump))?;
+            let called = called.map(card_from_wire).transpose()?;
+            (Change::Action(Action::Choose { seat: seat_from_wire(seat)?, trump, called }), notes)
+        }
+        NEXT => (Change::Action(Action::Next), read::<(u8, NotesV1)>(bytes)?.1),
+        _ => decode_rare_change(kind, bytes, rules)?,
+    })
+}
+
+#[cold]
+fn decode_rare_change(kind: u8, bytes: &[u8], rules: &Rules) -> Result<(Change, NotesV1), Fault> {
+    Ok(match kind {
+        DEAL => {
+            let (_, hands, notes): (u8, Vec<u64>, NotesV1) = read(bytes)?;
+            let hands = hands.into_iter().map(cards_from_wire).collect::<Result<Vec<_>, _>>()?;
+            (Change::Deal(Deal::new(rules, &hands).map_err(Fault::malformed)?), notes)
+        }
+        PLAYER => {
+            let (_, seat, player, notes): (u8, u8, PlayerV1, NotesV1) = read(bytes)?;
+            (
+                Change::Player { seat: seat_from_wire(seat)?, player: player_from_wire(player) },
+                notes,
+            )
+        }
+        ADJUST => {
+            let (_, seat, quarters, by, why, notes): (u8, u8, i32, String, String, NotesV1) =
+                read(bytes)?;
+            let verdict = Verdict::Adjust {
+                seat: seat_from_wire(seat)?,
+                points: Points::from_quarters(quarters),
+            };
+            (Change::Ruling(Ruling { verdict, by, why }), notes)
+        }
+        VOID => {
+            let (_, by, why, notes): (u8, String, String, NotesV1) = read(bytes)?;
+            (Change::Ruling(Ruling { verdict: Verdict::Void, by, why }), notes)
+        }
+        ABANDON => {
+            let (_, reason, notes): (u8, String, NotesV1) = read(bytes)?;
+            (Change::Abandon { reason }, notes)
+        }
+        _ => return Err(Fault::Unsupported(format!("entry kind {kind}"))),
+    })
+}
+
+/// A number that no table allows must not take the code of a pass or a big bid, and pass as one.
+#[inline]
+fn bid_to_wire(bid: Bid) -> u8 {
+    if Bid::from_code(bid.code()) == bid { bid.code() } else { u8::MAX }
+}
+
+#[inline]
+fn seat_to_wire(seat: Seat) -> u8 {
+    seat.index() as u8
+}
+
+#[inline]
+fn seat_from_wire(seat: u8) -> Result<Seat, Fault> {
+    Seat::new(seat.into()).ok_or_else(|| no_such("seat", seat))
+}
+
+#[inline]
+fn card_from_wire(number: u8) -> Result<Card, Fault> {
+    Card::from_number(number).ok_or_else(|| no_such("card number", number))
+}
+
+fn cards_from_wire(bits: u64) -> Result<CardSet, Fault> {
+    CardSet::from_bits(bits).ok_or_else(|| Fault::malformed("a set of cards has more than 52 bits"))
+}
+
+#[cold]
+fn no_such(what: &str, number: u8) -> Fault {
+    Fault::Malformed(format!("there is no {what} {number}"))
+}
