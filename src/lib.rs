@@ -20,11 +20,17 @@
 mod cards;
 mod deal;
 mod engine;
+mod parallel;
 mod rules;
 mod text;
 
+#[cfg(feature = "bots")]
+pub mod bots;
 pub mod json;
 pub mod log;
+#[cfg(feature = "store")]
+pub mod store;
+pub mod verify;
 
 pub use cards::{Card, CardSet, Cards, ParseCardError, Suit};
 pub use deal::{Deal, DealError, Deals, ParseSeedError, Seed};

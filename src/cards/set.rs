@@ -19,6 +19,13 @@ impl CardSet {
         CardSet(0x1FFF << (13 * suit as u32))
     }
 
+    /// This card and all before it in the deck's order.
+    #[cfg(feature = "bots")]
+    #[inline]
+    pub(crate) const fn up_to(card: Card) -> CardSet {
+        CardSet((2 << card.number()) - 1)
+    }
+
     /// Bit n stands for card number n.
     #[inline]
     pub(crate) const fn bits(self) -> u64 {

@@ -23,9 +23,8 @@ pub(crate) enum Part {
 }
 
 /// The part that this line starts, or none if it does not claim to be of a hashed log.
-pub(crate) fn part(line: &Line) -> Option<Result<Part, Fault>> {
-    let value = line.parse().ok()?;
-    let node = Node::root(&value).strict();
+pub(crate) fn part(value: &serde_json::Value) -> Option<Result<Part, Fault>> {
+    let node = Node::root(value).strict();
     // A plain transcript may have a `format` of its own, which is ignored like any other field.
     (value["format"] == FORMAT || (node.has("format") && node.has("kind"))).then(|| read_part(node))
 }
@@ -64,15 +63,15 @@ fn unknown_kind(node: Node<'_>) -> Fault {
 }
 
 /// A game's bytes, up to the first line that cannot be read.
-pub(crate) fn game_body(first: &Line, entries: &[Line]) -> (Vec<u8>, Option<Fault>) {
+pub(crate) fn game_body(lines: &[Line]) -> (Vec<u8>, Option<Fault>) {
     let mut body = Vec::new();
     let mut read_all = || {
-        let value = first.parse()?;
+        let value = lines[0].parse()?;
         let node = Node::root(&value).strict();
         let header = header(node)?;
         put_item(&mut body, &wire::encode_header(&header), &node.get("hash").parsed()?);
         let mut bytes = Vec::new();
-        for line in entries {
+        for line in &lines[1..] {
             let value = line.parse()?;
             let node = Node::root(&value).strict();
             bytes.clear();

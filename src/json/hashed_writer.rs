@@ -24,6 +24,11 @@ impl<W: Write> JsonLogWriter<W> {
         JsonLogWriter { out, tally: Tally::default() }
     }
 
+    /// The output.
+    pub fn get_ref(&self) -> &W {
+        &self.out
+    }
+
     /// Adds a game.
     pub fn game(&mut self, log: &GameLog) -> io::Result<()> {
         self.tally.add(GAME, Hash::of(log.body()));

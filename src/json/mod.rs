@@ -25,6 +25,8 @@ macro_rules! object {
     }};
 }
 
+pub(crate) use object;
+
 /// Implements `Serialize` for each type, by a closure over the value and the serializer.
 macro_rules! serialize {
     ($($type:ty: |$value:pat_param, $out:ident| $body:expr;)*) => {

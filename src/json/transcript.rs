@@ -33,7 +33,8 @@ pub(crate) fn starts_part(line: &Line) -> bool {
         })
 }
 
-pub(crate) fn read(first: &Line, steps: &[Line], default_id: &str) -> FromText {
+pub(crate) fn read(lines: &[Line], default_id: &str) -> FromText {
+    let (first, steps) = (&lines[0], &lines[1..]);
     let mut reader =
         match first.parse().and_then(|value| Reader::new(Node::root(&value), default_id)) {
             Ok(reader) => reader,

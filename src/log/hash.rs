@@ -16,6 +16,11 @@ impl Hash {
         Hash(*blake3::hash(bytes).as_bytes())
     }
 
+    /// Half of the hash, for sets with an entry for each game.
+    pub(crate) fn short(self) -> u128 {
+        u128::from_le_bytes(*self.0.first_chunk().expect("a hash has 32 bytes"))
+    }
+
     /// The hash's bytes.
     pub fn to_bytes(self) -> [u8; 32] {
         self.0

@@ -1,1 +1,89 @@
-fn main() {}
+//! The command. Each subcommand is one file here, and the game's logic is all in the library.
+
+mod args;
+mod export;
+mod import;
+mod inputs;
+mod junit;
+mod list;
+mod narrate;
+mod output;
+mod replay;
+mod simulate;
+mod verify;
+
+use std::num::NonZeroU16;
+use std::process::ExitCode;
+
+use amerikaner_replay::Lang;
+use clap::{Parser, Subcommand};
+
+use output::{Exit, Failure, Out};
+
+/// Plays, records and audits the Norwegian card game Amerikaner.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "\
+Example:
+  amerikaner-replay verify fixtures
+
+Exit status: 0 all is well, 1 something was found wrong, 2 could not check."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten, next_help_heading = "Common options")]
+    common: Common,
+}
+
+#[derive(clap::Args)]
+struct Common {
+    /// Print JSON, for programs
+    #[arg(long, global = true)]
+    json: bool,
+    /// The language of the game and its rules: en or no
+    #[arg(long, global = true, default_value = "en", value_parser = args::lang)]
+    lang: Lang,
+    /// How many threads to compute on [default: all cores]
+    #[arg(long, global = true, value_name = "N", value_parser = args::threads)]
+    threads: Option<NonZeroU16>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Verify(verify::Args),
+    Replay(replay::Args),
+    List(list::Args),
+    Import(import::Args),
+    Export(export::Args),
+    Simulate(simulate::Args),
+}
+
+fn main() -> ExitCode {
+    let Cli { command, common } = Cli::parse();
+    output::quiet_sled_panics();
+    let mut out = Out::new();
+    let outcome =
+        run(command, &common, &mut out).and_then(|exit| Ok(out.finish().map(|()| exit)?));
+    let exit = outcome.unwrap_or_else(|error| {
+        let _ = out.finish();
+        output::complain(format_args!("{error:#}"));
+        Failure::exit_of(&error)
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn run(command: Command, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
+    let threads = common.threads.map_or(0, |threads| threads.get().into());
+    // This thread is one of the workers, so `--threads 1` means one.
+    rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
+    match command {
+        Command::Verify(args) => verify::run(args, common, out),
+        Command::Replay(args) => replay::run(args, common, out),
+        Command::List(args) => list::run(args, common, out),
+        Command::Import(args) => import::run(args, common, out),
+        Command::Export(args) => export::run(args, common, out),
+        Command::Simulate(args) => simulate::run(args, common, out),
+    }
+}

@@ -1,0 +1,61 @@
+//! Arguments that several commands share.
+
+use std::num::NonZeroU16;
+
+use amerikaner_replay::bots::Bot;
+use amerikaner_replay::{Lang, Rules, Seat, Seed};
+use anyhow::Context;
+
+pub fn lang(name: &str) -> Result<Lang, &'static str> {
+    match name.to_ascii_lowercase().as_str() {
+        "en" | "english" => Ok(Lang::English),
+        "no" | "nb" | "norsk" => Ok(Lang::Norwegian),
+        _ => Err("the languages are en and no"),
+    }
+}
+
+pub fn threads(text: &str) -> Result<NonZeroU16, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|threads: &NonZeroU16| threads.get() <= 1024)
+        .ok_or("expected a number from 1 to 1024")
+}
+
+pub fn seed(text: &str) -> Result<Seed, &'static str> {
+    let number = || text.parse().ok().map(Seed::for_simulation);
+    text.parse().ok().or_else(number).ok_or("expected a whole number, or 64 hex digits")
+}
+
+pub fn seat(text: &str) -> Result<Seat, &'static str> {
+    text.parse().ok().and_then(Seat::new).ok_or("seats are numbered from 0 to 5")
+}
+
+pub fn bot(name: &str) -> anyhow::Result<Bot> {
+    Ok(name.parse()?)
+}
+
+#[derive(clap::Args)]
+pub struct RulesArgs {
+    /// The rules: standard, traditional, or switches as JSON, such as '{"målPoeng":52}'
+    #[arg(long, default_value = "standard", value_name = "PRESET")]
+    rules: String,
+    /// The number of seats, 3 to 6 [default: 4]
+    #[arg(long, value_name = "N")]
+    players: Option<u8>,
+}
+
+impl RulesArgs {
+    pub fn resolve(&self) -> anyhow::Result<Rules> {
+        let rules = match self.rules.trim() {
+            "standard" => Rules::STANDARD,
+            "traditional" => Rules::TRADITIONAL,
+            json if json.starts_with('{') => serde_json::from_str(json).context("--rules")?,
+            other => {
+                anyhow::bail!("--rules: expected standard, traditional or JSON, not {other:?}")
+            }
+        };
+        let mut switches = rules.switches();
+        switches.seats = self.players.unwrap_or(switches.seats);
+        Rules::new(switches).context("--players")
+    }
+}

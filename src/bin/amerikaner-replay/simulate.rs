@@ -1,0 +1,89 @@
+use std::path::PathBuf;
+
+use amerikaner_replay::Seed;
+use amerikaner_replay::bots::{self, Bot};
+use amerikaner_replay::json::JsonLogWriter;
+use amerikaner_replay::log::GameLog;
+use rayon::prelude::*;
+
+use crate::args::{self, RulesArgs};
+use crate::import::Importer;
+use crate::output::{self, Exit, Out};
+use crate::{Common, export, inputs};
+
+/// Have bots play whole games
+///
+/// The same arguments give the same games. Without --store or --out they are printed, as a JSON Lines log.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  amerikaner-replay simulate --games 100 --seed 1 --bots greedy,random --store club"
+)]
+pub struct Args {
+    /// How many games
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    games: u64,
+    /// A number, or 64 hex digits
+    #[arg(long, value_name = "S", value_parser = args::seed)]
+    seed: Seed,
+    /// Add the games to this store, which is made if it is new
+    #[arg(long)]
+    store: Option<PathBuf>,
+    /// Write the games to this .amlog or .jsonl file
+    #[arg(long, value_name = "FILE", conflicts_with = "store")]
+    out: Option<PathBuf>,
+    /// The bots, from seat 0. A short list repeats
+    #[arg(long, value_name = "A,B,..", value_delimiter = ',', default_value = "greedy", value_parser = args::bot)]
+    bots: Vec<Bot>,
+    #[command(flatten)]
+    rules: RulesArgs,
+}
+
+pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
+    let seats = args.rules.resolve()?.seat_count();
+    anyhow::ensure!(
+        args.bots.len() <= seats,
+        "--bots names {} bots for {seats} seats",
+        args.bots.len()
+    );
+    if let Some(location) = &args.store {
+        let mut importer = Importer::new(inputs::open_store(location, true)?);
+        play(&args, |log| importer.game(log).map(|()| true))?;
+        return importer.finish(common, out);
+    }
+    match &args.out {
+        Some(path) => export::write_log(path, out, |writer| {
+            play(&args, |log| Ok(writer.game(&log).map(|()| true)?))
+        })?,
+        None => {
+            let mut writer = JsonLogWriter::new(out);
+            play(&args, |log| Ok(writer.game(&log).map(|()| !writer.get_ref().is_closed())?))?;
+            writer.finish()?;
+        }
+    }
+    Ok(Exit::Fine)
+}
+
+/// Hands over the games in order, while `take` asks for more.
+fn play(args: &Args, mut take: impl FnMut(GameLog) -> anyhow::Result<bool>) -> anyhow::Result<()> {
+    const BATCH: u64 = 128;
+    let rules = args.rules.resolve()?;
+    // Other bots or rules give other ids, so that several runs fit in one store.
+    let pins: Vec<_> = args.bots.iter().map(Bot::pin).collect();
+    let tag = args.seed.derive(&serde_json::to_string(&(rules, pins))?, 0).reveal();
+    let bar = output::progress(args.games);
+    for first in (0..args.games).step_by(BATCH as usize) {
+        let games =
+            (first..args.games.min(first.saturating_add(BATCH))).into_par_iter().map(|number| {
+                let id = format!("sim-{}-{:06}", &tag[..8], number + 1);
+                let log = bots::simulate(&id, rules, args.seed.derive("game", number), &args.bots);
+                bar.inc(1);
+                log
+            });
+        for log in games.collect::<Result<Vec<_>, _>>()? {
+            if !take(log)? {
+                return Ok(());
+            }
+        }
+    }
+    Ok(())
+}

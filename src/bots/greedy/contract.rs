@@ -1,0 +1,95 @@
+//! Bid, discard, trump and call.
+
+use std::cmp::Reverse;
+
+use crate::bots::knowledge::Knowledge;
+use crate::cards::{Card, CardSet, Suit};
+use crate::engine::Call;
+use crate::rules::{Bid, Rules};
+
+/// The suits, best trump first: length counts most, then rank.
+pub(crate) fn suits_by_strength(hand: CardSet) -> [Suit; 4] {
+    let mut suits = Suit::ALL;
+    suits.sort_by_key(|&suit| {
+        Reverse(hand.in_suit(suit).iter().map(|card| 20 + u32::from(card.rank())).sum::<u32>())
+    });
+    suits
+}
+
+/// The tricks that the declaring side can expect with this hand, in hundredths.
+fn expected_tricks(rules: &Rules, hand: CardSet) -> i32 {
+    // For 3 to 6 seats: what partner and kitty bring, and what each trump adds. Fitted to this bot's own play.
+    let (base, per_trump) = match (rules.seat_count(), rules.switches().kitty) {
+        (3, _) => (930, 45),
+        (4, true) => (560, 55),
+        (4, false) => (500, 60),
+        (5, _) => (340, 60),
+        _ => (260, 60),
+    };
+    let trump = suits_by_strength(hand)[0];
+    let worth = |card: Card| match (card.suit() == trump, card.rank()) {
+        (true, rank) => per_trump + 6 * i32::from(rank.saturating_sub(10)),
+        (false, 14) => 55,
+        (false, 13) => 25,
+        (false, 12) => 10,
+        _ => 0,
+    };
+    base + hand.iter().map(worth).sum::<i32>()
+}
+
+/// Raises by the least, as long as the hand leaves a margin.
+pub(super) fn bid(known: &Knowledge<'_>) -> Bid {
+    const MARGIN: i32 = 50;
+    let expected = expected_tricks(known.rules(), known.hand);
+    match known.table.legal_bids().nth(1) {
+        Some(Bid::Tricks(tricks)) if i32::from(tricks) * 100 + MARGIN <= expected => {
+            Bid::Tricks(tricks)
+        }
+        _ => Bid::Pass,
+    }
+}
+
+pub(super) fn discard(known: &Knowledge<'_>) -> CardSet {
+    let has_trump =
+        known.table.contract().is_some_and(|contract| known.rules().has_trump(contract.bid));
+    let trump = has_trump.then(|| choose(known).0);
+    discard_for(known.hand, trump, known.rules().kitty_size(), 3)
+}
+
+/// Puts away low cards of short suits, and keeps trumps and sure tricks. `void_weight` is how many
+/// ranks one card less in a suit is worth.
+pub(crate) fn discard_for(
+    hand: CardSet,
+    trump: Option<Suit>,
+    count: usize,
+    void_weight: usize,
+) -> CardSet {
+    let mut kept = hand;
+    for _ in 0..count {
+        let worth = |&card: &Card| {
+            let suit = kept.in_suit(card.suit());
+            let has_ace = suit.highest().is_some_and(|top| top.rank() == 14);
+            let is_winner = has_ace && card.rank() >= 13;
+            (
+                Some(card.suit()) == trump,
+                is_winner,
+                usize::from(card.rank()) + void_weight * suit.len(),
+            )
+        };
+        kept -= kept.iter().min_by_key(worth).expect("the hand is larger than the kitty");
+    }
+    hand - kept
+}
+
+/// The highest card of this suit that can be called, where the contract has a call.
+pub(crate) fn best_call(known: &Knowledge<'_>, trump: Suit) -> Option<Card> {
+    known.unseen.in_suit(trump).highest().filter(|_| known.table.call() != Call::Forbidden)
+}
+
+pub(super) fn choose(known: &Knowledge<'_>) -> (Suit, Option<Card>) {
+    let choices =
+        suits_by_strength(known.hand).into_iter().map(|trump| (trump, best_call(known, trump)));
+    { choices }
+        .find(|(_, called)| called.is_some() || known.table.call() != Call::Required)
+        .expect("some card is in another hand")
+}

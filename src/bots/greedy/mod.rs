@@ -1,0 +1,20 @@
+//! `greedy`, version 1: the rules of thumb of a sensible player. Frozen: recorded games depend on it.
+
+mod contract;
+mod play;
+
+use super::knowledge::Knowledge;
+use crate::engine::{Action, Phase};
+
+pub(crate) fn decide(known: &Knowledge<'_>) -> Action {
+    let seat = known.seat;
+    match known.table.phase() {
+        Phase::Auction => Action::Bid { seat, bid: contract::bid(known) },
+        Phase::Discard => Action::Discard { seat, cards: contract::discard(known) },
+        Phase::Choose => {
+            let (trump, called) = contract::choose(known);
+            Action::Choose { seat, trump, called }
+        }
+        _ => Action::Play { seat, card: play::card(known) },
+    }
+}

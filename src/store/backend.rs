@@ -1,0 +1,59 @@
+//! What a place of storage must offer. The rules, retries and caching are above it, written once.
+
+use super::{Filter, StoreError, Summary};
+use crate::log::{GameLog, Record};
+
+/// A log whose end is to be stored.
+pub(super) struct Growth<'a> {
+    pub(super) log: &'a GameLog,
+    /// The revision that is stored already, or none for a new game.
+    pub(super) stored: Option<u64>,
+}
+
+impl Growth<'_> {
+    /// How many items, the header and the entries, are stored already.
+    pub(super) fn stored_items(&self) -> u64 {
+        self.stored.map_or(0, |revision| revision + 1)
+    }
+}
+
+/// The writing side. Calls that concern one game never overlap within a process.
+pub(super) trait Backend: Send + Sync {
+    /// A game's log, checked against its hashes.
+    fn load(&self, id: &str) -> Result<Option<GameLog>, StoreError>;
+
+    /// Stores all of this durably, or none of it. Records that are stored already are skipped.
+    fn write(&self, games: &[Growth<'_>], records: &[Record]) -> Result<(), StoreError>;
+
+    /// At most `limit` games whose ids come after `after`, in the order of their ids' bytes.
+    fn list(&self, filter: &Filter, after: &str, limit: usize) -> Result<Vec<Summary>, StoreError>;
+
+    /// Every record, oldest first.
+    fn records(&self) -> Result<Vec<Record>, StoreError>;
+
+    /// What was found and dealt with on opening.
+    fn notices(&self) -> &[String];
+
+    fn close(&self) -> Result<(), StoreError>;
+}
+
+/// The reading side: a store as it was at one moment.
+pub(super) trait Archive: Send + Sync {
+    /// The number of games. Each has a number below it.
+    fn len(&self) -> usize;
+
+    fn id(&self, game: usize) -> &str;
+
+    /// A game's stored bytes, unchecked.
+    fn body(&self, game: usize) -> Result<Vec<u8>, StoreError>;
+
+    /// Checks whatever else the store keeps about this game against its valid log.
+    fn cross_check(&self, game: usize, log: &GameLog) -> Result<(), StoreError>;
+
+    fn records(&self) -> &[Record];
+
+    /// Damage that belongs to no one game.
+    fn damage(&self) -> &[String];
+
+    fn notices(&self) -> &[String];
+}

@@ -1,0 +1,53 @@
+use std::io;
+use std::path::Path;
+
+use crate::log::Fault;
+
+/// Why a store could not do what was asked.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StoreError {
+    /// Nothing at this location is a store.
+    #[error("there is no store at {0}")]
+    NoStore(String),
+    /// A store cannot be created where there is one, or other files.
+    #[error("cannot create a store at {0}: it is not empty")]
+    Occupied(String),
+    /// Another process is writing to the store.
+    #[error(
+        "the store at {0} is open for writing in another process; verify, list, replay, export and backup work beside it"
+    )]
+    Locked(String),
+    /// The store's data is not what was written.
+    #[error("the store is damaged: {0}; nothing was changed, and `repair` may mend it")]
+    Damaged(String),
+    /// A newer program wrote to the store.
+    #[error("{0} is newer than this program")]
+    Unsupported(String),
+    /// No game has this id.
+    #[error("there is no game {0:?}")]
+    NoSuchGame(String),
+    /// The storage failed. What was being written may or may not be stored.
+    #[error("{place}: {source}")]
+    #[non_exhaustive]
+    Io {
+        /// The file or server.
+        place: String,
+        /// The cause.
+        source: io::Error,
+    },
+}
+
+impl StoreError {
+    pub(super) fn at(path: &Path) -> impl FnOnce(io::Error) -> StoreError {
+        move |source| StoreError::Io { place: path.display().to_string(), source }
+    }
+
+    /// For a fault in what was read back.
+    pub(super) fn stored(what: impl std::fmt::Display, fault: Fault) -> StoreError {
+        match fault {
+            Fault::Unsupported(newer) => StoreError::Unsupported(format!("{what}: {newer}")),
+            fault => StoreError::Damaged(format!("{what}: {fault}")),
+        }
+    }
+}

@@ -1,0 +1,169 @@
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::backend::{Backend, Growth};
+use super::cache::Cache;
+use super::local::Local;
+use super::{Filter, StoreError, Summary, lock};
+use crate::log::{GameLog, Record};
+
+/// What became of a game that was added.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Added {
+    /// It was stored.
+    New,
+    /// A shorter copy was there, and now has the rest.
+    Extended,
+    /// It was there already, as long or longer.
+    Unchanged,
+    /// Another game has its id, so it was not stored.
+    IdTaken,
+}
+
+/// A store that is open for writing. Clones share it, and the last one to be dropped closes it.
+#[derive(Clone)]
+pub struct Store(pub(super) Arc<Shared>);
+
+pub(super) struct Shared {
+    pub(super) backend: Box<dyn Backend>,
+    pub(super) cache: Cache,
+}
+
+impl Store {
+    /// Makes a store in a folder that is empty or does not exist.
+    pub fn create(location: impl AsRef<Path>) -> Result<Store, StoreError> {
+        Local::create(location.as_ref()).map(Store::over)
+    }
+
+    /// Opens a store that exists. A mistyped location is an error, never a new store.
+    pub fn open(location: impl AsRef<Path>) -> Result<Store, StoreError> {
+        Local::open(location.as_ref()).map(Store::over)
+    }
+
+    /// Opens a store, or makes one if there is none.
+    pub fn open_or_create(location: impl AsRef<Path>) -> Result<Store, StoreError> {
+        match Store::open(&location) {
+            Err(StoreError::NoStore(_)) => Store::create(location),
+            opened => opened,
+        }
+    }
+
+    pub(super) fn over(backend: impl Backend + 'static) -> Store {
+        Store(Arc::new(Shared { backend: Box::new(backend), cache: Cache::default() }))
+    }
+
+    /// What was found and dealt with on opening, such as a write that a crash tore. Log these.
+    pub fn notices(&self) -> &[String] {
+        self.0.backend.notices()
+    }
+
+    /// Stores whole games and records durably, with one sync, and says what became of each game.
+    pub fn add(&self, logs: &[GameLog], records: &[Record]) -> Result<Vec<Added>, StoreError> {
+        // Locking in the order of the ids keeps two batches from waiting for each other.
+        let slots: BTreeMap<_, _> =
+            logs.iter().map(|log| (log.id(), self.0.cache.slot(log.id()))).collect();
+        let mut cached: BTreeMap<_, _> =
+            slots.iter().map(|(&id, slot)| (id, lock(&slot.log))).collect();
+
+        let mut growths: Vec<Growth<'_>> = Vec::new();
+        let mut places: BTreeMap<&str, usize> = BTreeMap::new();
+        let mut outcomes = Vec::new();
+        for log in logs {
+            let outcome = match places.get(log.id()) {
+                Some(&place) => {
+                    let outcome = compare(Some(growths[place].log), log);
+                    if outcome == Added::Extended {
+                        growths[place].log = log;
+                    }
+                    outcome
+                }
+                None => {
+                    let stored = self.0.backend.load(log.id())?;
+                    let outcome = compare(stored.as_ref(), log);
+                    if matches!(outcome, Added::New | Added::Extended) {
+                        places.insert(log.id(), growths.len());
+                        growths
+                            .push(Growth { log, stored: stored.map(|stored| stored.revision()) });
+                    }
+                    outcome
+                }
+            };
+            outcomes.push(outcome);
+        }
+        cached.values_mut().for_each(|log| **log = None);
+        self.0.backend.write(&growths, records)?;
+        Ok(outcomes)
+    }
+
+    /// A game's whole log, secrets included.
+    pub fn log(&self, id: &str) -> Result<GameLog, StoreError> {
+        self.read(id, GameLog::clone)
+    }
+
+    pub(crate) fn read<T>(
+        &self,
+        id: &str,
+        read: impl FnOnce(&GameLog) -> T,
+    ) -> Result<T, StoreError> {
+        let slot = self.0.cache.slot(id);
+        let mut cached = lock(&slot.log);
+        Ok(read(self.current(id, &mut cached)?))
+    }
+
+    pub(super) fn current<'a>(
+        &self,
+        id: &str,
+        cached: &'a mut Option<GameLog>,
+    ) -> Result<&'a mut GameLog, StoreError> {
+        if cached.is_none() {
+            *cached = self.0.backend.load(id)?;
+        }
+        cached.as_mut().ok_or_else(|| StoreError::NoSuchGame(id.to_owned()))
+    }
+
+    /// One page of games, in the order of their ids. Pass the last id of a page to get the next.
+    pub fn list(
+        &self,
+        filter: &Filter,
+        after: Option<&str>,
+        limit: usize,
+    ) -> Result<Vec<Summary>, StoreError> {
+        self.0.backend.list(filter, after.unwrap_or_default(), limit)
+    }
+
+    /// The commitments, seals and genomes, oldest first.
+    pub fn records(&self) -> Result<Vec<Record>, StoreError> {
+        self.0.backend.records()
+    }
+
+    /// Closes the store for every clone, and reports what a drop cannot. All that was acknowledged
+    /// is durable without it.
+    pub fn close(&self) -> Result<(), StoreError> {
+        self.0.backend.close()
+    }
+}
+
+fn compare(stored: Option<&GameLog>, offered: &GameLog) -> Added {
+    match stored {
+        None => Added::New,
+        Some(stored) if stored.body().starts_with(offered.body()) => Added::Unchanged,
+        Some(stored) if offered.body().starts_with(stored.body()) => Added::Extended,
+        Some(_) => Added::IdTaken,
+    }
+}
+
+impl Drop for Shared {
+    fn drop(&mut self) {
+        // Nothing is lost if this fails: the next open recovers as after a crash.
+        let _ = self.backend.close();
+    }
+}
+
+impl fmt::Debug for Store {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Store").finish_non_exhaustive()
+    }
+}

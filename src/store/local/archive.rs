@@ -1,0 +1,114 @@
+//! Reads a store's folder without changing it.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::copy::{CopyResult, SledCopy};
+use super::folder;
+use super::index::{Index, Reader};
+use crate::log::{GameLog, Record};
+use crate::store::StoreError;
+use crate::store::backend::Archive;
+
+pub(in crate::store) struct LocalArchive {
+    reader: Reader,
+    index: Index,
+    copy: Option<SledCopy>,
+    notices: Vec<String>,
+}
+
+impl LocalArchive {
+    pub(in crate::store) fn open(
+        folder: &Path,
+        with_copy: bool,
+    ) -> Result<LocalArchive, StoreError> {
+        folder::require_store(folder)?;
+        // sled is copied before the journal is read, so that a writer can only make it lag.
+        let copy =
+            (with_copy && !folder::has_writer(folder)).then(|| SledCopy::open_private(folder));
+        let beside_writer = folder::has_writer(folder);
+        let copy =
+            copy.filter(|_| !beside_writer).transpose().map_err(|source| StoreError::Io {
+                place: format!("making a private copy of sled in {}", folder.display()),
+                source,
+            })?;
+        let reader = Reader::open(folder)?;
+        let mut index = reader.index(folder)?;
+
+        let mut notices = Vec::new();
+        if with_copy && copy.is_none() {
+            notices.push(
+                "another process is writing to the store, so its journal alone was read".into(),
+            );
+        }
+        if index.torn_bytes > 0 && !beside_writer {
+            let bytes = index.torn_bytes;
+            notices.push(format!("the journal ends in {bytes} bytes of a write that a crash interrupted; they were not read"));
+        }
+        let copy = copy.and_then(|copy| {
+            let sound = copy.and_then(|copy| check_nothing_extra(&copy, &index).map(|()| copy));
+            sound.map_err(|damage| index.damage.push(damage)).ok()
+        });
+        Ok(LocalArchive { reader, index, copy, notices })
+    }
+}
+
+/// sled only follows the journal, so whatever it alone holds is lost from the journal, or forged.
+fn check_nothing_extra(copy: &SledCopy, index: &Index) -> CopyResult<()> {
+    let ids: HashSet<&str> = index.games.iter().map(|(_, tip)| &*tip.id).collect();
+    for found in copy.cards("") {
+        let (id, _) = found?;
+        if !ids.contains(&*id) {
+            return Err(format!("sled holds the game {id:?}, which the journal lacks"));
+        }
+    }
+    if copy.records()?.iter().any(|(&place, record)| index.records.get(place) != Some(record)) {
+        return Err("sled holds a record that the journal lacks".into());
+    }
+    Ok(())
+}
+
+impl Archive for LocalArchive {
+    fn len(&self) -> usize {
+        self.index.games.len()
+    }
+
+    fn id(&self, game: usize) -> &str {
+        &self.index.games[game].1.id
+    }
+
+    fn body(&self, game: usize) -> Result<Vec<u8>, StoreError> {
+        self.reader.body(self.index.games[game].1.offset)
+    }
+
+    fn cross_check(&self, game: usize, log: &GameLog) -> Result<(), StoreError> {
+        let (_, tip) = &self.index.games[game];
+        if (&*tip.id, u64::from(tip.items)) != (log.id(), log.revision() + 1) {
+            return Err(StoreError::Damaged(
+                "the journal files this game under another id or length".into(),
+            ));
+        }
+        let Some(copy) = &self.copy else { return Ok(()) };
+        match copy.card(log.id()).map_err(StoreError::Damaged)? {
+            Some(card) if card.summary.revision > log.revision() => {
+                Err(StoreError::Damaged("the journal has less of this game than sled has".into()))
+            }
+            Some(card) if !copy.agrees(log, &card).map_err(StoreError::Damaged)? => {
+                Err(StoreError::Damaged("sled and the journal disagree on this game".into()))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn records(&self) -> &[Record] {
+        &self.index.records
+    }
+
+    fn damage(&self) -> &[String] {
+        &self.index.damage
+    }
+
+    fn notices(&self) -> &[String] {
+        &self.notices
+    }
+}

@@ -1,0 +1,246 @@
+//! sled's copy of the games.
+//!
+//! Values stay under 4 KB and nothing is deleted: larger ones become files that sled never syncs,
+//! and deleting while writing can deadlock it. Entries are kept without their hashes, which would
+//! be five sixths of the size: folding gives them back, and the stored head checks them all.
+
+use std::collections::BTreeMap;
+use std::ops::Bound;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::folder::SLED;
+use crate::log::items::{items, put_prefixed, take_prefixed};
+use crate::log::{GameLog, Hash, MAX_GAME_BYTES, Record, wire};
+use crate::store::summary::StoredSummary;
+
+const CHUNK_BYTES: usize = 3000;
+
+// The first byte of each key.
+const GAME: u8 = b'g';
+const ENTRIES: u8 = b'e';
+const RECORD: u8 = b'r';
+const RECORD_DATA: u8 = b'd';
+
+/// What is wrong with the copy.
+pub(super) type CopyResult<T> = Result<T, String>;
+
+/// What the copy knows of a game, beside its entries.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Card {
+    /// The game's number in the journal, and the offset of its last part there.
+    pub(super) number: u32,
+    pub(super) offset: u64,
+    pub(super) summary: StoredSummary,
+}
+
+pub(super) struct SledCopy {
+    db: sled::Db,
+    /// Removed when the database has been dropped.
+    _private: Option<tempfile::TempDir>,
+}
+
+/// sled may panic on damaged files.
+fn guarded<T>(work: impl FnOnce() -> sled::Result<T>) -> CopyResult<T> {
+    catch_unwind(AssertUnwindSafe(work))
+        .map_err(|_| "sled cannot read its files".to_owned())?
+        .map_err(|error| format!("sled: {error}"))
+}
+
+impl SledCopy {
+    pub(super) fn open(folder: &Path) -> CopyResult<SledCopy> {
+        let path = folder.join(SLED);
+        let mut builder = std::fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder.recursive(true).create(&path).map_err(|error| error.to_string())?;
+        let config =
+            sled::Config::new().path(path).cache_capacity(8 << 20).mode(sled::Mode::LowSpace);
+        // After a drop, sled's own threads can hold its lock a little longer.
+        for _ in 0..500 {
+            match guarded(|| config.open()) {
+                Err(error) if error.contains("could not acquire lock") => {
+                    std::thread::sleep(Duration::from_millis(10))
+                }
+                opened => return opened.map(|db| SledCopy { db, _private: None }),
+            }
+        }
+        Err(LOCKED.into())
+    }
+
+    /// Opens a throwaway duplicate, since sled changes its files even to read them.
+    pub(super) fn open_private(folder: &Path) -> std::io::Result<CopyResult<SledCopy>> {
+        let private = tempfile::tempdir()?;
+        copy_files(&folder.join(SLED), &private.path().join(SLED))?;
+        Ok(SledCopy::open(private.path())
+            .map(|copy| SledCopy { db: copy.db, _private: Some(private) }))
+    }
+
+    pub(super) fn flush(&self) -> CopyResult<()> {
+        guarded(|| self.db.flush()).map(drop)
+    }
+
+    fn get(&self, key: &[u8]) -> CopyResult<Option<sled::IVec>> {
+        guarded(|| self.db.get(key))
+    }
+
+    fn put(&self, key: &[u8], value: &[u8]) -> CopyResult<()> {
+        guarded(|| self.db.insert(key, value)).map(drop)
+    }
+
+    /// The values of one kind, with their keys, after a key. It ends at the first error, which sled
+    /// would repeat for ever.
+    fn scan(
+        &self,
+        kind: u8,
+        after: Option<&[u8]>,
+    ) -> impl Iterator<Item = CopyResult<(Vec<u8>, sled::IVec)>> + use<> {
+        let start = after.map_or(Bound::Included(vec![kind]), |after| {
+            Bound::Excluded([&[kind], after].concat())
+        });
+        let mut range = Some(self.db.range((start, Bound::Excluded(vec![kind + 1]))));
+        std::iter::from_fn(move || {
+            let next =
+                guarded(|| range.as_mut().and_then(Iterator::next).transpose()).transpose()?;
+            range.take_if(|_| next.is_err());
+            Some(next.map(|(key, value)| (key[1..].to_vec(), value)))
+        })
+    }
+
+    fn put_chunks(&self, prefix: &[u8], bytes: &[u8], unchanged: usize) -> CopyResult<()> {
+        let chunks = bytes.chunks(CHUNK_BYTES).zip(0u32..).skip(unchanged / CHUNK_BYTES);
+        { chunks }.try_for_each(|(chunk, place)| {
+            self.put(&[prefix, &place.to_be_bytes()].concat(), chunk)
+        })
+    }
+
+    fn chunks(&self, prefix: &[u8]) -> CopyResult<Vec<u8>> {
+        let mut bytes = Vec::new();
+        for place in 0..=(MAX_GAME_BYTES / CHUNK_BYTES) as u32 {
+            let chunk = self.get(&[prefix, &place.to_be_bytes()].concat())?.unwrap_or_default();
+            bytes.extend_from_slice(&chunk);
+            if chunk.len() < CHUNK_BYTES {
+                break;
+            }
+        }
+        Ok(bytes)
+    }
+
+    pub(super) fn card(&self, id: &str) -> CopyResult<Option<Card>> {
+        self.get(&[&[GAME], id.as_bytes()].concat())?.map(|bytes| read_card(&bytes)).transpose()
+    }
+
+    pub(super) fn cards(
+        &self,
+        after: &str,
+    ) -> impl Iterator<Item = CopyResult<(String, Card)>> + use<> {
+        self.scan(GAME, Some(after.as_bytes())).map(|found| {
+            let (id, bytes) = found?;
+            Ok((
+                String::from_utf8(id).map_err(|_| "sled holds an id that is not text")?,
+                read_card(&bytes)?,
+            ))
+        })
+    }
+
+    /// Stores a game whose first `kept_items` are here already. The card goes last, so that a crash
+    /// leaves a copy that only lags.
+    pub(super) fn put_game(&self, log: &GameLog, card: &Card, kept_items: u64) -> CopyResult<()> {
+        let unchanged = without_hashes(log, kept_items).len();
+        self.put_chunks(
+            &entries_key(card.number),
+            &without_hashes(log, log.revision() + 1),
+            unchanged,
+        )?;
+        let mut bytes = Vec::new();
+        wire::put(&mut bytes, card);
+        self.put(&[&[GAME], log.id().as_bytes()].concat(), &bytes)
+    }
+
+    /// The game that a card stands for, checked against the card's head.
+    pub(super) fn game(&self, id: &str, card: &Card) -> CopyResult<GameLog> {
+        let bytes = self.chunks(&entries_key(card.number))?;
+        let refolded = refold(&bytes, card.summary.revision).ok();
+        let sound = refolded.filter(|log| log.id() == id && log.head() == card.summary.head());
+        sound.ok_or_else(|| format!("sled's copy of the game {id:?} does not give its head"))
+    }
+
+    /// Whether the copy holds this game, or the start of it, and nothing else under its id.
+    pub(super) fn agrees(&self, log: &GameLog, card: &Card) -> CopyResult<bool> {
+        let revision = card.summary.revision;
+        Ok(log.head_at(revision) == Some(card.summary.head())
+            && (revision < log.revision() || card.summary == StoredSummary::of(log))
+            && self
+                .chunks(&entries_key(card.number))?
+                .starts_with(&without_hashes(log, revision + 1)))
+    }
+
+    pub(super) fn put_record(&self, place: usize, record: &Record) -> CopyResult<()> {
+        let (bytes, place) = (record.encode(), (place as u32).to_be_bytes());
+        self.put_chunks(&[&[RECORD_DATA][..], &place].concat(), &bytes, 0)?;
+        self.put(&[&[RECORD][..], &place].concat(), &Hash::of(&bytes).0)
+    }
+
+    /// The records, by their places in the journal's order.
+    pub(super) fn records(&self) -> CopyResult<BTreeMap<usize, Record>> {
+        let read = |(place, hash): (Vec<u8>, sled::IVec)| {
+            let bytes = self.chunks(&[&[RECORD_DATA][..], &place].concat())?;
+            let record = Record::decode(&bytes).ok().filter(|_| Hash::of(&bytes).0 == *hash);
+            let place = place.try_into().ok().map(|place| u32::from_be_bytes(place) as usize);
+            place.zip(record).ok_or_else(|| "sled's copy of a record is damaged".to_owned())
+        };
+        self.scan(RECORD, None).map(|found| found.and_then(read)).collect()
+    }
+}
+
+/// The error of a database that another process has open, and that must not be replaced.
+pub(super) const LOCKED: &str = "sled is locked by another process";
+
+fn entries_key(number: u32) -> Vec<u8> {
+    [&[ENTRIES][..], &number.to_be_bytes()].concat()
+}
+
+fn read_card(bytes: &[u8]) -> CopyResult<Card> {
+    wire::read(bytes).map_err(|_| "sled holds a game that cannot be read".to_owned())
+}
+
+fn without_hashes(log: &GameLog, item_count: u64) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    items(log.body())
+        .take(item_count as usize)
+        .for_each(|(item, _)| put_prefixed(&mut bytes, item));
+    bytes
+}
+
+fn refold(mut bytes: &[u8], revision: u64) -> Result<GameLog, crate::log::Fault> {
+    let mut log = GameLog::new(wire::decode_header(take_prefixed(&mut bytes)?)?)?;
+    let (rules, mut scratch) = (log.header().setup().rules, Vec::new());
+    for _ in 0..revision {
+        log.append(&wire::decode_entry(take_prefixed(&mut bytes)?, &rules, &mut scratch)?)?;
+    }
+    Ok(log)
+}
+
+fn copy_files(from: &Path, to: &Path) -> std::io::Result<()> {
+    std::fs::create_dir(to)?;
+    if !from.is_dir() {
+        return Ok(());
+    }
+    for entry in std::fs::read_dir(from)? {
+        let entry = entry?;
+        let target = to.join(entry.file_name());
+        if entry.file_type()?.is_dir() {
+            copy_files(&entry.path(), &target)?;
+        } else if entry.path().is_file() {
+            // Not `fs::copy`, which would make the duplicate of a read-only file read-only.
+            std::io::copy(
+                &mut std::fs::File::open(entry.path())?,
+                &mut std::fs::File::create(target)?,
+            )?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,99 @@
+//! The journal's bytes: a preamble, then numbered frames of parts. `docs/store.md` specifies them.
+
+use crate::log::FORMAT_VERSION;
+
+pub(super) const PREAMBLE: [u8; 8] =
+    [b'A', b'M', b'J', b'N', b'L', FORMAT_VERSION, !FORMAT_VERSION, b'\n'];
+pub(super) const MAGIC: [u8; 4] = [0xF5, b'A', b'M', b'F'];
+pub(super) const HEAD_BYTES: usize = 20;
+pub(super) const CHECKSUM_BYTES: usize = 16;
+pub(super) const PART_HEAD_BYTES: usize = 25;
+
+pub(super) fn checksum(bytes: &[u8]) -> [u8; CHECKSUM_BYTES] {
+    field(blake3::hash(bytes).as_bytes(), 0)
+}
+
+fn field<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
+    bytes[at..at + N].try_into().expect("the range has N bytes")
+}
+
+/// The end of a frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Position {
+    pub(super) offset: u64,
+    /// The frame's number, from 1.
+    pub(super) frames: u64,
+    pub(super) checksum: [u8; CHECKSUM_BYTES],
+}
+
+impl Position {
+    pub(super) const START: Position =
+        Position { offset: PREAMBLE.len() as u64, frames: 0, checksum: [0; CHECKSUM_BYTES] };
+}
+
+/// Fills in the head that `frame` has room for, and appends the checksum.
+pub(super) fn seal(frame: &mut Vec<u8>, number: u64) -> [u8; CHECKSUM_BYTES] {
+    let length = (frame.len() - HEAD_BYTES) as u32;
+    frame[..4].copy_from_slice(&MAGIC);
+    frame[4..12].copy_from_slice(&number.to_le_bytes());
+    frame[12..16].copy_from_slice(&length.to_le_bytes());
+    let head_sum = checksum(&frame[..16]);
+    frame[16..HEAD_BYTES].copy_from_slice(&head_sum[..4]);
+    let sum = checksum(frame);
+    frame.extend(sum);
+    sum
+}
+
+/// A frame's number and whole size. The head has its own checksum, so that a damaged length is
+/// never taken for a frame that a crash cut short.
+pub(super) fn read_head(head: &[u8]) -> Option<(u64, u64)> {
+    let valid = head.len() >= HEAD_BYTES
+        && head[..4] == MAGIC
+        && head[16..HEAD_BYTES] == checksum(&head[..16])[..4];
+    valid.then(|| {
+        let length = u64::from(u32::from_le_bytes(field(head, 12)));
+        (u64::from_le_bytes(field(head, 4)), length + (HEAD_BYTES + CHECKSUM_BYTES) as u64)
+    })
+}
+
+/// A run of one game's items. The first run starts with the game's id, behind its length.
+pub(super) const ITEMS: u8 = 0;
+pub(super) const RECORD: u8 = 1;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct PartHead {
+    pub(super) kind: u8,
+    /// Games are numbered from 0 as they are created.
+    pub(super) game: u32,
+    /// The number of the first item. The header is item 0.
+    pub(super) first: u32,
+    pub(super) count: u32,
+    /// Where the game's part before this one starts, or 0. A game is read by following these
+    /// back, so a reader needs only one offset for each game, however its parts are interleaved.
+    pub(super) previous: u64,
+    pub(super) length: u32,
+}
+
+impl PartHead {
+    pub(super) fn write(&self, out: &mut Vec<u8>) {
+        out.push(self.kind);
+        [self.game, self.first, self.count]
+            .iter()
+            .for_each(|number| out.extend(number.to_le_bytes()));
+        out.extend(self.previous.to_le_bytes());
+        out.extend(self.length.to_le_bytes());
+    }
+
+    pub(super) fn read(bytes: &[u8; PART_HEAD_BYTES]) -> PartHead {
+        let number = |at| u32::from_le_bytes(field(bytes, at));
+        let previous = u64::from_le_bytes(field(bytes, 13));
+        PartHead {
+            kind: bytes[0],
+            game: number(1),
+            first: number(5),
+            count: number(9),
+            previous,
+            length: number(21),
+        }
+    }
+}

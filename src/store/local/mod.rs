@@ -1,0 +1,17 @@
+//! A store in a folder: sled, behind a journal.
+//!
+//! sled's flush does not reach the disk, and it loses data silently when damaged. So an append
+//! counts only once it is synced in a plain journal, and sled follows as the copy that is read.
+
+mod archive;
+mod copy;
+mod folder;
+mod frame;
+mod index;
+mod journal;
+mod recovery;
+mod writer;
+
+pub(super) use archive::LocalArchive;
+pub(super) use folder::is_store;
+pub(super) use writer::Local;

@@ -1,0 +1,131 @@
+use serde::{Deserialize, Serialize};
+
+use crate::log::{GameLog, Hash, Status};
+use crate::rules::{Points, Seat};
+
+/// What a listing says of a game. It holds no secret.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The game's id.
+    pub id: String,
+    /// Where it stands.
+    pub status: Status,
+    /// The number of entries.
+    pub revision: u64,
+    /// The number of moves.
+    pub actions: u64,
+    /// The last hash.
+    pub head: Hash,
+    /// The names of the players now in each seat.
+    pub players: Vec<Option<String>>,
+    /// Each seat's total, without rulings.
+    pub scores: Vec<Points>,
+    /// The winner of a finished game.
+    pub winner: Option<Seat>,
+    /// The duplicate group.
+    pub group: Option<String>,
+}
+
+impl Summary {
+    /// The summary of a log.
+    pub fn of(log: &GameLog) -> Summary {
+        let table = log.game().table();
+        Summary {
+            id: log.id().to_owned(),
+            status: log.status(),
+            revision: log.revision(),
+            actions: log.actions(),
+            head: log.head(),
+            players: log.players().iter().map(|player| player.name.clone()).collect(),
+            scores: table.scores().to_vec(),
+            winner: table.winner(),
+            group: log.header().group().map(str::to_owned),
+        }
+    }
+}
+
+impl Serialize for Summary {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        crate::json::object!(out, {
+            "id": self.id,
+            "actions": self.actions,
+            "finished": self.status == Status::Finished,
+            "scores": self.scores,
+            "winner": self.winner,
+            "head": self.head,
+            "status": self.status.name(),
+            "revision": self.revision,
+            "players": self.players,
+            "group": self.group,
+        })
+    }
+}
+
+/// A [`Summary`] as a backend keeps it, apart from the public type so that either can change.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct StoredSummary {
+    status: String,
+    pub(super) revision: u64,
+    actions: u64,
+    head: serde_bytes::ByteArray<32>,
+    players: Vec<Option<String>>,
+    quarters: Vec<i32>,
+    winner: Option<usize>,
+    group: Option<String>,
+}
+
+impl StoredSummary {
+    pub(super) fn of(log: &GameLog) -> StoredSummary {
+        let Summary { status, revision, actions, head, players, scores, winner, group, .. } =
+            Summary::of(log);
+        let (status, quarters) =
+            (status.name().to_owned(), scores.iter().map(|score| score.quarters()).collect());
+        StoredSummary {
+            status,
+            revision,
+            actions,
+            head: head.0.into(),
+            players,
+            quarters,
+            winner: winner.map(Seat::index),
+            group,
+        }
+    }
+
+    pub(super) fn head(&self) -> Hash {
+        Hash(*self.head)
+    }
+
+    pub(super) fn with_id(self, id: String) -> Option<Summary> {
+        Some(Summary {
+            id,
+            status: *Status::ALL.iter().find(|status| status.name() == self.status)?,
+            revision: self.revision,
+            actions: self.actions,
+            head: self.head(),
+            players: self.players,
+            scores: self.quarters.into_iter().map(Points::from_quarters).collect(),
+            winner: self.winner.and_then(Seat::new),
+            group: self.group,
+        })
+    }
+}
+
+/// Which games to list. The default takes all.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Filter {
+    /// Only games where a player of exactly this name sits now.
+    pub player: Option<String>,
+    /// Only games that stand so.
+    pub status: Option<Status>,
+}
+
+impl Filter {
+    /// Whether the game is among those asked for.
+    pub fn matches(&self, summary: &Summary) -> bool {
+        self.status.is_none_or(|status| status == summary.status)
+            && (self.player.is_none() || summary.players.contains(&self.player))
+    }
+}

@@ -1,0 +1,143 @@
+use std::collections::{BTreeSet, HashSet};
+use std::convert::Infallible;
+use std::ops::ControlFlow;
+
+use super::{Finding, Item, Level, ReadGame, Report, Source};
+use crate::log::{GameLog, Status};
+use crate::text::Lang;
+
+/// What an audit is to check, beyond the rules and any hashes.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The language of findings about the rules.
+    pub lang: Lang,
+    /// Checks this game alone.
+    pub game: Option<String>,
+    /// Levels that must be checked for the audit to pass.
+    pub require: Vec<Level>,
+    /// How many different games there must be.
+    pub expect_games: Option<u64>,
+    /// Makes a game that is still running, or was abandoned, a finding.
+    pub require_finished: bool,
+}
+
+/// An audit under way. It keeps a few dozen bytes for each good game.
+pub struct Audit {
+    options: Options,
+    report: Report,
+    /// The levels that have failed for some game, or could not be checked for it.
+    lost: BTreeSet<Level>,
+    /// The games' first hashes, so that a copy does not count as another game.
+    distinct: HashSet<u128>,
+}
+
+impl Audit {
+    /// Starts an audit.
+    pub fn new(options: Options) -> Audit {
+        let lost = [Level::Bots, Level::Deals, Level::Seal].into();
+        Audit { options, report: Report::default(), lost, distinct: HashSet::new() }
+    }
+
+    /// Checks every game of a source. `progress` is called with each valid game.
+    pub fn check(&mut self, source: Source<'_>, mut progress: impl FnMut(&GameLog) + Send) {
+        let source = source.only(self.options.game.as_deref()).lang(self.options.lang);
+        let name = source.name().to_owned();
+        let ControlFlow::Continue(()) = source.scan::<_, Infallible>(
+            |_, _| (),
+            |item, _| {
+                match item {
+                    Item::Game(game) => self.take_game(*game, &name, &mut progress),
+                    Item::Problem(problem) => self.fail_all_levels(*problem),
+                    Item::Note(note) => self.report.notes.push(note),
+                    Item::Record(_) => {}
+                }
+                ControlFlow::Continue(())
+            },
+        );
+    }
+
+    fn take_game(&mut self, game: ReadGame, source: &str, progress: &mut impl FnMut(&GameLog)) {
+        self.report.games += 1;
+        self.report.claims += game.claims;
+        if !game.hashed {
+            self.lost.insert(Level::Hashes);
+        }
+        if let Some(log) = &game.log {
+            self.report.actions += log.actions();
+            if self.options.expect_games.is_some() {
+                self.distinct.extend(log.head_at(0).map(|first| first.short()));
+            }
+        }
+        match (game.problem, game.log) {
+            (Some(problem), _) => self.fail_all_levels(problem),
+            (None, Some(log)) => {
+                self.report.unfinished += u64::from(log.status() == Status::Running);
+                if self.options.require_finished
+                    && matches!(log.status(), Status::Running | Status::Abandoned)
+                {
+                    let mut finding = Finding::new(
+                        "unfinished",
+                        format!("the game is {}, not finished", log.status().name()),
+                    );
+                    finding.source = Some(source.to_owned());
+                    self.report.add(finding.at_step(
+                        &log,
+                        log.actions(),
+                        log.game().table(),
+                        self.options.lang,
+                    ));
+                }
+                progress(&log);
+            }
+            (None, None) => {}
+        }
+    }
+
+    /// What follows a fault was not checked at any level.
+    fn fail_all_levels(&mut self, problem: Finding) {
+        self.lost.extend(Level::ALL);
+        self.report.add(problem);
+    }
+
+    /// The outcome. An audit of no games never passes.
+    pub fn finish(mut self) -> Report {
+        if self.report.games == 0 && self.report.is_ok() {
+            let message = self
+                .options
+                .game
+                .as_ref()
+                .map_or("there are no games".into(), |id| format!("there is no game {id:?}"));
+            self.fail_all_levels(Finding::unchecked("no-games", message));
+        }
+        let found = self.distinct.len() as u64;
+        if let Some(expected) =
+            self.options.expect_games.filter(|&expected| expected != found && self.report.games > 0)
+        {
+            self.report.add(Finding::new(
+                "game-count",
+                format!("there are {found} different games, not the {expected} expected"),
+            ));
+        }
+        if self.report.is_ok() {
+            for level in self.options.require.iter().filter(|level| self.lost.contains(level)) {
+                let message =
+                    format!("the level {level} was asked for, and needs {}", needs(*level));
+                self.report.add(Finding::unchecked("level-unchecked", message));
+            }
+        }
+        self.report.checked =
+            Level::ALL.iter().copied().filter(|level| !self.lost.contains(level)).collect();
+        self.report
+    }
+}
+
+fn needs(level: Level) -> &'static str {
+    match level {
+        Level::Rules => "a game",
+        Level::Hashes => "a log or a store: a transcript has no hashes",
+        Level::Bots => "--bots, and a log or a store",
+        Level::Deals => "--commitment and --outside-value, and no game outside that tournament",
+        Level::Seal => "--checkpoint and --key, and nothing newer than that seal",
+    }
+}

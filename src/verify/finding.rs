@@ -1,0 +1,117 @@
+use serde::Serialize;
+
+use crate::engine::{Phase, Table};
+use crate::log::{Fault, GameLog};
+use crate::rules::Seat;
+use crate::text::{Lang, say};
+
+/// Something that is wrong, or that could not be checked, with its place.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The game's id, if it concerns one game.
+    pub game: Option<String>,
+    /// The index of the action, from 0.
+    pub step: Option<u64>,
+    /// A stable name for programs.
+    pub code: &'static str,
+    /// The cause, for people. It can quote users' text.
+    pub message: String,
+    /// The file or store.
+    pub source: Option<String>,
+    /// The line of a text file, from 1.
+    pub line: Option<u64>,
+    /// The deal, from 1.
+    pub round: Option<u32>,
+    /// The trick, from 1.
+    pub trick: Option<u32>,
+    /// The seat that acted.
+    pub seat: Option<Seat>,
+    /// What that seat's player is called.
+    pub player: Option<String>,
+    /// The paragraph of REGLER.md that was broken.
+    pub paragraph: Option<u8>,
+    #[serde(skip)]
+    unchecked: bool,
+}
+
+impl Finding {
+    pub(crate) fn new(code: &'static str, message: impl ToString) -> Finding {
+        Finding { code, message: message.to_string(), ..Finding::default() }
+    }
+
+    /// Something that stood in the way of checking. It does not say that anything is wrong.
+    pub fn unchecked(code: &'static str, message: impl ToString) -> Finding {
+        Finding { unchecked: true, ..Finding::new(code, message) }
+    }
+
+    /// Whether this only says that something could not be checked.
+    pub fn is_unchecked(&self) -> bool {
+        self.unchecked
+    }
+
+    pub(crate) fn of_fault(fault: &Fault, lang: Lang) -> Finding {
+        match fault {
+            Fault::Illegal { seat, illegal } => Finding {
+                seat: *seat,
+                paragraph: Some(illegal.paragraph()),
+                ..Finding::new(fault.code(), illegal.message(lang))
+            },
+            Fault::Unsupported(_) => Finding::unchecked(fault.code(), fault),
+            _ => Finding::new(fault.code(), fault),
+        }
+    }
+
+    pub(crate) fn in_game(self, id: &str) -> Finding {
+        Finding { game: Some(id.to_owned()), ..self }
+    }
+
+    /// Places the finding at the action that was due at `table`.
+    pub(crate) fn at_step(self, log: &GameLog, step: u64, table: &Table, lang: Lang) -> Finding {
+        let seat = self.seat.or(table.turn());
+        Finding {
+            step: Some(step),
+            round: Some(u32::from(table.round()) + 1),
+            trick: (table.phase() == Phase::Play).then(|| table.tricks_played() as u32 + 1),
+            player: seat.map(|seat| log.player_name(seat, lang)),
+            seat,
+            ..self.in_game(log.id())
+        }
+    }
+
+    /// One line for people: where, then why. It can quote users' text.
+    pub fn describe(&self, lang: Lang) -> String {
+        let source = self
+            .source
+            .as_ref()
+            .map(|source| self.line.map_or(source.clone(), |line| format!("{source}:{line}")));
+        let within = [
+            self.game.as_ref().map(|game| say!(lang, "game {game}", "kamp {game}")),
+            self.step.map(|step| say!(lang, "step {step}", "steg {step}")),
+            self.round.map(|round| say!(lang, "round {round}", "runde {round}")),
+            self.trick.map(|trick| say!(lang, "trick {trick}", "stikk {trick}")),
+            self.player.clone(),
+        ];
+        let within = within.into_iter().flatten().reduce(|all, next| format!("{all}, {next}"));
+        let parts: Vec<String> =
+            [source, within, Some(format!("{} [{}]", self.message, self.code))]
+                .into_iter()
+                .flatten()
+                .collect();
+        parts.join(": ")
+    }
+}
+
+#[cfg(feature = "store")]
+impl From<crate::store::StoreError> for Finding {
+    fn from(error: crate::store::StoreError) -> Finding {
+        use crate::store::StoreError;
+        match error {
+            StoreError::Damaged(cause) => {
+                Finding::new("store-damaged", format!("{cause}; `repair` may mend it"))
+            }
+            StoreError::Unsupported(_) => Finding::unchecked("unsupported", error),
+            _ => Finding::unchecked("unreadable", error),
+        }
+    }
+}

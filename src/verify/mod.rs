@@ -1,0 +1,29 @@
+//! Audits of many games.
+//!
+//! A [`Source`] reads and checks the games of a file or a store, a few at a time and on all cores.
+//! An [`Audit`] gathers what they show into a [`Report`].
+//!
+//! ```
+//! use amerikaner_replay::verify::{Audit, Level, Options, Source};
+//!
+//! let transcript = r#"{"regler":{},"frø":42}
+//! {"type":"BUD","spiller":1,"bud":7}
+//! {"type":"BUD","spiller":2,"bud":6}"#;
+//! let mut audit = Audit::new(Options::default());
+//! audit.check(Source::reader("evening.jsonl", transcript.as_bytes()), |_| {});
+//! let report = audit.finish();
+//! assert!(!report.is_ok());
+//! assert_eq!((report.findings[0].step, report.findings[0].code), (Some(1), "bid-too-low"));
+//! assert!(!report.checked.contains(&Level::Rules));
+//! ```
+
+mod audit;
+mod finding;
+mod pieces;
+mod report;
+mod source;
+
+pub use audit::{Audit, Options};
+pub use finding::Finding;
+pub use report::{Level, Report};
+pub use source::{Item, ReadGame, Source};

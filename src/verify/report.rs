@@ -1,0 +1,101 @@
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Serialize, Serializer};
+
+use super::Finding;
+
+/// What an audit can show. `docs/verify.md` says what each level proves, and what it does not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Level {
+    /// Every action was legal, and every claimed event and score is right.
+    Rules,
+    /// The log is whole, and gives the states that were recorded.
+    Hashes,
+    /// Each move of a bot's seat follows from that seat's view alone.
+    Bots,
+    /// Nobody chose the cards.
+    Deals,
+    /// Nothing was rewritten or removed since a signed checkpoint.
+    Seal,
+}
+
+impl Level {
+    /// Every level.
+    pub const ALL: &[Level] =
+        &[Level::Rules, Level::Hashes, Level::Bots, Level::Deals, Level::Seal];
+
+    /// A stable name for programs.
+    pub fn name(self) -> &'static str {
+        ["rules", "hashes", "bots", "deals", "seal"][self as usize]
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Level {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Level, String> {
+        let found = Level::ALL.iter().find(|level| level.name().eq_ignore_ascii_case(name.trim()));
+        found.copied().ok_or_else(|| "the levels are rules, hashes, bots, deals and seal".into())
+    }
+}
+
+/// The outcome of an audit.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Report {
+    /// The games that were read, good or bad.
+    pub games: u64,
+    /// Their valid actions.
+    pub actions: u64,
+    /// The actions whose claimed events were checked.
+    pub claims: u64,
+    /// The valid games that are still running.
+    pub unfinished: u64,
+    /// The levels that held for every game.
+    pub checked: Vec<Level>,
+    /// What is wrong.
+    pub findings: Vec<Finding>,
+    /// What could not be checked.
+    pub unchecked: Vec<Finding>,
+    /// What is worth knowing, and is no fault.
+    pub notes: Vec<String>,
+}
+
+impl Report {
+    /// Whether all that was asked for was checked, and nothing is wrong.
+    pub fn is_ok(&self) -> bool {
+        self.findings.is_empty() && self.unchecked.is_empty()
+    }
+
+    pub(super) fn add(&mut self, finding: Finding) {
+        if finding.is_unchecked() {
+            self.unchecked.push(finding)
+        } else {
+            self.findings.push(finding)
+        }
+    }
+}
+
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        crate::json::object!(out, {
+            "ok": self.is_ok(),
+            "games": self.games,
+            "actions": self.actions,
+            "claims": self.claims,
+            "unfinished": self.unfinished,
+            "checked": self.checked.iter().map(|level| level.name()).collect::<Vec<_>>(),
+            "findings": self.findings,
+            "unchecked": self.unchecked,
+            "notes": self.notes,
+        })
+    }
+}
