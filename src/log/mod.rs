@@ -11,6 +11,8 @@ mod header;
 pub(crate) mod items;
 mod record;
 mod steps;
+#[cfg(test)]
+mod vectors;
 pub(crate) mod wire;
 
 pub use entry::{Change, Command, Entry, Receipt, Ruling, Verdict};
