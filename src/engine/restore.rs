@@ -31,6 +31,9 @@ impl Saved {
         self.deals.check(&self.rules).map_err(|error| error.to_string())?;
         let mut game = Game::undealt(self.table_before_round()?, self.deals);
         if self.phase == Phase::Dealing && self.deals == Deals::Given {
+            if self.bids.as_ref().is_some_and(|bids| !bids.is_empty()) {
+                return Err("budhistorikk has bids, but the cards are not dealt yet".into());
+            }
             return Ok(game);
         }
         game.give(&self.deal()?, &mut |_| {}).map_err(|error| error.to_string())?;

@@ -146,6 +146,14 @@ fn an_auction_without_its_history_must_still_be_possible() {
 }
 
 #[test]
+fn a_game_that_waits_for_its_deal_has_no_bids() {
+    let mut state = to_json(&Game::new(Rules::STANDARD, Deals::Given).unwrap());
+    state["budhistorikk"] = json!([{ "spiller": 1, "bud": 7 }]);
+    let error = serde_json::from_value::<Game>(state).unwrap_err().to_string();
+    assert!(error.contains("not dealt yet"), "{error}");
+}
+
+#[test]
 fn the_hands_are_not_compared_with_the_seed() {
     let mut state = state(Phase::Play);
     state["frø"] = 42.into();
