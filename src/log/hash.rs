@@ -64,3 +64,71 @@ impl FromStr for Hash {
             .map_err(|_| super::Fault::malformed("a hash is 64 hex digits"))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::Value;
+
+    use super::*;
+    use crate::log::items::items;
+    use crate::log::{Change, GameLog, Header, Setup};
+    use crate::{Deal, Deals, Phase, Rules};
+
+    /// A game of two played rounds, with arbitrary moves.
+    fn played(seats: u8, deals: Deals) -> GameLog {
+        let mut switches = Rules::STANDARD.switches();
+        (switches.seats, switches.rounds) = (seats, Some(2));
+        let rules = Rules::new(switches).unwrap();
+        let mut log = GameLog::new(Header::simulated(Setup::new("game", rules, deals))).unwrap();
+        while log.game().table().phase() != Phase::Finished {
+            let actions = log.game().legal().actions();
+            let change = if actions.is_empty() {
+                let hands =
+                    Game::new(rules, Deals::Original(log.revision() as u32)).unwrap().hands();
+                Change::Deal(Deal::new(&rules, &hands).unwrap())
+            } else {
+                Change::Action(actions[usize::from(log.head().0[0]) % actions.len()])
+            };
+            log.append(&change.into()).unwrap();
+        }
+        log
+    }
+
+    /// The head after the rest of the log is folded onto a state that was saved at `revision`.
+    fn head_from(log: &GameLog, revision: usize, saved: &Value) -> Hash {
+        let mut game: Game = serde_json::from_value(saved.clone()).unwrap();
+        let rest = log.entries().zip(items(log.body()).skip(1)).skip(revision);
+        rest.fold(log.head_at(revision as u64).unwrap(), |head, ((entry, _), (bytes, _))| {
+            (game, _) = match entry.change {
+                Change::Deal(deal) => game.deal(&deal).unwrap(),
+                _ => game.apply(entry.action().unwrap()).unwrap(),
+            };
+            head.next(&log.header().key, &game, bytes)
+        })
+    }
+
+    #[test]
+    fn folding_on_from_any_saved_state_gives_the_same_head() {
+        let sources = [Deals::Seeded(Seed::for_simulation(1)), Deals::Original(1), Deals::Given];
+        for log in (3..=6).flat_map(|seats| sources.map(|deals| played(seats, deals))) {
+            for (revision, step) in log.steps().enumerate() {
+                let mut saved = serde_json::to_value(&step.before).unwrap();
+                assert_eq!(head_from(&log, revision, &saved), log.head());
+                saved["budhistorikk"].take();
+                assert_eq!(head_from(&log, revision, &saved), log.head());
+            }
+        }
+    }
+
+    #[test]
+    fn folding_on_from_a_changed_state_gives_another_head() {
+        let log = played(4, Deals::Original(1));
+        let step = log
+            .steps()
+            .find(|step| step.after.table().round() > 0 && step.after.table().rounds_played() > 0)
+            .unwrap();
+        let mut saved = serde_json::to_value(&step.after).unwrap();
+        saved["totalPoeng"][0] = 0.25.into();
+        assert_ne!(head_from(&log, step.revision as usize, &saved), log.head());
+    }
+}
