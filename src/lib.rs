@@ -7,7 +7,7 @@
 //! use amerikaner_replay::{Deals, Game, Phase, Rules, Seed};
 //!
 //! let mut game = Game::new(Rules::STANDARD, Deals::Seeded(Seed::for_simulation(1)))?;
-//! while game.table().last_result().is_none() {
+//! while game.table().result().is_none() {
 //!     let action = *game.legal().actions().last().unwrap();
 //!     let (next, events) = game.apply(action)?;
 //!     println!("{}", serde_json::to_string(&events)?);

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::{Action, Contract, Event, Events, Illegal, Legal, Phase, RoundResult, Table, View};
+use super::{Action, Contract, Event, Events, Illegal, Legal, Phase, Table, View};
 use crate::cards::{Card, CardSet, Suit};
 use crate::deal::{Deal, DealError, Deals};
 use crate::rules::{Bid, MAX_DEALS, PerSeat, Rules, Seat};
@@ -93,9 +93,17 @@ impl Game {
     /// The game after an action, and what happened.
     #[inline]
     pub fn apply(&self, action: Action) -> Result<(Game, Events), Illegal> {
-        let (mut next, mut events) = (self.clone(), Events::default());
-        next.step(action, &mut |event| events.push(event))?;
+        let mut next = self.clone();
+        let events = next.advance(action)?;
         Ok((next, events))
+    }
+
+    /// [`Game::apply`] in place, which spares a fold the copies. A refused action changes nothing.
+    #[inline]
+    pub fn advance(&mut self, action: Action) -> Result<Events, Illegal> {
+        let mut events = Events::default();
+        self.step(action, &mut |event| events.push(event))?;
+        Ok(events)
     }
 
     /// The game after the deal that it was waiting for, and what happened.
@@ -118,7 +126,6 @@ impl Game {
         Ok(())
     }
 
-    /// [`Game::apply`] in place. A refused action changes nothing.
     #[inline]
     pub(crate) fn step(
         &mut self,
@@ -160,8 +167,8 @@ impl Game {
     }
 
     fn next_round(&mut self, emit: &mut impl FnMut(Event)) {
-        let Table { rules, round, rounds_played, scores, last_result, .. } = self.table;
-        let table = Table { rounds_played, scores, last_result, ..Table::new(rules, round + 1) };
+        let Table { rules, round, rounds_played, scores, .. } = self.table;
+        let table = Table { rounds_played, scores, ..Table::new(rules, round + 1) };
         *self = Game::undealt(table, self.deals);
         emit(Event::NewRound { round: table.round, dealer: table.dealer() });
         self.deal_from_seed(emit);
@@ -285,15 +292,14 @@ impl Game {
 
     fn end_round(&mut self, emit: &mut impl FnMut(Event)) {
         let table = &mut self.table;
-        let contract = table.contract.expect("cards are played under a contract");
-        let result = RoundResult::new(&table.rules, contract, table.partner(), table.tricks_won);
+        let result = table.result().expect("the last trick is played");
         table
             .scores
             .iter_mut()
             .zip(result.points.iter())
             .for_each(|(score, &points)| *score += points);
         table.rounds_played += 1;
-        (table.last_result, table.phase, table.turn) = (Some(result), Phase::RoundOver, None);
+        (table.phase, table.turn) = (Phase::RoundOver, None);
         emit(Event::RoundOver { result, scores: table.scores });
 
         let winner = table.find_winner(&result);

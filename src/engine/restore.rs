@@ -1,7 +1,7 @@
 //! A game from a saved state. The round is dealt and played again through the engine, so a
 //! state that no legal play could reach is refused without a second copy of the rules.
 
-use super::{Action, Game, Phase, RoundResult, Table};
+use super::{Action, Game, Phase, Table};
 use crate::cards::{Card, CardSet, Suit};
 use crate::deal::{Deal, Deals};
 use crate::rules::{Bid, MAX_DEALS, PerSeat, Points, Rules, Seat};
@@ -15,7 +15,8 @@ pub(crate) struct Saved {
     pub(crate) round: u16,
     pub(crate) rounds_played: Option<u16>,
     pub(crate) scores: PerSeat<Points>,
-    pub(crate) last_result: Option<RoundResult>,
+    /// What this round gave, if it is scored.
+    pub(crate) round_points: Option<PerSeat<Points>>,
     pub(crate) hands: PerSeat<CardSet>,
     pub(crate) passed: PerSeat<bool>,
     pub(crate) highest: Option<(Seat, Bid)>,
@@ -66,32 +67,27 @@ impl Saved {
             return Err(format!("a game has at most {MAX_DEALS} deals"));
         }
         let mut table = Table::new(self.rules, self.round);
-        (table.scores, table.last_result) = (self.scores, self.last_result);
-        let scored_now = self
-            .last_result
-            .filter(|_| self.plays.len() == self.rules.tricks() * self.rules.seat_count());
-        if let Some(result) = scored_now {
+        table.scores = self.scores;
+        if let Some(points) = self.round_points {
             table
                 .scores
                 .iter_mut()
-                .zip(result.points.iter())
+                .zip(points.iter())
                 .for_each(|(score, &points)| *score += -points);
         }
         table.rounds_played = match self.rounds_played {
-            Some(rounds) => {
-                rounds.checked_sub(scored_now.is_some().into()).ok_or("spilteRunder is too low")?
-            }
+            Some(rounds) => rounds
+                .checked_sub(self.round_points.is_some().into())
+                .ok_or("spilteRunder is too low")?,
             None if self.rules.switches().rounds.is_some() => {
                 return Err("antallRunder needs spilteRunder".into());
             }
             // The original does not count them, and under its rules the count decides nothing.
-            None if self.last_result.is_some() => self.round,
+            None if table.scores.iter().any(|&score| score != Points::ZERO) => self.round,
             None => 0,
         };
-        if table.rounds_played > self.round
-            || (scored_now.is_none() && (table.rounds_played > 0) != self.last_result.is_some())
-        {
-            return Err("spilteRunder, rundeNr and sisteRunde do not agree".into());
+        if table.rounds_played > self.round {
+            return Err("spilteRunder and rundeNr do not agree".into());
         }
         check_scores(&table)?;
         Ok(table)

@@ -43,7 +43,6 @@ pub struct Table {
     pub(super) rounds_played: u16,
     pub(super) scores: PerSeat<Points>,
     pub(super) winner: Option<Seat>,
-    pub(super) last_result: Option<RoundResult>,
     pub(super) auction: Auction,
     pub(super) contract: Option<Contract>,
     pub(super) trump: Option<Suit>,
@@ -70,7 +69,6 @@ impl Table {
             rounds_played: 0,
             scores: PerSeat::new(rules.seat_count()),
             winner: None,
-            last_result: None,
             auction: Auction::NEW,
             contract: None,
             trump: None,
@@ -135,9 +133,10 @@ impl Table {
         self.winner
     }
 
-    /// The result of the last round that was played out.
-    pub fn last_result(&self) -> Option<&RoundResult> {
-        self.last_result.as_ref()
+    /// How this round came out, once its last trick is played.
+    pub fn result(&self) -> Option<RoundResult> {
+        let contract = self.contract.filter(|_| self.tricks_played() == self.rules.tricks())?;
+        Some(RoundResult::new(&self.rules, contract, self.partner(), self.tricks_won))
     }
 
     /// Whether the seat has left this round's auction.

@@ -5,9 +5,9 @@ use super::names::PHASES;
 use super::node::Node;
 use super::read;
 use crate::cards::Card;
-use crate::engine::{Contract, Game, RoundResult, Saved};
+use crate::engine::{Game, Saved};
 use crate::log::Fault;
-use crate::rules::{Bid, PerSeat, Rules, Seat};
+use crate::rules::{PerSeat, Seat};
 
 /// Fields that are taken as they are, or that the original's states lack.
 const NOT_DERIVED: [&str; 4] = ["regler", "frø", "spilteRunder", "budhistorikk"];
@@ -52,7 +52,9 @@ fn saved(node: Node<'_>) -> Result<Saved, Fault> {
         round: node.get("rundeNr").whole(0..=u16::MAX)?,
         rounds_played: node.get("spilteRunder").optional(|rounds| rounds.whole(0..=u16::MAX))?,
         scores: per_seat(node.get("totalPoeng"), seats, read::points)?,
-        last_result: node.get("sisteRunde").optional(|result| round_result(result, &rules))?,
+        round_points: node
+            .get("sisteRunde")
+            .optional(|result| per_seat(result.get("delta"), seats, read::points))?,
         hands: per_seat(node.get("hender"), seats, read::cards)?,
         passed: per_seat(auction.get("passet"), seats, |passed| passed.flag())?,
         highest: auction.get("høyeste").optional(said)?,
@@ -76,29 +78,4 @@ fn per_seat<T: Copy + Default>(
         );
     }
     Ok(PerSeat::from_fn(seats, |seat| values[seat.index()]))
-}
-
-/// Scores the round anew. The caller's comparison then checks the saved points.
-fn round_result(node: Node<'_>, rules: &Rules) -> Result<RoundResult, Fault> {
-    let (seats, tricks) = (rules.seat_count(), rules.tricks() as u8);
-    let declared = node.get("melding");
-    let bid = match declared.get("type").named(&[
-        ("tall", Bid::Pass),
-        ("amerikaner", Bid::Amerikaner),
-        ("solo", Bid::Solo),
-    ])? {
-        Bid::Pass => Bid::Tricks(declared.get("bud").whole(rules.switches().lowest_bid..=tricks)?),
-        big => big,
-    };
-    let declarer = read::seat_among(node.get("budvinner"), seats)?;
-    let partner = node.get("makker").optional(|seat| read::seat_among(seat, seats))?;
-    let tricks_won = per_seat(node.get("stikkVunnet"), seats, |won| won.whole(0..=tricks))?;
-    let possible = tricks_won.iter().sum::<u8>() == tricks
-        && (bid != Bid::Solo || rules.has_solo())
-        && partner != Some(declarer)
-        && partner.is_none() == rules.is_alone(bid);
-    if !possible {
-        return Err(node.error("no round under these rules ends so"));
-    }
-    Ok(RoundResult::new(rules, Contract { declarer, bid }, partner, tricks_won))
 }

@@ -186,5 +186,5 @@ fn table_entries<M: SerializeMap>(map: &mut M, table: &Table) -> Result<(), M::E
     map.serialize_entry("stikkSpilt", &table.tricks_played())?;
     map.serialize_entry("forrigeStikk", &table.tricks().next_back().map(Taken))?;
     map.serialize_entry("historikk", &table.tricks().map(Taken).collect::<Vec<_>>())?;
-    map.serialize_entry("sisteRunde", &table.last_result())
+    map.serialize_entry("sisteRunde", &table.result())
 }

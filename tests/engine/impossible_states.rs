@@ -36,7 +36,7 @@ fn an_impossible_table_or_auction_is_refused() {
         Phase::Auction,
         &[
             ("/regler/antallSpillere", json!(5), "seats"),
-            ("/regler/medByttekort", json!(false), "no round"),
+            ("/regler/medByttekort", json!(false), "not 13"),
             ("/regler/førsteBud", json!("GIVER"), "turn"),
             ("/antallSpillere", json!(3), "antallSpillere"),
             ("/giving/talong", json!(3), "giving.talong"),
@@ -114,13 +114,13 @@ fn an_impossible_score_is_refused() {
             ("/totalPoeng/0", json!(-101), "totalPoeng"),
             ("/totalPoeng/0", json!(0.1), "0.25"),
             ("/regler/antallRunder", json!(1), "was over"),
-            ("/spilteRunder", json!(0), "spilteRunder"),
+            ("/spilteRunder", json!(0), "totalPoeng"),
             ("/spilteRunder", json!(2), "spilteRunder"),
-            ("/sisteRunde", json!(null), "sisteRunde"),
-            ("/sisteRunde/delta/1", json!(7), "delta[1]"),
+            ("/sisteRunde", json!(null), "spilteRunder"),
+            ("/sisteRunde/delta/1", json!(7), "totalPoeng"),
             ("/sisteRunde/klart", json!(false), "klart"),
-            ("/sisteRunde/makker", json!(1), "no round"),
-            ("/sisteRunde/stikkVunnet/0", json!(3), "no round"),
+            ("/sisteRunde/makker", json!(1), "sisteRunde.makker"),
+            ("/sisteRunde/stikkVunnet/0", json!(3), "sisteRunde.stikkVunnet"),
         ],
     );
     check_refused(
@@ -128,8 +128,8 @@ fn an_impossible_score_is_refused() {
         &[
             ("/fase", json!("FERDIG"), "fase"),
             ("/totalPoeng/1", json!(100), "fase"),
-            ("/spilteRunder", json!(0), "spilteRunder"),
-            ("/sisteRunde/melding/bud", json!(6), "impossible"),
+            ("/spilteRunder", json!(0), "totalPoeng"),
+            ("/sisteRunde", json!({ "delta": [0, 0, 0, 0] }), "impossible"),
         ],
     );
 }

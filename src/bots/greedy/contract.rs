@@ -18,20 +18,25 @@ pub(crate) fn suits_by_strength(hand: CardSet) -> [Suit; 4] {
 
 /// The tricks that the declaring side can expect with this hand, in hundredths.
 fn expected_tricks(rules: &Rules, hand: CardSet) -> i32 {
-    // For 3 to 6 seats: what partner and kitty bring, and what each trump adds. Fitted to this bot's own play.
-    let (base, per_trump) = match (rules.seat_count(), rules.switches().kitty) {
-        (3, _) => (930, 45),
-        (4, true) => (560, 55),
-        (4, false) => (500, 60),
-        (5, _) => (340, 60),
-        _ => (260, 60),
-    };
+    // What partner and kitty bring, each trump, each step of a trump above the ten, and a side ace,
+    // king and queen. Least squares over 8,000 deals of this bot's own play at each table.
+    let [base, trump_card, trump_honour, ace, king, queen] =
+        match (rules.seat_count(), rules.switches().kitty) {
+            (3, true) => [990, 41, 10, 46, 41, 25],
+            (3, false) => [947, 41, 11, 46, 44, 27],
+            (4, true) => [632, 41, 14, 52, 26, 13],
+            (4, false) => [334, 72, 16, 66, 57, 29],
+            (5, true) => [286, 64, 18, 71, 39, 10],
+            (5, false) => [131, 80, 17, 80, 43, 18],
+            (_, true) => [338, 46, 16, 64, 21, 10],
+            (_, false) => [65, 80, 16, 82, 27, 8],
+        };
     let trump = suits_by_strength(hand)[0];
     let worth = |card: Card| match (card.suit() == trump, card.rank()) {
-        (true, rank) => per_trump + 6 * i32::from(rank.saturating_sub(10)),
-        (false, 14) => 55,
-        (false, 13) => 25,
-        (false, 12) => 10,
+        (true, rank) => trump_card + trump_honour * i32::from(rank.saturating_sub(10)),
+        (false, 14) => ace,
+        (false, 13) => king,
+        (false, 12) => queen,
         _ => 0,
     };
     base + hand.iter().map(worth).sum::<i32>()

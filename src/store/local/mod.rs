@@ -10,6 +10,8 @@ mod frame;
 mod index;
 mod journal;
 mod recovery;
+#[cfg(test)]
+mod tests;
 mod writer;
 
 pub(super) use archive::LocalArchive;

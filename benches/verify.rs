@@ -1,0 +1,104 @@
+//! The fold and `verify`, in units of one BLAKE3 hash of 128 bytes. With `-- scale`, large archives.
+
+mod support;
+
+use std::hint::black_box;
+use std::path::Path;
+
+use amerikaner_replay::bots::simulate;
+use amerikaner_replay::{Action, Game, Rules, Seed};
+use support::{asked_for, bytes_in, median, run, run_measured, seconds, text};
+
+fn main() {
+    let scratch = tempfile::tempdir().unwrap();
+    if asked_for("scale") {
+        ["10000", "100000"].into_iter().for_each(|games| scale(scratch.path(), games));
+    } else {
+        speed(scratch.path());
+    }
+}
+
+fn hash_seconds() -> f64 {
+    let input = [7; 128];
+    seconds(|| (0..1_000_000).for_each(|_| _ = black_box(blake3::hash(black_box(&input))))) / 1e6
+}
+
+fn actions_in(path: &Path) -> f64 {
+    let report: serde_json::Value =
+        serde_json::from_str(&run(&["verify", text(path), "--json"])).unwrap();
+    report["actions"].as_f64().unwrap()
+}
+
+/// With every shuffle and every event.
+fn fold_seconds(games: &[(Game, Vec<Action>)], step: impl Fn(&mut Game, Action)) -> f64 {
+    let total = seconds(|| {
+        for (start, actions) in games {
+            let mut game = start.clone();
+            actions.iter().for_each(|&action| step(&mut game, action));
+            black_box(&game);
+        }
+    });
+    total / games.iter().map(|(_, actions)| actions.len()).sum::<usize>() as f64
+}
+
+fn speed(scratch: &Path) {
+    let greedy = ["greedy".parse().unwrap()];
+    let logs = (0..2000).map(|seed| {
+        simulate("fold", Rules::STANDARD, Seed::for_simulation(seed), &greedy).unwrap()
+    });
+    let games: Vec<_> = logs
+        .map(|log| {
+            (log.first_state(), log.entries().filter_map(|(entry, _)| entry.action()).collect())
+        })
+        .collect();
+    let file = scratch.join("games.amlog");
+    run(&["simulate", "--games", "5000", "--seed", "1", "--out", text(&file)]);
+    let actions = actions_in(&file);
+    let verify =
+        |threads| seconds(|| drop(run(&["verify", text(&file), "--threads", threads]))) / actions;
+
+    let advance = |game: &mut Game, action| assert!(black_box(&game.advance(action)).is_ok());
+    let apply = |game: &mut Game, action| {
+        *game = black_box(&game.apply(action)).as_ref().unwrap().0.clone()
+    };
+    let round = |_| {
+        [
+            hash_seconds(),
+            fold_seconds(&games, advance),
+            fold_seconds(&games, apply),
+            verify("1"),
+            verify("2"),
+        ]
+    };
+    let rounds: Vec<[f64; 5]> = (0..7).map(round).collect();
+    let [unit, fold, copying, one, two] = [0, 1, 2, 3, 4]
+        .map(|column| median(&rounds.iter().map(|round| round[column]).collect::<Vec<_>>()));
+    println!("one hash of 128 bytes  {:6.1} ns", unit * 1e9);
+    println!("fold with advance      {:6.1} ns  {:.2} hashes", fold * 1e9, fold / unit);
+    println!("fold with apply        {:6.1} ns  {:.2} hashes", copying * 1e9, copying / unit);
+    println!("verify, one thread     {:6.1} ns  {:.2} hashes", one * 1e9, one / unit);
+    println!("verify, two threads    {:6.1} ns  {:.2} times one", two * 1e9, one / two);
+}
+
+fn scale(scratch: &Path, games: &str) {
+    let (store, file) = (scratch.join(games), scratch.join("games.amlog"));
+    let count: f64 = games.parse().unwrap();
+    let report = |job: &str, (seconds, memory): (f64, f64)| {
+        println!(
+            "{games:>6} games  {job:<24} {:6.0} µs per game  {memory:5.0} MB",
+            seconds * 1e6 / count
+        );
+    };
+    report(
+        "simulate --store",
+        run_measured(&["simulate", "--games", games, "--seed", "1", "--store", text(&store)]),
+    );
+    report("export", run_measured(&["export", text(&store), "--out", text(&file)]));
+    report("verify a log file", run_measured(&["verify", text(&file)]));
+    report("verify --journal-only", run_measured(&["verify", text(&store), "--journal-only"]));
+    report("verify both copies", run_measured(&["verify", text(&store)]));
+    println!(
+        "{games:>6} games  the store takes {:.1} bytes per action",
+        bytes_in(&store) as f64 / actions_in(&file)
+    );
+}
