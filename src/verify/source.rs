@@ -338,10 +338,10 @@ impl Reader<'_> {
             Some(wire::decode_header(take_item(&mut { body }).ok()?.0).ok()?.setup.id)
         };
         let id = claimed_id(&body);
-        if id.as_ref().is_some_and(|id| !self.wants(id)) {
+        if let Some(id) = id.as_ref().filter(|id| !self.wants(id)) {
+            // Without this game's bytes the trailer cannot show that the wanted game is whole.
             return stopped
-                .filter(|fault| matches!(fault, Fault::Truncated(_)))
-                .map(|cut| self.problem(Finding::of_fault(&cut, self.lang)));
+                .map(|fault| self.problem(Finding::of_fault(&fault, self.lang).in_game(id)));
         }
         let mut checked = GameLog::check(body);
         if stopped.is_some() && matches!(checked.fault, None | Some(Fault::Truncated(_))) {
