@@ -36,7 +36,7 @@ fn read_part(node: Node<'_>) -> Result<Part, Fault> {
         node.get("version").whole(0..=u64::MAX)?,
         FORMAT_VERSION,
     )?;
-    match node.get("kind").text()? {
+    match &*kind(node)? {
         "game" => Ok(Part::Game),
         "end" => {
             node.expect_keys(&["format", "version", "kind", "games", "records", "digest"])?;
@@ -56,6 +56,11 @@ fn read_part(node: Node<'_>) -> Result<Part, Fault> {
             Ok(Part::Record(Record::new(kind, data)))
         }
     }
+}
+
+/// In lower case, so that `ACTION` is not taken for a kind from a newer version.
+fn kind(node: Node<'_>) -> Result<String, Fault> {
+    node.get("kind").text().map(str::to_ascii_lowercase)
 }
 
 fn unknown_kind(node: Node<'_>) -> Fault {
@@ -139,7 +144,7 @@ fn entry(node: Node<'_>, rules: &Rules) -> Result<Entry, Fault> {
         Ok(Change::Ruling(Ruling::new(verdict, node.get("by").text()?, node.get("why").text()?)))
     };
     let seat = || read::seat(node.get("seat"));
-    let (change, own_keys): (Result<Change, Fault>, &[&str]) = match node.get("kind").text()? {
+    let (change, own_keys): (Result<Change, Fault>, &[&str]) = match &*kind(node)? {
         "action" => (read::action(node.get("handling")).map(Change::Action), &["handling"]),
         "deal" => (read::deal(node.get("giving"), rules).map(Change::Deal), &["giving"]),
         "player" => (

@@ -88,6 +88,16 @@ impl<'a> Lines<'a> {
 
     /// The next value. One that is too long is the last, since its end may never come.
     pub(crate) fn read(&mut self) -> io::Result<Option<Line>> {
+        loop {
+            match self.scan()? {
+                // Files that were joined together can have a BOM in the middle.
+                Some(line) if line.bytes == b"\xEF\xBB\xBF" => {}
+                found => return Ok(found),
+            }
+        }
+    }
+
+    fn scan(&mut self) -> io::Result<Option<Line>> {
         let mut found: Option<Line> = None;
         while !self.gave_up {
             let mut buffer = match self.input.fill_buf() {
@@ -112,11 +122,7 @@ impl<'a> Lines<'a> {
                 break;
             }
         }
-        // Files that were joined together can have a BOM in the middle.
-        match found {
-            Some(line) if line.bytes == b"\xEF\xBB\xBF" => self.read(),
-            found => Ok(found),
-        }
+        Ok(found)
     }
 }
 
