@@ -49,7 +49,15 @@ impl RulesArgs {
         let rules = match self.rules.trim() {
             "standard" => Rules::STANDARD,
             "traditional" => Rules::TRADITIONAL,
-            json if json.starts_with('{') => serde_json::from_str(json).context("--rules")?,
+            json if json.starts_with('{') => {
+                // The seats go in first, since they decide which other switches are valid.
+                let mut switches: serde_json::Value =
+                    serde_json::from_str(json).context("--rules")?;
+                if let Some(seats) = self.players {
+                    switches["antallSpillere"] = seats.into();
+                }
+                serde_json::from_value(switches).context("--rules")?
+            }
             other => {
                 anyhow::bail!("--rules: expected standard, traditional or JSON, not {other:?}")
             }

@@ -117,10 +117,9 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
             }
             Ok(())
         })?;
-        match (games, running, &args.game) {
-            (0, 0, Some(id)) => bail!("{} holds no game {id:?}", args.store.display()),
-            (0, 0, None) => bail!("{} holds no games", args.store.display()),
-            (0, _, _) => {
+        match (games, running) {
+            (0, 0) => Err(inputs::no_game(&args.store, args.game.as_deref())),
+            (0, _) => {
                 bail!("a running game's log shows every hand: pass --include-running to export it")
             }
             _ => Ok(()),

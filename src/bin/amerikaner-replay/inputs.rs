@@ -8,7 +8,7 @@ use amerikaner_replay::Lang;
 use amerikaner_replay::log::{GameLog, Record};
 use amerikaner_replay::store::{Snapshot, Store};
 use amerikaner_replay::verify::{Finding, Item, ReadGame, Source};
-use anyhow::bail;
+use anyhow::{anyhow, bail};
 use indicatif::ProgressBar;
 use walkdir::WalkDir;
 
@@ -200,11 +200,11 @@ pub fn select(path: &Path, id: Option<&str>, lang: Lang) -> anyhow::Result<Selec
                 let head = |game: &ReadGame| game.log.as_ref().map(GameLog::head);
                 if chosen.as_ref().is_some_and(|first| head(first) != head(&game)) {
                     let hint = if id.is_some() {
-                        "with that id: name one file"
+                        " with that id; name one file"
                     } else {
-                        "choose one with --game (`list` shows the ids)"
+                        "; choose one with --game (`list` shows the ids)"
                     };
-                    bail!("{} holds several games; {hint}", path.display());
+                    bail!("{} holds several games{hint}", path.display());
                 }
                 chosen = Some(game);
             }
@@ -216,11 +216,15 @@ pub fn select(path: &Path, id: Option<&str>, lang: Lang) -> anyhow::Result<Selec
     match (chosen.and_then(|game| game.log), problem) {
         (Some(log), problem) => Ok(Selected { log, problem, records }),
         (None, Some(problem)) => Err(Failure::of(&problem, lang).into()),
-        (None, None) => bail!(
-            "{} holds no game{}",
-            path.display(),
-            id.map(|id| format!(" {id:?}")).unwrap_or_default()
-        ),
+        (None, None) => Err(no_game(path, id)),
+    }
+}
+
+/// The error for a path that lacks the game `id`, or has no games at all.
+pub fn no_game(path: &Path, id: Option<&str>) -> anyhow::Error {
+    match id {
+        Some(id) => anyhow!("{} holds no game {id:?}", path.display()),
+        None => anyhow!("{} holds no games", path.display()),
     }
 }
 

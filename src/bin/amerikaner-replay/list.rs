@@ -36,8 +36,10 @@ fn status(name: &str) -> Result<Status, &'static str> {
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let mut filter = Filter::default();
     (filter.player, filter.status) = (args.player, args.status);
-    let (mut exit, mut rows) = (Exit::Fine, 0);
-    inputs::each_item(&inputs::find(&[args.path]), args.game.as_deref(), common.lang, |item| {
+    let (mut exit, mut rows, mut has_games) = (Exit::Fine, 0, false);
+    let inputs = inputs::find(std::slice::from_ref(&args.path));
+    inputs::each_item(&inputs, args.game.as_deref(), common.lang, |item| {
+        has_games |= matches!(item, Item::Game(_));
         if let Some(problem) = inputs::problem_of(&item) {
             output::complain(problem.describe(common.lang));
             exit = exit.and(Exit::of(problem));
@@ -68,6 +70,9 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
         }
         Ok(())
     })?;
+    if exit == Exit::Fine && !has_games {
+        return Err(inputs::no_game(&args.path, args.game.as_deref()));
+    }
     Ok(exit)
 }
 

@@ -2,7 +2,7 @@ use std::io;
 use std::path::PathBuf;
 
 use amerikaner_replay::json::{TranscriptOptions, write_transcript};
-use amerikaner_replay::log::GameLog;
+use amerikaner_replay::log::{Change, GameLog, Verdict};
 use amerikaner_replay::{Lang, Phase, Seat, printable};
 
 use crate::narrate::{self, Narrator};
@@ -67,7 +67,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
 
 fn tell(log: &GameLog, args: &Args, lang: Lang, out: &mut Out) -> io::Result<()> {
     let mut narrator = Narrator::new(log, args.seat, lang);
-    let mut game = log.first_state();
+    let (mut game, mut was_ended) = (log.first_state(), false);
     out.say(format_args!("{BOLD}{}{BOLD:#}", printable(log.id())))?;
     if game.table().phase() != Phase::Dealing {
         narrator.deal(&game).iter().try_for_each(|line| out.say(line))?;
@@ -76,6 +76,10 @@ fn tell(log: &GameLog, args: &Args, lang: Lang, out: &mut Out) -> io::Result<()>
         args.until.is_none_or(|until| step.step <= until || step.entry.action().is_none())
     }) {
         narrator.step(&step, true).iter().try_for_each(|line| out.say(line))?;
+        was_ended |= match &step.entry.change {
+            Change::Ruling(ruling) => ruling.verdict == Verdict::Void,
+            change => matches!(change, Change::Abandon { .. }),
+        };
         game = step.after;
     }
     if let Some(turn) = game.table().turn() {
@@ -90,7 +94,9 @@ fn tell(log: &GameLog, args: &Args, lang: Lang, out: &mut Out) -> io::Result<()>
                 narrate::cards(game.view(seat).hand())
             ))?;
         }
-        out.say(format_args!("{}: {}", lang.pick("To act", "I tur"), narrator.name(turn)))?;
+        if !was_ended {
+            out.say(format_args!("{}: {}", lang.pick("To act", "I tur"), narrator.name(turn)))?;
+        }
     }
     Ok(())
 }

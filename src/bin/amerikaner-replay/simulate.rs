@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use amerikaner_replay::Seed;
 use amerikaner_replay::bots::{self, Bot};
@@ -50,7 +50,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
         play(&args, |log| importer.game(log).map(|()| true))?;
         return importer.finish(common, out);
     }
-    match &args.out {
+    match args.out.as_deref().filter(|&path| path != Path::new("-")) {
         Some(path) => export::write_log(path, out, |writer| {
             play(&args, |log| Ok(writer.game(&log).map(|()| true)?))
         })?,
