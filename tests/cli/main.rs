@@ -1,0 +1,22 @@
+//! The command, run as its users run it.
+#![cfg(feature = "cli")]
+
+mod samples;
+mod support;
+
+mod damaged_logs;
+mod exit_statuses;
+mod export;
+mod findings;
+mod given_deals;
+mod import;
+mod limits;
+mod list;
+mod replay;
+mod saved_files;
+mod schemas;
+mod simulate;
+mod store_audit;
+mod untrusted_text;
+mod usage;
+mod verify_options;

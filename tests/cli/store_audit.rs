@@ -1,0 +1,82 @@
+//! An audit never changes the evidence.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use amerikaner_replay::store::Store;
+use serde_json::json;
+use walkdir::WalkDir;
+
+use crate::support::{Scratch, assert_contains};
+
+fn club() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.run("simulate --games 3 --seed 1 --store club", 0);
+    scratch
+}
+
+/// The bytes and the time of each file and folder in the store.
+fn evidence(scratch: &Scratch) -> BTreeMap<PathBuf, (Option<Vec<u8>>, SystemTime)> {
+    let paths =
+        WalkDir::new(scratch.path("club")).into_iter().map(|found| found.unwrap().into_path());
+    paths
+        .map(|path| {
+            let contents = (fs::read(&path).ok(), path.metadata().unwrap().modified().unwrap());
+            (path, contents)
+        })
+        .collect()
+}
+
+#[test]
+fn reading_a_store_changes_nothing() {
+    let scratch = club();
+    let before = evidence(&scratch);
+    for arguments in
+        ["verify club", "verify club --journal-only", "list club", "export club --out -"]
+    {
+        scratch.run(arguments, 0);
+        assert!(evidence(&scratch) == before, "{arguments}");
+    }
+}
+
+#[test]
+fn a_damaged_store_fails_and_stays_as_it_was() {
+    let scratch = club();
+    let mut journal = scratch.read("club/journal");
+    let middle = journal.len() / 2;
+    journal[middle] ^= 1;
+    scratch.write("club/journal", journal);
+    let before = evidence(&scratch);
+    assert_eq!(scratch.verify("club", 1)["findings"][0]["code"], "store-damaged");
+    assert!(evidence(&scratch) == before);
+}
+
+/// Modes do not bind root, so the times show that nothing was written.
+#[cfg(unix)]
+#[test]
+fn a_read_only_store_can_be_audited() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let scratch = club();
+    let before = evidence(&scratch);
+    let set_modes = |mode| {
+        for path in before.keys() {
+            fs::set_permissions(path, fs::Permissions::from_mode(mode)).unwrap();
+        }
+    };
+    set_modes(0o555);
+    let report = scratch.verify("club --require hashes --expect-games 3", 0);
+    set_modes(0o755);
+    assert_eq!(report["notes"], json!([]));
+    assert!(evidence(&scratch) == before);
+}
+
+#[test]
+fn beside_a_writer_the_journal_alone_is_read() {
+    let scratch = club();
+    let _writer = Store::open(scratch.path("club")).unwrap();
+    let printed = scratch.run("verify club --expect-games 3", 0);
+    assert_contains(&printed.stdout, "its journal alone was read");
+}
