@@ -77,6 +77,19 @@ fn subsets(mut cards: CardSet, size: usize) -> Vec<CardSet> {
     found
 }
 
+/// The cards of `hand` that may be played (REGLER.md §§ 6 and 7). A round's first trick has the
+/// duties that go with its trump and called card.
+#[inline]
+pub(crate) fn playable(
+    hand: CardSet,
+    led: Option<Suit>,
+    first_trick: Option<(Option<Suit>, Option<Card>)>,
+) -> CardSet {
+    let (trump, called) = first_trick.unwrap_or_default();
+    let cards = led.or(trump).map_or(hand, |suit| hand.in_suit(suit).or(hand));
+    called.filter(|&called| cards.contains(called)).map_or(cards, CardSet::from)
+}
+
 impl Table {
     /// The legal actions, given the hand and the discard of the seat to act.
     pub(super) fn legal(&self, hand: CardSet, discard: CardSet) -> Legal {
@@ -146,16 +159,14 @@ impl Table {
         }
     }
 
-    /// The cards of `hand` that the seat to act may play (REGLER.md §§ 6 and 7).
+    /// The cards of `hand` that the seat to act may play.
     #[inline]
     pub(crate) fn legal_cards(&self, hand: CardSet) -> CardSet {
-        let first_trick = self.tricks_played == 0;
-        let asked = self.led_suit().or(self.trump.filter(|_| first_trick));
-        let cards = asked.map_or(hand, |suit| hand.in_suit(suit).or(hand));
-        match self.called {
-            Some(called) if first_trick && cards.contains(called) => called.into(),
-            _ => cards,
-        }
+        playable(
+            hand,
+            self.led_suit(),
+            (self.tricks_played == 0).then_some((self.trump, self.called)),
+        )
     }
 
     /// Why a card that is not legal is refused.

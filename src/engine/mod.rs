@@ -21,6 +21,8 @@ pub use event::{Event, Events};
 pub use game::Game;
 pub use illegal::Illegal;
 pub(crate) use layout::STATE_BYTES;
+#[cfg(feature = "bots")]
+pub(crate) use legal::playable;
 pub use legal::{Call, Legal};
 pub(crate) use restore::Saved;
 pub use score::RoundResult;

@@ -1,5 +1,6 @@
 use serde::{Deserialize, Serialize};
 
+use crate::json::node::composed;
 use crate::log::{GameLog, Hash, Status};
 use crate::rules::{Points, Seat};
 
@@ -116,7 +117,7 @@ impl StoredSummary {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Filter {
-    /// Only games where a player of exactly this name sits now.
+    /// Only games where a player of this name sits now.
     pub player: Option<String>,
     /// Only games that stand so.
     pub status: Option<Status>,
@@ -126,6 +127,8 @@ impl Filter {
     /// Whether the game is among those asked for.
     pub fn matches(&self, summary: &Summary) -> bool {
         self.status.is_none_or(|status| status == summary.status)
-            && (self.player.is_none() || summary.players.contains(&self.player))
+            && self.player.as_deref().is_none_or(|wanted| {
+                summary.players.iter().flatten().any(|name| composed(name) == composed(wanted))
+            })
     }
 }

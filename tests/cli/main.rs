@@ -16,6 +16,7 @@ mod replay;
 mod saved_files;
 mod schemas;
 mod simulate;
+mod solve;
 mod store_audit;
 mod untrusted_text;
 mod usage;

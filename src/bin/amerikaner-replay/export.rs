@@ -60,6 +60,7 @@ impl<W: Write> Writer<W> {
 /// Writes a log in the form that its name asks for. If `fill` fails, there is no file, or no trailer.
 pub fn write_log<T>(
     path: &Path,
+    secret: bool,
     out: &mut Out,
     fill: impl FnOnce(&mut Writer<&mut (dyn Write + Send)>) -> anyhow::Result<T>,
 ) -> anyhow::Result<T> {
@@ -82,13 +83,13 @@ pub fn write_log<T>(
         "the name {} must end in .amlog or .jsonl",
         path.display()
     );
-    output::write_file(path, false, write)
+    output::write_file(path, secret, write)
 }
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let inputs = inputs::find(std::slice::from_ref(&args.store));
     let (mut games, mut running) = (0, 0);
-    write_log(&args.out, out, |writer| {
+    write_log(&args.out, args.include_running, out, |writer| {
         let mut ids = std::collections::HashSet::new();
         inputs::each_item(&inputs, args.game.as_deref(), common.lang, |item| {
             if let Some(problem) = inputs::problem_of(&item) {

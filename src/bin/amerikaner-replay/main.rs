@@ -10,6 +10,7 @@ mod narrate;
 mod output;
 mod replay;
 mod simulate;
+mod solve;
 mod verify;
 
 use std::num::NonZeroU16;
@@ -58,6 +59,7 @@ enum Command {
     Import(import::Args),
     Export(export::Args),
     Simulate(simulate::Args),
+    Solve(solve::Args),
 }
 
 fn main() -> ExitCode {
@@ -84,6 +86,7 @@ fn run(command: Command, common: &Common, out: &mut Out) -> anyhow::Result<Exit>
         Command::List(args) => list::run(args, common, out),
         Command::Import(args) => import::run(args, common, out),
         Command::Export(args) => export::run(args, common, out),
+        Command::Solve(args) => solve::run(args, common, out),
         Command::Simulate(args) => simulate::run(args, common, out),
     }
 }

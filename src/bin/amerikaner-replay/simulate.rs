@@ -51,7 +51,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
         return importer.finish(common, out);
     }
     match args.out.as_deref().filter(|&path| path != Path::new("-")) {
-        Some(path) => export::write_log(path, out, |writer| {
+        Some(path) => export::write_log(path, false, out, |writer| {
             play(&args, |log| Ok(writer.game(&log).map(|()| true)?))
         })?,
         None => {
