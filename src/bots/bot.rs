@@ -1,24 +1,31 @@
 use std::str::FromStr;
+use std::time::Duration;
 
+use super::clock::Deadline;
 use super::knowledge::Knowledge;
-use super::{Decision, greedy, random};
+use super::settings::{ALL_TRICKS, Settings};
+use super::study::Study;
+use super::{Decision, greedy, pimc, random};
 use crate::deal::Seed;
-use crate::engine::View;
-use crate::log::BotPin;
+use crate::engine::{Phase, View};
+use crate::log::{BotPin, Receipt, Record};
 
 /// Why a bot could not be had, or could not move.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum BotError {
-    /// The name or the settings are not those of a bot.
+    /// The name, the version or the settings are not those of a bot of this program.
     #[error("{0}")]
     Unknown(String),
     /// The view is not that of the seat to act.
     #[error("the game is not waiting for this seat")]
     NotToAct,
+    /// The bot cannot have left this receipt, or would have left one.
+    #[error("{0}")]
+    BadReceipt(String),
 }
 
-/// A way to play. It parses from its name, as `docs/bots.md` lists them.
+/// A way to play. It parses from a name, a preset and settings, such as `pimc:fast:worlds=30`.
 #[derive(Clone, Debug)]
 pub struct Bot(Kind);
 
@@ -26,7 +33,19 @@ pub struct Bot(Kind);
 enum Kind {
     Random,
     Greedy,
+    Pimc(Settings),
 }
+
+/// What a bot does with a view.
+pub(super) enum Plan {
+    Ready(Decision),
+    Study(Study),
+}
+
+/// The time that a bot gets in live play, unless it has a budget of its own.
+const LIVE_MILLIS: u32 = 1700;
+/// What is kept of a time budget for drawing the conclusion.
+const MARGIN: Duration = Duration::from_millis(8);
 
 impl Bot {
     /// What a game's header records of this bot.
@@ -34,30 +53,148 @@ impl Bot {
         let name = match self.0 {
             Kind::Random => "random",
             Kind::Greedy => "greedy",
+            Kind::Pimc(_) => "pimc",
         };
-        BotPin { name: name.into(), version: 1, settings: String::new() }
+        BotPin {
+            name: name.into(),
+            version: 1,
+            settings: self.settings().map(|settings| settings.to_string()).unwrap_or_default(),
+        }
     }
 
-    /// The bot's move. Equal arguments give an equal decision, on any platform.
+    /// The bot that a header pins. `records` are those of its store or log file. Nothing that a
+    /// pin names is ever run or opened.
+    pub fn from_pin(pin: &BotPin, _records: &[Record]) -> Result<Bot, BotError> {
+        let settings = pin.settings.split(',').filter(|setting| !setting.is_empty());
+        let bot = Bot::with_settings(&pin.name, settings).ok().filter(|bot| bot.pin() == *pin);
+        bot.ok_or_else(|| BotError::Unknown(format!("this program cannot recompute the bot {pin}")))
+    }
+
+    fn with_settings<'a>(name: &str, words: impl Iterator<Item = &'a str>) -> Result<Bot, String> {
+        let mut kind = match name {
+            "random" => Kind::Random,
+            "greedy" => Kind::Greedy,
+            "pimc" => Kind::Pimc(Settings::fixed(20, 7)),
+            _ => return Err("the bots are random, greedy and pimc".into()),
+        };
+        for word in words {
+            match (&mut kind, word) {
+                (Kind::Pimc(settings), "fast") => *settings = Settings::fixed(10, 6),
+                (Kind::Pimc(settings), "quality") => {
+                    *settings = Settings { millis: Some(2650), ..Settings::fixed(10_000, 9) }
+                }
+                (Kind::Pimc(settings), "max") => *settings = Settings::fixed(40, ALL_TRICKS),
+                (Kind::Pimc(settings), setting) => settings.set(setting)?,
+                _ => return Err(format!("{name} has no settings")),
+            }
+        }
+        Ok(Bot(kind))
+    }
+
+    fn settings(&self) -> Option<Settings> {
+        match self.0 {
+            Kind::Pimc(settings) => Some(settings),
+            _ => None,
+        }
+    }
+
+    /// This bot for live play: if it samples worlds and has no time budget, it gets one of 1.7 s.
+    pub fn live(mut self) -> Bot {
+        if let Kind::Pimc(settings) = &mut self.0 {
+            settings.millis.get_or_insert(LIVE_MILLIS);
+        }
+        self
+    }
+
+    /// The bot's time budget. Without one, and without a node cap, it always does the same work.
+    pub fn time_budget(&self) -> Option<Duration> {
+        self.settings()?.millis.map(|millis| Duration::from_millis(millis.into()))
+    }
+
+    /// Whether neither a clock nor a node cap has a say in its moves.
+    pub fn does_fixed_work(&self) -> bool {
+        self.settings()
+            .is_none_or(|settings| settings.millis.is_none() && settings.node_cap.is_none())
+    }
+
+    /// The bot's move. `key` is the seat's, from [`crate::log::GameLog::bot_key`]. Without a time
+    /// budget, equal arguments give an equal decision, on any platform and any number of threads.
     pub fn decide(&self, view: &View, key: &Seed) -> Result<Decision, BotError> {
+        let deadline = self.time_budget().map_or(Deadline::NEVER, working_time);
+        Ok(self.plan(view, key)?.carry_out(deadline))
+    }
+
+    /// The decision that a receipt stands for. It needs no clock, no pondering and no node count.
+    pub fn recompute(
+        &self,
+        view: &View,
+        key: &Seed,
+        receipt: Option<&Receipt>,
+    ) -> Result<Decision, BotError> {
+        match (self.plan(view, key)?, receipt) {
+            (Plan::Study(study), Some(receipt)) => {
+                study.repeat(receipt).map_err(BotError::BadReceipt)
+            }
+            (Plan::Ready(decision), _) if decision.receipt.as_ref() == receipt => Ok(decision),
+            (_, None) => Err(BotError::BadReceipt("the move has no receipt".into())),
+            (_, Some(_)) => Err(BotError::BadReceipt(
+                "the receipt claims work that the bot does not do for this move".into(),
+            )),
+        }
+    }
+
+    /// Whether this receipt shows fewer worlds than the bot would have finished without a clock.
+    pub(crate) fn was_cut_short(&self, decision: &Decision, view: &View, key: &Seed) -> bool {
+        let short = |(settings, receipt): (Settings, &Receipt)| receipt.worlds < settings.worlds;
+        self.settings().zip(decision.receipt.as_ref()).is_some_and(short)
+            && matches!(self.plan(view, key), Ok(Plan::Study(_)))
+    }
+
+    pub(super) fn plan(&self, view: &View, key: &Seed) -> Result<Plan, BotError> {
         let known = Knowledge::of(view).ok_or(BotError::NotToAct)?;
         Ok(match self.0 {
-            Kind::Random => random::decide(&known, key).into(),
-            Kind::Greedy => greedy::decide(&known).into(),
+            Kind::Random => Plan::Ready(random::decide(&known, &decision_key(view, key)).into()),
+            Kind::Greedy => Plan::Ready(greedy::decide(&known).into()),
+            Kind::Pimc(settings) => pimc::plan(&known, settings, decision_key(view, key)),
         })
     }
+}
+
+impl Plan {
+    pub(super) fn carry_out(self, deadline: Deadline) -> Decision {
+        match self {
+            Plan::Ready(decision) => decision,
+            Plan::Study(mut study) => {
+                study.work(u32::MAX, deadline);
+                study.conclude()
+            }
+        }
+    }
+}
+
+pub(super) fn working_time(budget: Duration) -> Deadline {
+    Deadline::after(budget - MARGIN.min(budget / 4))
+}
+
+/// The key of one decision. It follows from the view, so that a position can be pondered before it comes.
+pub(super) fn decision_key(view: &View, seat_key: &Seed) -> Seed {
+    let table = view.table();
+    let moment = match table.phase() {
+        Phase::Auction => table.highest_bid().map_or(0, |(_, bid)| bid.code()),
+        Phase::Discard => 32,
+        Phase::Choose => 33,
+        _ => 34 + table.tricks_played() as u8,
+    };
+    seat_key.derive("decision", u64::from(table.round()) << 8 | u64::from(moment))
 }
 
 impl FromStr for Bot {
     type Err = BotError;
 
-    fn from_str(name: &str) -> Result<Bot, BotError> {
-        match name {
-            "random" => Ok(Bot(Kind::Random)),
-            "greedy" => Ok(Bot(Kind::Greedy)),
-            _ => Err(BotError::Unknown(format!(
-                "there is no bot {name:?}; the bots are random and greedy"
-            ))),
-        }
+    fn from_str(text: &str) -> Result<Bot, BotError> {
+        let mut words = text.trim().split(':');
+        let name = words.next().unwrap_or_default();
+        Bot::with_settings(name, words)
+            .map_err(|cause| BotError::Unknown(format!("there is no bot {text:?}: {cause}")))
     }
 }

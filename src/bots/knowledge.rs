@@ -1,4 +1,4 @@
-//! What follows for certain from the view of the seat to act.
+//! What follows for certain from a seat's view.
 
 use crate::cards::{Card, CardSet, Suit};
 use crate::engine::{Phase, Table, View};
@@ -19,7 +19,12 @@ pub(crate) struct Knowledge<'a> {
 impl<'a> Knowledge<'a> {
     /// None, unless the game waits for the view's seat.
     pub(crate) fn of(view: &'a View) -> Option<Knowledge<'a>> {
-        let (seat, table) = (view.seat().filter(|_| view.is_to_act())?, view.table());
+        Knowledge::of_seat(view).filter(|_| view.is_to_act())
+    }
+
+    /// None for a spectator.
+    pub(crate) fn of_seat(view: &'a View) -> Option<Knowledge<'a>> {
+        let (seat, table) = (view.seat()?, view.table());
         let unseen = table.rules().deck() - table.played() - view.hand() - view.discard();
         let possible = PerSeat::from_fn(table.rules().seat_count(), |other| {
             if other == seat { CardSet::EMPTY } else { unseen }

@@ -1,23 +1,39 @@
 //! Players that see only their own cards, and whose every move can be recomputed.
 //!
+//! A decision is a pure function of a [`crate::View`], the bot's [`crate::log::BotPin`], the seat's
+//! key and the work done, which its [`crate::log::Receipt`] records. `docs/bots.md` describes each bot.
+//!
 //! ```
 //! use amerikaner_replay::bots::Bot;
 //! use amerikaner_replay::{Deals, Game, Rules, Seed};
 //!
 //! let game = Game::new(Rules::STANDARD, Deals::Seeded(Seed::for_simulation(1)))?;
-//! let view = game.view(game.table().turn().unwrap());
-//! let decision = "greedy".parse::<Bot>()?.decide(&view, &Seed::for_simulation(2))?;
+//! let (view, key) = (game.view(game.table().turn().unwrap()), Seed::for_simulation(2));
+//! let bot: Bot = "pimc:fast".parse()?;
+//! let decision = bot.decide(&view, &key)?;
 //! assert!(game.apply(decision.action).is_ok());
+//! assert_eq!(bot.recompute(&view, &key, decision.receipt.as_ref())?, decision);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod agent;
 mod bot;
+mod clock;
 mod decision;
-mod greedy;
-mod knowledge;
+pub(crate) mod greedy;
+pub(crate) mod knowledge;
+mod pimc;
+mod playout;
 mod random;
+mod recorded;
+mod sampler;
+mod settings;
 mod simulate;
+mod study;
 
+pub use agent::Agent;
 pub use bot::{Bot, BotError};
-pub use decision::Decision;
+pub use decision::{Candidate, Decision};
+pub(crate) use recorded::bot_moves;
+pub use recorded::explain;
 pub use simulate::simulate;

@@ -15,7 +15,7 @@ pub fn simulate(id: &str, rules: Rules, seed: Seed, bots: &[Bot]) -> Result<Game
     while log.status() == Status::Running {
         let entry: Entry = match log.game().table().turn() {
             Some(seat) => {
-                seated[seat.index()].decide(&log.game().view(seat), &log.decision_key())?.into()
+                seated[seat.index()].decide(&log.game().view(seat), &log.bot_key(seat))?.into()
             }
             None => Action::Next.into(),
         };

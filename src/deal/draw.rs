@@ -24,6 +24,18 @@ impl Draws {
         }
     }
 
+    /// [`Draws::below`] for a bound of up to 128 bits.
+    #[cfg(feature = "bots")]
+    pub(crate) fn wide_below(&mut self, bound: u128) -> u128 {
+        loop {
+            let number = (u128::from(self.0.next_u64()) << 64 | u128::from(self.0.next_u64()))
+                >> bound.leading_zeros();
+            if number < bound {
+                return number;
+            }
+        }
+    }
+
     /// Fisher–Yates, from the last place down.
     pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {

@@ -42,6 +42,12 @@ impl Game {
         Game { table, deals, hands: PerSeat::new(table.rules.seat_count()), aside: CardSet::EMPTY }
     }
 
+    /// The game that this table would be, were these the hidden cards. It deals no further round.
+    #[cfg(feature = "bots")]
+    pub(crate) fn imagined(table: &Table, hands: PerSeat<CardSet>, face_down: CardSet) -> Game {
+        Game { table: *table, deals: Deals::Given, hands, aside: face_down }
+    }
+
     /// What everybody knows.
     #[inline]
     pub fn table(&self) -> &Table {

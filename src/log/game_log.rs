@@ -272,9 +272,10 @@ impl GameLog {
         }
     }
 
-    /// The key of a bot's decision on the next action. It tells nothing of the game's own key.
-    pub fn decision_key(&self) -> Seed {
-        self.header.key.derive("decision", self.actions)
+    /// The secret key of the bot in a seat, from which each of its decisions gets its own. It tells
+    /// nothing of the game's key.
+    pub fn bot_key(&self, seat: Seat) -> Seed {
+        self.header.key.derive("bot", seat.index() as u64)
     }
 
     /// The header and the entries, as they are stored.

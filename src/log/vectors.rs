@@ -42,7 +42,7 @@ fn derived_keys() {
     assert_documented([
         format!("deal 0        {}", seed.derive("deal", 0).reveal()),
         format!("deal 1        {}", seed.derive("deal", 1).reveal()),
-        format!("decision 0    {}", live.unwrap().decision_key().reveal()),
+        format!("bot 0         {}", live.unwrap().bot_key(Default::default()).reveal()),
         format!("simulation 7  {}", Seed::for_simulation(7).reveal()),
     ]);
 }

@@ -2,8 +2,8 @@ use std::collections::{BTreeSet, HashSet};
 use std::convert::Infallible;
 use std::ops::ControlFlow;
 
-use super::{Finding, Item, Level, ReadGame, Report, Source};
-use crate::log::{GameLog, Status};
+use super::{BotCounts, Finding, Item, Level, ReadGame, Report, Source};
+use crate::log::{GameLog, Record, Status};
 use crate::text::Lang;
 
 /// What an audit is to check, beyond the rules and any hashes.
@@ -14,12 +14,48 @@ pub struct Options {
     pub lang: Lang,
     /// Checks this game alone.
     pub game: Option<String>,
+    /// Recomputes every move of a bot's seat. It asks for the level `bots`.
+    #[cfg(feature = "bots")]
+    pub bots: bool,
     /// Levels that must be checked for the audit to pass.
     pub require: Vec<Level>,
     /// How many different games there must be.
     pub expect_games: Option<u64>,
     /// Makes a game that is still running, or was abandoned, a finding.
     pub require_finished: bool,
+}
+
+impl Options {
+    /// The levels that these options ask for.
+    fn further_levels(&self) -> Vec<Level> {
+        [
+            #[cfg(feature = "bots")]
+            self.bots.then_some(Level::Bots),
+            None,
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
+    }
+
+    /// The checks of one valid game that can run on any thread.
+    #[cfg_attr(not(feature = "bots"), allow(unused))]
+    fn inspect(&self, log: &GameLog, records: &[Record]) -> Inspection {
+        let mut inspection = Inspection::default();
+        #[cfg(feature = "bots")]
+        if self.bots {
+            let (counts, findings) = super::bot_moves::check(log, records, self.lang);
+            inspection.bots = counts;
+            inspection.findings.extend(findings.into_iter().map(|finding| (Level::Bots, finding)));
+        }
+        inspection
+    }
+}
+
+#[derive(Default)]
+struct Inspection {
+    bots: BotCounts,
+    findings: Vec<(Level, Finding)>,
 }
 
 /// An audit under way. It keeps a few dozen bytes for each good game.
@@ -34,18 +70,28 @@ pub struct Audit {
 
 impl Audit {
     /// Starts an audit.
-    pub fn new(options: Options) -> Audit {
-        let lost = [Level::Bots, Level::Deals, Level::Seal].into();
+    pub fn new(mut options: Options) -> Audit {
+        let asked = options.further_levels();
+        let lost = [Level::Bots, Level::Deals, Level::Seal]
+            .into_iter()
+            .filter(|level| !asked.contains(level))
+            .collect();
+        options.require.extend(asked);
+        options.require.sort();
+        options.require.dedup();
         Audit { options, report: Report::default(), lost, distinct: HashSet::new() }
     }
 
     /// Checks every game of a source. `progress` is called with each valid game.
     pub fn check(&mut self, source: Source<'_>, mut progress: impl FnMut(&GameLog) + Send) {
         let source = source.only(self.options.game.as_deref()).lang(self.options.lang);
-        let name = source.name().to_owned();
+        let (name, options) = (source.name().to_owned(), self.options.clone());
         let ControlFlow::Continue(()) = source.scan::<_, Infallible>(
-            |_, _| (),
-            |item, _| {
+            |log, records| options.inspect(log, records),
+            |item, inspection| {
+                inspection
+                    .into_iter()
+                    .for_each(|inspection| self.take_inspection(inspection, &name));
                 match item {
                     Item::Game(game) => self.take_game(*game, &name, &mut progress),
                     Item::Problem(problem) => self.fail_all_levels(*problem),
@@ -57,11 +103,21 @@ impl Audit {
         );
     }
 
+    fn take_inspection(&mut self, inspection: Inspection, source: &str) {
+        self.report.bots += inspection.bots;
+        for (level, mut finding) in inspection.findings {
+            self.lost.insert(level);
+            finding.source = Some(source.to_owned());
+            self.report.add(finding);
+        }
+    }
+
     fn take_game(&mut self, game: ReadGame, source: &str, progress: &mut impl FnMut(&GameLog)) {
         self.report.games += 1;
         self.report.claims += game.claims;
         if !game.hashed {
-            self.lost.insert(Level::Hashes);
+            // A transcript does not say who played, so it cannot show that no bot did.
+            self.lost.extend([Level::Hashes, Level::Bots]);
         }
         if let Some(log) = &game.log {
             self.report.actions += log.actions();

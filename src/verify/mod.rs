@@ -18,6 +18,8 @@
 //! ```
 
 mod audit;
+#[cfg(feature = "bots")]
+mod bot_moves;
 mod finding;
 mod pieces;
 mod report;
@@ -25,5 +27,5 @@ mod source;
 
 pub use audit::{Audit, Options};
 pub use finding::Finding;
-pub use report::{Level, Report};
+pub use report::{BotCounts, Level, Report};
 pub use source::{Item, ReadGame, Source};

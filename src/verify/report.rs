@@ -47,6 +47,27 @@ impl FromStr for Level {
     }
 }
 
+/// How many decisions were recomputed, and how many of them a clock or a node cap had a say in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct BotCounts {
+    /// The moves that were recomputed.
+    pub decisions: u64,
+    /// Those that finished fewer worlds than the bot's settings allow.
+    pub cut_short: u64,
+    /// Those in which a world hit the node cap, and was played greedily.
+    pub fell_back: u64,
+}
+
+impl std::ops::AddAssign for BotCounts {
+    fn add_assign(&mut self, other: BotCounts) {
+        self.decisions += other.decisions;
+        self.cut_short += other.cut_short;
+        self.fell_back += other.fell_back;
+    }
+}
+
 /// The outcome of an audit.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -59,6 +80,8 @@ pub struct Report {
     pub claims: u64,
     /// The valid games that are still running.
     pub unfinished: u64,
+    /// The bots' moves that were recomputed.
+    pub bots: BotCounts,
     /// The levels that held for every game.
     pub checked: Vec<Level>,
     /// What is wrong.
@@ -92,6 +115,7 @@ impl Serialize for Report {
             "actions": self.actions,
             "claims": self.claims,
             "unfinished": self.unfinished,
+            "bots": self.bots,
             "checked": self.checked.iter().map(|level| level.name()).collect::<Vec<_>>(),
             "findings": self.findings,
             "unchecked": self.unchecked,

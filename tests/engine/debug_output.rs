@@ -8,7 +8,7 @@ fn debug_of_secrets(deals: Deals, key: Seed) -> String {
     let log = GameLog::new(Header::live(Setup::new("game", Rules::STANDARD, deals), key)).unwrap();
     let game = log.game();
     let deal = Entry::from(Change::Deal(Deal::new(&Rules::STANDARD, &game.hands()).unwrap()));
-    let all = (deals, key, log.header(), &log, log.decision_key(), game, deal);
+    let all = (deals, key, log.header(), &log, log.bot_key(Default::default()), game, deal);
     // The head is public.
     format!("{all:?} {all:#?}").replace(&log.head().to_string(), "head")
 }

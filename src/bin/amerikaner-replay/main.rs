@@ -1,6 +1,7 @@
 //! The command. Each subcommand is one file here, and the game's logic is all in the library.
 
 mod args;
+mod bot;
 mod export;
 mod import;
 mod inputs;
@@ -60,6 +61,12 @@ enum Command {
     Export(export::Args),
     Simulate(simulate::Args),
     Solve(solve::Args),
+    /// Measure, explain and train bots
+    #[command(
+        subcommand,
+        after_help = "Example:\n  amerikaner-replay bot arena pimc greedy --deals 500 --seed 1"
+    )]
+    Bot(bot::Command),
 }
 
 fn main() -> ExitCode {
@@ -86,6 +93,7 @@ fn run(command: Command, common: &Common, out: &mut Out) -> anyhow::Result<Exit>
         Command::List(args) => list::run(args, common, out),
         Command::Import(args) => import::run(args, common, out),
         Command::Export(args) => export::run(args, common, out),
+        Command::Bot(command) => bot::run(command, common, out),
         Command::Solve(args) => solve::run(args, common, out),
         Command::Simulate(args) => simulate::run(args, common, out),
     }

@@ -1,5 +1,6 @@
 //! A game in words, for the terminal.
 
+use amerikaner_replay::bots::Decision;
 use amerikaner_replay::log::{Change, GameLog, Step, Verdict};
 use amerikaner_replay::{Action, Card, CardSet, Event, Game, Lang, Points, Seat, Suit, printable};
 
@@ -26,6 +27,43 @@ pub fn sorted(cards: CardSet) -> impl Iterator<Item = Card> {
 
 pub fn cards(cards: CardSet) -> String {
     sorted(cards).map(card).collect::<Vec<_>>().join(" ")
+}
+
+/// A move in a few signs.
+pub fn action(action: Action) -> String {
+    match action {
+        Action::Bid { bid, .. } => bid.to_string(),
+        Action::Discard { cards: discard, .. } => cards(discard),
+        Action::Choose { trump, called, .. } => called.map_or(trump.symbol().into(), |called| {
+            format!("{}, {}", trump.symbol(), card(called))
+        }),
+        Action::Play { card: played, .. } => card(played),
+        _ => "NESTE".into(),
+    }
+}
+
+/// The moves that a bot weighed, best first, with a mark at its choice.
+pub fn candidates(decision: &Decision, lang: Lang) -> Vec<String> {
+    let mut candidates = decision.candidates.clone();
+    candidates
+        .sort_by_key(|candidate| std::cmp::Reverse((candidate.millipoints, candidate.millitricks)));
+    let rows = candidates.iter().map(|candidate| {
+        let tricks = candidate
+            .millitricks
+            .map(|tricks| format!("{:.2}", tricks as f64 / 1000.0))
+            .unwrap_or_default();
+        let mark = if candidate.action == decision.action { '→' } else { ' ' };
+        format!(
+            "{:8.2} {tricks:>7}  {mark} {}",
+            candidate.millipoints as f64 / 1000.0,
+            action(candidate.action)
+        )
+    });
+    let heading = format!(
+        "{DIM}{}{DIM:#}",
+        lang.pick("  points  tricks    move", "   poeng   stikk    trekk")
+    );
+    (!candidates.is_empty()).then_some(heading).into_iter().chain(rows).collect()
 }
 
 pub struct Narrator {

@@ -1,7 +1,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use amerikaner_replay::verify::{Audit, Level, Options, Report};
+use amerikaner_replay::verify::{Audit, BotCounts, Level, Options, Report};
 use amerikaner_replay::{Lang, printable};
 
 use crate::output::{self, BAD, DIM, Exit, GOOD, Out, WARN, counted};
@@ -21,6 +21,9 @@ pub struct Args {
     /// Check this game alone
     #[arg(long, value_name = "ID")]
     game: Option<String>,
+    /// Recompute every move of a bot's seat
+    #[arg(long)]
+    bots: bool,
     /// Fail unless these levels were checked: rules, hashes, bots, deals, seal
     #[arg(long, value_name = "LEVELS", value_delimiter = ',')]
     require: Vec<Level>,
@@ -42,6 +45,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let mut options = Options::default();
     (options.lang, options.game, options.require) = (common.lang, args.game, args.require);
     (options.expect_games, options.require_finished) = (args.expect_games, args.require_finished);
+    options.bots = args.bots;
     let mut audit = Audit::new(options);
 
     let inputs = inputs::find(&args.paths);
@@ -108,6 +112,12 @@ fn print(report: &Report, exit: Exit, lang: Lang, out: &mut Out) -> io::Result<(
     );
     out.say(format_args!("{style}{verdict}{style:#}: {counts}"))?;
 
+    if let BotCounts { decisions: decisions @ 1.., cut_short, fell_back, .. } = report.bots {
+        out.say(lang.pick(
+            format!("Bot moves recomputed: {decisions}. Cut short by a clock: {cut_short}. With a world at the node cap: {fell_back}."),
+            format!("Bottrekk regnet ut på nytt: {decisions}. Avkortet av klokken: {cut_short}. Med en verden ved nodetaket: {fell_back}."),
+        ))?;
+    }
     let levels = |checked: bool| {
         let names: Vec<_> = Level::ALL
             .iter()

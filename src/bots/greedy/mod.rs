@@ -3,6 +3,8 @@
 mod contract;
 mod play;
 
+pub(crate) use contract::{best_call, discard_for, suits_by_strength};
+
 use super::knowledge::Knowledge;
 use crate::engine::{Action, Phase};
 
