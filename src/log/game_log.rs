@@ -79,7 +79,7 @@ pub(crate) struct Checked {
     pub(crate) fault: Option<Fault>,
 }
 
-#[cfg(feature = "store")]
+#[cfg(any(test, feature = "store"))]
 impl Checked {
     pub(crate) fn into_result(self) -> Result<GameLog, Fault> {
         self.fault.map_or_else(|| Ok(self.log.expect("a log without a fault has a header")), Err)

@@ -92,7 +92,7 @@ impl Sampler {
 fn examples(seats: usize, seed: Seed) -> Vec<Example> {
     let mut draws = Draws::new(&seed);
     let seats = if seats == 5 { 5 + draws.below(2) } else { seats };
-    let cards = [0, 0, 0, 14 + draws.below(3), 12 + draws.below(2), 10, 8][seats];
+    let cards = [0, 0, 0, 15 + draws.below(3), 12 + draws.below(2), 10, 8][seats];
     let mut position = random_position(&mut draws, seats, cards);
     if seats == 4 && draws.below(3) == 0 {
         position.team = 0b0101;
@@ -145,7 +145,7 @@ fn train(examples: &mut [Example], draws: &mut Draws) -> Weights {
 #[ignore = "rewrites order.bin, and takes minutes"]
 fn fit_move_order() {
     let mut file = Vec::new();
-    for (seats, deals) in [(3, 900), (4, 6500), (5, 1500)] {
+    for (seats, deals) in [(3, 3000), (4, 6500), (5, 1500)] {
         let seed = Seed::for_simulation(seats as u64);
         let mut all: Vec<Example> = (0..deals)
             .into_par_iter()

@@ -114,11 +114,13 @@ impl Search {
         node: &Node<N>,
         need: i32,
     ) -> Proof {
+        // Asked for first, so that memory is fetched while the sure tricks are counted.
+        let key = Key::of(cpu, node, need);
+        let chain = self.table.chain(&key);
         if let Some(proof) = sure_tricks::decide(cpu, node, need) {
             return proof;
         }
-        let key = Key::of(cpu, node);
-        if let Some(proof) = self.table.find::<N>(cpu, node, &key, need) {
+        if let Some(proof) = self.table.find::<N>(cpu, node, &key, chain, need) {
             return proof;
         }
         if self.nodes >= self.next_poll && self.poll() {

@@ -2,7 +2,7 @@
 //! sides alternate.
 
 use super::cpu::Cpu;
-use super::node::{Node, Proof, TOPS, filled_lanes, lowest_bit};
+use super::node::{Node, Proof, TOPS, filled_lanes, lane_of, lowest_bit};
 
 #[inline(always)]
 pub(super) fn decide<const N: usize>(cpu: impl Cpu, node: &Node<N>, need: i32) -> Option<Proof> {
@@ -21,6 +21,39 @@ pub(super) fn decide<const N: usize>(cpu: impl Cpu, node: &Node<N>, need: i32) -
                 return Some(Proof::new(false, ranks));
             }
         }
+    }
+    if to_defeat == 1 {
+        guarded(node, own_trumps).map(|ranks| Proof::new(false, ranks))
+    } else {
+        None
+    }
+}
+
+/// Whether an opponent must get a trick, because the leader's side runs out of winners first.
+///
+/// The side is granted a trick for each of its trumps and for each round of its side suits, but for
+/// one suit, in which an opponent keeps the top card to the end. That must not be a suit that one of
+/// the side can lead for another to ruff.
+#[inline(always)]
+fn guarded<const N: usize>(node: &Node<N>, own_trumps: u64) -> Option<u64> {
+    let (mut own, mut longest, mut ruffed) = (0, 0, 0);
+    for seat in 0..N {
+        let friend = node.if_friend(seat);
+        let has_trump = (node.lengths[seat] & node.trumps & 1).wrapping_neg() & friend;
+        ruffed |= longest & has_trump
+            | node.lengths[seat] & friend & u64::from(own & node.trumps != 0).wrapping_neg();
+        own |= node.hands[seat] & friend;
+        longest |= node.lengths[seat] & friend;
+    }
+    let longest = longest & !node.trumps;
+    let winners = (own_trumps.count_ones() + longest.count_ones()) as i32;
+    let mut guards = TOPS & !own & longest & !ruffed;
+    while guards != 0 {
+        let guard = lowest_bit(guards);
+        if winners - ((longest & lane_of(guard)).count_ones() as i32) < node.left {
+            return Some(guard);
+        }
+        guards ^= guard;
     }
     None
 }

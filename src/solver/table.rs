@@ -86,9 +86,14 @@ impl Extra {
 
 impl Key {
     #[inline(always)]
-    pub(super) fn of<const N: usize>(cpu: impl Cpu, node: &Node<N>) -> Key {
+    pub(super) fn of<const N: usize>(cpu: impl Cpu, node: &Node<N>, need: i32) -> Key {
         let context = u64::from(node.friends >> 1) | (node.trumps & 1) << 5 | (N as u64 - 3) << 6;
-        let far_shape = if N > 4 { (node.shape >> 64) as u64 } else { 0 };
+        let far_shape = match N {
+            // Three seats have few shapes, whose chains grow so long that it pays to split them by the need.
+            3 => need as u64,
+            4 => 0,
+            _ => (node.shape >> 64) as u64,
+        };
         let slot = Slot { low: node.shape as u64, high: (far_shape << 8 | context) << BLOCK_BITS };
         Key { slot, owners: [cpu.top_bytes(owners(node, 0)), cpu.top_bytes(owners(node, 1))] }
     }
@@ -97,7 +102,8 @@ impl Key {
 pub(super) struct Table {
     slots: Vec<Slot>,
     shapes: usize,
-    /// Block 0 is never used, so that 0 can mean none.
+    /// Block 0 is never used, so that 0 can mean none. The room for all is reserved at once: the system
+    /// gives memory only as it is touched, and growing would copy it all.
     blocks: Vec<Block>,
     /// Place 0 asks for nothing, and stands for every block that has no extras.
     extras: Vec<[Extra; 8]>,
@@ -115,7 +121,7 @@ impl Table {
         let mut table = Table {
             slots: Vec::new(),
             shapes: 0,
-            blocks: Vec::new(),
+            blocks: Vec::with_capacity(most_blocks),
             extras: Vec::new(),
             most_blocks,
         };
@@ -138,7 +144,7 @@ impl Table {
     #[cfg(test)]
     pub(super) fn bytes(&self) -> usize {
         self.slots.capacity() * size_of::<Slot>()
-            + self.blocks.capacity() * size_of::<Block>()
+            + self.blocks.len() * size_of::<Block>()
             + self.extras.capacity() * size_of::<[Extra; 8]>()
     }
 
@@ -158,15 +164,21 @@ impl Table {
         }
     }
 
+    /// The newest block for this key's shape.
+    #[inline(always)]
+    pub(super) fn chain(&self, key: &Key) -> usize {
+        self.slots[self.place(key.slot)].block()
+    }
+
     #[inline(always)]
     pub(super) fn find<const N: usize>(
         &self,
         cpu: impl Cpu,
         node: &Node<N>,
         key: &Key,
+        mut at: usize,
         need: i32,
     ) -> Option<Proof> {
-        let mut at = self.slots[self.place(key.slot)].block();
         while at != 0 {
             let block = &self.blocks[at];
             let mut found = cpu.matches(block, key.owners, need as u8);
@@ -204,7 +216,7 @@ impl Table {
             ranks |= (ranks >> shift) & ((0x1FFF >> shift) * TOPS);
         }
 
-        if self.blocks.len() == self.blocks.capacity() || 2 * self.shapes >= self.slots.len() {
+        if self.blocks.len() >= self.most_blocks || 2 * self.shapes >= self.slots.len() {
             self.make_room();
         }
         let place = self.place(key.slot);
@@ -240,10 +252,6 @@ impl Table {
     fn make_room(&mut self) {
         if self.blocks.len() >= self.most_blocks {
             self.clear();
-        } else if self.blocks.len() == self.blocks.capacity() {
-            self.blocks.reserve_exact(
-                self.blocks.len().max(256).min(self.most_blocks - self.blocks.len()),
-            );
         }
         if 2 * self.shapes >= self.slots.len() {
             let doubled = vec![Slot::default(); 2 * self.slots.len()];

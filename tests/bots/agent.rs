@@ -9,11 +9,17 @@ const AMPLE: Duration = Duration::from_secs(600);
 
 #[test]
 fn decisions_cut_short_or_pondered_replay_without_a_clock() {
-    for (seats, name) in (3..=6).zip(["pimc:quality", "pimc:max", "pimc:worlds=9000:nodes=40", "pimc:quality"]) {
+    for (seats, name) in
+        (3..=6).zip(["pimc:quality", "pimc:max", "pimc:worlds=9000:nodes=40", "pimc:quality"])
+    {
         let (live, mut agents) = (bot(name).live(), Vec::new());
         let log = record(one_round(Rules::STANDARD, seats), 2, &live, |log, seat| {
             let all_seats = log.game().table().rules().seats();
-            agents.extend(all_seats.skip(agents.len()).map(|seat| (seat, Agent::new(live.clone(), log.bot_key(seat)))));
+            agents.extend(
+                all_seats
+                    .skip(agents.len())
+                    .map(|seat| (seat, Agent::new(live.clone(), log.bot_key(seat)))),
+            );
             let (waiting, agent) = &mut agents[(seat.index() + 1) % usize::from(seats)];
             agent.ponder(&log.game().view(*waiting), Duration::from_millis(2));
             let time = Duration::from_millis(log.actions() % 3);
@@ -36,7 +42,10 @@ fn pondering_off_turn_has_the_answer_ready() {
                 assert!(!agent.ponder(&view, AMPLE));
             } else if agent.banked(&view) > 0 {
                 ready += 1;
-                assert_eq!(agent.decide_within(&view, Duration::ZERO), bot(name).decide(&view, &key));
+                assert_eq!(
+                    agent.decide_within(&view, Duration::ZERO),
+                    bot(name).decide(&view, &key)
+                );
             }
             game.advance(greedy.decide(&game.view(seat), &key).unwrap().action).unwrap();
         }

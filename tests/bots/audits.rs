@@ -25,7 +25,10 @@ fn forged(bot: &Bot, forge: impl Fn(&GameLog, Seat, &mut Entry)) -> (GameLog, u6
 #[track_caller]
 fn assert_caught((log, step): (GameLog, u64), code: &str) {
     let report = audit(&log);
-    assert_eq!(report.findings.iter().map(|finding| (finding.code, finding.step)).collect::<Vec<_>>(), [(code, Some(step))]);
+    assert_eq!(
+        report.findings.iter().map(|finding| (finding.code, finding.step)).collect::<Vec<_>>(),
+        [(code, Some(step))]
+    );
     assert_eq!(report.checked, [Level::Rules, Level::Hashes]);
 }
 
@@ -34,7 +37,10 @@ fn honest_play_passes_and_is_explained() {
     for name in QUICK_BOTS {
         let (log, step) = forged(&bot(name), |_, _, _| {});
         let report = audit(&log);
-        assert_eq!((report.checked, report.bots.decisions), (vec![Level::Rules, Level::Hashes, Level::Bots], log.actions()));
+        assert_eq!(
+            (report.checked, report.bots.decisions),
+            (vec![Level::Rules, Level::Hashes, Level::Bots], log.actions())
+        );
         let (_, decision) = explain(&log, step, &[]).unwrap().unwrap();
         assert_eq!(Some(decision.action), log.entries().nth(step as usize).unwrap().0.action());
         assert!(decision.candidates.len() > 1);
@@ -45,7 +51,12 @@ fn honest_play_passes_and_is_explained() {
 fn another_move_than_the_bots_is_a_finding() {
     for name in [QUICK_BOTS, &["greedy", "random"]].concat() {
         let other_move = |log: &GameLog, _, entry: &mut Entry| {
-            let other = log.game().legal().actions().into_iter().find(|&action| Some(action) != entry.action());
+            let other = log
+                .game()
+                .legal()
+                .actions()
+                .into_iter()
+                .find(|&action| Some(action) != entry.action());
             entry.change = Change::Action(other.unwrap());
         };
         assert_caught(forged(&bot(name), other_move), "bot-move");
@@ -54,13 +65,19 @@ fn another_move_than_the_bots_is_a_finding() {
 
 #[test]
 fn a_missing_receipt_is_a_finding() {
-    assert_caught(forged(&bot(QUICK_BOTS[0]), |_, _, entry| entry.receipt = None), "bot-receipt-missing");
+    assert_caught(
+        forged(&bot(QUICK_BOTS[0]), |_, _, entry| entry.receipt = None),
+        "bot-receipt-missing",
+    );
 }
 
 #[test]
 fn a_bot_of_fixed_work_cannot_be_steered_by_its_receipt() {
-    for steered in ["pimc:worlds=2:exact=8", "pimc:worlds=4:exact=8", "pimc:worlds=3:exact=8:nodes=1"] {
-        let forge = |log: &GameLog, seat, entry: &mut Entry| *entry = honest(&bot(steered), log, seat);
+    for steered in
+        ["pimc:worlds=2:exact=8", "pimc:worlds=4:exact=8", "pimc:worlds=3:exact=8:nodes=1"]
+    {
+        let forge =
+            |log: &GameLog, seat, entry: &mut Entry| *entry = honest(&bot(steered), log, seat);
         assert_caught(forged(&bot("pimc:worlds=3:exact=8"), forge), "bot-receipt");
     }
 }
@@ -68,9 +85,12 @@ fn a_bot_of_fixed_work_cannot_be_steered_by_its_receipt() {
 #[test]
 fn a_seat_is_checked_only_while_a_bot_sits_in_it() {
     let (greedy, seat) = (bot("greedy"), Seat::new(1).unwrap());
-    let whole = record(one_round(Rules::STANDARD, 4), 1, &greedy, |log, seat| honest(&greedy, log, seat));
+    let whole =
+        record(one_round(Rules::STANDARD, 4), 1, &greedy, |log, seat| honest(&greedy, log, seat));
     let wild_bid = Action::Bid { seat, bid: Bid::Solo }.into();
-    for (player, passes) in [(Player::named("Åse"), true), (Player::bot(bot("random").pin()), false)] {
+    for (player, passes) in
+        [(Player::named("Åse"), true), (Player::bot(bot("random").pin()), false)]
+    {
         let mut log = GameLog::new(whole.header().clone()).unwrap();
         log.append(&Change::Player { seat, player }.into()).unwrap();
         log.append(&wild_bid).unwrap();

@@ -6,10 +6,13 @@ use proptest::test_runner::{Config, RngSeed};
 use crate::{QUICK_BOTS, audit, bot, one_round};
 
 fn any_rules() -> impl Strategy<Value = Rules> {
-    let amerikaner = prop::sample::select(&[Amerikaner::WithPartner, Amerikaner::Alone, Amerikaner::AloneNoTrump][..]);
+    let amerikaner = prop::sample::select(
+        &[Amerikaner::WithPartner, Amerikaner::Alone, Amerikaner::AloneNoTrump][..],
+    );
     (3..=6u8, any::<[bool; 3]>(), amerikaner).prop_map(|(seats, flags, amerikaner)| {
         let mut switches = one_round(Rules::STANDARD, seats).switches();
-        (switches.kitty, switches.amerikaner, switches.declarer_factor) = (flags[0], amerikaner, 1 + u8::from(flags[1]));
+        (switches.kitty, switches.amerikaner, switches.declarer_factor) =
+            (flags[0], amerikaner, 1 + u8::from(flags[1]));
         switches.first_bid = if flags[2] { FirstBid::Dealer } else { FirstBid::Forehand };
         Rules::new(switches).unwrap()
     })
@@ -57,11 +60,16 @@ fn one_thread_and_two_give_the_same_head_even_with_a_node_cap() {
     let bots = [bot("pimc:worlds=6:exact=8:nodes=150")];
     let [one, two] = [1, 2].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| simulate("game", one_round(Rules::STANDARD, 4), Seed::for_simulation(1), &bots).unwrap())
+        pool.install(|| {
+            simulate("game", one_round(Rules::STANDARD, 4), Seed::for_simulation(1), &bots).unwrap()
+        })
     });
     assert_eq!(one.head(), two.head());
     let report = audit(&one);
-    assert!(report.is_ok() && report.bots.fell_back > 0 && report.bots.cut_short == 0, "{report:?}");
+    assert!(
+        report.is_ok() && report.bots.fell_back > 0 && report.bots.cut_short == 0,
+        "{report:?}"
+    );
 }
 
 #[test]

@@ -25,12 +25,18 @@ fn one_round(preset: Rules, seats: u8) -> Rules {
 }
 
 /// A game with `bot` pinned in every seat, and the moves that `decide` makes for it.
-fn record(rules: Rules, seed: u64, bot: &Bot, mut decide: impl FnMut(&GameLog, Seat) -> Entry) -> GameLog {
+fn record(
+    rules: Rules,
+    seed: u64,
+    bot: &Bot,
+    mut decide: impl FnMut(&GameLog, Seat) -> Entry,
+) -> GameLog {
     let mut setup = Setup::new("game", rules, Deals::Seeded(Seed::for_simulation(seed)));
     setup.players.fill(Player::bot(bot.pin()));
     let mut log = GameLog::new(Header::simulated(setup)).unwrap();
     while log.status() == Status::Running {
-        let entry = log.game().table().turn().map_or(Action::Next.into(), |seat| decide(&log, seat));
+        let entry =
+            log.game().table().turn().map_or(Action::Next.into(), |seat| decide(&log, seat));
         log.append(&entry).unwrap();
     }
     log
