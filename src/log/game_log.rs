@@ -285,8 +285,18 @@ impl GameLog {
 
     /// The entries in order, each with the hash that it leads to.
     pub fn entries(&self) -> impl Iterator<Item = (Entry, Hash)> + '_ {
+        self.entries_after(0)
+    }
+
+    /// The revision that a command led to, if it is in the log.
+    #[cfg(feature = "store")]
+    pub(crate) fn revision_of(&self, command: &Command) -> Option<u64> {
+        self.commands.get(command).copied()
+    }
+
+    pub(crate) fn entries_after(&self, revision: u64) -> impl Iterator<Item = (Entry, Hash)> + '_ {
         let mut scratch = Vec::new();
-        items(&self.body).skip(1).map(move |(bytes, hash)| {
+        items(&self.body).skip(revision as usize + 1).map(move |(bytes, hash)| {
             let entry = wire::decode_entry(bytes, &self.header.setup.rules, &mut scratch);
             (entry.expect("a log holds only entries that decode"), hash)
         })

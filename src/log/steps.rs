@@ -21,6 +21,20 @@ pub struct Step {
     pub events: Events,
 }
 
+impl Change {
+    /// Folds in a change that a checked log holds.
+    pub(crate) fn replay(&self, game: &mut Game) -> Events {
+        let mut events = Events::default();
+        let outcome = match self {
+            Change::Action(action) => game.step(*action, &mut |event| events.push(event)),
+            Change::Deal(deal) => game.give(deal, &mut |event| events.push(event)),
+            _ => Ok(()),
+        };
+        outcome.expect("a log holds only legal entries");
+        events
+    }
+}
+
 impl GameLog {
     /// The state before the first entry.
     pub fn first_state(&self) -> Game {
@@ -32,13 +46,8 @@ impl GameLog {
     pub fn steps(&self) -> impl Iterator<Item = Step> + '_ {
         let (mut game, mut actions) = (self.first_state(), 0);
         self.entries().zip(1..).map(move |((entry, head), revision)| {
-            let outcome = match &entry.change {
-                Change::Action(action) => game.apply(*action),
-                Change::Deal(deal) => game.deal(deal),
-                _ => Ok((game.clone(), Events::default())),
-            };
-            let (after, events) = outcome.expect("a log holds only legal entries");
-            let (before, step) = (std::mem::replace(&mut game, after.clone()), actions);
+            let (before, step) = (game.clone(), actions);
+            let (events, after) = (entry.change.replay(&mut game), game.clone());
             actions += u64::from(entry.action().is_some());
             Step { revision, step, entry, head, before, after, events }
         })

@@ -34,6 +34,8 @@ pub(super) trait Backend: Send + Sync {
     /// What was found and dealt with on opening.
     fn notices(&self) -> &[String];
 
+    fn health(&self) -> Result<(), StoreError>;
+
     fn close(&self) -> Result<(), StoreError>;
 }
 

@@ -20,6 +20,12 @@ pub(super) struct Slot {
 pub(super) struct Cache(Mutex<HashMap<String, Arc<Slot>>>);
 
 impl Cache {
+    /// Makes every game be read anew.
+    pub(super) fn clear(&self) {
+        let slots: Vec<_> = lock(&self.0).values().cloned().collect();
+        slots.iter().for_each(|slot| *lock(&slot.log) = None);
+    }
+
     pub(super) fn slot<'a>(&'a self, id: &'a str) -> SlotRef<'a> {
         let mut slots = lock(&self.0);
         let slot = slots.get(id).cloned().unwrap_or_else(|| {

@@ -27,6 +27,31 @@ pub enum StoreError {
     /// No game has this id.
     #[error("there is no game {0:?}")]
     NoSuchGame(String),
+    /// Another game has this id.
+    #[error("there is already a game {0:?}")]
+    IdTaken(String),
+    /// The game has not come that far.
+    #[error("the game is at revision {current}, so there is no revision {asked}")]
+    #[non_exhaustive]
+    NoSuchRevision {
+        /// The revision that was asked for.
+        asked: u64,
+        /// The game's revision.
+        current: u64,
+    },
+    /// The action is not the submitting seat's own.
+    #[error("an action must be submitted by its own seat")]
+    WrongSeat,
+    /// The game was imported or simulated. Its seed and key are no secrets, so it cannot be played on.
+    #[error("the game {0:?} is a record of play elsewhere, and cannot be played on")]
+    NotLive(String),
+    /// The setup or the entry cannot be part of a log. A command id that was used for another action
+    /// gives [`Fault::CommandReused`].
+    #[error("{0}")]
+    Refused(Fault),
+    /// A repair would have had to guess, or to lose something.
+    #[error("nothing was repaired: {0}")]
+    CannotRepair(String),
     /// The storage failed. What was being written may or may not be stored.
     #[error("{place}: {source}")]
     #[non_exhaustive]

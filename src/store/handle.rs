@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::backend::{Backend, Growth};
 use super::cache::Cache;
+use super::feed::Watchers;
 use super::local::Local;
 use super::{Filter, StoreError, Summary, lock};
 use crate::log::{GameLog, Record};
@@ -30,6 +31,7 @@ pub struct Store(pub(super) Arc<Shared>);
 pub(super) struct Shared {
     pub(super) backend: Box<dyn Backend>,
     pub(super) cache: Cache,
+    pub(super) watchers: Watchers,
 }
 
 impl Store {
@@ -52,7 +54,11 @@ impl Store {
     }
 
     pub(super) fn over(backend: impl Backend + 'static) -> Store {
-        Store(Arc::new(Shared { backend: Box::new(backend), cache: Cache::default() }))
+        Store(Arc::new(Shared {
+            backend: Box::new(backend),
+            cache: Cache::default(),
+            watchers: Watchers::default(),
+        }))
     }
 
     /// What was found and dealt with on opening, such as a write that a crash tore. Log these.
@@ -95,6 +101,7 @@ impl Store {
         }
         cached.values_mut().for_each(|log| **log = None);
         self.0.backend.write(&growths, records)?;
+        growths.iter().for_each(|growth| self.0.watchers.wake(growth.log.id()));
         Ok(outcomes)
     }
 
@@ -139,10 +146,18 @@ impl Store {
         self.0.backend.records()
     }
 
+    /// Whether the store can take writes. After a failed write it cannot, until it is opened again.
+    pub fn health(&self) -> Result<(), StoreError> {
+        self.0.backend.health()
+    }
+
     /// Closes the store for every clone, and reports what a drop cannot. All that was acknowledged
     /// is durable without it.
     pub fn close(&self) -> Result<(), StoreError> {
-        self.0.backend.close()
+        let closed = self.0.backend.close();
+        self.0.cache.clear();
+        self.0.watchers.wake_all();
+        closed
     }
 }
 

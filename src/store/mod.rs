@@ -4,16 +4,21 @@
 //! `docs/store.md` describes the files and what is promised of them.
 //!
 //! ```
-//! use amerikaner_replay::log::{GameLog, Header, Setup};
-//! use amerikaner_replay::store::{Added, Store};
-//! use amerikaner_replay::{Deals, Rules, Seed};
+//! use amerikaner_replay::log::Setup;
+//! use amerikaner_replay::store::{Outcome, Store, Submission};
+//! use amerikaner_replay::{Action, Bid, Deals, Rules, Seat, Seed};
 //!
 //! # let folder = tempfile::tempdir()?;
 //! let store = Store::create(folder.path().join("games"))?;
-//! let setup = Setup::new("demo", Rules::STANDARD, Deals::Seeded(Seed::for_simulation(7)));
-//! let log = GameLog::new(Header::simulated(setup))?;
-//! assert_eq!(store.add(&[log.clone()], &[])?, [Added::New]);
-//! assert_eq!(store.log("demo")?.head(), log.head());
+//! store.create_game(Setup::new("friday", Rules::STANDARD, Deals::Seeded(Seed::random()?)))?;
+//!
+//! let seat = Seat::new(1).unwrap();
+//! let (view, version) = store.view("friday", Some(seat))?;
+//! assert!(view.is_to_act());
+//! let bid = Submission::new(seat, Action::Bid { seat, bid: Bid::Tricks(7) }, version.revision, "a1");
+//! let Outcome::Applied(version) = store.submit("friday", &bid)? else { panic!() };
+//! assert_eq!(store.submit("friday", &bid)?, Outcome::Duplicate(version));
+//! assert_eq!(store.events("friday", 0)?.len(), 1);
 //! store.close()?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -21,13 +26,18 @@
 mod backend;
 mod cache;
 mod error;
+mod feed;
 mod handle;
+mod live;
 mod local;
 mod snapshot;
 mod summary;
 
 pub use error::StoreError;
+pub use feed::{Feed, Update};
 pub use handle::{Added, Store};
+pub use live::{Outcome, Submission, Version};
+pub use local::{Repaired, repair};
 pub use snapshot::Snapshot;
 pub use summary::{Filter, Summary};
 

@@ -49,7 +49,7 @@ impl Failure {
     pub fn exit_of(error: &anyhow::Error) -> Exit {
         match (error.downcast_ref(), error.downcast_ref()) {
             (Some(Failure(exit, _)), _) => *exit,
-            (_, Some(StoreError::Damaged(_))) => Exit::FoundWrong,
+            (_, Some(StoreError::Damaged(_) | StoreError::CannotRepair(_))) => Exit::FoundWrong,
             _ => Exit::CouldNotCheck,
         }
     }

@@ -22,6 +22,7 @@ const CHUNK_BYTES: usize = 3000;
 // The first byte of each key.
 const GAME: u8 = b'g';
 const ENTRIES: u8 = b'e';
+const LEVEL: u8 = b'l';
 const RECORD: u8 = b'r';
 const RECORD_DATA: u8 = b'd';
 
@@ -35,6 +36,14 @@ pub(super) struct Card {
     pub(super) number: u32,
     pub(super) offset: u64,
     pub(super) summary: StoredSummary,
+}
+
+/// How far the copy is known to have followed the journal. It is written after all that it stands for.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Level {
+    pub(super) offset: u64,
+    /// The store was closed there, so the journal had no more.
+    pub(super) closed: bool,
 }
 
 pub(super) struct SledCopy {
@@ -79,8 +88,19 @@ impl SledCopy {
             .map(|copy| SledCopy { db: copy.db, _private: Some(private) }))
     }
 
-    pub(super) fn flush(&self) -> CopyResult<()> {
-        guarded(|| self.db.flush()).map(drop)
+    pub(super) fn level(&self) -> Option<Level> {
+        wire::read(&self.get(&[LEVEL]).ok()??).ok()
+    }
+
+    /// Returns when the level, and all before it, is on the disk.
+    pub(super) fn set_level(&self, folder: &Path, level: Level) -> CopyResult<()> {
+        let mut bytes = Vec::new();
+        wire::put(&mut bytes, &level);
+        self.put(&[LEVEL], &bytes)?;
+        guarded(|| self.db.flush())?;
+        // sled's own flush does not reach the disk.
+        let file = std::fs::File::options().append(true).open(folder.join(SLED).join("db"));
+        file.and_then(|file| file.sync_all()).map_err(|error| error.to_string())
     }
 
     fn get(&self, key: &[u8]) -> CopyResult<Option<sled::IVec>> {

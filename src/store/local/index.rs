@@ -31,6 +31,8 @@ pub(super) struct Index {
     /// The bytes after it, when a crash or a write in progress explains them.
     pub(super) torn_bytes: u64,
     pub(super) damage: Vec<String>,
+    /// Where the last lost frame ends, or the most there is if the journal has lost its end.
+    pub(super) damaged_until: Option<u64>,
     /// The parts that follow a gap in their game, by their offsets.
     pub(super) orphans: Vec<(u64, PartHead)>,
 }
@@ -57,7 +59,7 @@ impl Reader {
         // The mark is read first, so that a writer who closes meanwhile cannot put it past our end.
         let mut scan = Scan::new(folder::read_mark(folder));
         match &self.file {
-            None => scan.index.damage.push("the journal is missing".into()),
+            None => scan.lose(u64::MAX, "the journal is missing".into()),
             Some(file) => scan.read(file).map_err(StoreError::at(&self.path))?,
         }
         scan.newer.map_or(Ok(scan.index), |newer| Err(StoreError::Unsupported(newer)))
@@ -121,7 +123,15 @@ struct Scan {
 impl Scan {
     fn new(mark: Option<Position>) -> Scan {
         let (games, records, damage, orphans) = Default::default();
-        let index = Index { games, records, end: Position::START, torn_bytes: 0, damage, orphans };
+        let index = Index {
+            games,
+            records,
+            end: Position::START,
+            torn_bytes: 0,
+            damage,
+            damaged_until: None,
+            orphans,
+        };
         Scan { index, mark, ids: HashSet::new(), newer: None }
     }
 
@@ -168,16 +178,27 @@ impl Scan {
             if next.is_none() && self.mark.is_none_or(|mark| offset >= mark.offset) {
                 self.index.torn_bytes = length - offset;
             } else {
-                self.index.damage.push(format!("the journal's frame at byte {offset} is damaged"));
+                self.lose(
+                    next.unwrap_or(u64::MAX),
+                    format!("the journal's frame at byte {offset} is damaged"),
+                );
             }
             offset = input.seek(SeekFrom::Start(next.unwrap_or(length)))?;
         }
-        if !passed_mark && self.index.damage.is_empty() {
-            self.index
-                .damage
-                .push("the journal lacks frames that it had when the store was closed".into());
+        if self.mark.is_some_and(|mark| length < mark.offset)
+            || (!passed_mark && self.index.damage.is_empty())
+        {
+            self.lose(
+                u64::MAX,
+                "the journal lacks frames that it had when the store was closed".into(),
+            );
         }
         Ok(())
+    }
+
+    fn lose(&mut self, until: u64, damage: String) {
+        self.index.damaged_until = self.index.damaged_until.max(Some(until));
+        self.index.damage.push(damage);
     }
 
     fn check_preamble(&mut self, bytes: &[u8]) {
@@ -200,19 +221,20 @@ impl Scan {
             return false;
         }
         if offset == self.index.end.offset && number != self.index.end.frames.wrapping_add(1) {
-            self.index.damage.push(format!(
-                "the journal's frame {number} follows frame {}",
-                self.index.end.frames
-            ));
+            self.lose(
+                u64::MAX,
+                format!("the journal's frame {number} follows frame {}", self.index.end.frames),
+            );
         }
         self.index.end = Position { offset: offset + frame.len() as u64, frames: number, checksum };
         let mut rest = &content[HEAD_BYTES..];
         while !rest.is_empty() {
             let part_offset = offset + (content.len() - rest.len()) as u64;
             if self.take_part(&mut rest, part_offset).is_none() {
-                self.index
-                    .damage
-                    .push(format!("the journal's part at byte {part_offset} is malformed"));
+                self.lose(
+                    offset + frame.len() as u64,
+                    format!("the journal's part at byte {part_offset} is malformed"),
+                );
                 break;
             }
         }

@@ -122,7 +122,7 @@ impl Journal {
         queue
     }
 
-    /// Where the journal ends, unless a write has failed. No append may be under way.
+    /// Where the synced frames end, unless a write has failed.
     pub(super) fn end(&self) -> io::Result<Position> {
         let queue = lock(&self.queue);
         queue.check_running().map(|()| queue.synced)

@@ -10,10 +10,12 @@ mod frame;
 mod index;
 mod journal;
 mod recovery;
+mod repair;
 #[cfg(test)]
 mod tests;
 mod writer;
 
 pub(super) use archive::LocalArchive;
 pub(super) use folder::is_store;
+pub use repair::{Repaired, repair};
 pub(super) use writer::Local;

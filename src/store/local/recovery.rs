@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs::{self, File};
 use std::path::Path;
 
-use super::copy::{self, Card, SledCopy};
+use super::copy::{self, Card, Level, SledCopy};
 use super::folder::{self, JOURNAL, SLED};
 use super::index::{Index, Reader, Tip};
 use crate::log::GameLog;
@@ -116,6 +116,7 @@ fn level(folder: &Path, reader: &Reader, index: &Index) -> Result<SledCopy, Fail
     {
         copy.put_record(place, record)?;
     }
+    copy.set_level(folder, Level { offset: index.end.offset, closed: false })?;
     Ok(copy)
 }
 

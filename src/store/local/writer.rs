@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError, RwLock};
 
-use super::copy::{Card, SledCopy};
+use super::copy::{Card, Level, SledCopy};
 use super::folder::{self, JOURNAL, SLED};
 use super::frame::{self, PREAMBLE, PartHead};
 use super::index::Reader;
@@ -204,7 +204,7 @@ impl Backend for Local {
 
             if let Some(stored) = &mut stored_records {
                 for record in new_records {
-                    // If this fails, sled catches up at the next open.
+                    // If this fails, sled catches up at the close.
                     let _ = open.copy.put_record(stored.len(), record);
                     stored.push(record.clone());
                 }
@@ -257,23 +257,30 @@ impl Backend for Local {
         &self.notices
     }
 
+    fn health(&self) -> Result<(), StoreError> {
+        self.with(|open| open.journal.end().map(drop).map_err(self.journal_failed()))
+    }
+
     fn close(&self) -> Result<(), StoreError> {
         let Some(open) = self.open.write().unwrap_or_else(PoisonError::into_inner).take() else {
             return Ok(());
         };
-        folder::write_mark(&self.folder, &open.journal.end().map_err(self.journal_failed())?)?;
+        let end = open.journal.end().map_err(self.journal_failed())?;
+        folder::write_mark(&self.folder, &end)?;
         for (id, Ahead { card, items_in_sled }) in lock(&open.ahead).iter() {
             open.copy
                 .put_game(&load(&open.reader, id, card.offset)?, card, *items_in_sled)
                 .map_err(self.sled_failed())?;
         }
-        open.copy.flush().map_err(self.sled_failed())?;
-        // sled's own flush does not reach the disk.
-        let path = self.folder.join(SLED).join("db");
-        File::options()
-            .append(true)
-            .open(&path)
-            .and_then(|file| file.sync_all())
-            .map_err(StoreError::at(&path))
+        let records = lock(&open.records);
+        let copied = open.copy.records().map_err(self.sled_failed())?;
+        for (place, record) in
+            records.iter().enumerate().filter(|(place, _)| !copied.contains_key(place))
+        {
+            open.copy.put_record(place, record).map_err(self.sled_failed())?;
+        }
+        open.copy
+            .set_level(&self.folder, Level { offset: end.offset, closed: true })
+            .map_err(self.sled_failed())
     }
 }

@@ -1,0 +1,199 @@
+//! Live games: what a game server calls.
+
+use super::backend::Growth;
+use super::{Store, StoreError, lock};
+use crate::deal::Seed;
+use crate::engine::{Action, Illegal, Phase, View};
+use crate::log::{Change, Command, Entry, Fault, GameLog, Hash, Header, Origin, Receipt, Setup};
+use crate::rules::Seat;
+
+/// A point in a game's log. Whatever it stands for is durable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Version {
+    /// The number of entries.
+    pub revision: u64,
+    /// The hash after the last of them.
+    pub head: Hash,
+}
+
+impl Version {
+    fn of(log: &GameLog) -> Version {
+        Version { revision: log.revision(), head: log.head() }
+    }
+}
+
+/// A seat's request to act.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Submission {
+    /// The seat that the caller has shown it may act for.
+    pub seat: Seat,
+    /// That seat's own action, or [`Action::Next`].
+    pub action: Action,
+    /// The revision that the action was chosen at.
+    pub expected_revision: u64,
+    /// Names the request, so that it is safe to repeat: 1 to 128 bytes, unique for this seat in this game.
+    pub command_id: Option<String>,
+    /// Who acts for the seat, if not its player.
+    pub actor: Option<String>,
+    /// The caller's time, in milliseconds since 1970.
+    pub time: Option<u64>,
+    /// The receipt of a bot's decision.
+    pub receipt: Option<Receipt>,
+}
+
+impl Submission {
+    /// A request with a command id, and nothing optional.
+    pub fn new(
+        seat: Seat,
+        action: Action,
+        expected_revision: u64,
+        command_id: impl Into<String>,
+    ) -> Submission {
+        Submission {
+            seat,
+            action,
+            expected_revision,
+            command_id: Some(command_id.into()),
+            actor: None,
+            time: None,
+            receipt: None,
+        }
+    }
+}
+
+/// The answer to a [`Submission`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[must_use]
+pub enum Outcome {
+    /// The action is in the log, durably.
+    Applied(Version),
+    /// This command was applied before, and this was the answer then.
+    Duplicate(Version),
+    /// The game has moved on. Nothing was stored.
+    #[non_exhaustive]
+    Conflict {
+        /// The game's revision now.
+        revision: u64,
+    },
+    /// The rules refuse the action. Nothing was stored.
+    Illegal(Illegal),
+}
+
+impl Store {
+    /// Starts a live game with a random key. Give it `Deals::Seeded(Seed::random()?)`.
+    pub fn create_game(&self, setup: Setup) -> Result<Version, StoreError> {
+        let key = Seed::random()
+            .map_err(|source| StoreError::Io { place: "the system's entropy".into(), source })?;
+        let log = GameLog::new(Header::live(setup, key)).map_err(StoreError::Refused)?;
+        match self.add(std::slice::from_ref(&log), &[])?[..] {
+            [super::Added::New] => Ok(Version::of(&log)),
+            _ => Err(StoreError::IdTaken(log.id().to_owned())),
+        }
+    }
+
+    /// Applies a seat's action, if the game is at the expected revision.
+    ///
+    /// After [`StoreError::Io`] the action may or may not be stored. Submit it again, to a store
+    /// that is opened anew: it is then applied once.
+    pub fn submit(&self, id: &str, submission: &Submission) -> Result<Outcome, StoreError> {
+        let Submission { seat, action, expected_revision, command_id, actor, time, receipt } =
+            submission.clone();
+        // Before any rule is tried, since a refusal would tell of the other seat's hand.
+        if action.seat().is_some_and(|named| named != seat) {
+            return Err(StoreError::WrongSeat);
+        }
+        let command = command_id.map(|id| Command { seat: Some(seat), id });
+        let entry = Entry { change: Change::Action(action), actor, time, command, receipt };
+        self.update(id, |log| {
+            if let Some((command, revision)) = entry
+                .command
+                .as_ref()
+                .and_then(|command| Some((command, log.revision_of(command)?)))
+            {
+                let (first, head) =
+                    log.entries_after(revision - 1).next().expect("a command is that of an entry");
+                let reused = || StoreError::Refused(Fault::CommandReused(command.id.clone()));
+                return (first.change == entry.change)
+                    .then_some(Outcome::Duplicate(Version { revision, head }))
+                    .ok_or_else(reused);
+            }
+            if log.revision() != expected_revision {
+                return Ok(Outcome::Conflict { revision: log.revision() });
+            }
+            if seat.index() >= log.players().len() {
+                return Err(StoreError::WrongSeat);
+            }
+            require_live(log)?;
+            match log.append(&entry) {
+                Ok(_) => Ok(Outcome::Applied(Version::of(log))),
+                Err(Fault::Illegal { illegal, .. }) => Ok(Outcome::Illegal(illegal)),
+                Err(Fault::Ended) => {
+                    Ok(Outcome::Illegal(Illegal::WrongPhase { phase: Phase::Finished }))
+                }
+                Err(fault) => Err(StoreError::Refused(fault)),
+            }
+        })
+    }
+
+    /// Appends what the operator decides: a given deal, a change of player or a ruling. Moves go
+    /// through [`Store::submit`].
+    pub fn append(&self, id: &str, change: Change) -> Result<Version, StoreError> {
+        let entry = Entry::from(change);
+        self.update(id, |log| {
+            match entry.change {
+                Change::Action(_) => return Err(StoreError::WrongSeat),
+                Change::Deal(_) => require_live(log)?,
+                _ => {}
+            }
+            log.append(&entry).map(|_| Version::of(log)).map_err(StoreError::Refused)
+        })
+    }
+
+    /// Ends a running game unfinished. Its log stays.
+    pub fn abandon(&self, id: &str, reason: &str) -> Result<Version, StoreError> {
+        self.append(id, Change::Abandon { reason: reason.to_owned() })
+    }
+
+    /// What a seat, or with none a spectator, knows of the game now.
+    pub fn view(&self, id: &str, seat: Option<Seat>) -> Result<(View, Version), StoreError> {
+        self.read(id, |log| {
+            (
+                seat.map_or_else(|| log.game().spectator_view(), |seat| log.game().view(seat)),
+                Version::of(log),
+            )
+        })
+    }
+
+    /// Stores whatever `change` appends. The game stays locked until then, so nobody sees it sooner.
+    fn update<T>(
+        &self,
+        id: &str,
+        change: impl Fn(&mut GameLog) -> Result<T, StoreError>,
+    ) -> Result<T, StoreError> {
+        let slot = self.0.cache.slot(id);
+        let mut cached = lock(&slot.log);
+        self.current(id, &mut cached)?;
+        // Out of the cache meanwhile, so that a failure leaves nothing there that is not stored.
+        let mut log = cached.take().expect("the game was just read");
+        let stored = log.revision();
+        let answer = change(&mut log);
+        if log.revision() > stored {
+            self.0.backend.write(&[Growth { log: &log, stored: Some(stored) }], &[])?;
+            self.0.watchers.wake(id);
+        }
+        *cached = Some(log);
+        answer
+    }
+}
+
+/// The key of any other game follows from its header, and its seed is no secret.
+fn require_live(log: &GameLog) -> Result<(), StoreError> {
+    if log.header().origin() == Origin::Live {
+        Ok(())
+    } else {
+        Err(StoreError::NotLive(log.id().to_owned()))
+    }
+}
