@@ -1,6 +1,7 @@
 //! The command. Each subcommand is one file here, and the game's logic is all in the library.
 
 mod args;
+mod backup;
 mod bot;
 mod export;
 mod import;
@@ -9,6 +10,7 @@ mod junit;
 mod list;
 mod narrate;
 mod output;
+mod repair;
 mod replay;
 mod simulate;
 mod solve;
@@ -59,6 +61,8 @@ enum Command {
     List(list::Args),
     Import(import::Args),
     Export(export::Args),
+    Backup(backup::Args),
+    Repair(repair::Args),
     Simulate(simulate::Args),
     Solve(solve::Args),
     /// Measure, explain and train bots
@@ -92,6 +96,8 @@ fn run(command: Command, common: &Common, out: &mut Out) -> anyhow::Result<Exit>
         Command::Replay(args) => replay::run(args, common, out),
         Command::List(args) => list::run(args, common, out),
         Command::Import(args) => import::run(args, common, out),
+        Command::Backup(args) => backup::run(args, common, out),
+        Command::Repair(args) => repair::run(args, common, out),
         Command::Export(args) => export::run(args, common, out),
         Command::Bot(command) => bot::run(command, common, out),
         Command::Solve(args) => solve::run(args, common, out),

@@ -8,19 +8,19 @@ use std::sync::{Arc, Mutex};
 use super::Local;
 use super::journal::Disk;
 use crate::deal::{Deals, Seed};
-use crate::log::{GameLog, Header, Setup};
+use crate::log::{GameLog, Header, Setup, Step};
 use crate::rules::Rules;
-use crate::store::{Added, Filter, Store, StoreError, lock};
+use crate::store::{Added, Filter, Outcome, Store, StoreError, Submission, lock};
 
 /// What a test knows of its disk, and what it has planned for it.
 #[derive(Default)]
-pub(super) struct Plan {
-    pub(super) syncs: u32,
+struct Plan {
+    syncs: u32,
     /// The bytes that would survive a power cut.
-    pub(super) durable: u64,
-    pub(super) failing_sync: Option<u32>,
+    durable: u64,
+    failing_sync: Option<u32>,
     /// The disk is full after this many more bytes.
-    pub(super) room: Option<usize>,
+    room: Option<usize>,
 }
 
 struct PlannedDisk(File, Arc<Mutex<Plan>>);
@@ -58,7 +58,7 @@ impl Disk for PlannedDisk {
     }
 }
 
-pub(super) fn planned_store(folder: &Path, plan: Plan) -> (Store, Arc<Mutex<Plan>>) {
+fn planned_store(folder: &Path, plan: Plan) -> (Store, Arc<Mutex<Plan>>) {
     Store::open_or_create(folder).unwrap().close().unwrap();
     let plan = Arc::new(Mutex::new(plan));
     (
@@ -70,7 +70,7 @@ pub(super) fn planned_store(folder: &Path, plan: Plan) -> (Store, Arc<Mutex<Plan
 }
 
 /// A game of low contracts, played for this many actions.
-pub(super) fn game(id: &str, seed: u64, actions: usize) -> GameLog {
+fn game(id: &str, seed: u64, actions: usize) -> GameLog {
     let setup = Setup::new(id, Rules::STANDARD, Deals::Seeded(Seed::for_simulation(seed)));
     let mut log = GameLog::new(Header::simulated(setup)).unwrap();
     for _ in 0..actions {
@@ -137,4 +137,65 @@ fn a_torn_last_frame_is_set_aside_only_after_a_crash() {
     fs::remove_file(folder.path().join("closed")).unwrap();
     assert!(matches!(Store::open(folder.path()), Err(StoreError::Damaged(_))));
     assert_eq!(fs::read(&journal).unwrap().len(), whole.len() - 1);
+}
+
+/// Submits the moves of a script until one fails, and returns how many were acknowledged.
+fn submit_until_failure(store: &Store, script: &GameLog) -> u64 {
+    if store.log("a").is_err() && store.create_game(script.header().setup().clone()).is_err() {
+        return 0;
+    }
+    let submit = |step: &Step| {
+        let action = step.entry.action().unwrap();
+        let submission = Submission::new(
+            action.seat().unwrap_or_default(),
+            action,
+            step.step,
+            step.step.to_string(),
+        );
+        matches!(store.submit("a", &submission), Ok(Outcome::Applied(_) | Outcome::Duplicate(_)))
+    };
+    script.steps().take_while(submit).count() as u64
+}
+
+#[test]
+fn a_failed_sync_or_a_full_disk_stops_all_writes_and_loses_nothing() {
+    let script = game("a", 1, 70);
+    let failed_syncs =
+        [2, 3, 30, 60].map(|sync| Plan { failing_sync: Some(sync), ..Plan::default() });
+    let full_disks = [400, 1111, 6000].map(|room| Plan { room: Some(room), ..Plan::default() });
+    for plan in failed_syncs.into_iter().chain(full_disks) {
+        let folder = tempfile::tempdir().unwrap();
+        let (store, plan) = planned_store(folder.path(), plan);
+        let acknowledged = submit_until_failure(&store, &script);
+        *lock(&plan) = Plan::default();
+        assert!(acknowledged < 70 && store.health().is_err() && store.abandon("a", "").is_err());
+        assert_eq!(store.events("a", 0).unwrap().len() as u64, acknowledged);
+        assert!(store.close().is_err());
+
+        let store = Store::open(folder.path()).unwrap();
+        assert_eq!(store.log("a").unwrap().revision(), acknowledged);
+        assert_eq!(
+            (submit_until_failure(&store, &script), store.log("a").unwrap().revision()),
+            (70, 70)
+        );
+    }
+}
+
+#[test]
+fn a_power_cut_keeps_every_acknowledged_move() {
+    let folder = tempfile::tempdir().unwrap();
+    let (store, plan) = planned_store(folder.path(), Plan::default());
+    for moves in 1..=40 {
+        let durable_before = lock(&plan).durable as usize;
+        assert_eq!(submit_until_failure(&store, &game("a", 1, moves)), moves as u64);
+        let journal = fs::read(folder.path().join("journal")).unwrap();
+        // Bytes that were not synced are dropped, and the next frame is there in part, or as zeros.
+        let synced = &journal[..lock(&plan).durable as usize];
+        let begun = &journal[durable_before..][..moves * 2];
+        let tail = if moves % 2 == 0 { begun.to_vec() } else { vec![0; begun.len()] };
+        let after = tempfile::tempdir().unwrap();
+        fs::write(after.path().join("journal"), [synced, &tail].concat()).unwrap();
+        fs::copy(folder.path().join("closed"), after.path().join("closed")).unwrap();
+        assert_eq!(Store::open(after.path()).unwrap().log("a").unwrap().revision(), moves as u64);
+    }
 }

@@ -1,0 +1,170 @@
+//! Durable appends beside a bare `fdatasync` loop. With `-- soak`, 100,000 games played move by move.
+
+mod support;
+
+use std::io::Write;
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
+
+use amerikaner_replay::log::Setup;
+use amerikaner_replay::store::{Outcome, Store, Submission};
+use amerikaner_replay::{Action, Deals, Rules, Seed, bots};
+use support::{asked_for, bytes_in, median, memory_mb, quantile, run_measured, seconds, text};
+
+const STRETCH_SECONDS: f64 = 1.5;
+
+fn main() {
+    // Beside the build, since the temporary folder may be in memory, where a sync is free.
+    let scratch = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    match std::env::args().skip_while(|word| word != "open").nth(1) {
+        Some(store) => open(Path::new(&store)),
+        None if asked_for("soak") => soak(scratch.path()),
+        None => appends(scratch.path()),
+    }
+}
+
+/// Whole games' moves, made beforehand so that only the store is timed.
+struct Scripts {
+    rules: Rules,
+    games: Vec<Vec<Action>>,
+    started: AtomicU64,
+}
+
+impl Scripts {
+    fn new(rules: Rules) -> Scripts {
+        let log = |seed| {
+            bots::simulate(
+                "script",
+                rules,
+                Seed::for_simulation(seed),
+                &["greedy".parse().unwrap()],
+            )
+            .unwrap()
+        };
+        let games = (0..64)
+            .map(|seed| log(seed).entries().filter_map(|(entry, _)| entry.action()).collect())
+            .collect();
+        Scripts { rules, games, started: AtomicU64::new(0) }
+    }
+
+    /// Plays a new game, while `go_on` says so after each move's seconds.
+    fn play(&self, store: &Store, mut go_on: impl FnMut(f64) -> bool) {
+        let number = self.started.fetch_add(1, Ordering::Relaxed);
+        let id = format!("game-{number}");
+        store
+            .create_game(Setup::new(
+                &id,
+                self.rules,
+                Deals::Seeded(Seed::for_simulation(number % 64)),
+            ))
+            .unwrap();
+        for (revision, &action) in self.games[number as usize % 64].iter().enumerate() {
+            let submission = Submission::new(
+                action.seat().unwrap_or_default(),
+                action,
+                revision as u64,
+                revision.to_string(),
+            );
+            if !go_on(seconds(|| {
+                assert!(matches!(store.submit(&id, &submission), Ok(Outcome::Applied(_))))
+            })) {
+                return;
+            }
+        }
+    }
+}
+
+/// Appends a second, and the p99 in ms.
+fn stretch(writers: usize, write: impl Fn(&Instant, &mut Vec<f64>) + Sync) -> [f64; 2] {
+    let start = Instant::now();
+    let writer = || {
+        let mut times = Vec::new();
+        while start.elapsed().as_secs_f64() < STRETCH_SECONDS {
+            write(&start, &mut times);
+        }
+        times
+    };
+    let times: Vec<f64> = std::thread::scope(|scope| {
+        let threads: Vec<_> = (0..writers).map(|_| scope.spawn(writer)).collect();
+        threads.into_iter().flat_map(|thread| thread.join().unwrap()).collect()
+    });
+    [times.len() as f64 / start.elapsed().as_secs_f64(), 1e3 * quantile(&times, 0.99)]
+}
+
+fn appends(scratch: &Path) {
+    let (store, scripts) =
+        (Store::create(scratch.join("store")).unwrap(), Scripts::new(Rules::STANDARD));
+    let file = std::fs::File::create(scratch.join("bare")).unwrap();
+    let bare = |_: &Instant, times: &mut Vec<f64>| {
+        times
+            .push(seconds(|| (&file).write_all(&[7; 110]).and_then(|()| file.sync_data()).unwrap()))
+    };
+    let submit = |start: &Instant, times: &mut Vec<f64>| {
+        scripts.play(&store, |time| {
+            times.push(time);
+            start.elapsed().as_secs_f64() < STRETCH_SECONDS
+        });
+    };
+    let rounds: Vec<_> =
+        (0..3).map(|_| [stretch(1, bare), stretch(1, submit), stretch(64, submit)]).collect();
+    let figure = |job: usize, column: usize| {
+        median(&rounds.iter().map(|round| round[job][column]).collect::<Vec<_>>())
+    };
+    for (job, name) in ["a bare fdatasync loop", "one writer", "64 writers"].into_iter().enumerate()
+    {
+        println!(
+            "{name:<22} {:7.0} a second  {:5.2} times the loop  p99 {:.2} ms",
+            figure(job, 0),
+            figure(job, 0) / figure(0, 0),
+            figure(job, 1)
+        );
+    }
+}
+
+/// Games of one round, so that the soak is 5.7 million synced moves and not 70.
+fn soak(scratch: &Path) {
+    let mut switches = Rules::STANDARD.switches();
+    switches.rounds = Some(1);
+    let (path, scripts) = (scratch.join("store"), Scripts::new(Rules::new(switches).unwrap()));
+    let store = Store::create(&path).unwrap();
+    for tenth in 1..=10 {
+        let slowest = AtomicU64::new(0);
+        let writer = || {
+            while scripts.started.load(Ordering::Relaxed) < tenth * 10_000 {
+                scripts.play(&store, |time| {
+                    slowest.fetch_max((time * 1e3) as u64, Ordering::Relaxed) < u64::MAX
+                });
+            }
+        };
+        let time =
+            seconds(|| std::thread::scope(|scope| (0..64).for_each(|_| drop(scope.spawn(writer)))));
+        let memory = memory_mb(std::process::id(), "VmRSS").unwrap_or_default();
+        println!(
+            "{tenth:>2}0,000 games  {:4.0} games a second  slowest move {:4} ms  {memory:.0} MB",
+            1e4 / time,
+            slowest.into_inner()
+        );
+    }
+    store.close().unwrap();
+    println!("the store takes {} MB", bytes_in(&path) / 1_000_000);
+    assert!(
+        std::process::Command::new(std::env::current_exe().unwrap())
+            .args(["open", text(&path)])
+            .status()
+            .unwrap()
+            .success()
+    );
+    let (time, memory) =
+        run_measured(&["verify", text(&path), "--journal-only", "--require-finished"]);
+    println!("verify --journal-only takes {time:.1} s and {memory:.0} MB");
+}
+
+/// In a process of its own, so that the memory is that of opening alone.
+fn open(path: &Path) {
+    let mut store = None;
+    let time = seconds(|| store = Some(Store::open(path).unwrap()));
+    let [now, peak] =
+        ["VmRSS", "VmHWM"].map(|key| memory_mb(std::process::id(), key).unwrap_or_default());
+    println!("opening takes {time:.1} s and {now:.0} MB (peak {peak:.0} MB)");
+}

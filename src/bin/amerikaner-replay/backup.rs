@@ -1,0 +1,48 @@
+use std::path::PathBuf;
+
+use amerikaner_replay::store::Snapshot;
+use amerikaner_replay::verify::{Item, Source};
+
+use crate::import::Importer;
+use crate::output::{self, Exit, Failure, Out};
+use crate::{Common, inputs};
+
+/// Copy a whole store, secrets and running games included
+///
+/// It works beside a running server, and checks every game on the way. Backing up to the same place
+/// again adds what is new. To restore, use the backup as the store.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  amerikaner-replay backup club --out /mnt/backup/club")]
+pub struct Args {
+    /// The store to copy
+    store: PathBuf,
+    /// The store to copy to, which is made if it is new
+    #[arg(long, value_name = "STORE")]
+    out: PathBuf,
+}
+
+pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
+    let snapshot = Snapshot::open(&args.store)?;
+    let bar = output::progress(snapshot.game_count() as u64);
+    // Opened at the first sound item, so that a damaged store leaves no empty backup behind.
+    let mut importer = None;
+    let open = || inputs::open_store(&args.out, true).map(Importer::new);
+    Source::store(&args.store.display().to_string(), &snapshot).lang(common.lang).try_for_each(
+        |item| {
+            if let Some(problem) = inputs::problem_of(&item) {
+                return Err(Failure::of(problem, common.lang).into());
+            }
+            match &item {
+                Item::Note(note) => output::note(note),
+                _ => bar.inc(1),
+            }
+            let importer = match &mut importer {
+                Some(importer) => importer,
+                None => importer.insert(open()?),
+            };
+            importer.take(item, common)
+        },
+    )?;
+    drop(bar);
+    importer.map_or_else(open, Ok)?.finish(common, out)
+}
