@@ -32,6 +32,8 @@ pub mod log;
 pub mod solver;
 #[cfg(feature = "store")]
 pub mod store;
+#[cfg(feature = "training")]
+pub mod training;
 pub mod verify;
 
 pub use cards::{Card, CardSet, Cards, ParseCardError, Suit};

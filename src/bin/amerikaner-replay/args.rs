@@ -1,8 +1,10 @@
 //! Arguments that several commands share.
 
 use std::num::NonZeroU16;
+use std::time::Duration;
 
 use amerikaner_replay::bots::Bot;
+use amerikaner_replay::training::Entrant;
 use amerikaner_replay::{Lang, Rules, Seat, Seed};
 use anyhow::Context;
 
@@ -32,6 +34,27 @@ pub fn seat(text: &str) -> Result<Seat, &'static str> {
 
 pub fn bot(name: &str) -> anyhow::Result<Bot> {
     Ok(name.parse()?)
+}
+
+pub fn entrant(name: &str) -> anyhow::Result<Entrant> {
+    Ok(name.parse()?)
+}
+
+pub fn count(text: &str) -> Result<u32, &'static str> {
+    text.parse().ok().filter(|&count| count > 0).ok_or("expected a number from 1 to 4294967295")
+}
+
+#[derive(clap::Args)]
+pub struct TimeLimit {
+    /// The milliseconds that an exec: bot gets for each answer
+    #[arg(long, value_name = "MS", value_parser = count, default_value_t = Entrant::DEFAULT_TIME_LIMIT.as_millis() as u32)]
+    time_limit: u32,
+}
+
+impl TimeLimit {
+    pub fn on(&self, entrant: &Entrant) -> Entrant {
+        entrant.clone().with_time_limit(Duration::from_millis(self.time_limit.into()))
+    }
 }
 
 #[derive(clap::Args)]

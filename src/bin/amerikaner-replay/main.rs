@@ -9,6 +9,7 @@ mod junit;
 mod list;
 mod narrate;
 mod output;
+mod play;
 mod replay;
 mod simulate;
 mod solve;
@@ -61,6 +62,7 @@ enum Command {
     Export(export::Args),
     Simulate(simulate::Args),
     Solve(solve::Args),
+    Play(play::Args),
     /// Measure, explain and train bots
     #[command(
         subcommand,
@@ -95,6 +97,7 @@ fn run(command: Command, common: &Common, out: &mut Out) -> anyhow::Result<Exit>
         Command::Export(args) => export::run(args, common, out),
         Command::Bot(command) => bot::run(command, common, out),
         Command::Solve(args) => solve::run(args, common, out),
+        Command::Play(args) => play::run(args, common, out),
         Command::Simulate(args) => simulate::run(args, common, out),
     }
 }

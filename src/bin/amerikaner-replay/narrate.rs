@@ -12,6 +12,7 @@ macro_rules! say {
         $lang.pick(format!($english $(, $argument)*), format!($norwegian $(, $argument)*))
     };
 }
+pub(crate) use say;
 
 pub fn card(card: Card) -> String {
     match card.suit() {

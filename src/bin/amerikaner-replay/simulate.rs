@@ -1,12 +1,12 @@
 use std::path::{Path, PathBuf};
 
 use amerikaner_replay::Seed;
-use amerikaner_replay::bots::{self, Bot};
 use amerikaner_replay::json::JsonLogWriter;
 use amerikaner_replay::log::GameLog;
+use amerikaner_replay::training::{self, Entrant};
 use rayon::prelude::*;
 
-use crate::args::{self, RulesArgs};
+use crate::args::{self, RulesArgs, TimeLimit};
 use crate::import::Importer;
 use crate::output::{self, Exit, Out};
 use crate::{Common, export, inputs};
@@ -31,11 +31,13 @@ pub struct Args {
     /// Write the games to this .amlog or .jsonl file
     #[arg(long, value_name = "FILE", conflicts_with = "store")]
     out: Option<PathBuf>,
-    /// The bots, from seat 0. A short list repeats
-    #[arg(long, value_name = "A,B,..", value_delimiter = ',', default_value = "greedy", value_parser = args::bot)]
-    bots: Vec<Bot>,
+    /// The bots, or exec:COMMAND, from seat 0. A short list repeats
+    #[arg(long, value_name = "A,B,..", value_delimiter = ',', default_value = "greedy", value_parser = args::entrant)]
+    bots: Vec<Entrant>,
     #[command(flatten)]
     rules: RulesArgs,
+    #[command(flatten)]
+    time_limit: TimeLimit,
 }
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
@@ -65,21 +67,28 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
 
 /// Hands over the games in order, while `take` asks for more.
 fn play(args: &Args, mut take: impl FnMut(GameLog) -> anyhow::Result<bool>) -> anyhow::Result<()> {
-    const BATCH: u64 = 128;
+    let entrants: Vec<_> = args.bots.iter().map(|bot| args.time_limit.on(bot)).collect();
+    let batch = if entrants.iter().any(Entrant::needs_all_threads) { 1 } else { 128 };
     let rules = args.rules.resolve()?;
     // Other bots or rules give other ids, so that several runs fit in one store.
-    let pins: Vec<_> = args.bots.iter().map(Bot::pin).collect();
-    let tag = args.seed.derive(&serde_json::to_string(&(rules, pins))?, 0).reveal();
+    let pins: Vec<_> = entrants.iter().map(Entrant::pin).collect();
+    let tag = args.seed.derive(&serde_json::to_string(&(rules, pins))?, 0);
+    let commands = entrants.iter().filter_map(Entrant::command);
+    let tag = commands.fold(tag, |tag, command| tag.derive(command, 0)).reveal();
     let bar = output::progress(args.games);
-    for first in (0..args.games).step_by(BATCH as usize) {
+    for first in (0..args.games).step_by(batch as usize) {
         let games =
-            (first..args.games.min(first.saturating_add(BATCH))).into_par_iter().map(|number| {
+            (first..args.games.min(first.saturating_add(batch))).into_par_iter().map(|number| {
                 let id = format!("sim-{}-{:06}", &tag[..8], number + 1);
-                let log = bots::simulate(&id, rules, args.seed.derive("game", number), &args.bots);
+                let game =
+                    training::simulate(&id, rules, args.seed.derive("game", number), &entrants);
                 bar.inc(1);
-                log
+                game
             });
-        for log in games.collect::<Result<Vec<_>, _>>()? {
+        for (log, forfeit) in games.collect::<Result<Vec<_>, _>>()? {
+            if let Some(forfeit) = forfeit {
+                bar.suspend(|| output::note(format_args!("{} is abandoned: {forfeit}", log.id())));
+            }
             if !take(log)? {
                 return Ok(());
             }
