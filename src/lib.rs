@@ -32,6 +32,8 @@ pub mod log;
 pub mod solver;
 #[cfg(feature = "store")]
 pub mod store;
+#[cfg(feature = "tournament")]
+pub mod tournament;
 #[cfg(feature = "training")]
 pub mod training;
 pub mod verify;

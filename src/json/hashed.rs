@@ -125,7 +125,7 @@ fn header(node: Node<'_>) -> Result<Header, Fault> {
     })
 }
 
-fn player(node: Node<'_>) -> Result<Player, Fault> {
+pub(crate) fn player(node: Node<'_>) -> Result<Player, Fault> {
     node.expect_keys(&["name", "bot"])?;
     let bot = node.get("bot").optional(|bot| {
         bot.expect_keys(&["name", "version", "settings"])?;

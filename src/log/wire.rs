@@ -142,7 +142,7 @@ pub(crate) fn decode_header(bytes: &[u8]) -> Result<Header, Fault> {
     if encode_header(&header) == bytes { Ok(header) } else { Err(not_canonical()) }
 }
 
-fn rules_to_wire(switches: Switches) -> RulesV1 {
+pub(crate) fn rules_to_wire(switches: Switches) -> RulesV1 {
     let Switches {
         seats,
         target,
@@ -182,7 +182,7 @@ fn rules_from_wire(wire: RulesV1) -> Result<Rules, Fault> {
     .map_err(Fault::malformed)
 }
 
-fn player_to_wire(player: &Player) -> PlayerV1 {
+pub(crate) fn player_to_wire(player: &Player) -> PlayerV1 {
     (player.name.clone(), player.bot.clone().map(|bot| (bot.name, bot.version, bot.settings)))
 }
 

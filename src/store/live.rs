@@ -1,10 +1,12 @@
 //! Live games: what a game server calls.
 
 use super::backend::Growth;
-use super::{Store, StoreError, lock};
+use super::{Filter, Store, StoreError, lock};
 use crate::deal::Seed;
 use crate::engine::{Action, Illegal, Phase, View};
-use crate::log::{Change, Command, Entry, Fault, GameLog, Hash, Header, Origin, Receipt, Setup};
+use crate::log::{
+    Change, Command, Entry, Fault, GameLog, Hash, Header, Origin, Receipt, Setup, Status,
+};
 use crate::rules::Seat;
 
 /// A point in a game's log. Whatever it stands for is durable.
@@ -165,6 +167,16 @@ impl Store {
                 Version::of(log),
             )
         })
+    }
+
+    /// Whether a game of this one's duplicate group is still running. Until none is, show its log,
+    /// events and views to nobody but its own seats: other tables are playing the same cards.
+    pub fn withholds(&self, id: &str) -> Result<bool, StoreError> {
+        let group = self.read(id, |log| log.header().group().map(str::to_owned))?;
+        Ok(group.is_some()
+            && !self
+                .list(&Filter { group, status: Some(Status::Running), player: None }, None, 1)?
+                .is_empty())
     }
 
     /// Stores whatever `change` appends. The game stays locked until then, so nobody sees it sooner.

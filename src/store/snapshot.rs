@@ -1,23 +1,37 @@
+use std::collections::HashSet;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use super::StoreError;
 use super::backend::Archive;
 use super::local::{self, LocalArchive};
-use crate::log::{Checked, GameLog, Record};
+use crate::log::items::take_item;
+use crate::log::{Checked, GameLog, Record, Status, wire};
 
 /// A store as it was at one moment. Reading it changes no byte, needs no right to write, and works
 /// beside a writer. [`crate::verify::Source::store`] reads its games.
-pub struct Snapshot(Box<dyn Archive>);
+pub struct Snapshot {
+    archive: Box<dyn Archive>,
+    /// The duplicate groups that have a game which is not known to be over.
+    open_groups: OnceLock<Option<HashSet<String>>>,
+}
 
 impl Snapshot {
     /// Reads the store's journal.
     pub fn open(location: impl AsRef<Path>) -> Result<Snapshot, StoreError> {
-        Ok(Snapshot(Box::new(LocalArchive::open(location.as_ref(), false)?)))
+        Snapshot::read(location.as_ref(), false)
     }
 
     /// Like [`Snapshot::open`], and each game is also compared with the store's second copy.
     pub fn open_for_audit(location: impl AsRef<Path>) -> Result<Snapshot, StoreError> {
-        Ok(Snapshot(Box::new(LocalArchive::open(location.as_ref(), true)?)))
+        Snapshot::read(location.as_ref(), true)
+    }
+
+    fn read(location: &Path, with_copy: bool) -> Result<Snapshot, StoreError> {
+        Ok(Snapshot {
+            archive: Box::new(LocalArchive::open(location, with_copy)?),
+            open_groups: OnceLock::new(),
+        })
     }
 
     /// Whether this location is meant to be a store, even a damaged one.
@@ -27,31 +41,56 @@ impl Snapshot {
 
     /// The number of games.
     pub fn game_count(&self) -> usize {
-        self.0.len()
+        self.archive.len()
     }
 
     /// The commitments, seals and genomes, oldest first.
     pub fn records(&self) -> &[Record] {
-        self.0.records()
+        self.archive.records()
     }
 
     pub(crate) fn id(&self, game: usize) -> &str {
-        self.0.id(game)
+        self.archive.id(game)
     }
 
     /// A game as far as it is valid, and what else is wrong with how it is stored.
     pub(crate) fn check(&self, game: usize) -> Result<(Checked, Option<StoreError>), StoreError> {
-        let checked = GameLog::check(self.0.body(game)?);
+        let checked = GameLog::check(self.archive.body(game)?);
         let valid = checked.log.as_ref().filter(|_| checked.fault.is_none());
-        let error = valid.and_then(|log| self.0.cross_check(game, log).err());
+        let error = valid.and_then(|log| self.archive.cross_check(game, log).err());
         Ok((checked, error))
     }
 
+    /// Whether other tables may still be playing this game's cards.
+    pub(crate) fn withholds(&self, log: &GameLog) -> bool {
+        let is_open = |group| {
+            self.open_groups
+                .get_or_init(|| self.find_open_groups())
+                .as_ref()
+                .is_none_or(|open| open.contains(group))
+        };
+        log.header().group().is_some_and(is_open)
+    }
+
+    /// None if damage leaves that in doubt.
+    fn find_open_groups(&self) -> Option<HashSet<String>> {
+        let mut open = HashSet::new();
+        for game in 0..self.game_count() {
+            let body = self.archive.body(game).ok()?;
+            if let Some(group) = wire::decode_header(take_item(&mut &body[..]).ok()?.0).ok()?.group
+                && GameLog::check(body).log?.status() == Status::Running
+            {
+                open.insert(group);
+            }
+        }
+        Some(open)
+    }
+
     pub(crate) fn damage(&self) -> &[String] {
-        self.0.damage()
+        self.archive.damage()
     }
 
     pub(crate) fn notices(&self) -> &[String] {
-        self.0.notices()
+        self.archive.notices()
     }
 }

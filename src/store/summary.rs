@@ -121,12 +121,15 @@ pub struct Filter {
     pub player: Option<String>,
     /// Only games that stand so.
     pub status: Option<Status>,
+    /// Only games of this duplicate group.
+    pub group: Option<String>,
 }
 
 impl Filter {
     /// Whether the game is among those asked for.
     pub fn matches(&self, summary: &Summary) -> bool {
         self.status.is_none_or(|status| status == summary.status)
+            && (self.group.is_none() || self.group == summary.group)
             && self.player.as_deref().is_none_or(|wanted| {
                 summary.players.iter().flatten().any(|name| composed(name) == composed(wanted))
             })

@@ -5,6 +5,8 @@ use std::ops::ControlFlow;
 use super::{BotCounts, Finding, Item, Level, ReadGame, Report, Source};
 use crate::log::{GameLog, Record, Status};
 use crate::text::Lang;
+#[cfg(feature = "tournament")]
+use crate::tournament::{Checkpoint, VerifyingKey};
 
 /// What an audit is to check, beyond the rules and any hashes.
 #[derive(Clone, Debug, Default)]
@@ -17,6 +19,12 @@ pub struct Options {
     /// Recomputes every move of a bot's seat. It asks for the level `bots`.
     #[cfg(feature = "bots")]
     pub bots: bool,
+    /// Checks the games against a commitment. It asks for the level `deals`.
+    #[cfg(feature = "tournament")]
+    pub promise: Option<super::Promise>,
+    /// Checks the games against a checkpoint that this key signed. It asks for the level `seal`.
+    #[cfg(feature = "tournament")]
+    pub checkpoint: Option<(Checkpoint, VerifyingKey)>,
     /// Levels that must be checked for the audit to pass.
     pub require: Vec<Level>,
     /// How many different games there must be.
@@ -31,6 +39,10 @@ impl Options {
         [
             #[cfg(feature = "bots")]
             self.bots.then_some(Level::Bots),
+            #[cfg(feature = "tournament")]
+            self.promise.as_ref().map(|_| Level::Deals),
+            #[cfg(feature = "tournament")]
+            self.checkpoint.as_ref().map(|_| Level::Seal),
             None,
         ]
         .into_iter()
@@ -66,10 +78,13 @@ pub struct Audit {
     lost: BTreeSet<Level>,
     /// The games' first hashes, so that a copy does not count as another game.
     distinct: HashSet<u128>,
+    #[cfg(feature = "tournament")]
+    proofs: super::proofs::Proofs,
 }
 
 impl Audit {
     /// Starts an audit.
+    #[cfg_attr(not(feature = "tournament"), allow(unused_mut, clippy::let_and_return))]
     pub fn new(mut options: Options) -> Audit {
         let asked = options.further_levels();
         let lost = [Level::Bots, Level::Deals, Level::Seal]
@@ -79,7 +94,20 @@ impl Audit {
         options.require.extend(asked);
         options.require.sort();
         options.require.dedup();
-        Audit { options, report: Report::default(), lost, distinct: HashSet::new() }
+        let mut audit = Audit {
+            report: Report::default(),
+            lost,
+            distinct: HashSet::new(),
+            #[cfg(feature = "tournament")]
+            proofs: Default::default(),
+            options,
+        };
+        #[cfg(feature = "tournament")]
+        {
+            let findings = audit.proofs.start(&audit.options, &mut audit.report);
+            audit.fail(findings, None);
+        }
+        audit
     }
 
     /// Checks every game of a source. `progress` is called with each valid game.
@@ -105,9 +133,13 @@ impl Audit {
 
     fn take_inspection(&mut self, inspection: Inspection, source: &str) {
         self.report.bots += inspection.bots;
-        for (level, mut finding) in inspection.findings {
+        self.fail(inspection.findings, Some(source));
+    }
+
+    fn fail(&mut self, findings: Vec<(Level, Finding)>, source: Option<&str>) {
+        for (level, mut finding) in findings {
             self.lost.insert(level);
-            finding.source = Some(source.to_owned());
+            finding.source = source.map(str::to_owned);
             self.report.add(finding);
         }
     }
@@ -126,7 +158,11 @@ impl Audit {
             }
         }
         match (game.problem, game.log) {
-            (Some(problem), _) => self.fail_all_levels(problem),
+            (Some(problem), _) => {
+                #[cfg(feature = "tournament")]
+                problem.game.iter().for_each(|id| self.proofs.excuse(id));
+                self.fail_all_levels(problem);
+            }
             (None, Some(log)) => {
                 self.report.unfinished += u64::from(log.status() == Status::Running);
                 if self.options.require_finished
@@ -144,6 +180,11 @@ impl Audit {
                         self.options.lang,
                     ));
                 }
+                #[cfg(feature = "tournament")]
+                {
+                    let findings = self.proofs.check(&log, &self.options, &mut self.report);
+                    self.fail(findings, Some(source));
+                }
                 progress(&log);
             }
             (None, None) => {}
@@ -158,13 +199,21 @@ impl Audit {
 
     /// The outcome. An audit of no games never passes.
     pub fn finish(mut self) -> Report {
+        // A game in a path that could not be read is not known to be missing.
+        #[cfg(feature = "tournament")]
+        if self.report.unchecked.iter().all(|finding| finding.code == "level-unchecked") {
+            self.fail(self.proofs.finish(&self.options, self.report.games), None);
+        }
+        if self.report.games == 0 {
+            self.lost.extend(Level::ALL);
+        }
         if self.report.games == 0 && self.report.is_ok() {
             let message = self
                 .options
                 .game
                 .as_ref()
                 .map_or("there are no games".into(), |id| format!("there is no game {id:?}"));
-            self.fail_all_levels(Finding::unchecked("no-games", message));
+            self.report.add(Finding::unchecked("no-games", message));
         }
         let found = self.distinct.len() as u64;
         if let Some(expected) =
@@ -193,7 +242,7 @@ fn needs(level: Level) -> &'static str {
         Level::Rules => "a game",
         Level::Hashes => "a log or a store: a transcript has no hashes",
         Level::Bots => "--bots, and a log or a store",
-        Level::Deals => "--commitment and --outside-value, and no game outside that tournament",
-        Level::Seal => "--checkpoint and --key, and nothing newer than that seal",
+        Level::Deals => "--commitment and --outside-value",
+        Level::Seal => "--checkpoint and --key",
     }
 }

@@ -20,12 +20,20 @@
 mod audit;
 #[cfg(feature = "bots")]
 mod bot_moves;
+#[cfg(feature = "tournament")]
+mod fair_deals;
 mod finding;
 mod pieces;
+#[cfg(feature = "tournament")]
+mod proofs;
 mod report;
+#[cfg(feature = "tournament")]
+mod seal;
 mod source;
 
 pub use audit::{Audit, Options};
+#[cfg(feature = "tournament")]
+pub use fair_deals::Promise;
 pub use finding::Finding;
-pub use report::{BotCounts, Level, Report};
+pub use report::{BotCounts, Level, Newer, Report};
 pub use source::{Item, ReadGame, Source};

@@ -68,6 +68,18 @@ impl std::ops::AddAssign for BotCounts {
     }
 }
 
+/// What a game has that a checkpoint does not cover.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Newer {
+    /// The game's id.
+    pub game: String,
+    /// Whether the checkpoint lists the game at all.
+    pub sealed: bool,
+    /// The entries after those that it covers.
+    pub entries: u64,
+}
+
 /// The outcome of an audit.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -82,6 +94,8 @@ pub struct Report {
     pub unfinished: u64,
     /// The bots' moves that were recomputed.
     pub bots: BotCounts,
+    /// What is newer than the checkpoint, and so not bound by it.
+    pub newer: Vec<Newer>,
     /// The levels that held for every game.
     pub checked: Vec<Level>,
     /// What is wrong.
@@ -116,6 +130,7 @@ impl Serialize for Report {
             "claims": self.claims,
             "unfinished": self.unfinished,
             "bots": self.bots,
+            "newer": self.newer,
             "checked": self.checked.iter().map(|level| level.name()).collect::<Vec<_>>(),
             "findings": self.findings,
             "unchecked": self.unchecked,

@@ -28,6 +28,8 @@ pub struct ReadGame {
     pub problem: Option<Finding>,
     /// Whether it came with hashes. A transcript does not.
     pub hashed: bool,
+    /// Whether its store has a running game with the same deals. If so, show none of its cards.
+    pub withheld: bool,
     /// The actions whose claimed events were checked.
     pub claims: u64,
 }
@@ -359,6 +361,7 @@ impl Reader<'_> {
         let unread = |error| (Checked { log: None, fault: None }, Some(error));
         let (checked, error) = snapshot.check(number).unwrap_or_else(unread);
         let mut game = self.game(checked, None);
+        game.withheld = game.log.as_ref().is_some_and(|log| snapshot.withholds(log));
         game.problem = game
             .problem
             .or(error.map(|error| self.placed(error.into())))
@@ -374,6 +377,6 @@ impl Reader<'_> {
                 finding.at_step(log, log.actions(), log.game().table(), self.lang)
             })
         });
-        Box::new(ReadGame { log, problem, hashed: true, claims: 0 })
+        Box::new(ReadGame { log, problem, hashed: true, withheld: false, claims: 0 })
     }
 }

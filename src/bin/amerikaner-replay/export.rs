@@ -88,14 +88,18 @@ pub fn write_log<T>(
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let inputs = inputs::find(std::slice::from_ref(&args.store));
-    let (mut games, mut running) = (0, 0);
+    let (mut games, mut running, mut withheld) = (0, 0, 0);
     write_log(&args.out, args.include_running, out, |writer| {
         let mut ids = std::collections::HashSet::new();
         inputs::each_item(&inputs, args.game.as_deref(), common.lang, |item| {
             if let Some(problem) = inputs::problem_of(&item) {
                 return Err(Failure::of(problem, common.lang).into());
             }
+            if args.game.is_some() {
+                inputs::refuse_withheld(&item)?;
+            }
             match item {
+                Item::Game(game) if game.withheld => withheld += 1,
                 Item::Game(game) => match game.log {
                     Some(log) if log.status() == Status::Running && !args.include_running => {
                         running += 1
@@ -126,6 +130,13 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
             _ => Ok(()),
         }
     })?;
+    if withheld > 0 {
+        output::note(format_args!(
+            "left out {}: for each, {}",
+            counted(withheld, "game"),
+            inputs::WITHHELD
+        ));
+    }
     if running > 0 {
         output::note(format_args!(
             "left out {}; --include-running exports those too",
@@ -134,7 +145,9 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     }
     match (args.out == Path::new("-"), common.json) {
         (true, _) => {}
-        (false, true) => out.json(&serde_json::json!({ "games": games, "leftOut": running }))?,
+        (false, true) => {
+            out.json(&serde_json::json!({ "games": games, "leftOut": running + withheld }))?
+        }
         (false, false) => out.say(format_args!("Exported {}.", counted(games, "game")))?,
     }
     Ok(Exit::Fine)

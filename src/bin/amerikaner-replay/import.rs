@@ -28,6 +28,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     inputs.iter_mut().try_for_each(inputs::Input::make_rereadable)?;
     let (mut exit, mut games) = (Exit::Fine, 0);
     inputs::each_item(&inputs, None, common.lang, |item| {
+        inputs::refuse_withheld(&item)?;
         games += u64::from(matches!(item, Item::Game(_)));
         if let Some(problem) = inputs::problem_of(&item) {
             output::complain(problem.describe(common.lang));

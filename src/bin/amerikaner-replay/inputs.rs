@@ -181,6 +181,33 @@ pub fn problem_of(item: &Item) -> Option<&Finding> {
     }
 }
 
+/// Hands over every game of these paths, and fails at the first problem.
+pub fn each_valid_game(
+    paths: &[PathBuf],
+    lang: Lang,
+    mut take: impl FnMut(&GameLog) -> anyhow::Result<()> + Send,
+) -> anyhow::Result<()> {
+    each_item(&find(paths), None, lang, |item| match (problem_of(&item), &item) {
+        (Some(problem), _) => Err(Failure::of(problem, lang).into()),
+        (None, Item::Game(game)) => game.log.iter().try_for_each(&mut take),
+        _ => Ok(()),
+    })
+}
+
+/// Why a game of a duplicate group is not shown.
+pub const WITHHELD: &str = "other tables of its duplicate group are still playing the same cards";
+
+/// Fails for a game whose cards must not be given away yet.
+pub fn refuse_withheld(item: &Item) -> anyhow::Result<()> {
+    match item {
+        Item::Game(game) if game.withheld => bail!(
+            "the game {:?} is withheld: {WITHHELD}",
+            game.log.as_ref().map_or("", GameLog::id)
+        ),
+        _ => Ok(()),
+    }
+}
+
 /// The one game that a command is about.
 pub struct Selected {
     /// The game as far as it is valid.
@@ -194,6 +221,7 @@ pub fn select(path: &Path, id: Option<&str>, lang: Lang) -> anyhow::Result<Selec
     let (mut chosen, mut problem, mut records): (Option<Box<ReadGame>>, _, _) =
         (None, None, Vec::new());
     each_item(&find_one(path), id, lang, |item| {
+        refuse_withheld(&item)?;
         problem = problem.take().or(problem_of(&item).cloned());
         match item {
             Item::Game(game) if game.log.is_some() => {

@@ -11,10 +11,12 @@ mod list;
 mod narrate;
 mod output;
 mod play;
+mod proof_args;
 mod repair;
 mod replay;
 mod simulate;
 mod solve;
+mod tournament;
 mod verify;
 
 use std::num::NonZeroU16;
@@ -73,6 +75,9 @@ enum Command {
         after_help = "Example:\n  amerikaner-replay bot arena pimc greedy --deals 500 --seed 1"
     )]
     Bot(bot::Command),
+    /// Fair deals, seals, rulings and standings
+    #[command(subcommand, after_help = "Example:\n  amerikaner-replay tournament standings club")]
+    Tournament(tournament::Command),
 }
 
 fn main() -> ExitCode {
@@ -102,6 +107,7 @@ fn run(command: Command, common: &Common, out: &mut Out) -> anyhow::Result<Exit>
         Command::Repair(args) => repair::run(args, common, out),
         Command::Export(args) => export::run(args, common, out),
         Command::Bot(command) => bot::run(command, common, out),
+        Command::Tournament(command) => tournament::run(command, common, out),
         Command::Solve(args) => solve::run(args, common, out),
         Command::Play(args) => play::run(args, common, out),
         Command::Simulate(args) => simulate::run(args, common, out),

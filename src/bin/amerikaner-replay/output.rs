@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 
 use amerikaner_replay::store::StoreError;
+use amerikaner_replay::tournament::TournamentError;
 use amerikaner_replay::verify::Finding;
 use amerikaner_replay::{Lang, printable};
 use anstream::{AutoStream, ColorChoice};
@@ -47,9 +48,11 @@ impl Failure {
     }
 
     pub fn exit_of(error: &anyhow::Error) -> Exit {
-        match (error.downcast_ref(), error.downcast_ref()) {
-            (Some(Failure(exit, _)), _) => *exit,
-            (_, Some(StoreError::Damaged(_) | StoreError::CannotRepair(_))) => Exit::FoundWrong,
+        use TournamentError::{BadSignature, Contradiction, WrongSecret};
+        match (error.downcast_ref(), error.downcast_ref(), error.downcast_ref()) {
+            (Some(Failure(exit, _)), _, _) => *exit,
+            (_, Some(StoreError::Damaged(_) | StoreError::CannotRepair(_)), _)
+            | (_, _, Some(BadSignature(_) | Contradiction(_) | WrongSecret)) => Exit::FoundWrong,
             _ => Exit::CouldNotCheck,
         }
     }

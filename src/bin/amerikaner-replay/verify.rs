@@ -1,10 +1,11 @@
 use std::io;
 use std::path::PathBuf;
 
-use amerikaner_replay::verify::{Audit, BotCounts, Level, Options, Report};
+use amerikaner_replay::verify::{Audit, BotCounts, Level, Newer, Report};
 use amerikaner_replay::{Lang, printable};
 
 use crate::output::{self, BAD, DIM, Exit, GOOD, Out, WARN, counted};
+use crate::proof_args::ProofArgs;
 use crate::{Common, inputs, junit};
 
 /// Audit games, and name every bad one
@@ -21,9 +22,8 @@ pub struct Args {
     /// Check this game alone
     #[arg(long, value_name = "ID")]
     game: Option<String>,
-    /// Recompute every move of a bot's seat
-    #[arg(long)]
-    bots: bool,
+    #[command(flatten)]
+    proofs: ProofArgs,
     /// Fail unless these levels were checked: rules, hashes, bots, deals, seal
     #[arg(long, value_name = "LEVELS", value_delimiter = ',')]
     require: Vec<Level>,
@@ -42,10 +42,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
-    let mut options = Options::default();
+    let mut options = args.proofs.options()?;
     (options.lang, options.game, options.require) = (common.lang, args.game, args.require);
     (options.expect_games, options.require_finished) = (args.expect_games, args.require_finished);
-    options.bots = args.bots;
     let mut audit = Audit::new(options);
 
     let inputs = inputs::find(&args.paths);
@@ -89,6 +88,18 @@ fn print(report: &Report, exit: Exit, lang: Lang, out: &mut Out) -> io::Result<(
     }
     for finding in &report.unchecked {
         out.say(format_args!("{WARN}?{WARN:#} {}", printable(&finding.describe(lang))))?;
+    }
+    for Newer { game, sealed, entries, .. } in &report.newer {
+        let what = match sealed {
+            true => lang.pick(
+                format!("entries newer than the seal: {entries}"),
+                format!("oppføringer nyere enn seglet: {entries}"),
+            ),
+            false => lang
+                .pick("the whole game is newer than the seal", "hele kampen er nyere enn seglet")
+                .into(),
+        };
+        out.say(format_args!("{DIM}·{DIM:#} {}: {what}", printable(game)))?;
     }
     for note in &report.notes {
         out.say(format_args!("{DIM}·{DIM:#} {}", printable(note)))?;

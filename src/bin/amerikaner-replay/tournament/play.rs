@@ -1,0 +1,60 @@
+use std::path::PathBuf;
+
+use amerikaner_replay::bots::Bot;
+use amerikaner_replay::log::{GameLog, Record, Status};
+use amerikaner_replay::store::Filter;
+use amerikaner_replay::{Action, Phase};
+use rayon::prelude::*;
+
+use crate::output::{self, Out, counted};
+use crate::{Common, inputs};
+
+/// Play out the tournament games in which every seat is a bot's
+///
+/// Games with people in them are played through `serve` or the library.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  amerikaner-replay tournament play club")]
+pub struct Args {
+    /// The store
+    store: PathBuf,
+}
+
+pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
+    let store = inputs::open_store(&args.store, false)?;
+    let mut filter = Filter::default();
+    filter.status = Some(Status::Running);
+    let (running, records) = (store.list(&filter, None, usize::MAX)?, store.records()?);
+    let bar = output::progress(running.len() as u64);
+    let played = running.par_iter().with_max_len(1).map(|game| {
+        let mut log = store.log(&game.id)?;
+        let for_bots = log.header().commitment().is_some()
+            && log.players().iter().all(|player| player.bot.is_some());
+        if for_bots {
+            play_out(&mut log, &records)?;
+            store.add(&[log], &[])?;
+        }
+        bar.inc(1);
+        anyhow::Ok(u64::from(for_bots))
+    });
+    let played = played.sum::<anyhow::Result<u64>>()?;
+    drop(bar);
+    store.close()?;
+    let left = running.len() as u64 - played;
+    let text = format!("Played {}; still running: {left}.", counted(played, "game"));
+    super::tell(common, out, serde_json::json!({ "played": played, "running": left }), text)
+}
+
+fn play_out(log: &mut GameLog, records: &[Record]) -> anyhow::Result<()> {
+    let pins = log.players().iter().filter_map(|player| player.bot.as_ref());
+    let bots = pins.map(|pin| Bot::from_pin(pin, records)).collect::<Result<Vec<_>, _>>()?;
+    while log.game().table().phase() != Phase::Finished {
+        let entry = match log.game().table().turn() {
+            Some(seat) => {
+                bots[seat.index()].decide(&log.game().view(seat), &log.bot_key(seat))?.into()
+            }
+            None => Action::Next.into(),
+        };
+        log.append(&entry)?;
+    }
+    Ok(())
+}

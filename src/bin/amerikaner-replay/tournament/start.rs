@@ -1,0 +1,56 @@
+use std::path::PathBuf;
+
+use amerikaner_replay::store::{Added, StoreError};
+use amerikaner_replay::tournament::Commitment;
+
+use crate::output::{Exit, Failure, Out, counted};
+use crate::{Common, inputs};
+
+/// Create the promised games, once the outside value is known
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  amerikaner-replay tournament start --commitment commitment.json --secret friday.secret \\
+    --outside-value 3,9,14,20,21,28,33 --store club")]
+pub struct Args {
+    /// The published commitment
+    #[arg(long, value_name = "FILE")]
+    commitment: PathBuf,
+    /// The secret that `commit` wrote
+    #[arg(long, value_name = "FILE")]
+    secret: PathBuf,
+    /// The outside value, spelt exactly as the commitment says
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    outside_value: String,
+    /// The store, which is made if it is new
+    #[arg(long)]
+    store: PathBuf,
+}
+
+pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
+    let (commitment, _) = super::read(&args.commitment, Commitment::read)?;
+    let games = commitment.games(&super::read_secret(&args.secret)?, &args.outside_value)?;
+    let store = inputs::open_store(&args.store, true)?;
+    // Checked first, so that a tournament is stored whole or not at all.
+    for game in &games {
+        match store.log(game.id()) {
+            Ok(stored) if stored.header() != game.header() => {
+                let cause = format!(
+                    "the store has another game with the id {:?}; was the tournament started with another outside value?",
+                    game.id()
+                );
+                return Err(Failure(Exit::FoundWrong, cause).into());
+            }
+            Ok(_) | Err(StoreError::NoSuchGame(_)) => {}
+            Err(error) => return Err(error.into()),
+        }
+    }
+    let new = store
+        .add(&games, &[commitment.record()])?
+        .iter()
+        .filter(|&&added| added == Added::New)
+        .count();
+    store.close()?;
+    let text = format!("Created {} of the {} promised.", counted(new as u64, "game"), games.len());
+    super::tell(common, out, serde_json::json!({ "games": games.len(), "new": new }), text)
+}

@@ -1,0 +1,74 @@
+//! Proof that binds the organizer too: fair deals, signed seals, and standings.
+//!
+//! A [`Commitment`] is published before play, and fixes the games but for an outside value that
+//! nobody knows yet. A [`Checkpoint`] is signed during or after play, and fixes what happened.
+//! `docs/tournaments.md` tells the whole story, and what is not proved.
+//!
+//! ```
+//! use amerikaner_replay::log::Player;
+//! use amerikaner_replay::tournament::{Commitment, Plan};
+//! use amerikaner_replay::Seed;
+//!
+//! let players = ["Åse", "Per", "Kari", "Ola", "Liv", "Nils", "Siri"].map(Player::named);
+//! let plan = Plan::new("friday", players.into(), "Friday's lottery draw", "seven rising numbers, with commas");
+//! let secret = Seed::random()?;
+//! let commitment = Commitment::new(&plan, &secret)?;
+//! let games = commitment.games(&secret, "3,9,14,20,21,28,33")?;
+//! assert_eq!(games.iter().map(|game| game.players().len()).collect::<Vec<_>>(), [4, 3]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod checkpoint;
+mod commitment;
+mod commitment_file;
+mod note;
+mod roster;
+mod schedule;
+mod standings;
+
+pub(crate) use checkpoint::Relation;
+pub use checkpoint::{Checkpoint, Sealer};
+pub use commitment::{Commitment, Plan};
+pub use note::{SigningKey, VerifyingKey};
+pub use roster::{Entrant, read_roster};
+pub use standings::{Standing, Standings};
+
+/// Why a tournament's file or step is refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum TournamentError {
+    /// A roster, a plan, a key or a file is not what it must be.
+    #[error("{0}")]
+    Invalid(String),
+    /// The secret is not the one that was committed to.
+    #[error("the secret is not the one that the commitment was made with")]
+    WrongSecret,
+    /// The checkpoint was changed, or signed with another key.
+    #[error("{0}")]
+    BadSignature(String),
+    /// The games are not those that an earlier seal covers.
+    #[error("{0}")]
+    Contradiction(String),
+}
+
+fn invalid(cause: impl ToString) -> TournamentError {
+    TournamentError::Invalid(cause.to_string())
+}
+
+/// The most bytes in a file of a tournament. A seal of a million games fits.
+const MAX_FILE_BYTES: u64 = 200 << 20;
+
+/// A small text file, saved in any of the ways that a transcript may be, with plain line endings.
+fn read_text(input: impl std::io::Read + Send) -> Result<String, TournamentError> {
+    use std::io::Read;
+
+    use crate::json::lines::{decode, transcoded};
+    let mut bytes = Vec::new();
+    transcoded(input)
+        .and_then(|text| text.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(invalid)?;
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        return Err(invalid("the file is over 200 MiB"));
+    }
+    Ok(decode(&bytes).replace("\r\n", "\n").replace('\r', "\n"))
+}

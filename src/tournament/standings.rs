@@ -1,0 +1,102 @@
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
+
+use serde::Serialize;
+
+use super::TournamentError;
+use crate::log::{GameLog, Hash, Status, Verdict};
+use crate::rules::Points;
+use crate::text::Lang;
+
+/// One player's line in the table.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Standing {
+    /// From 1. Players that nothing separates share a rank.
+    pub rank: usize,
+    /// The player's name.
+    pub name: String,
+    /// The scores of finished games, with the adjustments.
+    pub points: Points,
+    /// What rulings added or took.
+    pub adjustments: Points,
+    /// Games won at the table. A ruling changes points, never a winner.
+    pub wins: u32,
+    /// Finished games that are not void.
+    pub games: u32,
+    /// The highest score in one of them.
+    pub best: Option<Points>,
+}
+
+/// Adds up valid games and their rulings. The order is by points, then wins, then the best game.
+///
+/// Only a finished game gives scores. An adjustment counts in any game that is not void.
+#[derive(Debug, Default)]
+pub struct Standings {
+    players: BTreeMap<String, Standing>,
+    heads: HashMap<String, Hash>,
+    left_out: Vec<(String, Status)>,
+}
+
+impl Standings {
+    /// Adds a game. A second copy of it is passed over, and another game under its id refused.
+    pub fn add(&mut self, log: &GameLog) -> Result<(), TournamentError> {
+        match self.heads.insert(log.id().to_owned(), log.head()) {
+            Some(head) if head == log.head() => return Ok(()),
+            Some(_) => {
+                return Err(TournamentError::Contradiction(format!(
+                    "two different games have the id {:?}",
+                    log.id()
+                )));
+            }
+            None => {}
+        }
+        let (table, status) = (log.game().table(), log.status());
+        if status != Status::Finished {
+            self.left_out.push((log.id().to_owned(), status));
+        }
+        for seat in table.rules().seats() {
+            let name = log.player_name(seat, Lang::English);
+            let player = self
+                .players
+                .entry(name.clone())
+                .or_insert(Standing { name, ..Standing::default() });
+            if status == Status::Finished {
+                let score = table.scores()[seat.index()];
+                player.points += score;
+                player.best = player.best.max(Some(score));
+                player.games += 1;
+                player.wins += u32::from(table.winner() == Some(seat));
+            }
+            for ruling in log.rulings().iter().filter(|_| status != Status::Voided) {
+                if let Verdict::Adjust { seat: adjusted, points } = ruling.verdict
+                    && adjusted == seat
+                {
+                    player.points += points;
+                    player.adjustments += points;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The players, best first.
+    pub fn table(&self) -> Vec<Standing> {
+        let merit = |player: &Standing| Reverse((player.points, player.wins, player.best));
+        let mut table: Vec<Standing> = self.players.values().cloned().collect();
+        table.sort_by_key(merit);
+        for at in 0..table.len() {
+            table[at].rank = if at > 0 && merit(&table[at - 1]) == merit(&table[at]) {
+                table[at - 1].rank
+            } else {
+                at + 1
+            };
+        }
+        table
+    }
+
+    /// The games that gave no scores, and why.
+    pub fn left_out(&self) -> &[(String, Status)] {
+        &self.left_out
+    }
+}
