@@ -4,6 +4,7 @@
 mod samples;
 mod support;
 
+mod arena;
 mod damaged_logs;
 mod exit_statuses;
 mod export;
@@ -12,6 +13,7 @@ mod given_deals;
 mod import;
 mod limits;
 mod list;
+mod play;
 mod replay;
 mod saved_files;
 mod schemas;

@@ -72,3 +72,14 @@ fn export_prints_counts() {
     let counts = games().run("export games --out log.amlog --json", 0).json();
     assert_described("export-counts", &[counts]);
 }
+
+#[test]
+fn the_bot_commands_print_their_measurements() {
+    let scratch = Scratch::new();
+    // One sample has no standard error, and several have.
+    let reports =
+        |command: &str| [1, 8].map(|n| scratch.run(&format!("bot {command} {n} --json"), 0).json());
+    assert_described("arena-deals", &reports("arena greedy random --seed 1 --deals"));
+    assert_described("arena-games", &reports("arena greedy random --seed 1 --games"));
+    assert_described("strength", &reports("strength greedy --deals"));
+}

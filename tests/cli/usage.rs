@@ -43,6 +43,14 @@ fn a_mistake_in_the_arguments_is_named_and_gives_status_2() {
         ("simulate --games 1 --seed 1 --players 7", "--players"),
         ("simulate --games 1 --seed 1 --rules classic", "traditional"),
         ("simulate --games 1 --seed 1 --bots clever", "clever"),
+        ("bot arena greedy random --seed 1", "--deals"),
+        ("bot arena greedy random --seed 1 --deals 1 --games 1", "cannot be used with"),
+        ("bot arena greedy exec: --seed 1 --deals 1", "needs a command"),
+        ("bot strength greedy --deals 0", "from 1"),
+        ("bot strength greedy --deals 1 --time-limit 0", "--time-limit"),
+        ("play --store club --seat 4", "seats 0 to 3"),
+        ("play --store club --players 3 --bots greedy,greedy,greedy", "3 bots for 2 seats"),
+        ("play --store club --json", "no --json"),
     ] {
         let printed = scratch.run(arguments, 2);
         assert_contains(&printed.stderr, named);

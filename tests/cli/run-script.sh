@@ -1,0 +1,3 @@
+#!/bin/sh
+# An outside bot that does what the file `script` of its working folder says.
+. ./script
