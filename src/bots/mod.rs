@@ -36,4 +36,4 @@ pub use bot::{Bot, BotError};
 pub use decision::{Candidate, Decision};
 pub(crate) use recorded::bot_moves;
 pub use recorded::explain;
-pub use simulate::simulate;
+pub use simulate::{play_out, simulate};

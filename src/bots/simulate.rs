@@ -1,25 +1,41 @@
 use super::{Bot, BotError};
 use crate::deal::{Deals, Seed};
-use crate::engine::Action;
-use crate::log::{Entry, GameLog, Header, Player, Setup, Status};
+use crate::engine::{Action, Phase};
+use crate::log::{Entry, GameLog, Header, Player, Record, Setup, Status};
 use crate::rules::Rules;
 
 /// Has bots play a whole game. Seat n gets `bots[n]`, and the list repeats if it is short.
 /// Equal arguments give the same head.
 pub fn simulate(id: &str, rules: Rules, seed: Seed, bots: &[Bot]) -> Result<GameLog, BotError> {
-    let seated: Vec<&Bot> = bots.iter().cycle().take(rules.seat_count()).collect();
     let mut setup = Setup::new(id, rules, Deals::Seeded(seed));
-    setup.players = seated.iter().map(|bot| Player::bot(bot.pin())).collect();
+    setup.players =
+        bots.iter().cycle().take(rules.seat_count()).map(|bot| Player::bot(bot.pin())).collect();
     let mut log = GameLog::new(Header::simulated(setup))
         .map_err(|fault| BotError::Unknown(fault.to_string()))?;
+    play_out(&mut log, &[])?;
+    Ok(log)
+}
+
+/// Has the bots that a game pins play on, until it ends or waits for a person or a deal. `records` are
+/// those of its store.
+pub fn play_out(log: &mut GameLog, records: &[Record]) -> Result<(), BotError> {
+    let pinned = log
+        .players()
+        .iter()
+        .map(|player| player.bot.as_ref().map(|pin| Bot::from_pin(pin, records)).transpose());
+    let bots = pinned.collect::<Result<Vec<_>, _>>()?;
     while log.status() == Status::Running {
-        let entry: Entry = match log.game().table().turn() {
-            Some(seat) => {
-                seated[seat.index()].decide(&log.game().view(seat), &log.bot_key(seat))?.into()
+        let table = log.game().table();
+        let entry: Entry = match table.turn().map(|seat| (seat, &bots[seat.index()])) {
+            Some((seat, Some(bot))) => {
+                bot.decide(&log.game().view(seat), &log.bot_key(seat))?.into()
             }
-            None => Action::Next.into(),
+            None if table.phase() == Phase::RoundOver && bots.iter().all(Option::is_some) => {
+                Action::Next.into()
+            }
+            _ => break,
         };
         log.append(&entry).expect("our bots make legal moves");
     }
-    Ok(log)
+    Ok(())
 }

@@ -18,6 +18,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(all(test, feature = "bots"))]
+mod cheats;
 mod checkpoint;
 mod commitment;
 mod commitment_file;

@@ -20,6 +20,8 @@ mod schemas;
 mod simulate;
 mod solve;
 mod store_audit;
+mod tournament;
+mod tournament_files;
 mod untrusted_text;
 mod usage;
 mod verify_options;

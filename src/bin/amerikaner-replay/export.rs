@@ -123,6 +123,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
             Ok(())
         })?;
         match (games, running) {
+            (0, _) if withheld > 0 => bail!("no game can be exported: {}", inputs::WITHHELD),
             (0, 0) => Err(inputs::no_game(&args.store, args.game.as_deref())),
             (0, _) => {
                 bail!("a running game's log shows every hand: pass --include-running to export it")

@@ -64,12 +64,14 @@ pub fn game_to_resume(store: &Store, args: &Args) -> anyhow::Result<Option<GameL
 }
 
 /// The person's seat, if this is a game of one person against bots that deals its own cards.
+/// A tournament's game is not: whoever has the store would see the person's hand.
 pub fn persons_seat(log: &GameLog) -> Option<Seat> {
     let (header, players) = (log.header(), log.players());
     let mut people =
         header.setup().rules.seats().filter(|seat| players[seat.index()].bot.is_none());
-    let is_ours =
-        header.origin() != Origin::Imported && matches!(header.setup().deals, Deals::Seeded(_));
+    let is_ours = header.origin() != Origin::Imported
+        && header.commitment().is_none()
+        && matches!(header.setup().deals, Deals::Seeded(_));
     people.next().filter(|_| is_ours && people.next().is_none())
 }
 

@@ -1,9 +1,8 @@
 use std::path::PathBuf;
 
-use amerikaner_replay::bots::Bot;
-use amerikaner_replay::log::{GameLog, Record, Status};
+use amerikaner_replay::bots::play_out;
+use amerikaner_replay::log::Status;
 use amerikaner_replay::store::Filter;
-use amerikaner_replay::{Action, Phase};
 use rayon::prelude::*;
 
 use crate::output::{self, Out, counted};
@@ -42,19 +41,4 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
     let left = running.len() as u64 - played;
     let text = format!("Played {}; still running: {left}.", counted(played, "game"));
     super::tell(common, out, serde_json::json!({ "played": played, "running": left }), text)
-}
-
-fn play_out(log: &mut GameLog, records: &[Record]) -> anyhow::Result<()> {
-    let pins = log.players().iter().filter_map(|player| player.bot.as_ref());
-    let bots = pins.map(|pin| Bot::from_pin(pin, records)).collect::<Result<Vec<_>, _>>()?;
-    while log.game().table().phase() != Phase::Finished {
-        let entry = match log.game().table().turn() {
-            Some(seat) => {
-                bots[seat.index()].decide(&log.game().view(seat), &log.bot_key(seat))?.into()
-            }
-            None => Action::Next.into(),
-        };
-        log.append(&entry)?;
-    }
-    Ok(())
 }
