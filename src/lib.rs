@@ -28,6 +28,8 @@ mod text;
 pub mod bots;
 pub mod json;
 pub mod log;
+#[cfg(feature = "server")]
+pub mod server;
 #[cfg(feature = "bots")]
 pub mod solver;
 #[cfg(feature = "store")]

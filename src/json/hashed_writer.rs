@@ -127,7 +127,10 @@ impl Serialize for Line<'_> {
     }
 }
 
-fn change_entries<M: SerializeMap>(map: &mut M, change: &Change) -> Result<(), M::Error> {
+pub(crate) fn change_entries<M: SerializeMap>(
+    map: &mut M,
+    change: &Change,
+) -> Result<(), M::Error> {
     match change {
         Change::Action(action) => {
             map.serialize_entry("kind", "action")?;

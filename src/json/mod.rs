@@ -52,4 +52,6 @@ mod transcript_writer;
 mod write;
 
 pub use hashed_writer::JsonLogWriter;
+#[cfg(feature = "server")]
+pub(crate) use hashed_writer::change_entries;
 pub use transcript_writer::{TranscriptOptions, write_transcript};

@@ -10,6 +10,7 @@ mod list;
 mod narrate;
 mod output;
 mod replay;
+mod serve;
 mod simulate;
 mod solve;
 mod verify;
@@ -61,6 +62,7 @@ enum Command {
     Export(export::Args),
     Simulate(simulate::Args),
     Solve(solve::Args),
+    Serve(serve::Args),
     /// Measure, explain and train bots
     #[command(
         subcommand,
@@ -85,8 +87,10 @@ fn main() -> ExitCode {
 
 fn run(command: Command, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let threads = common.threads.map_or(0, |threads| threads.get().into());
-    // This thread is one of the workers, so `--threads 1` means one.
-    rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
+    // This thread is one of the workers, so `--threads 1` means one. A server's is busy listening.
+    let is_server = matches!(command, Command::Serve(_));
+    if is_server { pool } else { pool.use_current_thread() }.build_global()?;
     match command {
         Command::Verify(args) => verify::run(args, common, out),
         Command::Replay(args) => replay::run(args, common, out),
@@ -95,6 +99,7 @@ fn run(command: Command, common: &Common, out: &mut Out) -> anyhow::Result<Exit>
         Command::Export(args) => export::run(args, common, out),
         Command::Bot(command) => bot::run(command, common, out),
         Command::Solve(args) => solve::run(args, common, out),
+        Command::Serve(args) => serve::run(args, common, out),
         Command::Simulate(args) => simulate::run(args, common, out),
     }
 }

@@ -1,0 +1,105 @@
+use std::env::{self, VarError};
+use std::fs::File;
+use std::io::Read;
+use std::net::{SocketAddr, TcpListener};
+use std::num::NonZeroU16;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use amerikaner_replay::Seed;
+use amerikaner_replay::server::{Config, ServerError, serve};
+use anyhow::Context;
+use serde_json::json;
+
+use crate::output::{self, Exit, Out};
+use crate::{Common, inputs};
+
+const TOKEN_VARIABLE: &str = "AMERIKANER_TOKEN";
+const TOKEN_FILE: &str = "operator-token";
+/// More than any token, so that a wrong path such as a device is refused and not read without end.
+const TOKEN_FILE_BYTES: u64 = 4096;
+
+/// Serve a store's games over HTTP
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  amerikaner-replay serve --store club --listen 127.0.0.1:8080")]
+pub struct Args {
+    /// The store, which is made if it is new
+    #[arg(long)]
+    store: PathBuf,
+    /// The IP address and port; port 0 takes a free one
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080")]
+    listen: SocketAddr,
+    /// A file with the operator's token [default: $AMERIKANER_TOKEN, or else STORE/operator-token]
+    #[arg(long, value_name = "FILE")]
+    token_file: Option<PathBuf>,
+    /// Answer connections beyond this many with 503
+    #[arg(long, value_name = "N", default_value_t = Config::MAX_CONNECTIONS)]
+    max_connections: NonZeroU16,
+    /// Drop a client that is idle, or takes longer than this over headers or a body
+    #[arg(
+        long,
+        value_name = "SECONDS",
+        default_value_t = Config::CLIENT_TIMEOUT.as_secs(),
+        value_parser = clap::value_parser!(u64).range(1..=86_400)
+    )]
+    client_timeout: u64,
+}
+
+pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
+    // Read first, so that a bad token leaves no new store behind.
+    let given = given_token(args.token_file.as_deref())?;
+    let store = inputs::open_store(&args.store, true)?;
+    let mut config = given.map_or_else(|| stored_token(&args.store), Ok)?;
+    config.max_connections = args.max_connections;
+    config.client_timeout = Duration::from_secs(args.client_timeout);
+    config.report = |line| output::complain(line);
+
+    let listener = TcpListener::bind(args.listen)
+        .with_context(|| format!("cannot listen on {}", args.listen))?;
+    let address = listener.local_addr()?;
+    if !address.ip().is_loopback() {
+        output::note("tokens and cards travel unencrypted: put a proxy with TLS in front");
+    }
+    serve(store, listener, config, || {
+        let said = match common.json {
+            true => out.json(&json!({ "address": address })),
+            false => out.say(format_args!("listening on http://{address}")),
+        };
+        said.and_then(|()| out.finish()).unwrap_or_else(output::complain);
+    })
+    .map_err(|error| match error {
+        // A damaged store has its own exit status.
+        ServerError::Store(error) => anyhow::Error::from(error),
+        error => error.into(),
+    })?;
+    Ok(Exit::Fine)
+}
+
+fn given_token(file: Option<&Path>) -> anyhow::Result<Option<Config>> {
+    let config = match (file, env::var(TOKEN_VARIABLE)) {
+        (Some(file), _) => return token_in(file).map(Some),
+        (None, Err(VarError::NotPresent)) => return Ok(None),
+        // That error would quote the value.
+        (None, Err(VarError::NotUnicode(_))) => Err(ServerError::BadToken),
+        (None, Ok(token)) => Config::new(token.trim()),
+    };
+    config.map(Some).context(TOKEN_VARIABLE)
+}
+
+/// The store must be open, so that its lock keeps two servers from making a token each.
+fn stored_token(store: &Path) -> anyhow::Result<Config> {
+    let file = store.join(TOKEN_FILE);
+    if !file.exists() {
+        output::write_file(&file, true, |out| Ok(writeln!(out, "{}", Seed::random()?.reveal())?))?;
+        output::note(format_args!("made the operator's token in {}", file.display()));
+    }
+    token_in(&file)
+}
+
+fn token_in(file: &Path) -> anyhow::Result<Config> {
+    let mut token = String::new();
+    File::open(file)
+        .and_then(|file| file.take(TOKEN_FILE_BYTES).read_to_string(&mut token))
+        .with_context(|| format!("cannot read {}", file.display()))?;
+    Config::new(token.trim()).with_context(|| file.display().to_string())
+}

@@ -1,0 +1,84 @@
+//! Who is calling, and what they may see.
+
+use super::app::App;
+use super::reply::Refusal;
+use crate::log::Status;
+use crate::rules::Seat;
+use crate::store::StoreError;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Caller {
+    Operator,
+    Seat(Seat),
+}
+
+/// A caller who has been let in to a game.
+pub(super) struct Visit {
+    pub(super) id: String,
+    pub(super) caller: Caller,
+    pub(super) status: Status,
+    pub(super) has_bots: bool,
+}
+
+/// How much of a game's cards an answer shows.
+#[derive(Clone, Copy)]
+pub(super) enum Cards {
+    /// Those on the table, and a seat's own: a view, events or a stream.
+    InPlay,
+    /// Every hand, and the seed: the log.
+    All,
+}
+
+impl App {
+    pub(super) fn require_operator(&self, token: &str) -> Result<(), Refusal> {
+        self.config.tokens.is_operator(token).then_some(()).ok_or_else(Refusal::unauthorized)
+    }
+
+    /// Only the operator is told that a game does not exist.
+    pub(super) fn admit(&self, token: &str, id: &str) -> Result<Visit, Refusal> {
+        let tokens = &self.config.tokens;
+        let is_operator = tokens.is_operator(token);
+        if !is_operator && !tokens.is_for_game(token, id) {
+            return Err(Refusal::unauthorized());
+        }
+        let visit = self.store.read(id, |log| {
+            let caller = if is_operator {
+                Caller::Operator
+            } else {
+                Caller::Seat(tokens.seat_of(token, log)?)
+            };
+            let has_bots = log.players().iter().any(|player| player.bot.is_some());
+            Some(Visit { id: id.to_owned(), caller, status: log.status(), has_bots })
+        });
+        match visit {
+            Err(StoreError::NoSuchGame(_)) if !is_operator => Err(Refusal::unauthorized()),
+            visit => visit?.ok_or_else(Refusal::unauthorized),
+        }
+    }
+
+    /// Every answer that shows a card passes here first. No game is locked meanwhile.
+    pub(super) fn may_see(&self, visit: &Visit, cards: Cards) -> Result<(), Refusal> {
+        match (visit.caller, cards, visit.status) {
+            (Caller::Seat(_), Cards::All, Status::Running) => {
+                Err(Refusal::forbidden("a seat gets the log only once the game is over"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Visit {
+    pub(super) fn seat(&self) -> Option<Seat> {
+        match self.caller {
+            Caller::Seat(seat) => Some(seat),
+            Caller::Operator => None,
+        }
+    }
+
+    pub(super) fn require_operator(&self) -> Result<(), Refusal> {
+        match self.caller {
+            Caller::Operator => Ok(()),
+            Caller::Seat(_) => Err(Refusal::forbidden("this needs the operator's token")),
+        }
+    }
+}

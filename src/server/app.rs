@@ -1,0 +1,43 @@
+//! What all requests and bots share.
+
+use std::sync::Arc;
+
+use tokio::sync::watch;
+
+use super::Config;
+use super::bot_queue::BotQueue;
+use super::reply::Refusal;
+use crate::store::Store;
+
+pub(super) struct App {
+    pub(super) store: Store,
+    pub(super) config: Config,
+    pub(super) bot_queue: BotQueue,
+    stopping: watch::Sender<bool>,
+}
+
+impl App {
+    pub(super) fn new(store: Store, config: Config) -> App {
+        App { store, config, bot_queue: BotQueue::default(), stopping: watch::Sender::new(false) }
+    }
+
+    /// Runs work that may wait for the store. It runs to its end even if the client hangs up.
+    pub(super) async fn blocking<T: Send + 'static>(
+        self: &Arc<App>,
+        work: impl FnOnce(&App) -> Result<T, Refusal> + Send + 'static,
+    ) -> Result<T, Refusal> {
+        let app = self.clone();
+        let done = tokio::task::spawn_blocking(move || work(&app)).await;
+        done.unwrap_or_else(|panic| Err(Refusal::internal(panic)))
+            .inspect_err(|refusal| refusal.cause().into_iter().for_each(self.config.report))
+    }
+
+    pub(super) fn stop(&self) {
+        self.stopping.send_replace(true);
+    }
+
+    /// Completes once the server is shutting down.
+    pub(super) async fn stopping(&self) {
+        let _ = self.stopping.subscribe().wait_for(|&stopping| stopping).await;
+    }
+}

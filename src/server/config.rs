@@ -1,0 +1,37 @@
+//! What a server is started with.
+
+use std::num::NonZeroU16;
+use std::time::Duration;
+
+use super::ServerError;
+use super::tokens::Tokens;
+
+/// The operator's token and the limits.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Config {
+    pub(super) tokens: Tokens,
+    /// Connections beyond this many get 503. An event stream holds one.
+    pub max_connections: NonZeroU16,
+    /// How long a client may take over a request's headers, over its body, or to go on reading.
+    pub client_timeout: Duration,
+    /// Gets a line for each failure that is no client's fault. The default writes to standard error.
+    pub report: fn(&str),
+}
+
+impl Config {
+    /// The default of `max_connections`. It leaves room under the usual limit of 1,024 open files.
+    pub const MAX_CONNECTIONS: NonZeroU16 = NonZeroU16::new(900).unwrap();
+    /// The default of `client_timeout`.
+    pub const CLIENT_TIMEOUT: Duration = Duration::from_secs(30);
+
+    /// The defaults, with this token for the operator: at least 16 characters, and random.
+    pub fn new(operator_token: &str) -> Result<Config, ServerError> {
+        Ok(Config {
+            tokens: Tokens::new(operator_token).ok_or(ServerError::BadToken)?,
+            max_connections: Config::MAX_CONNECTIONS,
+            client_timeout: Config::CLIENT_TIMEOUT,
+            report: |line| eprintln!("{}", crate::printable(line)),
+        })
+    }
+}

@@ -1,0 +1,124 @@
+//! Accepting connections within the limits, and ending them on a signal.
+
+use std::io;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use tokio::io::AsyncWriteExt;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::time::{sleep, timeout};
+
+use super::app::App;
+use super::routes::router;
+use super::stall::StallGuard;
+
+const MAX_HEADER_BYTES: usize = 16 * 1024;
+/// Connections that are being turned away at once. More wait in the system's backlog.
+const MAX_REFUSALS: usize = 64;
+const REFUSAL_TIME: Duration = Duration::from_millis(250);
+/// How long a shutdown waits for the requests under way.
+const GRACE: Duration = Duration::from_secs(10);
+/// Accepting fails when files run out, and trying again at once would only spin.
+const ACCEPT_PAUSE: Duration = Duration::from_millis(500);
+/// hyper adds its limit to the clock, which overflows on `Duration::MAX`.
+const LONGEST_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 3600);
+
+pub(super) fn run(
+    app: &Arc<App>,
+    listener: std::net::TcpListener,
+    ready: impl FnOnce(),
+) -> io::Result<()> {
+    listener.set_nonblocking(true)?;
+    // Dropping the runtime waits for the store calls that have begun.
+    tokio::runtime::Builder::new_multi_thread().enable_all().build()?.block_on(async {
+        let (listener, signal) = (TcpListener::from_std(listener)?, stop_signal()?);
+        let limit = app.config.max_connections.get();
+        let places = Arc::new(Semaphore::new(limit.into()));
+        ready();
+        tokio::select! {
+            () = accept(app, listener, &places) => {}
+            () = signal => {}
+        }
+        app.stop();
+        let _ = timeout(GRACE, places.acquire_many(limit.into())).await;
+        Ok(())
+    })
+}
+
+#[cfg(unix)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut interrupt, mut terminate) =
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(windows)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move { _ = interrupt.recv().await })
+}
+
+async fn accept(app: &Arc<App>, listener: TcpListener, places: &Arc<Semaphore>) {
+    let (router, refusals) = (router(app.clone()), Arc::new(Semaphore::new(MAX_REFUSALS)));
+    loop {
+        match listener.accept().await {
+            Ok((socket, _)) => {
+                if let Ok(place) = places.clone().try_acquire_owned() {
+                    tokio::spawn(converse(app.clone(), router.clone(), socket, place));
+                } else if let Ok(place) = refusals.clone().acquire_owned().await {
+                    tokio::spawn(timeout(REFUSAL_TIME, turn_away(socket, place)));
+                }
+            }
+            Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
+            Err(error) => {
+                (app.config.report)(&format!("cannot accept a connection: {error}"));
+                sleep(ACCEPT_PAUSE).await;
+            }
+        }
+    }
+}
+
+/// A connection's errors are its client's, so none is reported.
+async fn converse(app: Arc<App>, router: Router, socket: TcpStream, _place: OwnedSemaphorePermit) {
+    let _ = socket.set_nodelay(true);
+    let limit = app.config.client_timeout.min(LONGEST_TIMEOUT);
+    let connection = http1::Builder::new()
+        .timer(TokioTimer::new())
+        .header_read_timeout(limit)
+        .max_buf_size(MAX_HEADER_BYTES)
+        .serve_connection(
+            TokioIo::new(StallGuard::new(socket, limit)),
+            TowerToHyperService::new(router),
+        );
+    let mut connection = pin!(connection);
+    tokio::select! {
+        _ = connection.as_mut() => return,
+        () = app.stopping() => connection.as_mut().graceful_shutdown(),
+    }
+    let _ = connection.await;
+}
+
+async fn turn_away(mut socket: TcpStream, _place: OwnedSemaphorePermit) -> io::Result<()> {
+    let body = r#"{"code":"too-many-connections","message":"the server is full; try again later"}"#;
+    let answer = format!(
+        "HTTP/1.1 503 Service Unavailable\r\ncontent-type: application/json\r\n\
+         content-length: {}\r\nretry-after: 1\r\nconnection: close\r\n\r\n{body}",
+        body.len()
+    );
+    socket.write_all(answer.as_bytes()).await?;
+    socket.shutdown().await?;
+    // Closing with the request unread would reset the connection, and could lose the answer.
+    tokio::io::copy(&mut socket, &mut tokio::io::sink()).await.map(drop)
+}
