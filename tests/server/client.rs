@@ -1,0 +1,90 @@
+//! A small HTTP/1.1 client, which can also send what a well-made one would not.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::net::{SocketAddr, TcpStream};
+use std::time::Duration;
+
+use serde_json::Value;
+
+pub const PATIENCE: Duration = Duration::from_secs(30);
+
+pub struct Connection(BufReader<TcpStream>);
+
+#[derive(Debug, PartialEq)]
+pub struct Answer {
+    pub status: u16,
+    pub content_type: String,
+    /// Empty for a stream, which is read with [`Connection::chunk`].
+    pub body: String,
+}
+
+impl Answer {
+    #[track_caller]
+    pub fn json(&self, status: u16) -> Value {
+        assert_eq!(self.status, status, "{}", self.body);
+        serde_json::from_str(&self.body).expect(&self.body)
+    }
+}
+
+impl Connection {
+    pub fn open(address: SocketAddr) -> io::Result<Connection> {
+        let socket = TcpStream::connect(address)?;
+        socket.set_nodelay(true)?;
+        socket.set_read_timeout(Some(PATIENCE))?;
+        Ok(Connection(BufReader::new(socket)))
+    }
+
+    pub fn send(&mut self, text: &str) -> io::Result<()> {
+        self.0.get_mut().write_all(text.as_bytes())
+    }
+
+    /// `route` is a method and a path.
+    pub fn call(&mut self, route: &str, token: &str, body: &str) -> io::Result<Answer> {
+        self.send(&(head(route, token, &format!("content-length: {}", body.len())) + body))?;
+        self.answer()
+    }
+
+    pub fn answer(&mut self) -> io::Result<Answer> {
+        let status = self.line()?[9..12].parse().unwrap();
+        let (mut length, mut content_type) = (0, String::new());
+        while let Some((name, value)) = self.line()?.split_once(": ") {
+            match name {
+                "content-length" => length = value.parse().unwrap(),
+                "content-type" => content_type = value.into(),
+                _ => {}
+            }
+        }
+        Ok(Answer { status, content_type, body: self.text(length)? })
+    }
+
+    /// The next piece of a stream, which is empty at its end.
+    pub fn chunk(&mut self) -> io::Result<String> {
+        let length = usize::from_str_radix(&self.line()?, 16).unwrap();
+        let text = self.text(length)?;
+        self.line().map(|_| text)
+    }
+
+    /// Waits for the server to hang up.
+    pub fn is_dropped(&mut self) -> bool {
+        self.0.read_to_end(&mut Vec::new()).is_ok()
+    }
+
+    fn line(&mut self) -> io::Result<String> {
+        let mut line = String::new();
+        self.0.read_line(&mut line)?;
+        line.strip_suffix("\r\n").map(str::to_owned).ok_or(io::ErrorKind::UnexpectedEof.into())
+    }
+
+    fn text(&mut self, length: usize) -> io::Result<String> {
+        let mut bytes = vec![0; length];
+        self.0.read_exact(&mut bytes)?;
+        String::from_utf8(bytes).map_err(io::Error::other)
+    }
+}
+
+/// The head of a request, with one more header.
+pub fn head(route: &str, token: &str, header: &str) -> String {
+    format!(
+        "{route} HTTP/1.1\r\nhost: localhost\r\nauthorization: Bearer {token}\r\n{header}\r\n\r\n"
+    )
+}

@@ -1,0 +1,16 @@
+//! `serve`, run as its users run it, on a free port of the loopback address.
+#![cfg(all(feature = "cli", unix))]
+
+#[allow(dead_code, reason = "the command's tests use the rest")]
+#[path = "../cli/support.rs"]
+mod cli;
+mod client;
+mod support;
+
+mod games;
+mod limits;
+mod openapi;
+mod restarts;
+mod secrets;
+mod streams;
+mod tokens;

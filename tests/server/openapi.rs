@@ -1,0 +1,91 @@
+//! `schemas/openapi.json` lists every route, and describes what each really answers.
+
+use std::collections::BTreeSet;
+
+use jsonschema::Resource;
+use serde_json::{Value, json};
+
+use crate::cli::{Scratch, project_file};
+use crate::support::{OPERATOR, Server, bid, people, wait_until};
+
+fn schema_file(name: &str) -> Value {
+    serde_json::from_str(&project_file(&format!("schemas/{name}"))).unwrap()
+}
+
+fn listed_routes(api: &Value) -> BTreeSet<String> {
+    let paths = api["paths"].as_object().unwrap().iter();
+    paths
+        .flat_map(|(path, methods)| {
+            let methods = methods.as_object().unwrap().keys();
+            methods.map(move |method| format!("{} {path}", method.to_uppercase()))
+        })
+        .collect()
+}
+
+#[track_caller]
+fn assert_fits(api: &Value, content: &Value, value: &Value) {
+    let mut schema = content["application/json"]["schema"].clone();
+    assert!(schema.is_object(), "nothing describes {value}");
+    schema["components"] = api["components"].clone();
+    let shared = Resource::from_contents(schema_file("amerikaner.schema.json")).unwrap();
+    let options =
+        jsonschema::options().with_resource("json-schema:///amerikaner.schema.json", shared);
+    options.build(&schema).unwrap().validate(value).unwrap();
+}
+
+#[test]
+fn every_route_is_listed() {
+    // A router cannot be asked for its routes, so they are read from its source.
+    let source = project_file("src/server/routes.rs");
+    let routes = source.split(".route(").skip(1).map(|route| {
+        let (path, handler) = route.trim_start()[1..].split_once("\",").unwrap();
+        format!("{} {path}", handler.trim_start().split('(').next().unwrap().to_uppercase())
+    });
+    assert_eq!(routes.collect::<BTreeSet<_>>(), listed_routes(&schema_file("openapi.json")));
+}
+
+#[test]
+fn real_requests_and_answers_fit() {
+    let (scratch, api) = (Scratch::new(), schema_file("openapi.json"));
+    let server = Server::start(&scratch, "");
+    assert_eq!(server.get("/openapi.json", "").json(200), api);
+    let mut tried = BTreeSet::new();
+    let mut check = |route: &str, token: &str, body: Value, status: u16| {
+        let (method, path) = route.split_once(' ').unwrap();
+        let operation = &api["paths"][path][method.to_lowercase()];
+        let mut text = String::new();
+        if !body.is_null() {
+            assert_fits(&api, &operation["requestBody"]["content"], &body);
+            text = body.to_string();
+        }
+        let answer = server.connect().call(&route.replace("{id}", "g"), token, &text).unwrap();
+        let error = &api["components"]["responses"]["Error"];
+        let content = &operation["responses"].get(status.to_string()).unwrap_or(error)["content"];
+        assert_eq!(answer.status, status, "{route}");
+        assert!(content[&answer.content_type].is_object(), "{route}: {}", answer.content_type);
+        if answer.content_type == "application/json" {
+            assert_fits(&api, content, &answer.json(status));
+        }
+        tried.insert(route.to_owned());
+    };
+
+    let tokens = server.create("g", people());
+    let players = json!([{ "bot": true }, "Åse", null, { "name": "Bo", "bot": "greedy" }]);
+    check("POST /games", OPERATOR, json!({ "spillere": players }), 201);
+    check("POST /games", OPERATOR, json!({ "id": "g" }), 409);
+    for (revision, id, status) in [(0, "a", 200), (0, "a", 200), (0, "b", 409), (1, "b", 422)] {
+        check("POST /games/{id}/actions", &tokens[1], bid(1, 7, revision, id), status);
+    }
+    check("GET /games/{id}/view", &tokens[2], Value::Null, 200);
+    check("GET /games/{id}/view", "", Value::Null, 401);
+    check("GET /games/{id}/log", &tokens[2], Value::Null, 403);
+    wait_until(|| {
+        server.step("g", &tokens);
+        server.get("/games/g/view", OPERATOR).json(200)["visning"]["spilteRunder"] == 1
+    });
+    check("POST /games/{id}/abandon", OPERATOR, json!({ "reason": "rain" }), 200);
+    for route in listed_routes(&api).iter().filter(|route| route.starts_with("GET")) {
+        check(route, OPERATOR, Value::Null, 200);
+    }
+    assert_eq!(tried, listed_routes(&api));
+}
