@@ -1,0 +1,99 @@
+//! Moves over keep-alive connections to `serve` on loopback, beside a bare `fdatasync` loop.
+
+#[allow(dead_code, reason = "the server's tests use the rest")]
+#[path = "../tests/server/client.rs"]
+mod client;
+mod support;
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Write};
+use std::net::SocketAddr;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::Barrier;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use amerikaner_replay::bots::simulate;
+use amerikaner_replay::{Action, Rules, Seed};
+use client::Connection;
+use serde_json::{Value, json};
+use support::{BINARY, median, quantile, seconds, text};
+
+const TOKEN: &str = "the-operator-of-this-benchmark";
+const DURATION: Duration = Duration::from_secs(2);
+
+/// Killed on drop, so that a failed run leaves no server behind.
+struct Server(Child);
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+fn main() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (_server, address) = start(&scratch.path().join("store"));
+    let seed = Seed::for_simulation(1);
+    let log = simulate("script", Rules::STANDARD, seed, &["greedy".parse().unwrap()]).unwrap();
+    let script: Vec<Action> = log.entries().filter_map(|(entry, _)| entry.action()).collect();
+
+    for clients in [1, 64] {
+        let syncs = syncs_a_second(&scratch.path().join("bare"));
+        let together = Barrier::new(clients);
+        let waits: Vec<f64> = thread::scope(|scope| {
+            let spawn = |_| scope.spawn(|| play(address, seed, &script, &together));
+            let threads: Vec<_> = (0..clients).map(spawn).collect();
+            threads.into_iter().flat_map(|thread| thread.join().unwrap()).collect()
+        });
+        let rate = waits.len() as f64 / DURATION.as_secs_f64();
+        println!(
+            "{clients:>2} clients  {rate:6.0} moves a second  {:.2} times fdatasync  median {:.2} ms  p99 {:.2} ms",
+            rate / syncs,
+            median(&waits) * 1e3,
+            quantile(&waits, 0.99) * 1e3
+        );
+    }
+}
+
+fn start(store: &Path) -> (Server, SocketAddr) {
+    let mut command = Command::new(BINARY);
+    command.args(["serve", "--json", "--listen", "127.0.0.1:0", "--store", text(store)]);
+    let mut server =
+        Server(command.env("AMERIKANER_TOKEN", TOKEN).stdout(Stdio::piped()).spawn().unwrap());
+    let line = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    let said: Value = serde_json::from_str(&line).unwrap();
+    (server, said["address"].as_str().unwrap().parse().unwrap())
+}
+
+fn syncs_a_second(path: &Path) -> f64 {
+    let mut file = File::create(path).unwrap();
+    let sync = |_| file.write_all(&[7; 100]).and_then(|()| file.sync_data()).unwrap();
+    1000.0 / seconds(|| (0..1000).for_each(sync))
+}
+
+/// Plays the script in game after game, and returns the seconds that each move took.
+fn play(address: SocketAddr, seed: Seed, script: &[Action], together: &Barrier) -> Vec<f64> {
+    let (mut connection, mut waits) = (Connection::open(address).unwrap(), Vec::new());
+    let setup = json!({ "frø": seed.reveal() }).to_string();
+    together.wait();
+    let start = Instant::now();
+    loop {
+        let game = connection.call("POST /games", TOKEN, &setup).unwrap().json(201);
+        let route = format!("POST /games/{}/actions", game["id"].as_str().unwrap());
+        for (revision, action) in script.iter().enumerate() {
+            let seat = action.seat().map_or(0, |seat| seat.index());
+            let token = game["tokens"][seat].as_str().unwrap();
+            let body = json!({ "handling": action, "revision": revision, "commandId": revision.to_string() })
+                .to_string();
+            waits.push(seconds(|| {
+                assert_eq!(connection.call(&route, token, &body).unwrap().status, 200);
+            }));
+            if start.elapsed() > DURATION {
+                return waits;
+            }
+        }
+    }
+}
