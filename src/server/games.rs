@@ -27,6 +27,7 @@ pub(super) async fn list(
     let query = parameters.among(&["player", "status", "after", "limit"])?;
     let statuses: Vec<_> = Status::ALL.iter().map(|&status| (status.name(), status)).collect();
     let filter = Filter {
+        group: None,
         player: query.get("player").optional(Node::string)?,
         status: query.get("status").optional(|status| status.named(&statuses))?,
     };

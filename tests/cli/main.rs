@@ -7,6 +7,7 @@ mod support;
 mod arena;
 mod damaged_logs;
 mod exit_statuses;
+mod explain;
 mod export;
 mod findings;
 mod given_deals;

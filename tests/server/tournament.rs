@@ -1,0 +1,69 @@
+//! A tournament's games behind the server: proof for each move, and shared deals kept back.
+
+use serde_json::json;
+
+use crate::cli::{Scratch, column};
+use crate::support::{OPERATOR, Server, choose};
+
+/// Two tables with the same deals, and each table's tokens.
+fn duplicate_round(scratch: &Scratch) -> (Server, [Vec<String>; 2]) {
+    scratch.write("roster.csv", "navn\nA\nB\nC\nD\nE\nF\nG\nH\n");
+    let files = "--secret cup.secret --outside";
+    scratch.run("tournament keygen --name club --out key", 0);
+    let plan = r#"--name cup --rounds 1 --duplicate --rules {"antallRunder":1} --out cup.json"#;
+    scratch.run(
+        &format!("tournament commit roster.csv {plan} {files}-source a --outside-spelling b"),
+        0,
+    );
+    scratch.run(&format!("tournament start --commitment cup.json --store club {files}-value 7"), 0);
+    let server = Server::start(scratch, "--key key");
+    let tokens = ["cup-r1-t1", "cup-r1-t2"].map(|id| {
+        serde_json::from_value(
+            server.get(&format!("/games/{id}/tokens"), OPERATOR).json(200)["tokens"].clone(),
+        )
+        .unwrap()
+    });
+    (server, tokens)
+}
+
+#[test]
+fn no_route_shows_a_finished_table_while_another_plays_its_cards() {
+    let scratch = Scratch::new();
+    let (server, [first, second]) = duplicate_round(&scratch);
+    while !server.step("cup-r1-t1", &first) {}
+    let get = |route: &str, token: &str| server.get(&format!("/games/cup-r1-t1/{route}"), token);
+    for route in ["view", "events", "stream", "log"] {
+        get(route, OPERATOR).json(403);
+        get(route, &second[0]).json(401);
+    }
+    get("log", &first[0]).json(403);
+    get("events", &first[0]).json(200);
+    while !server.step("cup-r1-t2", &second) {}
+    get("events", OPERATOR).json(200);
+    assert_eq!(get("log", &first[0]).status, 200);
+}
+
+#[test]
+fn the_checkpoint_of_a_move_convicts_an_organizer_who_starts_the_game_again() {
+    let scratch = Scratch::new();
+    let (server, [tokens, _]) = duplicate_round(&scratch);
+    scratch.run("backup club --out before", 0);
+    let chosen = choose(&server.get("/games/cup-r1-t1/view", &tokens[1]).json(200)).unwrap();
+    let [applied, repeated] =
+        [(); 2].map(|()| server.post("/games/cup-r1-t1/actions", &tokens[1], &chosen).json(200));
+    assert_eq!(applied["checkpoint"], repeated["checkpoint"]);
+    scratch.write("mine.txt", applied["checkpoint"].as_str().unwrap());
+    server.step("cup-r1-t1", &tokens);
+
+    let check = "--game cup-r1-t1 --checkpoint mine.txt --key key.pub";
+    let honest = scratch.verify(&format!("club {check}"), 0);
+    assert_eq!(
+        (&honest["checked"], &honest["newer"][0]["sealed"]),
+        (&json!(["rules", "hashes", "seal"]), &json!(true))
+    );
+    assert_eq!(
+        column(&scratch.verify(&format!("before {check}"), 1)["findings"], "code"),
+        json!(["seal-shortened"])
+    );
+    scratch.run("tournament seal club --key key --out seal.txt --previous mine.txt", 0);
+}
