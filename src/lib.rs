@@ -28,6 +28,8 @@ mod text;
 pub mod bots;
 pub mod json;
 pub mod log;
+#[cfg(feature = "cli")]
+pub mod report;
 #[cfg(feature = "bots")]
 pub mod solver;
 #[cfg(feature = "store")]

@@ -191,9 +191,19 @@ pub struct Selected {
 }
 
 pub fn select(path: &Path, id: Option<&str>, lang: Lang) -> anyhow::Result<Selected> {
+    select_among(&find_one(path), path, id, lang)
+}
+
+/// [`select`], for a command that has found the inputs of `path` and will read them again.
+pub fn select_among(
+    inputs: &[Input],
+    path: &Path,
+    id: Option<&str>,
+    lang: Lang,
+) -> anyhow::Result<Selected> {
     let (mut chosen, mut problem, mut records): (Option<Box<ReadGame>>, _, _) =
         (None, None, Vec::new());
-    each_item(&find_one(path), id, lang, |item| {
+    each_item(inputs, id, lang, |item| {
         problem = problem.take().or(problem_of(&item).cloned());
         match item {
             Item::Game(game) if game.log.is_some() => {

@@ -13,6 +13,7 @@ mod output;
 mod play;
 mod repair;
 mod replay;
+mod report;
 mod simulate;
 mod solve;
 mod verify;
@@ -59,6 +60,7 @@ struct Common {
 enum Command {
     Verify(verify::Args),
     Replay(replay::Args),
+    Report(report::Args),
     List(list::Args),
     Import(import::Args),
     Export(export::Args),
@@ -96,6 +98,7 @@ fn run(command: Command, common: &Common, out: &mut Out) -> anyhow::Result<Exit>
     match command {
         Command::Verify(args) => verify::run(args, common, out),
         Command::Replay(args) => replay::run(args, common, out),
+        Command::Report(args) => report::run(args, common, out),
         Command::List(args) => list::run(args, common, out),
         Command::Import(args) => import::run(args, common, out),
         Command::Backup(args) => backup::run(args, common, out),
