@@ -13,6 +13,7 @@ mod import;
 mod limits;
 mod list;
 mod replay;
+mod report;
 mod saved_files;
 mod schemas;
 mod simulate;
