@@ -82,7 +82,7 @@ pub(super) fn story(log: &GameLog, records: &[Record], fault: Option<&[Finding; 
             "entry": log.revision() + 1,
             "step": english.step,
             "text": Text::new(|lang| say!(lang, "The valid record ends here.", "Den gyldige loggen slutter her.")),
-            "move": choice(log.game(), None, true),
+            "move": choice(log.game(), None, true).filter(|_| english.step == Some(log.actions())),
             "fault": checks::finding(english, norwegian),
         });
         story.push(log.game(), None, details);
