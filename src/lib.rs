@@ -28,6 +28,8 @@ mod text;
 pub mod bots;
 pub mod json;
 pub mod log;
+#[cfg(feature = "cli")]
+pub mod report;
 #[cfg(feature = "server")]
 pub mod server;
 #[cfg(feature = "bots")]

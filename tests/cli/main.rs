@@ -16,6 +16,7 @@ mod limits;
 mod list;
 mod play;
 mod replay;
+mod report;
 mod saved_files;
 mod schemas;
 mod simulate;

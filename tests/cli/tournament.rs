@@ -84,6 +84,9 @@ fn a_player_checks_her_game_alone_and_offline() {
     );
     let wrong_value = player.verify(&format!("mine.jsonl --game cup-r1-t1 {proofs} 3,9,15"), 1);
     assert_eq!(column(&wrong_value["findings"], "code"), json!(["other-outside-value"]));
+    let reported =
+        player.run(&format!("report mine.jsonl --out mine.html --json {proofs} 3,9,14"), 0);
+    assert_eq!(reported.json()["checked"], every_level);
     assert_contains(&player.run("replay mine.jsonl", 0).stdout, "Ruling by judge");
 }
 
@@ -106,6 +109,7 @@ fn a_duplicate_groups_cards_are_withheld_until_every_table_is_done() {
         "export club --game cup-r1-t1 --out game.jsonl",
         "export club --include-running --out -",
         "bot explain club --game cup-r1-t1 --step 0",
+        "report club --game cup-r1-t1 --include-running --out game.html",
         "import club --store other",
     ];
     for command in showing {

@@ -116,11 +116,7 @@ fn an_impossible_score_is_refused() {
             ("/regler/antallRunder", json!(1), "was over"),
             ("/spilteRunder", json!(0), "totalPoeng"),
             ("/spilteRunder", json!(2), "spilteRunder"),
-            ("/sisteRunde", json!(null), "spilteRunder"),
-            ("/sisteRunde/delta/1", json!(7), "totalPoeng"),
-            ("/sisteRunde/klart", json!(false), "klart"),
-            ("/sisteRunde/makker", json!(1), "sisteRunde.makker"),
-            ("/sisteRunde/stikkVunnet/0", json!(3), "sisteRunde.stikkVunnet"),
+            ("/sisteRunde", json!({ "delta": [0, 0, 0, 0] }), "impossible"),
         ],
     );
     check_refused(
@@ -128,8 +124,13 @@ fn an_impossible_score_is_refused() {
         &[
             ("/fase", json!("FERDIG"), "fase"),
             ("/totalPoeng/1", json!(100), "fase"),
-            ("/spilteRunder", json!(0), "totalPoeng"),
-            ("/sisteRunde", json!({ "delta": [0, 0, 0, 0] }), "impossible"),
+            ("/spilteRunder", json!(0), "spilteRunder"),
+            ("/sisteRunde", json!(null), "impossible"),
+            ("/sisteRunde/delta/1", json!(7), "impossible"),
+            ("/sisteRunde/klart", json!(false), "sisteRunde.klart"),
+            ("/sisteRunde/makker", json!(1), "sisteRunde.makker"),
+            ("/sisteRunde/stikkVunnet/0", json!(3), "sisteRunde.stikkVunnet"),
+            ("/sisteRunde/melding/bud", json!(6), "sisteRunde.melding.bud"),
         ],
     );
 }

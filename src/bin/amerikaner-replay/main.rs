@@ -14,6 +14,7 @@ mod play;
 mod proof_args;
 mod repair;
 mod replay;
+mod report;
 mod serve;
 mod simulate;
 mod solve;
@@ -62,6 +63,7 @@ struct Common {
 enum Command {
     Verify(verify::Args),
     Replay(replay::Args),
+    Report(report::Args),
     List(list::Args),
     Import(import::Args),
     Export(export::Args),
@@ -105,6 +107,7 @@ fn run(command: Command, common: &Common, out: &mut Out) -> anyhow::Result<Exit>
     match command {
         Command::Verify(args) => verify::run(args, common, out),
         Command::Replay(args) => replay::run(args, common, out),
+        Command::Report(args) => report::run(args, common, out),
         Command::List(args) => list::run(args, common, out),
         Command::Import(args) => import::run(args, common, out),
         Command::Backup(args) => backup::run(args, common, out),
