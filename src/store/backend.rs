@@ -39,6 +39,14 @@ pub(super) trait Backend: Send + Sync {
     fn close(&self) -> Result<(), StoreError>;
 }
 
+/// When a store's second copy is compared with the one that is read.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Compare {
+    Always,
+    AfterCrash,
+    Never,
+}
+
 /// The reading side: a store as it was at one moment.
 pub(super) trait Archive: Send + Sync {
     /// The number of games. Each has a number below it.

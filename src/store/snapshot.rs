@@ -3,7 +3,7 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use super::StoreError;
-use super::backend::Archive;
+use super::backend::{Archive, Compare};
 use super::local::{self, LocalArchive};
 use crate::log::items::take_item;
 use crate::log::{Checked, GameLog, Record, Status, wire};
@@ -17,19 +17,24 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    /// Reads the store's journal.
+    /// Reads the store's journal. If the store was not closed cleanly, its second copy is compared too.
     pub fn open(location: impl AsRef<Path>) -> Result<Snapshot, StoreError> {
-        Snapshot::read(location.as_ref(), false)
+        Snapshot::read(location.as_ref(), Compare::AfterCrash)
     }
 
-    /// Like [`Snapshot::open`], and each game is also compared with the store's second copy.
+    /// Like [`Snapshot::open`], but the second copy is never looked at.
+    pub fn open_journal_only(location: impl AsRef<Path>) -> Result<Snapshot, StoreError> {
+        Snapshot::read(location.as_ref(), Compare::Never)
+    }
+
+    /// Like [`Snapshot::open`], but each game is always compared with the store's second copy.
     pub fn open_for_audit(location: impl AsRef<Path>) -> Result<Snapshot, StoreError> {
-        Snapshot::read(location.as_ref(), true)
+        Snapshot::read(location.as_ref(), Compare::Always)
     }
 
-    fn read(location: &Path, with_copy: bool) -> Result<Snapshot, StoreError> {
+    fn read(location: &Path, compare: Compare) -> Result<Snapshot, StoreError> {
         Ok(Snapshot {
-            archive: Box::new(LocalArchive::open(location, with_copy)?),
+            archive: Box::new(LocalArchive::open(location, compare)?),
             open_groups: OnceLock::new(),
         })
     }

@@ -31,15 +31,13 @@ impl Row {
 
     /// The columns that make up a name, if this row is the heading.
     fn name_columns(&self) -> Option<Vec<usize>> {
-        let in_parts = || {
-            Some(vec![
-                self.column(&["fornavn", "first name"])?,
-                self.column(&["etternavn", "last name"])?,
-            ])
-        };
-        self.column(&["navn", "name", "spiller", "player"])
-            .map(|column| vec![column])
-            .or_else(in_parts)
+        let surname = self.column(&["etternavn", "last name", "surname"]);
+        // Beside a column of names, one called "player" tends to hold numbers.
+        let name = self
+            .column(&["navn", "name"])
+            .or(surname.and(self.column(&["fornavn", "first name"])))
+            .or(self.column(&["spiller", "player"]))?;
+        Some([name].into_iter().chain(surname).collect())
     }
 
     fn cell(&self, column: usize) -> Option<&str> {
@@ -70,9 +68,16 @@ pub fn read_roster(input: impl Read + Send) -> Result<Vec<Entrant>, TournamentEr
         if (width..row.cells.len()).any(|column| row.cell(column).is_some()) {
             return Err(refused("the row has more cells than the heading; put quotes around a name that holds the separator".into()));
         }
-        if name.is_empty() || name.contains('\n') || row.name_columns().is_some() {
+        if !name.contains(char::is_alphanumeric) || name.contains(char::is_control) {
             return Err(refused(
-                "the row has no name, a name of several lines, or a second heading".into(),
+                "the row has no name, or one with line breaks or control characters".into(),
+            ));
+        }
+        if row.name_columns().is_some()
+            || row.column(&["sum", "total", "totalt", "antall"]).is_some()
+        {
+            return Err(refused(
+                "the row looks like a heading or a total, not a player; remove it".into(),
             ));
         }
         if let Some(first) =

@@ -39,13 +39,13 @@ pub struct Standings {
 }
 
 impl Standings {
-    /// Adds a game. A second copy of it is passed over, and another game under its id refused.
+    /// Adds a game. A second copy of it is passed over, and one that differs refused.
     pub fn add(&mut self, log: &GameLog) -> Result<(), TournamentError> {
         match self.heads.insert(log.id().to_owned(), log.head()) {
             Some(head) if head == log.head() => return Ok(()),
             Some(_) => {
                 return Err(TournamentError::Contradiction(format!(
-                    "two different games have the id {:?}",
+                    "two copies of the game {:?} differ; if one is only older, leave it out",
                     log.id()
                 )));
             }

@@ -1,9 +1,9 @@
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::convert::Infallible;
 use std::ops::ControlFlow;
 
 use super::{BotCounts, Finding, Item, Level, ReadGame, Report, Source};
-use crate::log::{GameLog, Record, Status};
+use crate::log::{GameLog, Hash, Record, Status};
 use crate::text::Lang;
 #[cfg(feature = "tournament")]
 use crate::tournament::{Checkpoint, VerifyingKey};
@@ -78,6 +78,10 @@ pub struct Audit {
     lost: BTreeSet<Level>,
     /// The games' first hashes, so that a copy does not count as another game.
     distinct: HashSet<u128>,
+    /// Each id's head, to tell of copies that differ.
+    heads: HashMap<u128, u128>,
+    /// Unset, with every level lost, when something could not be read.
+    saw_everything: bool,
     #[cfg(feature = "tournament")]
     proofs: super::proofs::Proofs,
 }
@@ -98,6 +102,8 @@ impl Audit {
             report: Report::default(),
             lost,
             distinct: HashSet::new(),
+            heads: HashMap::new(),
+            saw_everything: true,
             #[cfg(feature = "tournament")]
             proofs: Default::default(),
             options,
@@ -164,6 +170,10 @@ impl Audit {
                 self.fail_all_levels(problem);
             }
             (None, Some(log)) => {
+                let (id, head) = (Hash::of(log.id().as_bytes()).short(), log.head().short());
+                if self.heads.insert(id, head).is_some_and(|other| other != head) {
+                    self.report.notes.push(format!("{source}: the game {:?} differs from an earlier one with that id: it is a newer or older copy, or another game", log.id()));
+                }
                 self.report.unfinished += u64::from(log.status() == Status::Running);
                 if self.options.require_finished
                     && matches!(log.status(), Status::Running | Status::Abandoned)
@@ -194,6 +204,7 @@ impl Audit {
     /// What follows a fault was not checked at any level.
     fn fail_all_levels(&mut self, problem: Finding) {
         self.lost.extend(Level::ALL);
+        self.saw_everything &= !problem.is_unchecked();
         self.report.add(problem);
     }
 
@@ -201,7 +212,7 @@ impl Audit {
     pub fn finish(mut self) -> Report {
         // A game in a path that could not be read is not known to be missing.
         #[cfg(feature = "tournament")]
-        if self.report.unchecked.iter().all(|finding| finding.code == "level-unchecked") {
+        if self.saw_everything {
             self.fail(self.proofs.finish(&self.options, self.report.games), None);
         }
         if self.report.games == 0 {

@@ -152,3 +152,37 @@ fn a_seal_is_refused_over_a_store_that_has_lost_what_was_sealed() {
         "secret key",
     );
 }
+
+#[test]
+fn one_thing_left_unchecked_hides_no_removed_game() {
+    let scratch = with_roster(8, "greedy");
+    for step in [
+        &format!("{COMMIT} --rounds 1"),
+        &format!("{START} 1"),
+        "tournament play club",
+        "tournament keygen --name club --out key",
+        "tournament seal club --key key --out seal.txt",
+        "export club --game cup-r1-t1 --out one.amlog",
+    ] {
+        scratch.run(step, 0);
+    }
+    let report = scratch.verify("one.amlog --checkpoint seal.txt --key key.pub --commitment commitment.json --outside-value 1", 1);
+    assert_eq!(
+        (column(&report["findings"], "code"), &report["checked"]),
+        (json!(["seal-removed"]), &json!(["rules", "hashes"]))
+    );
+
+    // A refused copy leaves no seal behind that the other store could never satisfy.
+    scratch.run(&format!("{} 2", START.replace("club", "other")), 0);
+    scratch.run("import club --store other", 1);
+    scratch.run("backup club --out other", 1);
+    scratch.run("tournament seal other --key key --out other.txt", 0);
+    assert_contains(&scratch.run("verify club other", 0).stdout, "differs from an earlier one");
+
+    assert_contains(
+        &scratch.run(&REVEAL.replace("revealed.json", "key"), 2).stderr,
+        "exists already",
+    );
+    let same_file = COMMIT.replace("commitment.json", "./same").replace("cup.secret", "same");
+    assert_contains(&scratch.run(&same_file, 2).stderr, "exists already");
+}

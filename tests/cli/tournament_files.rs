@@ -19,6 +19,7 @@ fn a_roster_reads_the_same_however_it_is_saved() {
         "sep=;\nKlubbkveld;;\n\nNr;Bot;NAVN\n1;; A\u{30a}se A\u{30a}s \n\n2;greedy;Per, jr."
             .as_bytes(),
         b"Fornavn;Etternavn;Bot\r\xC5se;\xC5s;\rPer,;jr.;greedy\r",
+        "Spiller;Navn;Etternavn;Bot\n1;Åse;Ås;\n2;Per,;jr.;greedy\n".as_bytes(),
         &utf16,
     ] {
         let entrants: Vec<_> = read_roster(saved)
@@ -40,6 +41,8 @@ fn a_bad_roster_names_its_line_and_writes_nothing() {
         ("navn\n\"Åse\nPer\nKari\n", "line 2"),
         ("navn;bot\nA;\nB;\nC;exec:evil\n", "line 4: there is no bot"),
         ("navn;bot\nA;\nB;\nC;pimc:quality\n", "fixed work"),
+        ("navn;betalt\nA;1\nB;1\nC;1\nTotalt;3\n", "line 5: the row looks like"),
+        ("navn\nA\nB\nC\n---\n", "line 5: the row has no name"),
         ("navn\nÅse\nPer\n", "3 to 1,000 players"),
     ] {
         let scratch = Scratch::new();

@@ -135,6 +135,11 @@ fn a_lagging_sled_mends_what_it_covers_and_no_loss_is_silent() {
     let sound = laid_out(&lagging);
     assert!(audit(sound.path()).is_ok() && repair(sound.path(), false).unwrap().kept.is_none());
 
+    // It was brought level, so it can now stand in for the whole journal.
+    fs::remove_file(sound.path().join("journal")).unwrap();
+    repair(sound.path(), false).unwrap();
+    assert_eq!(heads(sound.path()).unwrap(), expected);
+
     let mut covered = lagging.clone();
     flip_journal(&mut covered, |_| 100);
     let covered = laid_out(&covered);
@@ -195,6 +200,14 @@ fn backup_and_repair_work_from_the_command_line() {
         );
     }
     drop(store);
+    // As after a crash, the journal's lost end looks like a torn write to all but sled.
+    let journal = fs::read(live.join("journal")).unwrap();
+    fs::write(live.join("journal"), &journal[..journal.len() - 10]).unwrap();
+    fs::remove_file(live.join("closed")).unwrap();
+    assert_eq!(
+        ["backup live --out short", "list live", "verify live --journal-only"].map(status),
+        [1, 1, 0]
+    );
     fs::remove_file(live.join("journal")).unwrap();
     assert_eq!(
         ["verify live", "backup live --out other", "repair live", "verify live"].map(status),

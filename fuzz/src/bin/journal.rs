@@ -27,7 +27,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     resealed.get_mut(8..).map(reseal);
     for journal in [bytes, &resealed] {
         std::fs::write(FOLDER.path().join("journal"), journal).unwrap();
-        if let Ok(snapshot) = Snapshot::open(FOLDER.path()) {
+        if let Ok(snapshot) = Snapshot::open_journal_only(FOLDER.path()) {
             read(Source::store("fuzz", &snapshot));
         }
     }

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use amerikaner_replay::log::{GameLog, Record};
+use amerikaner_replay::log::{GameLog, Record, RecordKind};
 use amerikaner_replay::store::{Added, Store};
 use amerikaner_replay::verify::Item;
 use serde::Serialize;
@@ -42,7 +42,11 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     anyhow::ensure!(games > 0, "there are no games to import");
 
     let mut importer = Importer::new(inputs::open_store(&args.store, true)?);
-    inputs::each_item(&inputs, None, common.lang, |item| importer.take(item, common))?;
+    inputs::each_item(&inputs, None, common.lang, |item| match item {
+        // A seal speaks of the whole store that it was made of. Only `backup` carries that over.
+        Item::Record(record) if record.kind() == RecordKind::Seal => Ok(()),
+        item => importer.take(item, common),
+    })?;
     importer.finish(common, out)
 }
 
@@ -59,6 +63,8 @@ pub struct Importer {
     store: Store,
     games: Vec<GameLog>,
     records: Vec<Record>,
+    /// Stored last, and only if every game was: a store must not hold a seal that it contradicts.
+    seals: Vec<Record>,
     waiting_entries: u64,
     counts: Counts,
 }
@@ -71,6 +77,7 @@ impl Importer {
             store,
             games: Vec::new(),
             records: Vec::new(),
+            seals: Vec::new(),
             waiting_entries: 0,
             counts: Counts::default(),
         }
@@ -82,6 +89,7 @@ impl Importer {
         }
         match item {
             Item::Game(game) => return game.log.map_or(Ok(()), |log| self.game(log)),
+            Item::Record(record) if record.kind() == RecordKind::Seal => self.seals.push(record),
             Item::Record(record) => self.records.push(record),
             _ => {}
         }
@@ -116,6 +124,9 @@ impl Importer {
 
     pub fn finish(mut self, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
         self.flush()?;
+        if self.counts.refused == 0 {
+            self.store.add(&[], &self.seals)?;
+        }
         self.store.close()?;
         let Counts { new, extended, unchanged, refused } = self.counts;
         if common.json {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use amerikaner_replay::Lang;
 use amerikaner_replay::log::{GameLog, Record};
-use amerikaner_replay::store::{Snapshot, Store};
+use amerikaner_replay::store::{Snapshot, Store, StoreError};
 use amerikaner_replay::verify::{Finding, Item, ReadGame, Source};
 use anyhow::{anyhow, bail};
 use indicatif::ProgressBar;
@@ -18,6 +18,9 @@ pub struct Input {
     pub name: String,
     kind: Kind,
 }
+
+/// One of the ways to open a store for reading.
+pub type OpenSnapshot = fn(&Path) -> Result<Snapshot, StoreError>;
 
 enum Kind {
     File(PathBuf),
@@ -110,11 +113,11 @@ impl Input {
         Ok(())
     }
 
-    /// Opens the input for `read`. With `both_copies`, a store's sled is compared with its journal.
+    /// Opens the input for `read`.
     /// `bar` advances by the bytes of a file; a store lengthens it by its games.
     pub fn open<T>(
         &self,
-        both_copies: bool,
+        open_store: OpenSnapshot,
         bar: &ProgressBar,
         read: impl FnOnce(Source<'_>) -> T,
     ) -> T {
@@ -127,11 +130,7 @@ impl Input {
             Kind::Spooled(spool) => read(file(spool.path())),
             Kind::Stdin => read(Source::reader(&self.name, io::stdin())),
             Kind::Failed(problem) => read(Source::failed(&self.name, (**problem).clone())),
-            Kind::Store(path) => match if both_copies {
-                Snapshot::open_for_audit(path)
-            } else {
-                Snapshot::open(path)
-            } {
+            Kind::Store(path) => match open_store(path) {
                 Ok(snapshot) => {
                     bar.inc_length(snapshot.game_count() as u64 * STORED_GAME_BYTES);
                     read(Source::store(&self.name, &snapshot))
@@ -160,15 +159,19 @@ pub fn each_item(
     mut take: impl FnMut(Item) -> anyhow::Result<()> + Send,
 ) -> anyhow::Result<()> {
     inputs.iter().try_for_each(|input| {
-        input.open(false, &ProgressBar::hidden(), |source| {
-            source.only(only).lang(lang).try_for_each(|item| match item {
-                Item::Note(note) => {
-                    output::note(note);
-                    Ok(())
-                }
-                item => take(item),
-            })
-        })
+        input.open(
+            |path| Snapshot::open(path),
+            &ProgressBar::hidden(),
+            |source| {
+                source.only(only).lang(lang).try_for_each(|item| match item {
+                    Item::Note(note) => {
+                        output::note(note);
+                        Ok(())
+                    }
+                    item => take(item),
+                })
+            },
+        )
     })
 }
 

@@ -37,6 +37,9 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
             Some(kept) => out.say(format_args!(
                 "Repaired. The store holds {games}, and the old files are in {kept}."
             ))?,
+            None if !repaired.mended.is_empty() => {
+                out.say(format_args!("Repaired. The store holds {games}."))?
+            }
             None => out.say(format_args!("Nothing to repair. The store holds {games}."))?,
         }
     }

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use amerikaner_replay::log::{Origin, Status};
+use amerikaner_replay::store::Snapshot;
 use amerikaner_replay::verify::Audit;
 use amerikaner_replay::{Lang, printable, report};
 use anyhow::{Context, ensure};
@@ -64,7 +65,11 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     (options.lang, options.game) = (common.lang, Some(log.id().to_owned()));
     let mut audit = Audit::new(options);
     for source in &sources {
-        source.open(true, &ProgressBar::hidden(), |source| audit.check(source, |_| {}));
+        source.open(
+            |path| Snapshot::open_for_audit(path),
+            &ProgressBar::hidden(),
+            |source| audit.check(source, |_| {}),
+        );
     }
     let audit = audit.finish();
     let page = report::page(&log, &records, &audit, fault.as_ref(), common.lang);

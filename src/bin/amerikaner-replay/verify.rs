@@ -1,6 +1,7 @@
 use std::io;
 use std::path::PathBuf;
 
+use amerikaner_replay::store::Snapshot;
 use amerikaner_replay::verify::{Audit, BotCounts, Level, Newer, Report};
 use amerikaner_replay::{Lang, printable};
 
@@ -49,9 +50,13 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
 
     let inputs = inputs::find(&args.paths);
     let bar = output::progress(inputs.iter().map(inputs::Input::size).sum());
+    let open_store: inputs::OpenSnapshot = match args.journal_only {
+        true => |path| Snapshot::open_journal_only(path),
+        false => |path| Snapshot::open_for_audit(path),
+    };
     let mut valid_games = Vec::new();
     for input in &inputs {
-        input.open(!args.journal_only, &bar, |source| {
+        input.open(open_store, &bar, |source| {
             audit.check(source, |log| {
                 input.count_game(&bar);
                 valid_games.extend(

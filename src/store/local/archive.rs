@@ -8,7 +8,7 @@ use super::folder;
 use super::index::{Index, Reader};
 use crate::log::{GameLog, Record};
 use crate::store::StoreError;
-use crate::store::backend::Archive;
+use crate::store::backend::{Archive, Compare};
 
 pub(in crate::store) struct LocalArchive {
     reader: Reader,
@@ -20,9 +20,10 @@ pub(in crate::store) struct LocalArchive {
 impl LocalArchive {
     pub(in crate::store) fn open(
         folder: &Path,
-        with_copy: bool,
+        compare: Compare,
     ) -> Result<LocalArchive, StoreError> {
         folder::require_store(folder)?;
+        let with_copy = compare == Compare::Always;
         // sled is copied before the journal is read, so that a writer can only make it lag.
         let copy =
             (with_copy && !folder::has_writer(folder)).then(|| SledCopy::open_private(folder));
@@ -34,6 +35,14 @@ impl LocalArchive {
             })?;
         let reader = Reader::open(folder)?;
         let mut index = reader.index(folder)?;
+
+        // After a crash the mark proves nothing, and only sled can show that the journal has lost its end.
+        if compare == Compare::AfterCrash
+            && !beside_writer
+            && folder::read_mark(folder) != Some(index.end)
+        {
+            return LocalArchive::open(folder, Compare::Always);
+        }
 
         let mut notices = Vec::new();
         if with_copy && copy.is_none() {

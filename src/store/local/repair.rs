@@ -27,7 +27,7 @@ pub struct Repaired {
     pub mended: Vec<String>,
     /// What may be missing for good. There is none, unless loss was accepted.
     pub lost: Vec<String>,
-    /// The folder in the store that keeps the replaced files.
+    /// The folder in the store that keeps the replaced files, if any were.
     pub kept: Option<String>,
 }
 
@@ -38,7 +38,7 @@ pub struct Repaired {
 pub fn repair(location: impl AsRef<Path>, accept_loss: bool) -> Result<Repaired, StoreError> {
     let folder = location.as_ref();
     folder::require_store(folder)?;
-    let _lock = folder::lock_for_writing(folder)?;
+    let lock = folder::lock_for_writing(folder)?;
     let reader = Reader::open(folder)?;
     let index = reader.index(folder)?;
     let copy = SledCopy::open_private(folder).map_err(StoreError::at(&folder.join(SLED)))?;
@@ -71,6 +71,17 @@ pub fn repair(location: impl AsRef<Path>, accept_loss: bool) -> Result<Repaired,
         let (name, kept) = folder::free_name(folder, "replaced");
         swap(folder, draft.path(), &kept).map_err(StoreError::at(&kept))?;
         outcome.kept = Some(name);
+    } else if copy
+        .as_ref()
+        .and_then(SledCopy::level)
+        .is_none_or(|level| !level.closed || level.offset != index.end.offset)
+    {
+        // No damage, but the next would find only one copy.
+        drop(lock);
+        let store = Local::open(folder)?;
+        outcome.mended =
+            [store.notices(), &["sled was missing or behind the journal".into()]].concat();
+        store.close()?;
     }
     Ok(outcome)
 }

@@ -68,6 +68,8 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
     let secret = Seed::random()?;
     let commitment = Commitment::new(&plan, &secret)?;
     super::write(&args.secret, true, &format!("{}\n", secret.reveal()))?;
+    // Again, since the two names may be one file.
+    super::refuse_to_replace(&[&args.out])?;
     super::write(&args.out, false, &commitment.to_json(None))?;
 
     let mut tables = Vec::new();

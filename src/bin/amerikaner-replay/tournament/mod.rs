@@ -75,10 +75,6 @@ fn write(path: &Path, secret: bool, text: &str) -> anyhow::Result<()> {
 
 /// A secret that is lost cannot be made again, and a commitment may be published already.
 fn refuse_to_replace(paths: &[&Path]) -> anyhow::Result<()> {
-    anyhow::ensure!(
-        paths.windows(2).all(|pair| pair[0] != pair[1]),
-        "the secret and the public file need different names"
-    );
     match paths.iter().find(|path| path.exists()) {
         Some(path) => {
             anyhow::bail!("{} exists already; move it away, or name another file", path.display())

@@ -48,6 +48,9 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
             open.len()
         );
     }
+    if !super::read(&args.out, Commitment::read).is_ok_and(|(there, _)| there.hash() == hash) {
+        super::refuse_to_replace(&[&args.out])?;
+    }
     super::write(&args.out, false, &commitment.to_json(Some(&secret)))?;
     super::tell(
         common,
