@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
-DECK = [suit + rank for suit in "SHRK" for rank in "2 3 4 5 6 7 8 9 10 J Q K A".split()]
+DECK = [suit + rank for suit in "SHRK" for rank in (*"23456789", "10", *"JQKA")]
 Run = tuple[float, list[Any]]
 
 

@@ -1,7 +1,7 @@
 //! The card that worked the last time that a choice looked like this one. Trying it first spares
 //! most of the ranking, and repeats lines whose proofs are in the table. A wrong hint costs only time.
 
-use super::node::{LANE, Node, Trick, shift_of};
+use super::node::{LANE, Node, TOPS, Trick, shift_of};
 
 const HINT_BITS: u32 = 14;
 
@@ -21,11 +21,12 @@ impl Choice {
         let (seating, hand) =
             (u64::from(node.friends) << 8 | (place << 4 | trick.winner) as u64, node.hands[place]);
         if place == 0 {
-            return Choice(mix(mix(seating, node.shape as u64), hand));
+            return Choice(mix(mix(seating, node.shape as u64), hand & (3 * TOPS)));
         }
         let (shift, mut suit, mut trump_holders) = (shift_of(trick.led), 0u64, 0);
         for seat in 0..N {
-            suit = suit.rotate_left(13) ^ (node.hands[seat] >> shift & LANE);
+            suit = suit.rotate_left(13)
+                ^ if seat >= place { node.hands[seat] >> shift & LANE } else { 0 };
             trump_holders = trump_holders * 2 + (node.lengths[seat] & 1);
         }
         let hash =

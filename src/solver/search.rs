@@ -114,13 +114,11 @@ impl Search {
         node: &Node<N>,
         need: i32,
     ) -> Proof {
-        // Asked for first, so that memory is fetched while the sure tricks are counted.
         let key = Key::of(cpu, node, need);
-        let chain = self.table.chain(&key);
-        if let Some(proof) = sure_tricks::decide(cpu, node, need) {
+        if let Some(proof) = self.table.find::<N>(cpu, node, &key, need) {
             return proof;
         }
-        if let Some(proof) = self.table.find::<N>(cpu, node, &key, chain, need) {
+        if let Some(proof) = sure_tricks::decide(cpu, node, need) {
             return proof;
         }
         if self.nodes >= self.next_poll && self.poll() {

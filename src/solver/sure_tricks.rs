@@ -2,14 +2,21 @@
 //! sides alternate.
 
 use super::cpu::Cpu;
-use super::node::{Node, Proof, TOPS, filled_lanes, lane_of, lowest_bit};
+use super::node::{LANE, Node, Proof, TOPS, filled_lanes, lane_of, lowest_bit};
 
 #[inline(always)]
 pub(super) fn decide<const N: usize>(cpu: impl Cpu, node: &Node<N>, need: i32) -> Option<Proof> {
     let own_trumps =
         (0..N).fold(0, |cards, seat| cards | node.hands[seat] & node.if_friend(seat)) & node.trumps;
     let their_trumps = (node.all & node.trumps) ^ own_trumps;
-    if let Some(ranks) = cash(cpu, node, need, their_trumps) {
+    // No more can be cashed than the side's trumps, and the rest of the suits whose top card it has.
+    let own = (0..N).fold(0, |cards, seat| cards | node.hands[seat] & node.if_friend(seat));
+    let longest =
+        (0..N).fold(0, |longest, seat| longest | node.lengths[seat] & node.if_friend(seat));
+    let most = (longest & ((own & TOPS) * LANE | node.trumps)).count_ones() as i32;
+    if most >= need
+        && let Some(ranks) = cash(cpu, node, need, their_trumps)
+    {
         return Some(Proof::new(true, ranks));
     }
     let to_defeat = node.left - need + 1;

@@ -164,21 +164,16 @@ impl Table {
         }
     }
 
-    /// The newest block for this key's shape.
-    #[inline(always)]
-    pub(super) fn chain(&self, key: &Key) -> usize {
-        self.slots[self.place(key.slot)].block()
-    }
-
     #[inline(always)]
     pub(super) fn find<const N: usize>(
         &self,
         cpu: impl Cpu,
         node: &Node<N>,
         key: &Key,
-        mut at: usize,
+
         need: i32,
     ) -> Option<Proof> {
+        let mut at = self.slots[self.place(key.slot)].block();
         while at != 0 {
             let block = &self.blocks[at];
             let mut found = cpu.matches(block, key.owners, need as u8);
