@@ -21,8 +21,8 @@ pub enum StoreError {
     /// The store's data is not what was written.
     #[error("the store is damaged: {0}; nothing was changed, and `repair` may mend it")]
     Damaged(String),
-    /// A newer program wrote to the store.
-    #[error("{0} is newer than this program")]
+    /// A newer program wrote to the store, or it is of a kind that this one lacks.
+    #[error("this program cannot read {0}")]
     Unsupported(String),
     /// No game has this id.
     #[error("there is no game {0:?}")]

@@ -113,3 +113,16 @@ fn a_report_that_cannot_be_written_is_no_pass() {
     let printed = scratch.run("verify good.jsonl --junit missing/out.xml", 2);
     assert_contains(&printed.stderr, "cannot write missing/out.xml");
 }
+
+#[test]
+fn a_url_is_refused_without_making_a_folder_or_showing_its_password() {
+    let scratch = Scratch::new();
+    for command in
+        ["verify", "list", "repair", "simulate --games 1 --seed 1 --store", "backup --out copy"]
+    {
+        let printed =
+            scratch.run(&format!("{command} postgres://club:hemmelig@localhost/games"), 2);
+        assert!(!(printed.stdout + &printed.stderr).contains("hemmelig"), "{command}");
+    }
+    assert_eq!(std::fs::read_dir(scratch.path("")).unwrap().count(), 0);
+}

@@ -40,6 +40,14 @@ fn find_one(path: &Path) -> Vec<Input> {
     if path == Path::new("-") {
         return vec![Input { name: "stdin".into(), kind: Kind::Stdin }];
     }
+    // It may hold a password, so it is not repeated.
+    if path.to_string_lossy().contains("://") {
+        return vec![Input::failed(
+            Path::new("URL"),
+            "unsupported",
+            "only files and folders can be read",
+        )];
+    }
     if Snapshot::is_store(path) {
         return vec![Input::at(path, Kind::Store)];
     }

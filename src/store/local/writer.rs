@@ -49,6 +49,7 @@ impl Local {
             true => Ok(()),
             false => Err(StoreError::Occupied(folder.display().to_string())),
         };
+        folder::refuse_url(folder)?;
         folder::create_folder(folder).map_err(StoreError::at(folder))?;
         check_vacant()?;
         let lock = folder::lock_for_writing(folder)?;
