@@ -13,7 +13,7 @@ pub(super) fn decide<const N: usize>(cpu: impl Cpu, node: &Node<N>, need: i32) -
     let own = (0..N).fold(0, |cards, seat| cards | node.hands[seat] & node.if_friend(seat));
     let longest =
         (0..N).fold(0, |longest, seat| longest | node.lengths[seat] & node.if_friend(seat));
-    let most = (longest & ((own & TOPS) * LANE | node.trumps)).count_ones() as i32;
+    let most = (longest & (((own & TOPS) * LANE) | node.trumps)).count_ones() as i32;
     if most >= need
         && let Some(ranks) = cash(cpu, node, need, their_trumps)
     {
