@@ -20,10 +20,14 @@ fn main() {
         }
     };
     if asked_for("deadlines") {
-        or(&["pimc:quality", "pimc:max"]).iter().for_each(|name| deadlines(name));
+        or(&["pimc:quality", "pimc:max", "master:worlds=100000"])
+            .iter()
+            .for_each(|name| deadlines(name));
     } else {
         rayon::ThreadPoolBuilder::new().num_threads(1).build_global().unwrap();
-        or(&["greedy", "pimc:fast", "pimc", "pimc:max"]).iter().for_each(|name| speed(name));
+        or(&["greedy", "pimc:fast", "pimc", "pimc:max", "master"])
+            .iter()
+            .for_each(|name| speed(name));
     }
 }
 

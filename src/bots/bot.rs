@@ -3,11 +3,13 @@ use std::time::Duration;
 
 use super::clock::Deadline;
 use super::knowledge::Knowledge;
+use super::master::Master;
+use super::sampler::Sampler;
 use super::settings::{ALL_TRICKS, Settings};
-use super::study::Study;
+use super::study::{Question, Study, Subject};
 use super::{Decision, greedy, pimc, random};
 use crate::deal::Seed;
-use crate::engine::{Phase, View};
+use crate::engine::{Action, Phase, View};
 use crate::log::{BotPin, Receipt, Record};
 
 /// Why a bot could not be had, or could not move.
@@ -34,6 +36,7 @@ enum Kind {
     Random,
     Greedy,
     Pimc(Settings),
+    Master(Master),
 }
 
 /// What a bot does with a view.
@@ -50,16 +53,13 @@ const MARGIN: Duration = Duration::from_millis(8);
 impl Bot {
     /// What a game's header records of this bot.
     pub fn pin(&self) -> BotPin {
-        let name = match self.0 {
-            Kind::Random => "random",
-            Kind::Greedy => "greedy",
-            Kind::Pimc(_) => "pimc",
+        let (name, settings) = match &self.0 {
+            Kind::Random => ("random", String::new()),
+            Kind::Greedy => ("greedy", String::new()),
+            Kind::Pimc(settings) => ("pimc", settings.to_string()),
+            Kind::Master(master) => ("master", master.to_string()),
         };
-        BotPin {
-            name: name.into(),
-            version: 1,
-            settings: self.settings().map(|settings| settings.to_string()).unwrap_or_default(),
-        }
+        BotPin { name: name.into(), version: 1, settings }
     }
 
     /// The bot that a header pins. `records` are those of its store or log file. Nothing that a
@@ -75,7 +75,8 @@ impl Bot {
             "random" => Kind::Random,
             "greedy" => Kind::Greedy,
             "pimc" => Kind::Pimc(Settings::fixed(20, 7)),
-            _ => return Err("the bots are random, greedy and pimc".into()),
+            "master" => Kind::Master(Master::DEFAULT),
+            _ => return Err("the bots are random, greedy, pimc and master".into()),
         };
         for word in words {
             match (&mut kind, word) {
@@ -85,6 +86,7 @@ impl Bot {
                 }
                 (Kind::Pimc(settings), "max") => *settings = Settings::fixed(40, ALL_TRICKS),
                 (Kind::Pimc(settings), setting) => settings.set(setting)?,
+                (Kind::Master(master), setting) => master.set(setting)?,
                 _ => return Err(format!("{name} has no settings")),
             }
         }
@@ -93,14 +95,14 @@ impl Bot {
 
     fn settings(&self) -> Option<Settings> {
         match self.0 {
-            Kind::Pimc(settings) => Some(settings),
+            Kind::Pimc(settings) | Kind::Master(Master { work: settings, .. }) => Some(settings),
             _ => None,
         }
     }
 
     /// This bot for live play: if it samples worlds and has no time budget, it gets one of 1.7 s.
     pub fn live(mut self) -> Bot {
-        if let Kind::Pimc(settings) = &mut self.0 {
+        if let Kind::Pimc(settings) | Kind::Master(Master { work: settings, .. }) = &mut self.0 {
             settings.millis.get_or_insert(LIVE_MILLIS);
         }
         self
@@ -156,11 +158,29 @@ impl Bot {
             Kind::Random => Plan::Ready(random::decide(&known, &decision_key(view, key)).into()),
             Kind::Greedy => Plan::Ready(greedy::decide(&known).into()),
             Kind::Pimc(settings) => pimc::plan(&known, settings, decision_key(view, key)),
+            Kind::Master(master) => master.plan(&known, decision_key(view, key)),
         })
     }
 }
 
 impl Plan {
+    /// A study of the question. `fallback` is the move if there is none, or if no world is finished.
+    pub(super) fn new(
+        known: &Knowledge<'_>,
+        question: Option<Box<dyn Question>>,
+        fallback: Action,
+        settings: Settings,
+        key: Seed,
+    ) -> Plan {
+        match question {
+            Some(question) => {
+                let sampler = Sampler::new(known);
+                Plan::Study(Study::new(Subject { question, sampler, key, settings, fallback }))
+            }
+            None => Plan::Ready(Decision { receipt: Some(Receipt::default()), ..fallback.into() }),
+        }
+    }
+
     pub(super) fn carry_out(self, deadline: Deadline) -> Decision {
         match self {
             Plan::Ready(decision) => decision,

@@ -22,8 +22,14 @@ const SOLVER_BYTES: usize = 48 << 20;
 
 /// What a bot wants to know of each world, and what it makes of the answers.
 pub(super) trait Question: Send + Sync {
-    /// Numbers to be summed over the worlds. There are equally many for each world.
-    fn judge(&self, world: &World, judge: &mut Judge<'_>) -> Result<Vec<i64>, Stopped>;
+    /// Numbers to be summed over the worlds. There are equally many for each world. `draws`
+    /// goes on from where the world was drawn.
+    fn judge(
+        &self,
+        world: &World,
+        draws: &mut Draws,
+        judge: &mut Judge<'_>,
+    ) -> Result<Vec<i64>, Stopped>;
 
     /// The move and its reasons, from the sums over at least one world.
     fn conclude(&self, sums: &[i64], worlds: u32) -> (Action, Vec<Candidate>);
@@ -179,21 +185,26 @@ impl Shift {
 
     fn judge(&self, number: u32, solver: &mut Solver) -> Result<(Vec<i64>, bool), Stopped> {
         let Subject { question, sampler, key, settings, .. } = &*self.subject;
-        let world = sampler.draw(&mut Draws::new(&key.derive("world", number.into())));
-        // Where a cap falls must not depend on what this thread did before.
-        solver.clear();
+        let mut draws = Draws::new(&key.derive("world", number.into()));
+        let world = sampler.draw(&mut draws);
+        if settings.exact > 0 {
+            // Where a cap falls must not depend on what this thread did before.
+            solver.clear();
+        }
         if self.known_capped.as_ref().is_none_or(|capped| capped.binary_search(&number).is_err()) {
             let cap = settings.node_cap.filter(|_| self.known_capped.is_none());
             let last_node = cap.map(|nodes| solver.nodes() + u64::from(nodes));
-            match question
-                .judge(&world, &mut Judge { solver, exact: settings.exact as usize, last_node })
-            {
+            match question.judge(
+                &world,
+                &mut draws,
+                &mut Judge { solver, exact: settings.exact as usize, last_node },
+            ) {
                 Err(_) if !self.deadline.has_passed() => {}
                 judged => return judged.map(|numbers| (numbers, false)),
             }
         }
         question
-            .judge(&world, &mut Judge { solver, exact: 0, last_node: None })
+            .judge(&world, &mut draws, &mut Judge { solver, exact: 0, last_node: None })
             .map(|numbers| (numbers, true))
     }
 

@@ -24,6 +24,13 @@ impl Draws {
         }
     }
 
+    /// The next 32 bits.
+    #[cfg(feature = "bots")]
+    #[inline]
+    pub(crate) fn word(&mut self) -> u32 {
+        self.0.next_u32()
+    }
+
     /// [`Draws::below`] for a bound of up to 128 bits.
     #[cfg(feature = "bots")]
     pub(crate) fn wide_below(&mut self, bound: u128) -> u128 {

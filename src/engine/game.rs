@@ -308,7 +308,7 @@ impl Game {
         (table.phase, table.turn) = (Phase::RoundOver, None);
         emit(Event::RoundOver { result, scores: table.scores });
 
-        let winner = table.find_winner(&result);
+        let winner = table.rules.winner(&table.scores, table.rounds_played, &result);
         if winner.is_some() || self.is_last_deal() {
             self.finish(winner, emit);
         }

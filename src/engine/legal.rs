@@ -122,12 +122,7 @@ impl Table {
     }
 
     pub(crate) fn legal_bids(&self) -> impl Iterator<Item = Bid> + Clone + use<> {
-        let standing = self.auction.highest.map_or(Bid::Pass, |(_, bid)| bid);
-        let numbers =
-            (self.rules.switches().lowest_bid..=self.rules.tricks() as u8).map(Bid::Tricks);
-        let raises =
-            numbers.chain([Bid::Amerikaner]).chain(self.rules.has_solo().then_some(Bid::Solo));
-        [Bid::Pass].into_iter().chain(raises.filter(move |&bid| bid > standing))
+        self.rules.bids_over(self.auction.highest.map_or(Bid::Pass, |(_, bid)| bid))
     }
 
     pub(crate) fn call(&self) -> Call {

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Contract, Table};
+use super::Contract;
 use crate::rules::{Bid, PerSeat, Points, Rules, Seat, WinnerRule};
 
 /// How a round came out.
@@ -62,20 +62,23 @@ impl Rules {
             _ => (Points::from_quarters(2 * target), Points::from_quarters(target)),
         }
     }
-}
 
-impl Table {
-    /// The winner, if the round just scored ends the game.
-    pub(super) fn find_winner(&self, result: &RoundResult) -> Option<Seat> {
-        let switches = self.rules.switches();
-        let score = |seat: Seat| self.scores[seat.index()];
+    /// The winner, if a round with this result ends the game. `scores` and `rounds_played` include it.
+    pub(crate) fn winner(
+        &self,
+        scores: &[Points],
+        rounds_played: u16,
+        result: &RoundResult,
+    ) -> Option<Seat> {
+        let switches = self.switches();
+        let score = |seat: Seat| scores[seat.index()];
         let side = |seat: Seat| (seat == result.contract.declarer, Some(seat) == result.partner);
         let by_score = |&seat: &Seat| (score(seat), side(seat), Reverse(seat));
         let at_target =
-            self.rules.seats().filter(|&seat| score(seat) >= Points::whole(switches.target.into()));
+            self.seats().filter(|&seat| score(seat) >= Points::whole(switches.target.into()));
         match (switches.rounds, switches.winner) {
-            (Some(rounds), _) if self.rounds_played < rounds => None,
-            (Some(_), _) => self.rules.seats().max_by_key(by_score),
+            (Some(rounds), _) if rounds_played < rounds => None,
+            (Some(_), _) => self.seats().max_by_key(by_score),
             (None, WinnerRule::Highest) => at_target.max_by_key(by_score),
             (None, WinnerRule::DeclaringSide) => {
                 at_target.max_by_key(|seat| (side(*seat), by_score(seat)))

@@ -14,6 +14,8 @@ use crate::text::printable;
 
 /// The sampled worlds that are recomputed for one page.
 const WORLDS_PER_GAME: u32 = 40_000;
+/// So many of `master`'s worlds count as one, since they need no solver.
+const QUICK_WORLDS: u32 = 32;
 /// A world can be slow under a bot's own settings, so no recomputing starts after this.
 const TIME_PER_GAME: Duration = Duration::from_secs(60);
 const CANDIDATES_SHOWN: usize = 17;
@@ -29,8 +31,9 @@ pub(super) fn recompute(
         .filter(|(step, ..)| step.revision >= first_revision)
         .map(|(step, seat, pin)| {
             let worlds = step.entry.receipt.as_ref().map_or(0, |receipt| receipt.worlds());
-            let affordable = worlds <= worlds_left;
-            worlds_left -= if affordable { worlds } else { 0 };
+            let cost = if pin.name() == "master" { worlds.div_ceil(QUICK_WORLDS) } else { worlds };
+            let affordable = cost <= worlds_left;
+            worlds_left -= if affordable { cost } else { 0 };
             (step, seat, pin, worlds, affordable)
         })
         .collect();

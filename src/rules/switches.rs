@@ -179,6 +179,13 @@ impl Rules {
         contract != Bid::Amerikaner || self.0.amerikaner != Amerikaner::AloneNoTrump
     }
 
+    /// The pass, and then the bids that top `standing`, rising.
+    pub(crate) fn bids_over(&self, standing: Bid) -> impl Iterator<Item = Bid> + Clone + use<> {
+        let numbers = (self.0.lowest_bid..=self.tricks() as u8).map(Bid::Tricks);
+        let raises = numbers.chain([Bid::Amerikaner]).chain(self.has_solo().then_some(Bid::Solo));
+        [Bid::Pass].into_iter().chain(raises.filter(move |&bid| bid > standing))
+    }
+
     /// The tricks that make this contract.
     pub(crate) fn tricks_needed(&self, contract: Bid) -> usize {
         match contract {

@@ -17,7 +17,7 @@ use crate::json::read;
 use crate::log::{Fault, Player, Setup};
 
 /// What `"bot": true` stands for.
-const DEFAULT_BOT: &str = "pimc";
+const DEFAULT_BOT: &str = "master";
 
 pub(super) async fn create(State(app): State<Arc<App>>, Token(token): Token, body: Body) -> Reply {
     app.require_operator(&token)?;

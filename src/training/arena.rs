@@ -4,6 +4,7 @@ use super::estimate::Samples;
 use super::round::{Seated, play_round, seat_all};
 use super::trials::run_trials;
 use super::{Entrant, Estimate, Forfeit};
+use crate::bots::Bot;
 use crate::deal::{Deals, Seed};
 use crate::engine::{Action, Game, Phase, RoundResult};
 use crate::rules::{Bid, Points, Rules, Seat};
@@ -15,6 +16,7 @@ use crate::rules::{Bid, Points, Rules, Seat};
 pub struct Arena {
     rules: Rules,
     seed: Seed,
+    bidder: Option<Bot>,
 }
 
 /// What one entrant did, over all its seats.
@@ -59,7 +61,12 @@ const B: usize = 1;
 impl Arena {
     /// An arena whose deals and keys all follow from `seed`.
     pub fn new(rules: Rules, seed: Seed) -> Arena {
-        Arena { rules, seed }
+        Arena { rules, seed, bidder: None }
+    }
+
+    /// This arena with one bot bidding for both entrants, so that it measures only their play.
+    pub fn with_bidder(self, bidder: Bot) -> Arena {
+        Arena { bidder: Some(bidder), ..self }
     }
 
     /// Plays each deal twice: A in the even seats, and then in the odd ones. `progress` is called
@@ -119,7 +126,8 @@ impl Arena {
         let (mut lead, mut conduct) = (0, <[Conduct; 2]>::default());
         for parity in 0..2 {
             let side = |seat: Seat| if seat.index() % 2 == parity { A } else { B };
-            let mut seats = seat_all(&self.rules, &seed, |seat| entrants[side(seat)])?;
+            let mut seats =
+                seat_all(&self.rules, &seed, self.bidder.as_ref(), |seat| entrants[side(seat)])?;
             let outcome = play_round(&mut self.new_game(seed), &mut seats);
             for seat in self.rules.seats() {
                 let points = match &outcome {
@@ -146,7 +154,8 @@ impl Arena {
         seat_of_a: Seat,
     ) -> io::Result<(bool, [Conduct; 2])> {
         let side = |seat: Seat| if seat == seat_of_a { A } else { B };
-        let mut seats = seat_all(&self.rules, &seed, |seat| entrants[side(seat)])?;
+        let mut seats =
+            seat_all(&self.rules, &seed, self.bidder.as_ref(), |seat| entrants[side(seat)])?;
         let mut conduct = <[Conduct; 2]>::default();
         let winner = play_game(self.new_game(seed), &mut seats, |result| {
             conduct[side(result.contract.declarer)].declare(result)

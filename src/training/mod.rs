@@ -16,6 +16,7 @@
 mod arena;
 mod entrant;
 mod estimate;
+mod master;
 mod program;
 mod round;
 mod simulate;
@@ -25,5 +26,6 @@ mod trials;
 pub use arena::{Arena, Conduct, DealsOutcome, GamesOutcome};
 pub use entrant::{Entrant, Forfeit};
 pub use estimate::Estimate;
+pub use master::{MasterWeights, fit_master};
 pub use simulate::simulate;
 pub use strength::{Strength, strength};

@@ -7,7 +7,7 @@ use super::program::Program;
 use super::{Entrant, Forfeit};
 use crate::bots::{Bot, Decision};
 use crate::deal::Seed;
-use crate::engine::{Game, RoundResult};
+use crate::engine::{Game, Phase, RoundResult};
 use crate::rules::{Rules, Seat};
 use crate::text::Lang;
 
@@ -16,6 +16,8 @@ pub(crate) enum Seated<'a> {
     /// A bot with its seat's key. It never forfeits.
     Bot(&'a Bot, Seed),
     Program(Box<Program>),
+    /// One who bids, and one who does the rest.
+    Pair(Box<[Seated<'a>; 2]>),
 }
 
 impl<'a> Seated<'a> {
@@ -34,6 +36,9 @@ impl<'a> Seated<'a> {
         let view = game.view(seat);
         match self {
             Seated::Bot(bot, key) => Ok(bot.decide(&view, key).expect("it is the seat's turn")),
+            Seated::Pair(pair) => {
+                pair[usize::from(game.table().phase() != Phase::Auction)].decide(game, seat)
+            }
             Seated::Program(program) => {
                 let legal = program.ask(&view).and_then(|action| match game.apply(action) {
                     Ok(_) => Ok(action.into()),
@@ -51,9 +56,17 @@ impl<'a> Seated<'a> {
 pub(super) fn seat_all<'a>(
     rules: &Rules,
     seed: &Seed,
+    bidder: Option<&'a Bot>,
     entrant: impl Fn(Seat) -> &'a Entrant,
 ) -> io::Result<Vec<Seated<'a>>> {
-    let seated = |seat: Seat| Seated::new(entrant(seat), seed.derive("seat", seat.index() as u64));
+    let seated = |seat: Seat| {
+        let key = seed.derive("seat", seat.index() as u64);
+        let own = Seated::new(entrant(seat), key)?;
+        Ok(match bidder {
+            Some(bidder) => Seated::Pair(Box::new([Seated::Bot(bidder, key), own])),
+            None => own,
+        })
+    };
     rules.seats().map(seated).collect()
 }
 

@@ -68,7 +68,8 @@ fn attacks(seat: Seat) -> bool {
 /// The attack's tricks.
 fn play_cards(seed: u32, attack: &Entrant, defence: &Entrant) -> io::Result<Result<u8, Forfeit>> {
     let keys = Seed::for_simulation(seed.into());
-    let mut seats = seat_all(&RULES, &keys, |seat| if attacks(seat) { attack } else { defence })?;
+    let mut seats =
+        seat_all(&RULES, &keys, None, |seat| if attacks(seat) { attack } else { defence })?;
     let outcome = play_round(&mut at_first_lead(seed), &mut seats);
     Ok(outcome.map(|result| result.expect("the round has a contract").side_tricks))
 }

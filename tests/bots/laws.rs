@@ -57,7 +57,7 @@ proptest! {
 
 #[test]
 fn one_thread_and_two_give_the_same_head_even_with_a_node_cap() {
-    let bots = [bot("pimc:worlds=6:exact=8:nodes=150")];
+    let bots = [bot("pimc:worlds=6:exact=8:nodes=150"), bot("master:worlds=16")];
     let [one, two] = [1, 2].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| {
@@ -85,12 +85,16 @@ fn a_name_resolves_to_its_settings() {
     for (name, settings) in [
         ("pimc", "worlds=20,exact=7"),
         ("pimc:fast", "worlds=10,exact=6"),
+        ("master", "worlds=256"),
+        ("master:ms=9:without=score:worlds=0", "worlds=0,without=score,ms=9"),
         ("pimc:max", "worlds=40,exact=17"),
         ("pimc:fast:ms=50:nodes=9:worlds=3", "worlds=3,exact=6,nodes=9,ms=50"),
     ] {
         assert_eq!(bot(name).pin().settings(), settings);
     }
-    for name in ["", "pimk", "pimc:slow", "pimc:worlds=0", "pimc:exact=18", "greedy:fast"] {
+    for name in
+        ["", "pimk", "pimc:slow", "pimc:worlds=0", "pimc:exact=18", "greedy:fast", "master:exact=3"]
+    {
         assert!(matches!(name.parse::<bots::Bot>(), Err(BotError::Unknown(_))), "{name}");
     }
 }

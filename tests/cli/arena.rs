@@ -30,6 +30,22 @@ fn the_better_bot_has_the_edge_from_either_side() {
 }
 
 #[test]
+fn the_networks_of_master_beat_greedy_also_when_one_bot_bids_for_both() {
+    let scratch = Scratch::new();
+    let [own_bids, same_bids] = ["", "--bidder greedy"].map(|bidder| {
+        let arguments =
+            format!("bot arena master:worlds=0 greedy --deals 1500 --seed 1 --json {bidder}");
+        let report = scratch.run(arguments.trim(), 0).json();
+        assert!(
+            report["edge"].as_f64() > report["stderr"].as_f64().map(|error| 3.0 * error),
+            "{report}"
+        );
+        report["a"]["declared"] == report["b"]["declared"]
+    });
+    assert!(same_bids && !own_bids);
+}
+
+#[test]
 fn one_thread_and_two_measure_the_same() {
     let scratch = Scratch::new();
     for command in [

@@ -24,6 +24,7 @@ mod solve;
 mod store_audit;
 mod tournament;
 mod tournament_files;
+mod train_master;
 mod untrusted_text;
 mod usage;
 mod verify_options;

@@ -12,7 +12,7 @@ fn schema_file(name: &str) -> Value {
 
 /// Also checks that the schema needs each key, and knows its type.
 #[track_caller]
-fn assert_described(name: &str, outputs: &[Value]) {
+pub fn assert_described(name: &str, outputs: &[Value]) {
     let schema = schema_file(name);
     assert!(jsonschema::draft202012::meta::is_valid(&schema));
     let shared = Resource::from_contents(schema_file("amerikaner")).unwrap();

@@ -10,14 +10,14 @@ use crate::rules::{Bid, Rules};
 /// The suits, best trump first: length counts most, then rank.
 pub(crate) fn suits_by_strength(hand: CardSet) -> [Suit; 4] {
     let mut suits = Suit::ALL;
-    suits.sort_by_key(|&suit| {
-        Reverse(hand.in_suit(suit).iter().map(|card| 20 + u32::from(card.rank())).sum::<u32>())
-    });
+    let mut strength = [0; 4];
+    hand.iter().for_each(|card| strength[card.suit().index()] += 20 + u32::from(card.rank()));
+    suits.sort_by_key(|suit| Reverse(strength[suit.index()]));
     suits
 }
 
 /// The tricks that the declaring side can expect with this hand, in hundredths.
-fn expected_tricks(rules: &Rules, hand: CardSet) -> i32 {
+pub(crate) fn expected_tricks(rules: &Rules, hand: CardSet) -> i32 {
     // What partner and kitty bring, each trump, each step of a trump above the ten, and a side ace,
     // king and queen. Least squares over 8,000 deals of this bot's own play at each table.
     let [base, trump_card, trump_honour, ace, king, queen] =

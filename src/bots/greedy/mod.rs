@@ -3,7 +3,9 @@
 mod contract;
 mod play;
 
-pub(crate) use contract::{best_call, discard_for, suits_by_strength};
+pub(crate) use contract::{best_call, discard_for, expected_tricks, suits_by_strength};
+#[cfg(feature = "training")]
+pub(crate) use play::card;
 
 use super::knowledge::Knowledge;
 use crate::engine::{Action, Phase};

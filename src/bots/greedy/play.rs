@@ -4,7 +4,7 @@ use crate::bots::knowledge::{Knowledge, above, winners};
 use crate::cards::{Card, CardSet, Suit};
 use crate::rules::Seat;
 
-pub(super) fn card(known: &Knowledge<'_>) -> Card {
+pub(crate) fn card(known: &Knowledge<'_>) -> Card {
     let legal = known.view.legal_cards();
     let trumps = known.table.trump().map_or(CardSet::EMPTY, CardSet::of_suit);
     let player = Player { known, legal, trumps, friends: known.friends() };

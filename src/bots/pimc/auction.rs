@@ -7,6 +7,7 @@ use crate::bots::knowledge::Knowledge;
 use crate::bots::playout::Judge;
 use crate::bots::sampler::World;
 use crate::bots::study::Question;
+use crate::deal::Draws;
 use crate::engine::Action;
 use crate::rules::{Bid, Rules, Seat};
 use crate::solver::{Position, Stopped};
@@ -48,7 +49,12 @@ impl WhichBid {
 
 impl Question for WhichBid {
     /// The side's tricks, then whether each raise is made.
-    fn judge(&self, world: &World, judge: &mut Judge<'_>) -> Result<Vec<i64>, Stopped> {
+    fn judge(
+        &self,
+        world: &World,
+        _: &mut Draws,
+        judge: &mut Judge<'_>,
+    ) -> Result<Vec<i64>, Stopped> {
         let all = self.rules.tricks();
         let tricks = judge.tricks(self.opening(world, Bid::Tricks(1)))?;
         let mut numbers = vec![tricks as i64];

@@ -7,12 +7,13 @@ use crate::bots::playout::Judge;
 use crate::bots::sampler::World;
 use crate::bots::study::Question;
 use crate::cards::{Card, CardSet};
+use crate::deal::Draws;
 use crate::engine::{Action, Game, Table};
 use crate::rules::Seat;
 use crate::solver::{Position, Stopped};
 
 /// The lowest legal card of each run that no other seat's card, held or on the table, divides.
-pub(in crate::bots) fn distinct_cards(known: &Knowledge<'_>) -> CardSet {
+fn distinct_cards(known: &Knowledge<'_>) -> CardSet {
     let legal = known.view.legal_cards();
     let dividers =
         known.unseen | known.table.current_trick().cards().iter().copied().collect::<CardSet>();
@@ -66,7 +67,12 @@ impl WhichCard {
 }
 
 impl Question for WhichCard {
-    fn judge(&self, world: &World, judge: &mut Judge<'_>) -> Result<Vec<i64>, Stopped> {
+    fn judge(
+        &self,
+        world: &World,
+        _: &mut Draws,
+        judge: &mut Judge<'_>,
+    ) -> Result<Vec<i64>, Stopped> {
         let position = Position::of(&Game::imagined(&self.table, world.hands, world.face_down))
             .expect("the game is in card play");
         let team = self.table.rules().seats().filter(|&seat| position.is_team(seat));

@@ -8,21 +8,22 @@ use crate::bots::playout::Judge;
 use crate::bots::sampler::World;
 use crate::bots::study::Question;
 use crate::cards::{Card, CardSet, Suit};
+use crate::deal::Draws;
 use crate::engine::{Action, Call, Phase};
 use crate::rules::{Bid, PerSeat, Rules, Seat};
 use crate::solver::{Position, Stopped};
 
 /// All that a declarer decides before the first card.
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::bots) struct Declaration {
-    pub(in crate::bots) discard: CardSet,
-    pub(in crate::bots) trump: Option<Suit>,
-    pub(in crate::bots) called: Option<Card>,
+pub(crate) struct Declaration {
+    pub(crate) discard: CardSet,
+    pub(crate) trump: Option<Suit>,
+    pub(crate) called: Option<Card>,
 }
 
 impl Declaration {
     /// The position at the first card.
-    pub(in crate::bots) fn position(
+    pub(crate) fn position(
         &self,
         mut hands: PerSeat<CardSet>,
         declarer: Seat,
@@ -100,7 +101,12 @@ pub(super) fn question(known: &Knowledge<'_>) -> Result<Box<dyn Question>, Actio
 }
 
 impl Question for WhichDeclaration {
-    fn judge(&self, world: &World, judge: &mut Judge<'_>) -> Result<Vec<i64>, Stopped> {
+    fn judge(
+        &self,
+        world: &World,
+        _: &mut Draws,
+        judge: &mut Judge<'_>,
+    ) -> Result<Vec<i64>, Stopped> {
         let stake = i64::from(self.rules.stakes(self.bid).0.quarters()) * PARTS / 4;
         let mut numbers = Vec::new();
         for (_, declaration) in &self.choices {

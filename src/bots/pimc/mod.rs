@@ -9,15 +9,12 @@ mod contract;
 
 use super::bot::Plan;
 use super::knowledge::Knowledge;
-use super::sampler::Sampler;
 use super::settings::Settings;
-use super::study::{Question, Study, Subject};
-use super::{Candidate, Decision, greedy};
+use super::{Candidate, greedy};
 use crate::deal::Seed;
 use crate::engine::{Action, Phase};
-use crate::log::Receipt;
 
-pub(super) use contract::Declaration;
+pub(crate) use contract::Declaration;
 
 pub(super) fn plan(known: &Knowledge<'_>, settings: Settings, key: Seed) -> Plan {
     let question = match known.table.phase() {
@@ -25,34 +22,18 @@ pub(super) fn plan(known: &Knowledge<'_>, settings: Settings, key: Seed) -> Plan
         Phase::Play => cards::question(known),
         _ => contract::question(known),
     };
-    study(known, question, settings, key)
-}
-
-/// A study of the question, or the only sensible move if that is what there is.
-pub(super) fn study(
-    known: &Knowledge<'_>,
-    question: Result<Box<dyn Question>, Action>,
-    settings: Settings,
-    key: Seed,
-) -> Plan {
     match question {
-        Ok(question) => Plan::Study(Study::new(Subject {
-            question,
-            sampler: Sampler::new(known),
-            key,
-            settings,
-            fallback: greedy::decide(known),
-        })),
-        Err(action) => Plan::Ready(Decision { receipt: Some(Receipt::default()), ..action.into() }),
+        Ok(question) => Plan::new(known, Some(question), greedy::decide(known), settings, key),
+        Err(only) => Plan::new(known, None, only, settings, key),
     }
 }
 
 /// Points are summed in these parts, so that quarters and a share among up to five are exact.
-pub(super) const PARTS: i64 = 60;
+const PARTS: i64 = 60;
 
 /// Takes the most points, then the most tricks, then the first. `sums` holds the points and the
 /// tricks of each action in turn.
-pub(super) fn best_of(
+fn best_of(
     actions: impl Iterator<Item = Action>,
     sums: &[i64],
     worlds: u32,

@@ -1,4 +1,5 @@
 use amerikaner_replay::Seed;
+use amerikaner_replay::bots::Bot;
 use amerikaner_replay::training::{Arena, Conduct, Entrant};
 use serde_json::json;
 
@@ -28,6 +29,9 @@ pub struct Args {
     /// Play this many whole games, one A against a table of B
     #[arg(long, value_name = "N", group = "length", value_parser = args::count)]
     games: Option<u32>,
+    /// Let this bot bid for both, to measure only their play
+    #[arg(long, value_name = "BOT", value_parser = args::bot)]
+    bidder: Option<Bot>,
     /// A number, or 64 hex digits
     #[arg(long, value_name = "S", value_parser = args::seed)]
     seed: Seed,
@@ -39,7 +43,7 @@ pub struct Args {
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let rules = args.rules.resolve()?;
-    let arena = Arena::new(rules, args.seed);
+    let arena = args.bidder.into_iter().fold(Arena::new(rules, args.seed), Arena::with_bidder);
     let [a, b] = [&args.a, &args.b].map(|entrant| args.time_limit.on(entrant));
     let count = args.deals.or(args.games).expect("clap requires one");
     let bar = output::progress(count.into());

@@ -3,6 +3,7 @@
 mod arena;
 mod explain;
 mod strength;
+mod train;
 
 use amerikaner_replay::training::Estimate;
 
@@ -14,6 +15,12 @@ pub enum Command {
     Arena(arena::Args),
     Strength(strength::Args),
     Explain(explain::Args),
+    /// Let a bot learn by playing
+    #[command(
+        subcommand,
+        after_help = "Example:\n  amerikaner-replay bot train master --out weights.bin"
+    )]
+    Train(train::Command),
 }
 
 pub fn run(command: Command, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
@@ -21,6 +28,7 @@ pub fn run(command: Command, common: &Common, out: &mut Out) -> anyhow::Result<E
         Command::Arena(args) => arena::run(args, common, out),
         Command::Strength(args) => strength::run(args, common, out),
         Command::Explain(args) => explain::run(args, common, out),
+        Command::Train(command) => train::run(command, common, out),
     }
 }
 

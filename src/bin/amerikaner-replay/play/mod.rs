@@ -17,7 +17,7 @@ use crate::output::{Exit, Out};
 use crate::{Common, inputs};
 
 /// Whom a person meets unless `--bots` says otherwise, and who gives the hints.
-const DEFAULT_OPPONENT: &str = "pimc";
+const DEFAULT_OPPONENT: &str = "master";
 
 /// Play against bots
 ///

@@ -1,0 +1,17 @@
+//! The commands under `bot train`.
+
+mod master;
+
+use crate::Common;
+use crate::output::{Exit, Out};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Master(master::Args),
+}
+
+pub fn run(command: Command, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
+    match command {
+        Command::Master(args) => master::run(args, common, out),
+    }
+}

@@ -1,0 +1,132 @@
+use super::bidding::Auction;
+use super::card_play::{CardMenu, describe};
+use super::round::Round;
+use super::weights::{SHIPPED, SHIPPED_BYTES};
+use super::worth::Worth;
+use crate::bots::knowledge::Knowledge;
+use crate::bots::sampler::{Sampler, World};
+use crate::cards::CardSet;
+use crate::deal::{Deals, Draws, Seed};
+use crate::engine::{Action, Game, Phase};
+use crate::rules::{Amerikaner, Bid, Rules};
+
+/// Calls `check` with each game and the next, through a round of random moves at every kind of table.
+fn random_rounds(mut check: impl FnMut(&Game, Action, &Game)) {
+    for number in 0..240 {
+        let mut switches = Rules::STANDARD.switches();
+        (switches.seats, switches.kitty) = (3 + number % 4, number % 5 < 3);
+        switches.amerikaner =
+            [Amerikaner::WithPartner, Amerikaner::Alone, Amerikaner::AloneNoTrump]
+                [usize::from(number % 3)];
+        let seed = Seed::for_simulation(number.into());
+        let mut game = Game::new(Rules::new(switches).unwrap(), Deals::Seeded(seed)).unwrap();
+        let mut draws = Draws::new(&seed);
+        while game.table().turn().is_some() && game.table().round() == 0 {
+            let actions = game.legal().actions();
+            let passes = game.table().phase() == Phase::Auction && draws.below(3) > 0;
+            let action = actions[if passes { 0 } else { draws.below(actions.len()) }];
+            let next = game.apply(action).unwrap().0;
+            check(&game, action, &next);
+            game = next;
+        }
+    }
+}
+
+fn round_of(game: &Game) -> Round {
+    Round::of(game.table()).in_world(&World { hands: game.hands(), face_down: game.face_down() })
+}
+
+#[test]
+fn an_imagined_round_follows_the_engine() {
+    random_rounds(|game, action, next| match action {
+        Action::Bid { bid, .. } => {
+            let mut auction = Auction::of(game.table());
+            let goes_on = next.table().phase() == Phase::Auction && next.table().round() == 0;
+            assert_eq!(auction.say(bid), goes_on);
+            assert!(!goes_on || Some(auction.turn) == next.table().turn());
+        }
+        Action::Play { seat, card } => {
+            let mut round = round_of(game);
+            let legal = game.view(seat).legal_cards();
+            let dividers =
+                legal | round.unseen() | round.trick.iter().map(|it| it.2).collect::<CardSet>();
+            let is_lowest_of_run = |card: &crate::Card| {
+                let below = dividers.in_suit(card.suit()).iter().rfind(|other| other < card);
+                below.is_none_or(|below| !legal.contains(below))
+            };
+            assert_eq!(round.choices(), legal.iter().filter(is_lowest_of_run).collect());
+            round.play(card);
+            assert_eq!(round.is_over().then(|| round.result()), next.table().result());
+            assert!(round.is_over() || Some(round.turn) == next.table().turn());
+        }
+        _ => {}
+    });
+}
+
+#[test]
+fn a_player_in_a_playout_sees_only_his_own_cards() {
+    let mut draws = Draws::new(&Seed::for_simulation(0));
+    random_rounds(|game, action, _| {
+        let Action::Play { seat, .. } = action else { return };
+        let (real, view) = (round_of(game), game.view(seat));
+        if real.choices().len() > 1 && game.table().tricks_played() < 3 {
+            let other = Sampler::new(&Knowledge::of(&view).unwrap()).draw(&mut draws);
+            let [real, other] = [real, real.in_world(&other)].map(|round| {
+                let mut menu = CardMenu::default();
+                describe(&round, round.choices(), &mut menu);
+                (menu.shared, menu.choices)
+            });
+            assert_eq!(real, other);
+        }
+    });
+}
+
+#[test]
+fn beliefs_keep_a_world_possible_and_find_more_cards_than_chance() {
+    use super::beliefs::{Beliefs, Clues};
+    let (mut draws, mut right) = (Draws::new(&Seed::for_simulation(0)), [0, 0]);
+    for number in 0..200 {
+        let mut game =
+            Game::new(Rules::STANDARD, Deals::Seeded(Seed::for_simulation(number))).unwrap();
+        while let Some(view) = game.table().turn().map(|seat| game.view(seat)) {
+            let known = Knowledge::of(&view).unwrap();
+            if game.table().tricks_played() == 4 {
+                let even = Sampler::new(&known).draw(&mut draws);
+                let stirred =
+                    Beliefs::new(&SHIPPED.beliefs, &Clues::of(&known)).stir(even, &mut draws);
+                for (seat, hand) in stirred.hands.iter().enumerate() {
+                    assert_eq!(hand.len(), game.hands()[seat].len());
+                    assert!((*hand - known.possible[seat] - known.hand).is_empty());
+                    right[0] += (even.hands[seat] & (game.hands()[seat] - known.hand)).len();
+                    right[1] += (*hand & (game.hands()[seat] - known.hand)).len();
+                }
+            }
+            game.advance(crate::bots::greedy::decide(&known)).unwrap();
+        }
+    }
+    assert!(right[1] > right[0] * 11 / 10, "{right:?}");
+}
+
+#[test]
+fn a_partner_spoils_only_a_contract_that_would_win_the_game_for_the_declarer() {
+    for (target, spoils) in [(100, false), (17, false), (16, true)] {
+        let mut switches = Rules::STANDARD.switches();
+        switches.target = target;
+        let game = Game::new(Rules::new(switches).unwrap(), Deals::Seeded(Seed::for_simulation(1)))
+            .unwrap();
+        let (table, declarer) = (game.table(), game.table().dealer());
+        let contract = crate::Contract { declarer, bid: Bid::Tricks(8) };
+        let world = World { hands: game.hands(), face_down: game.face_down() };
+        let round = Round::after_auction(table.rules(), contract, world);
+        for seat in table.rules().seats() {
+            let expected = (spoils && Some(seat) == round.partner).then_some(seat);
+            assert_eq!(Worth::new(table, seat, true).aim(round).spoiler, expected);
+        }
+    }
+}
+
+#[cfg(feature = "training")]
+#[test]
+fn the_shipped_weights_fit_the_networks_exactly_and_stay_under_two_megabytes() {
+    assert!(SHIPPED.to_bytes() == SHIPPED_BYTES && SHIPPED_BYTES.len() < 2_000_000);
+}

@@ -1,0 +1,155 @@
+//! The choice of a bid.
+
+use std::cmp::Reverse;
+
+use arrayvec::ArrayVec;
+
+use super::bidding::{Auction, Bidder, Style};
+use super::card_play::play_out;
+use super::network::{CERTAIN, all_odds, luck, pick};
+use super::round::Round;
+use super::shortlist::{Shortlist, Trust, measure};
+use super::weights::SHIPPED;
+use super::worth::Worth;
+use super::{Inquiry, Master};
+use crate::bots::Candidate;
+use crate::bots::knowledge::Knowledge;
+use crate::bots::playout::Judge;
+use crate::bots::sampler::World;
+use crate::bots::study::Question;
+use crate::cards::{Card, CardSet};
+use crate::deal::Draws;
+use crate::engine::{Action, Contract};
+use crate::rules::{Bid, PerSeat, Rules, Seat};
+use crate::solver::Stopped;
+
+/// The hands that are tried for a seat that has bid, and for one that has only passed, to pick one that fits.
+const TRIES: [usize; 2] = [16, 4];
+
+const TRUST: Trust = Trust { moves: 4, doublings: 12, points: 20 };
+
+struct WhichBid {
+    rules: Rules,
+    auction: Auction,
+    bids: Shortlist<Bid>,
+    /// The other seats, the highest bidder first, each with what it said and when.
+    others: Vec<(Seat, Vec<(Auction, Bid)>)>,
+    unseen: CardSet,
+    worth: Worth,
+}
+
+pub(super) fn inquire(known: &Knowledge<'_>, master: &Master) -> Inquiry {
+    let (seat, table, auction) = (known.seat, known.table, Auction::of(known.table));
+    let menu = auction.describe(known.hand);
+    let scores = SHIPPED.bidders[Style::Shrewd as usize].scores(&menu);
+    let scored = || menu.choices.iter().map(|&(bid, _)| bid).zip(scores.iter().copied());
+    if scores.len() == 1 {
+        return (Action::Bid { seat, bid: Bid::Pass }, None);
+    }
+    let mut bids = Shortlist::new(scored(), TRUST);
+    // The network does not know the score, which can call for a pass or a sacrifice.
+    for (bid, score) in scored().take(2) {
+        if bids.moves.iter().all(|&(listed, _)| listed != bid) {
+            bids.moves.push((bid, scores.iter().max().unwrap_or(&score) - score));
+        }
+    }
+
+    let others = table.rules().seats().filter(|&other| other != seat);
+    let mut others: Vec<(Seat, Vec<(Auction, Bid)>)> =
+        others.map(|other| (other, Vec::new())).collect();
+    let mut then = Auction::opening(table);
+    for (speaker, bid) in table.bids().into_iter().flatten().filter(|_| master.reads_others) {
+        others
+            .iter_mut()
+            .filter(|(other, _)| *other == speaker)
+            .for_each(|(_, said)| said.push((then, bid)));
+        then.say(bid);
+    }
+    others.sort_by_key(|(_, said)| Reverse(said.iter().map(|&(_, bid)| bid).max()));
+    let (rules, worth) = (*table.rules(), Worth::new(table, seat, master.minds_score));
+    let favourite = Action::Bid { seat, bid: bids.favourite() };
+    (
+        favourite,
+        Some(Box::new(WhichBid { rules, auction, bids, others, unseen: known.unseen, worth })),
+    )
+}
+
+/// How likely a bidder is to have said these things, in parts of [`CERTAIN`].
+fn likelihood(bidder: &Bidder, said: &[(Auction, Bid)]) -> u32 {
+    let so_far = |so_far: u64, (auction, bid): &(Auction, Bid)| {
+        let menu = auction.describe(bidder.hand);
+        let odds = all_odds(&SHIPPED.bidders[bidder.style as usize].scores(&menu));
+        let place = menu.choices.iter().position(|(other, _)| other == bid);
+        // People say things that no style would, and some hand must be picked then too.
+        let own = u64::from(place.map_or(0, |place| odds[place]) + CERTAIN / 256);
+        so_far * own / u64::from(odds.iter().sum::<u32>())
+    };
+    1 + said.iter().fold(u64::from(CERTAIN) << 8, so_far) as u32
+}
+
+impl WhichBid {
+    /// Deals the others hands and styles that fit what they said. The rest is the kitty.
+    fn deal(&self, own: CardSet, draws: &mut Draws) -> (PerSeat<Bidder>, World) {
+        let (seats, size) = (self.rules.seat_count(), self.rules.tricks());
+        let (mut bidders, mut left) = (PerSeat::<Bidder>::new(seats), self.unseen);
+        bidders[self.auction.turn.index()].hand = own;
+        for (seat, said) in &self.others {
+            let mut cards: ArrayVec<Card, 52> = left.iter().collect();
+            let mut draw = |_| {
+                for place in 0..size {
+                    let other = place + draws.below(cards.len() - place);
+                    cards.swap(place, other);
+                }
+                let style = Style::FIELD[draws.below(Style::FIELD.len())];
+                Bidder { hand: cards[..size].iter().copied().collect(), style, luck: luck(draws) }
+            };
+            let bidder = match said.first() {
+                None => draw(0),
+                Some(&(_, first)) => {
+                    let tried: Vec<Bidder> =
+                        (0..TRIES[usize::from(first == Bid::Pass)]).map(draw).collect();
+                    let odds: Vec<u32> =
+                        tried.iter().map(|bidder| likelihood(bidder, said)).collect();
+                    tried[pick(&odds, luck(draws))]
+                }
+            };
+            left -= bidder.hand;
+            bidders[seat.index()] = bidder;
+        }
+        (
+            bidders,
+            World {
+                hands: PerSeat::from_fn(seats, |seat| bidders[seat.index()].hand),
+                face_down: left,
+            },
+        )
+    }
+}
+
+impl Question for WhichBid {
+    fn judge(
+        &self,
+        world: &World,
+        draws: &mut Draws,
+        _: &mut Judge<'_>,
+    ) -> Result<Vec<i64>, Stopped> {
+        let seat = self.auction.turn;
+        let (bidders, world) = self.deal(world.hands[seat.index()], draws);
+        let play = |contract: Contract| {
+            let round = self.worth.aim(Round::after_auction(&self.rules, contract, world));
+            measure(&self.worth, seat, &play_out(&SHIPPED.cards, round))
+        };
+        let mut outcomes: Vec<(Option<Contract>, [i64; 2])> = Vec::new();
+        for &(bid, _) in &self.bids.moves {
+            let contract = self.auction.conclude(bid, &SHIPPED, &bidders);
+            let known =
+                outcomes.iter().find(|(other, _)| *other == contract).map(|&(_, outcome)| outcome);
+            outcomes.push((contract, known.or_else(|| contract.map(play)).unwrap_or_default()));
+        }
+        Ok(outcomes.into_iter().flat_map(|(_, outcome)| outcome).collect())
+    }
+
+    fn conclude(&self, sums: &[i64], worlds: u32) -> (Action, Vec<Candidate>) {
+        self.bids.settle(|bid| Action::Bid { seat: self.auction.turn, bid }, sums, worlds)
+    }
+}
