@@ -34,6 +34,8 @@ mod study;
 
 pub use agent::Agent;
 pub use bot::{Bot, BotError};
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+pub use clock::set_clock;
 pub use decision::{Candidate, Decision};
 pub(crate) use recorded::bot_moves;
 pub use recorded::explain;

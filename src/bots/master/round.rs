@@ -101,6 +101,7 @@ impl Round {
         self.tricks_left == 0
     }
 
+    #[cfg(feature = "training")]
     pub(crate) fn partner(&self) -> Option<Seat> {
         self.partner
     }
