@@ -14,6 +14,7 @@ mod given_deals;
 mod import;
 mod limits;
 mod list;
+mod manuals;
 mod play;
 mod replay;
 mod report;

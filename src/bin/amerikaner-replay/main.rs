@@ -3,11 +3,13 @@
 mod args;
 mod backup;
 mod bot;
+mod completions;
 mod export;
 mod import;
 mod inputs;
 mod junit;
 mod list;
+mod man;
 mod narrate;
 mod output;
 mod play;
@@ -82,6 +84,8 @@ enum Command {
     /// Fair deals, seals, rulings and standings
     #[command(subcommand, after_help = "Example:\n  amerikaner-replay tournament standings club")]
     Tournament(tournament::Command),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 fn main() -> ExitCode {
@@ -119,5 +123,7 @@ fn run(command: Command, common: &Common, out: &mut Out) -> anyhow::Result<Exit>
         Command::Play(args) => play::run(args, common, out),
         Command::Serve(args) => serve::run(args, common, out),
         Command::Simulate(args) => simulate::run(args, common, out),
+        Command::Completions(args) => completions::run(args, common, out),
+        Command::Man(args) => man::run(args, common, out),
     }
 }

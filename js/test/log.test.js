@@ -1,0 +1,98 @@
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { test } from 'node:test';
+import { GameLog, velgHandling, verify } from 'amerikaner-replay';
+import { fixtureBytes, parseLines, project } from './support.js';
+
+/** Runs the command on standard input: the one that AMERIKANER_REPLAY names, or else the checkout's. */
+function command(words, input) {
+  const [program, ...first] = process.env.AMERIKANER_REPLAY ? [process.env.AMERIKANER_REPLAY] : ['cargo', 'run', '--quiet', '--'];
+  const { stdout, stderr, error } = spawnSync(program, [...first, ...words, '-', '--json'], { cwd: project(''), input, encoding: 'utf8' });
+  assert.ok(stdout, error ?? stderr);
+  return JSON.parse(stdout);
+}
+
+const PLAYERS = ['Åse', { bot: 'pimc:max:worlds=3:nodes=2000' }, { name: 'Rask', bot: 'pimc:quality:ms=2' }, { bot: 'master:worlds=4' }];
+const newLog = () => new GameLog({ id: 'fredag', regler: { antallRunder: 2 }, players: PLAYERS });
+const move = (log) => (log.state.iTur === 0 ? log.append(velgHandling(log.state, { bot: 'greedy' })) : log.playBot());
+
+function played(log = newLog()) {
+  while (log.status === 'running') move(log);
+  return log;
+}
+
+test('the command verifies a recorded game in both forms, down to the bots, and says what we say', () => {
+  const log = played();
+  for (const file of [log.toBytes(), log.toText()]) {
+    const report = command(['verify', '--bots', '--require-finished'], file);
+    assert.deepEqual([report.ok, report.checked], [true, ['rules', 'hashes', 'bots']]);
+    assert.ok(report.bots.decisions > 70);
+    assert.deepEqual(verify(file, { bots: true, requireFinished: true }), report);
+    assert.equal(command(['list'], file).head, log.head);
+  }
+});
+
+test('a saved game can be played on', () => {
+  const log = newLog();
+  for (let step = 0; step < 10; step++) move(log);
+  for (const file of [log.toBytes(), log.toBytes().buffer, log.toText()]) {
+    const [again] = GameLog.read(file);
+    assert.deepEqual([again.id, again.head, again.state, again.players], ['fredag', log.head, log.state, log.players]);
+    assert.ok(verify(played(again).toBytes(), { bots: true, requireFinished: true }).ok);
+  }
+});
+
+test('each game of a file becomes a log of its own', () => {
+  const file = fixtureBytes('bots/greedy-1-random-1.amlog');
+  const reports = GameLog.read(file).map((log) => verify(log.toBytes()));
+  assert.ok(reports.length > 1 && reports.every(({ ok, games }) => ok && games === 1));
+  assert.equal(reports.reduce((sum, { actions }) => sum + actions, 0), verify(file).actions);
+});
+
+test('a refused move, or an edit of what was handed out, changes nothing', () => {
+  const log = new GameLog({ id: 'a', frø: 42, players: [null, 'Kari', { bot: 'greedy' }, null] });
+  assert.throws(() => log.playBot(), { code: 'person-seat' });
+  assert.throws(() => log.append({ type: 'BUD', spiller: 1, bud: 4 }), { code: 'bid-out-of-range', paragraph: 3 });
+  log.append({ type: 'BUD', spiller: 1, bud: 7 });
+  const before = structuredClone([log.toBytes(), log.state, log.players]);
+  assert.throws(() => log.append({ type: 'BUD', spiller: 2, bud: 'PASS' }), { code: 'bot-seat' });
+  log.toBytes().fill(0);
+  log.state.hender.pop();
+  log.players[2].bot.name = 'pimc';
+  assert.deepEqual([log.toBytes(), log.state, log.players], before);
+});
+
+test("a head tells nothing, since the game's key is random", () => {
+  assert.notEqual(new GameLog({ id: 'a', frø: 42 }).head, new GameLog({ id: 'a', frø: 42 }).head);
+});
+
+test('a changed or cut log never passes, and cannot be read', () => {
+  const bytes = played().toBytes();
+  for (let at = 0; at < bytes.length; at += 37) {
+    for (const damaged of [bytes.with(at, bytes[at] ^ 1), bytes.subarray(0, at)]) {
+      assert.equal(verify(damaged).ok, false, `byte ${at}`);
+      assert.throws(() => GameLog.read(damaged), ({ code }) => code !== undefined && code !== 'internal');
+    }
+  }
+});
+
+test("a transcript's fault is reported with its place", () => {
+  const lines = parseLines(fixtureBytes('games/match-3p-t30.jsonl').toString());
+  lines[2].handling.bud = 5;
+  const { ok, findings } = verify(lines.map((line) => JSON.stringify(line)).join('\n'), { name: 'friday.jsonl' });
+  assert.deepEqual([ok, findings.map(({ game, line, step, code }) => [game, line, step, code])], [false, [['friday', 3, 1, 'bid-too-low']]]);
+});
+
+test('what is asked for and missing is no pass', () => {
+  const codes = (data, options) => {
+    const { ok, findings, unchecked } = verify(data, options);
+    return [ok, ...[...findings, ...unchecked].map(({ code }) => code)];
+  };
+  const running = newLog().toBytes();
+  assert.deepEqual(codes(running), [true]);
+  assert.deepEqual(codes(''), [false, 'no-games']);
+  assert.deepEqual(codes(running, { game: 'other' }), [false, 'no-games']);
+  assert.deepEqual(codes(running, { expectGames: 2 }), [false, 'game-count']);
+  assert.deepEqual(codes(running, { requireFinished: true }), [false, 'unfinished']);
+  assert.deepEqual(codes(running, { require: ['seal'] }), [false, 'level-unchecked']);
+});
