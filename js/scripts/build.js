@@ -41,8 +41,12 @@ Or without, from conda-forge:
 
 /** @param {NodeJS.ProcessEnv} env */
 function compile(env) {
-  // Panic messages name source files, and should not tell where the builder keeps them.
-  const flags = [`--remap-path-prefix=${process.env.CARGO_HOME || join(homedir(), '.cargo')}=cargo`];
+  const flags = [
+    // For the networks of `master`. These instructions give the same bits everywhere, unlike relaxed SIMD.
+    '-Ctarget-feature=+simd128',
+    // Panic messages name source files, and should not tell where the builder keeps them.
+    `--remap-path-prefix=${process.env.CARGO_HOME || join(homedir(), '.cargo')}=cargo`,
+  ];
   const cargo = spawnSync('cargo', [
     'rustc', '--locked', '--release', '--package', 'amerikaner-replay-wasm', '--target', TARGET,
     '--config', `target.${TARGET}.rustflags=${JSON.stringify(flags)}`,
