@@ -7,12 +7,10 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
-use amerikaner_replay::log::Setup;
-use amerikaner_replay::store::{Outcome, Store, Submission};
-use amerikaner_replay::{Action, Deals, Rules, Seed, bots};
-use support::{asked_for, bytes_in, median, memory_mb, quantile, run_measured, seconds, text};
-
-const STRETCH_SECONDS: f64 = 1.5;
+use amerikaner_replay::Rules;
+use amerikaner_replay::store::Store;
+use support::appends::{STRETCH_SECONDS, Scripts, stretch};
+use support::{asked_for, bytes_in, median, memory_mb, run_measured, seconds, text};
 
 fn main() {
     // Beside the build, since the temporary folder may be in memory, where a sync is free.
@@ -22,74 +20,6 @@ fn main() {
         None if asked_for("soak") => soak(scratch.path()),
         None => appends(scratch.path()),
     }
-}
-
-/// Whole games' moves, made beforehand so that only the store is timed.
-struct Scripts {
-    rules: Rules,
-    games: Vec<Vec<Action>>,
-    started: AtomicU64,
-}
-
-impl Scripts {
-    fn new(rules: Rules) -> Scripts {
-        let log = |seed| {
-            bots::simulate(
-                "script",
-                rules,
-                Seed::for_simulation(seed),
-                &["greedy".parse().unwrap()],
-            )
-            .unwrap()
-        };
-        let games = (0..64)
-            .map(|seed| log(seed).entries().filter_map(|(entry, _)| entry.action()).collect())
-            .collect();
-        Scripts { rules, games, started: AtomicU64::new(0) }
-    }
-
-    /// Plays a new game, while `go_on` says so after each move's seconds.
-    fn play(&self, store: &Store, mut go_on: impl FnMut(f64) -> bool) {
-        let number = self.started.fetch_add(1, Ordering::Relaxed);
-        let id = format!("game-{number}");
-        store
-            .create_game(Setup::new(
-                &id,
-                self.rules,
-                Deals::Seeded(Seed::for_simulation(number % 64)),
-            ))
-            .unwrap();
-        for (revision, &action) in self.games[number as usize % 64].iter().enumerate() {
-            let submission = Submission::new(
-                action.seat().unwrap_or_default(),
-                action,
-                revision as u64,
-                revision.to_string(),
-            );
-            if !go_on(seconds(|| {
-                assert!(matches!(store.submit(&id, &submission), Ok(Outcome::Applied(_))))
-            })) {
-                return;
-            }
-        }
-    }
-}
-
-/// Appends a second, and the p99 in ms.
-fn stretch(writers: usize, write: impl Fn(&Instant, &mut Vec<f64>) + Sync) -> [f64; 2] {
-    let start = Instant::now();
-    let writer = || {
-        let mut times = Vec::new();
-        while start.elapsed().as_secs_f64() < STRETCH_SECONDS {
-            write(&start, &mut times);
-        }
-        times
-    };
-    let times: Vec<f64> = std::thread::scope(|scope| {
-        let threads: Vec<_> = (0..writers).map(|_| scope.spawn(writer)).collect();
-        threads.into_iter().flat_map(|thread| thread.join().unwrap()).collect()
-    });
-    [times.len() as f64 / start.elapsed().as_secs_f64(), 1e3 * quantile(&times, 0.99)]
 }
 
 fn appends(scratch: &Path) {

@@ -1,6 +1,8 @@
 //! What the benchmarks share. Each measures its subject beside a peer, interleaved in one run.
 #![allow(dead_code, reason = "each benchmark uses a part")]
 
+pub mod appends;
+
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;

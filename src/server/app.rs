@@ -1,6 +1,7 @@
 //! What all requests and bots share.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use tokio::sync::watch;
 
@@ -9,16 +10,25 @@ use super::bot_queue::BotQueue;
 use super::reply::Refusal;
 use crate::store::Store;
 
+const REPEAT_AFTER: Duration = Duration::from_secs(5);
+
 pub(super) struct App {
     pub(super) store: Store,
     pub(super) config: Config,
     pub(super) bot_queue: BotQueue,
     stopping: watch::Sender<bool>,
+    last_report: Mutex<Option<(String, Instant)>>,
 }
 
 impl App {
     pub(super) fn new(store: Store, config: Config) -> App {
-        App { store, config, bot_queue: BotQueue::default(), stopping: watch::Sender::new(false) }
+        App {
+            store,
+            config,
+            bot_queue: BotQueue::default(),
+            stopping: watch::Sender::new(false),
+            last_report: Mutex::default(),
+        }
     }
 
     /// Runs work that may wait for the store. It runs to its end even if the client hangs up.
@@ -29,7 +39,17 @@ impl App {
         let app = self.clone();
         let done = tokio::task::spawn_blocking(move || work(&app)).await;
         done.unwrap_or_else(|panic| Err(Refusal::internal(panic)))
-            .inspect_err(|refusal| refusal.cause().into_iter().for_each(self.config.report))
+            .inspect_err(|refusal| refusal.cause().into_iter().for_each(|cause| self.report(cause)))
+    }
+
+    /// An outage fails every request alike, so a cause that was just told is not told again.
+    fn report(&self, cause: &str) {
+        let mut last = self.last_report.lock().unwrap_or_else(PoisonError::into_inner);
+        if last.as_ref().is_none_or(|(told, at)| told != cause || at.elapsed() > REPEAT_AFTER) {
+            *last = Some((cause.to_owned(), Instant::now()));
+            drop(last);
+            (self.config.report)(cause);
+        }
     }
 
     pub(super) fn stop(&self) {

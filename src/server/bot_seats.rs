@@ -14,22 +14,14 @@ use crate::deal::Seed;
 use crate::engine::{Action, Illegal, Phase, View};
 use crate::log::{BotPin, GameLog, Origin, Status};
 use crate::rules::Seat;
-use crate::store::{Filter, Outcome, StoreError, Submission};
+use crate::store::{Outcome, StoreError, Submission};
 
 /// A decision spreads over rayon's threads, so these only keep a slow bot from holding up the rest.
 const WORKERS: usize = 4;
 const RETRY_AFTER: Duration = Duration::from_secs(1);
 const CACHED_BOTS: usize = 64;
-const PAGE: usize = 1000;
 
-/// Queues every running game, since any may have been waiting for a bot when the server stopped.
 pub(super) fn start(app: &Arc<App>) -> Result<(), ServerError> {
-    let running = Filter { status: Some(Status::Running), ..Filter::default() };
-    let mut page = app.store.list(&running, None, PAGE)?;
-    while let Some(last) = page.last() {
-        page.iter().for_each(|game| app.bot_queue.push(&game.id));
-        page = app.store.list(&running, Some(&last.id), PAGE)?;
-    }
     for _ in 0..WORKERS {
         let worker = Worker { app: app.clone(), bots: HashMap::new() };
         thread::Builder::new()
@@ -126,10 +118,12 @@ impl Worker {
             receipt,
             ..Submission::new(turn.seat, action, turn.revision, "")
         };
-        if let Outcome::Illegal(illegal) = self.app.store.submit(id, &submission)? {
-            return Err(Stuck::Refused(illegal));
+        match self.app.store.submit(id, &submission)? {
+            Outcome::Illegal(illegal) => return Err(Stuck::Refused(illegal)),
+            // The server that came first carries on, or else the sweep brings the game back.
+            Outcome::Conflict { .. } if self.app.store.is_shared() => {}
+            _ => self.app.bot_queue.push(id),
         }
-        self.app.bot_queue.push(id);
         Ok(())
     }
 

@@ -16,6 +16,7 @@ mod access;
 mod app;
 mod bot_queue;
 mod bot_seats;
+mod bot_sweep;
 mod config;
 mod connections;
 mod events;
@@ -65,7 +66,8 @@ pub fn serve(
     ready: impl FnOnce(),
 ) -> Result<(), ServerError> {
     let app = Arc::new(App::new(store, config));
-    let served = bot_seats::start(&app)
+    let served = bot_sweep::start(&app)
+        .and_then(|()| bot_seats::start(&app))
         .and_then(|()| connections::run(&app, listener, ready).map_err(ServerError::Io));
     // A bot that is still thinking is not waited for: it makes its move after the next start.
     app.bot_queue.close();

@@ -12,7 +12,7 @@ const CAPACITY: usize = 4096;
 
 #[derive(Default)]
 pub(super) struct Slot {
-    /// The game as it is stored, or none if it has not been read.
+    /// The game as it was last read or stored, if it has been.
     pub(super) log: Mutex<Option<GameLog>>,
 }
 

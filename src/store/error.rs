@@ -10,7 +10,7 @@ pub enum StoreError {
     /// Nothing at this location is a store.
     #[error("there is no store at {0}")]
     NoStore(String),
-    /// A store cannot be created where there is one, or other files.
+    /// A store cannot be created where there is one, or other files or tables.
     #[error("cannot create a store at {0}: it is not empty")]
     Occupied(String),
     /// Another process is writing to the store.
@@ -66,6 +66,10 @@ pub enum StoreError {
 impl StoreError {
     pub(super) fn at(path: &Path) -> impl FnOnce(io::Error) -> StoreError {
         move |source| StoreError::Io { place: path.display().to_string(), source }
+    }
+
+    pub(super) fn no_entropy(source: io::Error) -> StoreError {
+        StoreError::Io { place: "the system's entropy".into(), source }
     }
 
     /// For a fault in what was read back.

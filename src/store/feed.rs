@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::{Store, StoreError, Version, lock};
 use crate::engine::{Events, Game};
-use crate::log::{Change, Status};
+use crate::log::{Change, Hash, Status};
 
 /// What one entry did, as everybody may know it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,7 +22,8 @@ pub struct Update {
     pub notice: Option<Change>,
 }
 
-/// Follows one game. It gives every entry once, in order, and only when it is durable.
+/// Follows one game. It gives every entry once, in order, and only when it is durable, whichever
+/// process wrote it.
 pub struct Feed {
     store: Store,
     id: String,
@@ -31,6 +32,8 @@ pub struct Feed {
     /// The fold so far, so that each entry is folded once.
     game: Game,
     revision: u64,
+    /// The head at `revision`.
+    head: Option<Hash>,
     status: Status,
 }
 
@@ -42,7 +45,8 @@ impl Store {
 
     /// A feed of the updates after a revision, which must not be ahead of the game.
     pub fn follow(&self, id: &str, since: u64) -> Result<Feed, StoreError> {
-        let (game, revision) = self.read(id, |log| (log.first_state(), log.revision()))?;
+        let (game, head, revision) =
+            self.read(id, |log| (log.first_state(), log.head_at(0), log.revision()))?;
         if since > revision {
             return Err(StoreError::NoSuchRevision { asked: since, current: revision });
         }
@@ -54,6 +58,7 @@ impl Store {
             since,
             game,
             revision: 0,
+            head,
             status: Status::Running,
         })
     }
@@ -64,14 +69,19 @@ impl Feed {
     pub fn updates(&mut self) -> Result<Vec<Update>, StoreError> {
         // Cleared first, so that an entry that comes during the read is not slept through.
         lock(&self.signal.state).changed = false;
-        let (entries, status): (Vec<_>, _) = self
-            .store
-            .read(&self.id, |log| (log.entries_after(self.revision).collect(), log.status()))?;
+        let (head, entries, status): (_, Vec<_>, _) = self.store.read(&self.id, |log| {
+            (log.head_at(self.revision), log.entries_after(self.revision).collect(), log.status())
+        })?;
+        // A database can be put back to an earlier time under us.
+        if head != self.head {
+            let cause = format!("the game {:?} has lost entries that were followed", self.id);
+            return Err(StoreError::Damaged(cause));
+        }
         self.status = status;
         let mut updates = Vec::new();
         for (entry, head) in entries {
             let events = entry.change.replay(&mut self.game);
-            self.revision += 1;
+            (self.revision, self.head) = (self.revision + 1, Some(head));
             if self.revision > self.since {
                 let notice = Some(entry.change)
                     .filter(|change| !matches!(change, Change::Action(_) | Change::Deal(_)));
@@ -82,6 +92,7 @@ impl Feed {
                 });
             }
         }
+        lock(&self.signal.state).seen = self.revision;
         Ok(updates)
     }
 
@@ -144,6 +155,9 @@ struct Signal {
 #[derive(Default)]
 struct SignalState {
     changed: bool,
+    /// The revision that the feed has read to.
+    #[cfg_attr(not(feature = "postgres"), allow(dead_code, reason = "no other process writes"))]
+    seen: u64,
     waker: Option<Waker>,
 }
 
@@ -181,6 +195,22 @@ impl Watchers {
 
     pub(super) fn wake(&self, id: &str) {
         lock(&self.0).get(id).into_iter().flatten().for_each(|signal| signal.raise());
+    }
+
+    /// Wakes the feeds of a game for which the revision that they have read to is out of date.
+    #[cfg(feature = "postgres")]
+    pub(super) fn wake_if(&self, id: &str, is_outdated: impl Fn(u64) -> bool) {
+        for signal in lock(&self.0).get(id).into_iter().flatten() {
+            let seen = lock(&signal.state).seen;
+            if is_outdated(seen) {
+                signal.raise();
+            }
+        }
+    }
+
+    #[cfg(feature = "postgres")]
+    pub(super) fn games(&self) -> Vec<String> {
+        lock(&self.0).keys().cloned().collect()
     }
 
     pub(super) fn wake_all(&self) {

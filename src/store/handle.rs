@@ -1,12 +1,15 @@
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
+use std::{fmt, io};
 
-use super::backend::{Backend, Growth};
+use super::backend::{Backend, Growth, Written};
 use super::cache::Cache;
 use super::feed::Watchers;
 use super::local::Local;
+use super::location::Location;
+#[cfg(feature = "postgres")]
+use super::postgres::Postgres;
 use super::{Filter, StoreError, Summary, lock};
 use crate::log::{GameLog, Record};
 
@@ -31,34 +34,48 @@ pub struct Store(pub(super) Arc<Shared>);
 pub(super) struct Shared {
     pub(super) backend: Box<dyn Backend>,
     pub(super) cache: Cache,
-    pub(super) watchers: Watchers,
+    pub(super) watchers: Arc<Watchers>,
 }
 
 impl Store {
-    /// Makes a store in a folder that is empty or does not exist.
+    /// Makes a store in a folder that is empty or does not exist, or in a database that has none.
     pub fn create(location: impl AsRef<Path>) -> Result<Store, StoreError> {
-        Local::create(location.as_ref()).map(Store::over)
+        match Location::of(location.as_ref())? {
+            Location::Folder(folder) => Ok(Store::over(Local::create(folder)?, Arc::default())),
+            #[cfg(feature = "postgres")]
+            Location::Postgres(url) => Postgres::create(&url).and_then(|()| Store::open(&location)),
+        }
     }
 
     /// Opens a store that exists. A mistyped location is an error, never a new store.
     pub fn open(location: impl AsRef<Path>) -> Result<Store, StoreError> {
-        Local::open(location.as_ref()).map(Store::over)
+        let watchers = Arc::default();
+        match Location::of(location.as_ref())? {
+            Location::Folder(folder) => Ok(Store::over(Local::open(folder)?, watchers)),
+            #[cfg(feature = "postgres")]
+            Location::Postgres(url) => {
+                Ok(Store::over(Postgres::open(&url, Arc::clone(&watchers))?, watchers))
+            }
+        }
     }
 
     /// Opens a store, or makes one if there is none.
     pub fn open_or_create(location: impl AsRef<Path>) -> Result<Store, StoreError> {
         match Store::open(&location) {
-            Err(StoreError::NoStore(_)) => Store::create(location),
+            Err(StoreError::NoStore(_)) => match Store::create(&location) {
+                // Another process may have made it meanwhile.
+                Err(occupied @ StoreError::Occupied(_)) => match Store::open(&location) {
+                    Err(StoreError::NoStore(_)) => Err(occupied),
+                    opened => opened,
+                },
+                created => created,
+            },
             opened => opened,
         }
     }
 
-    pub(super) fn over(backend: impl Backend + 'static) -> Store {
-        Store(Arc::new(Shared {
-            backend: Box::new(backend),
-            cache: Cache::default(),
-            watchers: Watchers::default(),
-        }))
+    pub(super) fn over(backend: impl Backend + 'static, watchers: Arc<Watchers>) -> Store {
+        Store(Arc::new(Shared { backend: Box::new(backend), cache: Cache::default(), watchers }))
     }
 
     /// What was found and dealt with on opening, such as a write that a crash tore. Log these.
@@ -73,7 +90,15 @@ impl Store {
             logs.iter().map(|log| (log.id(), self.0.cache.slot(log.id()))).collect();
         let mut cached: BTreeMap<_, _> =
             slots.iter().map(|(&id, slot)| (id, lock(&slot.log))).collect();
+        cached.values_mut().for_each(|log| **log = None);
+        until_not_overtaken(|| self.try_add(logs, records))
+    }
 
+    fn try_add(
+        &self,
+        logs: &[GameLog],
+        records: &[Record],
+    ) -> Result<Option<Vec<Added>>, StoreError> {
         let mut growths: Vec<Growth<'_>> = Vec::new();
         let mut places: BTreeMap<&str, usize> = BTreeMap::new();
         let mut outcomes = Vec::new();
@@ -99,10 +124,11 @@ impl Store {
             };
             outcomes.push(outcome);
         }
-        cached.values_mut().for_each(|log| **log = None);
-        self.0.backend.write(&growths, records)?;
+        if self.0.backend.write(&growths, records, None)? == Written::Overtaken {
+            return Ok(None);
+        }
         growths.iter().for_each(|growth| self.0.watchers.wake(growth.log.id()));
-        Ok(outcomes)
+        Ok(Some(outcomes))
     }
 
     /// A game's whole log, secrets included.
@@ -120,6 +146,12 @@ impl Store {
         Ok(read(self.current(id, &mut cached)?))
     }
 
+    /// Whether other processes may be writing to the store too.
+    pub(crate) fn is_shared(&self) -> bool {
+        self.0.backend.is_shared()
+    }
+
+    /// The game with all that any process has acknowledged so far.
     pub(super) fn current<'a>(
         &self,
         id: &str,
@@ -127,6 +159,8 @@ impl Store {
     ) -> Result<&'a mut GameLog, StoreError> {
         if cached.is_none() {
             *cached = self.0.backend.load(id)?;
+        } else if let Some(known) = cached.take_if(|_| self.is_shared()) {
+            *cached = self.0.backend.refresh(known)?;
         }
         cached.as_mut().ok_or_else(|| StoreError::NoSuchGame(id.to_owned()))
     }
@@ -146,7 +180,21 @@ impl Store {
         self.0.backend.records()
     }
 
-    /// Whether the store can take writes. After a failed write it cannot, until it is opened again.
+    /// Stores a record that was made from a store of `known` records, such as a seal that names the one
+    /// before it. If another record has come since, nothing is stored and the answer is false.
+    pub fn add_record_after(&self, record: &Record, known: usize) -> Result<bool, StoreError> {
+        let written = self.0.backend.write(&[], std::slice::from_ref(record), Some(known))?;
+        Ok(written == Written::Stored)
+    }
+
+    /// The operator's token that a database keeps for all its servers, made at the first call. A folder
+    /// keeps none.
+    pub fn operator_token(&self) -> Result<Option<String>, StoreError> {
+        self.0.backend.operator_token()
+    }
+
+    /// Whether the store can take writes. After a failed write a folder cannot, until it is opened
+    /// again. A database can as soon as it is reached again.
     pub fn health(&self) -> Result<(), StoreError> {
         self.0.backend.health()
     }
@@ -159,6 +207,17 @@ impl Store {
         self.0.watchers.wake_all();
         closed
     }
+}
+
+/// Repeats an attempt that gives none because another process came first. Some writer gains each
+/// time, so only a database that silently drops writes reaches the limit.
+pub(super) fn until_not_overtaken<T>(
+    mut attempt: impl FnMut() -> Result<Option<T>, StoreError>,
+) -> Result<T, StoreError> {
+    (0..100).find_map(|_| attempt().transpose()).unwrap_or_else(|| {
+        let source = io::Error::other("other writers kept coming first, and nothing was stored");
+        Err(StoreError::Io { place: "the store".into(), source })
+    })
 }
 
 fn compare(stored: Option<&GameLog>, offered: &GameLog) -> Added {

@@ -1,6 +1,7 @@
 //! Live games: what a game server calls.
 
-use super::backend::Growth;
+use super::backend::{Growth, Written};
+use super::handle::until_not_overtaken;
 use super::{Filter, Store, StoreError, lock};
 use crate::deal::Seed;
 use crate::engine::{Action, Illegal, Phase, View};
@@ -87,8 +88,7 @@ pub enum Outcome {
 impl Store {
     /// Starts a live game with a random key. Give it `Deals::Seeded(Seed::random()?)`.
     pub fn create_game(&self, setup: Setup) -> Result<Version, StoreError> {
-        let key = Seed::random()
-            .map_err(|source| StoreError::Io { place: "the system's entropy".into(), source })?;
+        let key = Seed::random().map_err(StoreError::no_entropy)?;
         let log = GameLog::new(Header::live(setup, key)).map_err(StoreError::Refused)?;
         match self.add(std::slice::from_ref(&log), &[])?[..] {
             [super::Added::New] => Ok(Version::of(&log)),
@@ -98,8 +98,8 @@ impl Store {
 
     /// Applies a seat's action, if the game is at the expected revision.
     ///
-    /// After [`StoreError::Io`] the action may or may not be stored. Submit it again, to a store
-    /// that is opened anew: it is then applied once.
+    /// After [`StoreError::Io`] the action may or may not be stored. Submit it again, and it is
+    /// applied once. A folder must be opened anew first.
     pub fn submit(&self, id: &str, submission: &Submission) -> Result<Outcome, StoreError> {
         let Submission { seat, action, expected_revision, command_id, actor, time, receipt } =
             submission.clone();
@@ -110,17 +110,8 @@ impl Store {
         let command = command_id.map(|id| Command { seat: Some(seat), id });
         let entry = Entry { change: Change::Action(action), actor, time, command, receipt };
         self.update(id, |log| {
-            if let Some((command, revision)) = entry
-                .command
-                .as_ref()
-                .and_then(|command| Some((command, log.revision_of(command)?)))
-            {
-                let (first, head) =
-                    log.entries_after(revision - 1).next().expect("a command is that of an entry");
-                let reused = || StoreError::Refused(Fault::CommandReused(command.id.clone()));
-                return (first.change == entry.change)
-                    .then_some(Outcome::Duplicate(Version { revision, head }))
-                    .ok_or_else(reused);
+            if let Some(version) = first_answer(log, &entry)? {
+                return Ok(Outcome::Duplicate(version));
             }
             if log.revision() != expected_revision {
                 return Ok(Outcome::Conflict { revision: log.revision() });
@@ -143,8 +134,26 @@ impl Store {
     /// Appends what the operator decides: a given deal, a change of player or a ruling. Moves go
     /// through [`Store::submit`].
     pub fn append(&self, id: &str, change: Change) -> Result<Version, StoreError> {
-        let entry = Entry::from(change);
+        self.append_entry(id, change.into())
+    }
+
+    /// Like [`Store::append`], but safe to repeat: a command id that the operator has used for this
+    /// change gets its first answer.
+    pub fn append_once(
+        &self,
+        id: &str,
+        change: Change,
+        command_id: &str,
+    ) -> Result<Version, StoreError> {
+        let command = Some(Command { seat: None, id: command_id.to_owned() });
+        self.append_entry(id, Entry { command, ..change.into() })
+    }
+
+    fn append_entry(&self, id: &str, entry: Entry) -> Result<Version, StoreError> {
         self.update(id, |log| {
+            if let Some(version) = first_answer(log, &entry)? {
+                return Ok(version);
+            }
             match entry.change {
                 Change::Action(_) => return Err(StoreError::WrongSeat),
                 Change::Deal(_) => require_live(log)?,
@@ -187,17 +196,40 @@ impl Store {
     ) -> Result<T, StoreError> {
         let slot = self.0.cache.slot(id);
         let mut cached = lock(&slot.log);
-        self.current(id, &mut cached)?;
-        // Out of the cache meanwhile, so that a failure leaves nothing there that is not stored.
-        let mut log = cached.take().expect("the game was just read");
-        let stored = log.revision();
-        let answer = change(&mut log);
-        if log.revision() > stored {
-            self.0.backend.write(&[Growth { log: &log, stored: Some(stored) }], &[])?;
-            self.0.watchers.wake(id);
-        }
-        *cached = Some(log);
-        answer
+        // A move is first tried on the game as we know it, since the write finds out if that is old.
+        let mut may_be_old = self.is_shared() && cached.is_some();
+        until_not_overtaken(|| {
+            let is_guess = std::mem::take(&mut may_be_old);
+            if !is_guess {
+                self.current(id, &mut cached)?;
+            }
+            // Out of the cache meanwhile, so that a failure leaves nothing there that is not stored.
+            let mut log = cached.take().expect("the game was just read");
+            let stored = log.revision();
+            let answer = change(&mut log);
+            let has_grown = log.revision() > stored;
+            if has_grown {
+                let growth = Growth { log: &log, stored: Some(stored) };
+                if self.0.backend.write(&[growth], &[], None)? == Written::Overtaken {
+                    return Ok(None);
+                }
+                self.0.watchers.wake(id);
+            }
+            *cached = Some(log);
+            if is_guess && !has_grown { Ok(None) } else { answer.map(Some) }
+        })
+    }
+}
+
+/// The version that an entry's command led to, if it was applied before.
+fn first_answer(log: &GameLog, entry: &Entry) -> Result<Option<Version>, StoreError> {
+    let Some(command) = &entry.command else { return Ok(None) };
+    let Some(revision) = log.revision_of(command) else { return Ok(None) };
+    let (first, head) =
+        log.entries_after(revision - 1).next().expect("a command is that of an entry");
+    match first.change == entry.change {
+        true => Ok(Some(Version { revision, head })),
+        false => Err(StoreError::Refused(Fault::CommandReused(command.id.clone()))),
     }
 }
 

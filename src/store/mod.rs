@@ -1,7 +1,8 @@
 //! Durable storage of games, shared between threads.
 //!
-//! A [`Store`] is the one writer, and a [`Snapshot`] reads beside it without changing a byte.
-//! `docs/store.md` describes the files and what is promised of them.
+//! A [`Store`] writes, and a [`Snapshot`] reads beside it without changing a byte. A store's location
+//! is a folder, which has one writing process, or with the feature `postgres` a `postgres://` URL,
+//! which has any number. `docs/store.md` and `docs/postgres.md` say what is promised of each.
 //!
 //! ```
 //! use amerikaner_replay::log::Setup;
@@ -30,6 +31,10 @@ mod feed;
 mod handle;
 mod live;
 mod local;
+mod location;
+#[cfg(feature = "postgres")]
+mod postgres;
+mod repair;
 mod snapshot;
 mod summary;
 
@@ -37,7 +42,8 @@ pub use error::StoreError;
 pub use feed::{Feed, Update};
 pub use handle::{Added, Store};
 pub use live::{Outcome, Submission, Version};
-pub use local::{Repaired, repair};
+pub use location::{display_name, is_url};
+pub use repair::{Repaired, repair};
 pub use snapshot::Snapshot;
 pub use summary::{Filter, Summary};
 

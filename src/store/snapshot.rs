@@ -5,11 +5,14 @@ use std::sync::OnceLock;
 use super::StoreError;
 use super::backend::{Archive, Compare};
 use super::local::{self, LocalArchive};
+use super::location::{Location, is_url};
 use crate::log::items::take_item;
 use crate::log::{Checked, GameLog, Record, Status, wire};
 
 /// A store as it was at one moment. Reading it changes no byte, needs no right to write, and works
 /// beside a writer. [`crate::verify::Source::store`] reads its games.
+///
+/// A database has one copy of each game, so the three ways to open it do the same.
 pub struct Snapshot {
     archive: Box<dyn Archive>,
     /// The duplicate groups that have a game which is not known to be over.
@@ -33,15 +36,17 @@ impl Snapshot {
     }
 
     fn read(location: &Path, compare: Compare) -> Result<Snapshot, StoreError> {
-        Ok(Snapshot {
-            archive: Box::new(LocalArchive::open(location, compare)?),
-            open_groups: OnceLock::new(),
-        })
+        let archive: Box<dyn Archive> = match Location::of(location)? {
+            Location::Folder(folder) => Box::new(LocalArchive::open(folder, compare)?),
+            #[cfg(feature = "postgres")]
+            Location::Postgres(url) => Box::new(super::postgres::PostgresArchive::open(&url)?),
+        };
+        Ok(Snapshot { archive, open_groups: OnceLock::new() })
     }
 
-    /// Whether this location is meant to be a store, even a damaged one.
+    /// Whether this location is meant to be a store, even a damaged one. Any URL is.
     pub fn is_store(location: impl AsRef<Path>) -> bool {
-        local::is_store(location.as_ref())
+        is_url(&location) || local::is_store(location.as_ref())
     }
 
     /// The number of games.
@@ -60,10 +65,7 @@ impl Snapshot {
 
     /// A game as far as it is valid, and what else is wrong with how it is stored.
     pub(crate) fn check(&self, game: usize) -> Result<(Checked, Option<StoreError>), StoreError> {
-        let checked = GameLog::check(self.archive.body(game)?);
-        let valid = checked.log.as_ref().filter(|_| checked.fault.is_none());
-        let error = valid.and_then(|log| self.archive.cross_check(game, log).err());
-        Ok((checked, error))
+        self.archive.check(game)
     }
 
     /// Whether other tables may still be playing this game's cards.

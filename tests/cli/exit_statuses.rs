@@ -114,15 +114,41 @@ fn a_report_that_cannot_be_written_is_no_pass() {
     assert_contains(&printed.stderr, "cannot write missing/out.xml");
 }
 
+/// The only server in these URLs is a socket in the empty scratch folder.
 #[test]
-fn a_url_is_refused_without_making_a_folder_or_showing_its_password() {
+fn a_url_that_leads_nowhere_makes_no_folder_and_never_shows_its_password() {
     let scratch = Scratch::new();
-    for command in
-        ["verify", "list", "repair", "simulate --games 1 --seed 1 --store", "backup --out copy"]
-    {
-        let printed =
-            scratch.run(&format!("{command} postgres://club:hemmelig@localhost/games"), 2);
-        assert!(!(printed.stdout + &printed.stderr).contains("hemmelig"), "{command}");
+    let socket = format!("host={}", scratch.path("").display());
+    let urls = [
+        format!("postgres://club:hemmelig@/games?{socket}"),
+        format!("postgresql:///games?{socket}&password=x,hemmelig"),
+        format!("postgres:///games?{socket}&password=x&hemmelig"),
+        format!("postgres://club:x/hemmelig@/games?{socket}"),
+        "postgres:/club:hemmelig@/games".into(),
+        "mysql://club:hemmelig@/games".into(),
+        "password=hemmelig".into(),
+    ];
+    let commands = [
+        "verify URL",
+        "verify --json URL",
+        "list URL",
+        "repair URL",
+        "replay URL",
+        "simulate --games 1 --seed 1 --store=URL",
+        "backup URL --out copy",
+        "serve --store URL --listen 127.0.0.1:0",
+        "URL",
+        "list a URL",
+        "list --stroe=URL",
+        "verify a --require URL",
+        "solve URL",
+    ];
+    for (url, command) in urls.iter().flat_map(|url| commands.map(|command| (url, command))) {
+        let printed = scratch.run(&command.replace("URL", url), 2);
+        assert!(!(printed.stdout + &printed.stderr).contains("hemmelig"), "{command}: {url}");
     }
     assert_eq!(std::fs::read_dir(scratch.path("")).unwrap().count(), 0);
+
+    let cause = if cfg!(feature = "postgres") { "cannot connect" } else { "feature `postgres`" };
+    assert_contains(&scratch.run(&format!("list {}", urls[0]), 2).stderr, cause);
 }

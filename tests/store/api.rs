@@ -1,30 +1,66 @@
+//! One suite for both backends.
+
+use std::path::Path;
 use std::sync::Barrier;
 use std::time::Duration;
 
-use amerikaner_replay::log::{Change, Fault, GameLog, Header, Status};
-use amerikaner_replay::store::{Filter, Outcome, Store, StoreError, Submission};
+use amerikaner_replay::log::{Change, Fault, GameLog, Header, Player, Ruling, Status, Verdict};
+use amerikaner_replay::store::{Added, Filter, Outcome, Snapshot, Store, StoreError, Submission};
+use amerikaner_replay::tournament::{Sealer, SigningKey};
+use amerikaner_replay::verify::{Audit, Options, Source};
 use amerikaner_replay::*;
-use tempfile::TempDir;
 
 use crate::{audit, make_move, next_move, setup};
 
-fn store_with_game() -> (TempDir, Store) {
-    let folder = TempDir::new().unwrap();
-    let store = Store::create(folder.path()).unwrap();
-    store.create_game(setup("a", 1)).unwrap();
-    (folder, store)
+/// Runs each of these functions as a test on each backend.
+macro_rules! on_both_backends {
+    ($($test:ident),* $(,)?) => {
+        mod folder {
+            $(#[test]
+            fn $test() {
+                let folder = tempfile::tempdir().unwrap();
+                super::$test(&folder.path().join("store"));
+            })*
+        }
+        mod postgres {
+            $(#[test]
+            #[ignore = "needs PostgreSQL: run .ci/postgres"]
+            fn $test() {
+                super::$test(crate::cluster::Database::new().url.as_ref());
+            })*
+        }
+    };
 }
 
-#[test]
-fn a_repeated_command_gets_its_first_answer_also_after_a_restart() {
-    let (folder, store) = store_with_game();
+on_both_backends!(
+    a_repeated_command_gets_its_first_answer_also_after_a_restart,
+    nothing_that_is_refused_is_stored,
+    of_racing_writers_exactly_one_wins_and_a_follower_sees_each_move_once,
+    pages_list_each_game_once_as_it_stands,
+    closing_wakes_a_follower,
+    opening_and_creating_are_different_calls,
+    an_added_game_grows_but_is_never_replaced,
+    a_snapshot_stays_at_its_moment,
+    a_repeated_ruling_is_added_once,
+    a_record_is_kept_once_and_a_seal_that_missed_one_is_not_kept,
+    any_text_stays_text_and_ids_are_ordered_by_their_bytes,
+);
+
+fn store_with_game(location: &Path) -> Store {
+    let store = Store::create(location).unwrap();
+    store.create_game(setup("a", 1)).unwrap();
+    store
+}
+
+fn a_repeated_command_gets_its_first_answer_also_after_a_restart(location: &Path) {
+    let store = store_with_game(location);
     let first = next_move(&store, "a").unwrap();
     let Outcome::Applied(version) = store.submit("a", &first).unwrap() else { panic!() };
     make_move(&store, "a");
     assert_eq!(store.submit("a", &first).unwrap(), Outcome::Duplicate(version));
     drop(store);
 
-    let store = Store::open(folder.path()).unwrap();
+    let store = Store::open(location).unwrap();
     assert_eq!(store.submit("a", &first).unwrap(), Outcome::Duplicate(version));
     let mut other = first.clone();
     other.action = Action::Bid { seat: first.seat, bid: Bid::Amerikaner };
@@ -38,9 +74,8 @@ fn a_repeated_command_gets_its_first_answer_also_after_a_restart() {
     );
 }
 
-#[test]
-fn nothing_that_is_refused_is_stored() {
-    let (_folder, store) = store_with_game();
+fn nothing_that_is_refused_is_stored(location: &Path) {
+    let store = store_with_game(location);
     let (valid, seat) = (next_move(&store, "a").unwrap(), Seat::new(1).unwrap());
     let submit = |action, revision, command: &str| {
         store.submit("a", &Submission::new(seat, action, revision, command))
@@ -67,10 +102,9 @@ fn nothing_that_is_refused_is_stored() {
     assert_eq!(store.log("a").unwrap().actions(), 0);
 }
 
-#[test]
-fn of_racing_writers_exactly_one_wins_and_a_follower_sees_each_move_once() {
+fn of_racing_writers_exactly_one_wins_and_a_follower_sees_each_move_once(location: &Path) {
     const WRITERS: usize = 6;
-    let (folder, store) = store_with_game();
+    let store = store_with_game(location);
     let (barrier, mut feed) = (Barrier::new(WRITERS), store.follow("a", 0).unwrap());
     let writer = |number: usize| {
         let mut wins = 0;
@@ -104,12 +138,11 @@ fn of_racing_writers_exactly_one_wins_and_a_follower_sees_each_move_once() {
             .map(|update| (update.version.head, update.events.clone()))
             .eq(log.steps().map(|step| (step.head, step.events)))
     );
-    assert!(audit(folder.path()).is_ok());
+    assert!(audit(location).is_ok());
 }
 
-#[test]
-fn pages_list_each_game_once_as_it_stands() {
-    let (_folder, store) = store_with_game();
+fn pages_list_each_game_once_as_it_stands(location: &Path) {
+    let store = store_with_game(location);
     for number in 0..12 {
         let id = format!("game-{number:02}");
         store.create_game(setup(&id, number)).unwrap();
@@ -128,12 +161,98 @@ fn pages_list_each_game_once_as_it_stands() {
     );
 }
 
-#[test]
-fn closing_wakes_a_follower() {
-    let (_folder, store) = store_with_game();
+fn closing_wakes_a_follower(location: &Path) {
+    let store = store_with_game(location);
     let mut feed = store.follow("a", 0).unwrap();
     assert!(feed.wait(Duration::from_millis(1)).unwrap().is_empty());
     let follower = std::thread::spawn(move || feed.wait(Duration::from_secs(600)));
     store.close().unwrap();
     assert!(follower.join().unwrap().is_err() && store.health().is_err());
+}
+
+fn opening_and_creating_are_different_calls(location: &Path) {
+    assert!(matches!(Store::open(location), Err(StoreError::NoStore(_))));
+    assert!(matches!(Snapshot::open(location), Err(StoreError::NoStore(_))));
+    drop(Store::create(location).unwrap());
+    assert!(matches!(Store::create(location), Err(StoreError::Occupied(_))));
+    assert!(Store::open(location).unwrap().list(&Filter::default(), None, 1).unwrap().is_empty());
+}
+
+fn played(id: &str, seed: u64, moves: usize) -> GameLog {
+    let mut log = GameLog::new(Header::simulated(setup(id, seed))).unwrap();
+    (0..moves).for_each(|_| _ = log.append(&log.game().legal().actions()[0].into()).unwrap());
+    log
+}
+
+fn an_added_game_grows_but_is_never_replaced(location: &Path) {
+    use Added::{Extended, IdTaken, New, Unchanged};
+    let store = Store::create(location).unwrap();
+    assert_eq!(store.add(&[played("b", 1, 4), played("a", 1, 0)], &[]).unwrap(), [New, New]);
+    assert_eq!(store.add(&[played("b", 1, 5)], &[]).unwrap(), [Extended]);
+    let offered = [played("b", 1, 2), played("b", 2, 9), played("b", 1, 7), played("b", 1, 9)];
+    assert_eq!(store.add(&offered, &[]).unwrap(), [Unchanged, IdTaken, Extended, Extended]);
+    assert_eq!(store.log("b").unwrap().head(), offered[3].head());
+    assert!(audit(location).is_ok());
+}
+
+fn a_snapshot_stays_at_its_moment(location: &Path) {
+    let store = store_with_game(location);
+    make_move(&store, "a");
+    let snapshot = Snapshot::open(location).unwrap();
+    make_move(&store, "a");
+    store.create_game(setup("b", 1)).unwrap();
+    let mut audit = Audit::new(Options::default());
+    audit.check(Source::store("store", &snapshot), |_| {});
+    let report = audit.finish();
+    assert!(report.is_ok() && (report.games, report.actions) == (1, 1), "{report:?}");
+}
+
+fn a_repeated_ruling_is_added_once(location: &Path) {
+    let store = store_with_game(location);
+    let void = |why| Change::Ruling(Ruling::new(Verdict::Void, "judge", why));
+    let first = store.append_once("a", void("late"), "r").unwrap();
+    assert_eq!(store.append_once("a", void("late"), "r").unwrap(), first);
+    let other = store.append_once("a", void("rude"), "r");
+    assert!(matches!(other, Err(StoreError::Refused(Fault::CommandReused(_)))));
+    assert_eq!(store.log("a").unwrap().revision(), 1);
+}
+
+fn a_record_is_kept_once_and_a_seal_that_missed_one_is_not_kept(location: &Path) {
+    let store = Store::create(location).unwrap();
+    let [first, second] = [1, 2].map(|seed| {
+        let key = SigningKey::new("club", &Seed::for_simulation(seed)).unwrap();
+        Sealer::new(&[], Vec::new()).unwrap().sign(&key).unwrap().record()
+    });
+    store.add(&[], &[first.clone(), first.clone()]).unwrap();
+    assert!(!store.add_record_after(&second, 0).unwrap());
+    assert!(store.add_record_after(&second, 1).unwrap());
+    store.add(&[], std::slice::from_ref(&first)).unwrap();
+    assert_eq!(store.records().unwrap(), [first, second]);
+    assert_eq!(Snapshot::open(location).unwrap().records(), store.records().unwrap());
+}
+
+fn any_text_stays_text_and_ids_are_ordered_by_their_bytes(location: &Path) {
+    let store = Store::create(location).unwrap();
+    let ids = ["'; DROP TABLE games; --", "Z", "\\%", "a", "{å,\"}", "🂡"];
+    let names = ["nul\0", ",", "A\u{30a}se", "\"\\", "players", "Bo"];
+    for (id, name) in ids.into_iter().zip(names) {
+        let mut setup = setup(id, 1);
+        setup.players[1] = Player::named(name);
+        store.create_game(setup).unwrap();
+        let mut first = next_move(&store, id).unwrap();
+        first.command_id = Some(id.into());
+        assert!(matches!(store.submit(id, &first), Ok(Outcome::Applied(_))));
+    }
+    let listed = |player: Option<&str>, after, limit| {
+        let mut filter = Filter::default();
+        filter.player = player.map(String::from);
+        Vec::from_iter(store.list(&filter, after, limit).unwrap().into_iter().map(|game| game.id))
+    };
+    assert_eq!(listed(None, None, usize::MAX), ids);
+    assert_eq!(listed(None, Some("Z\0"), 2), ids[2..4]);
+    for (id, name) in ids.into_iter().zip(names) {
+        assert_eq!(listed(Some(&name.replace("A\u{30a}", "Å")), None, 1), [id]);
+    }
+    assert!(matches!(store.log("a\0"), Err(StoreError::NoSuchGame(_))));
+    assert!(audit(location).is_ok());
 }

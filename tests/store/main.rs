@@ -1,55 +1,13 @@
 //! The store as a game server uses it: no move lost, doubled or leaked.
 #![cfg(feature = "cli")]
 
+#[allow(dead_code, reason = "the tests of PostgreSQL use the rest")]
+#[path = "../postgres/cluster.rs"]
+mod cluster;
+mod moves;
+
 mod api;
 mod damage;
 mod kills;
 
-use std::path::Path;
-
-use amerikaner_replay::bots::Bot;
-use amerikaner_replay::log::{Player, Setup};
-use amerikaner_replay::store::{Outcome, Snapshot, Store, Submission, Version};
-use amerikaner_replay::verify::{Audit, Options, Report, Source};
-use amerikaner_replay::*;
-
-fn setup(id: &str, seed: u64) -> Setup {
-    let mut setup = Setup::new(id, Rules::TRADITIONAL, Deals::Seeded(Seed::for_simulation(seed)));
-    setup.players[0] = Player::named(format!("player {}", seed % 2));
-    setup
-}
-
-/// The move that `greedy` would make now, unless the game is over.
-fn next_move(store: &Store, id: &str) -> Option<Submission> {
-    let log = store.log(id).unwrap();
-    let (seat, revision) = (log.game().table().turn().unwrap_or_default(), log.revision());
-    let action = match log.game().table().phase() {
-        Phase::Finished => return None,
-        Phase::RoundOver => Action::Next,
-        _ => {
-            "greedy"
-                .parse::<Bot>()
-                .unwrap()
-                .decide(&log.game().view(seat), &log.bot_key(seat))
-                .unwrap()
-                .action
-        }
-    };
-    Some(Submission::new(seat, action, revision, format!("move-{revision}")))
-}
-
-fn make_move(store: &Store, id: &str) -> Option<Version> {
-    match store.submit(id, &next_move(store, id)?).unwrap() {
-        Outcome::Applied(version) => Some(version),
-        other => panic!("{other:?}"),
-    }
-}
-
-fn audit(location: &Path) -> Report {
-    let mut audit = Audit::new(Options::default());
-    match Snapshot::open_for_audit(location) {
-        Ok(snapshot) => audit.check(Source::store("store", &snapshot), |_| {}),
-        Err(error) => audit.check(Source::failed("store", error.into()), |_| {}),
-    }
-    audit.finish()
-}
+use moves::{audit, make_move, next_move, setup};

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use amerikaner_replay::store::Snapshot;
+use amerikaner_replay::store::{Snapshot, display_name};
 use amerikaner_replay::verify::{Item, Source};
 
 use crate::import::Importer;
@@ -14,7 +14,7 @@ use crate::{Common, inputs};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  amerikaner-replay backup club --out /mnt/backup/club")]
 pub struct Args {
-    /// The store to copy
+    /// The store to copy: a folder or a postgres:// URL
     store: PathBuf,
     /// The store to copy to, which is made if it is new
     #[arg(long, value_name = "STORE")]
@@ -27,7 +27,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     // Opened at the first sound item, so that a damaged store leaves no empty backup behind.
     let mut importer = None;
     let open = || inputs::open_store(&args.out, true).map(Importer::new);
-    Source::store(&args.store.display().to_string(), &snapshot).lang(common.lang).try_for_each(
+    Source::store(&display_name(&args.store), &snapshot).lang(common.lang).try_for_each(
         |item| {
             if let Some(problem) = inputs::problem_of(&item) {
                 return Err(Failure::of(problem, common.lang).into());

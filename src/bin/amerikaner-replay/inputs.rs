@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use amerikaner_replay::Lang;
 use amerikaner_replay::log::{GameLog, Record};
-use amerikaner_replay::store::{Snapshot, Store, StoreError};
+use amerikaner_replay::store::{Snapshot, Store, StoreError, display_name};
 use amerikaner_replay::verify::{Finding, Item, ReadGame, Source};
 use anyhow::{anyhow, bail};
 use indicatif::ProgressBar;
@@ -39,14 +39,6 @@ pub fn find(paths: &[PathBuf]) -> Vec<Input> {
 fn find_one(path: &Path) -> Vec<Input> {
     if path == Path::new("-") {
         return vec![Input { name: "stdin".into(), kind: Kind::Stdin }];
-    }
-    // It may hold a password, so it is not repeated.
-    if path.to_string_lossy().contains("://") {
-        return vec![Input::failed(
-            Path::new("URL"),
-            "unsupported",
-            "only files and folders can be read",
-        )];
     }
     if Snapshot::is_store(path) {
         return vec![Input::at(path, Kind::Store)];
@@ -89,12 +81,12 @@ fn holds_games(path: &Path) -> bool {
 
 impl Input {
     fn at(path: &Path, kind: fn(PathBuf) -> Kind) -> Input {
-        Input { name: path.display().to_string(), kind: kind(path.to_owned()) }
+        Input { name: display_name(path), kind: kind(path.to_owned()) }
     }
 
     fn failed(path: &Path, code: &'static str, cause: impl ToString) -> Input {
         Input {
-            name: path.display().to_string(),
+            name: display_name(path),
             kind: Kind::Failed(Box::new(Finding::unchecked(code, cause))),
         }
     }
@@ -253,7 +245,7 @@ pub fn select_among(
                     } else {
                         "; choose one with --game (`list` shows the ids)"
                     };
-                    bail!("{} holds several games{hint}", path.display());
+                    bail!("{} holds several games{hint}", display_name(path));
                 }
                 chosen = Some(game);
             }
@@ -272,8 +264,8 @@ pub fn select_among(
 /// The error for a path that lacks the game `id`, or has no games at all.
 pub fn no_game(path: &Path, id: Option<&str>) -> anyhow::Error {
     match id {
-        Some(id) => anyhow!("{} holds no game {id:?}", path.display()),
-        None => anyhow!("{} holds no games", path.display()),
+        Some(id) => anyhow!("{} holds no game {id:?}", display_name(path)),
+        None => anyhow!("{} holds no games", display_name(path)),
     }
 }
 

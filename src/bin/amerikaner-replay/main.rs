@@ -12,6 +12,7 @@ mod list;
 mod man;
 mod narrate;
 mod output;
+mod passwords;
 mod play;
 mod proof_args;
 mod repair;
@@ -89,7 +90,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let Cli { command, common } = Cli::parse();
+    let Cli { command, common } = passwords::parse_arguments();
     output::quiet_sled_panics();
     let mut out = Out::new();
     let outcome =

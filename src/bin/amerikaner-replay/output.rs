@@ -4,14 +4,16 @@ use std::fmt::{self, Display};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 
+use amerikaner_replay::Lang;
 use amerikaner_replay::store::StoreError;
 use amerikaner_replay::tournament::TournamentError;
 use amerikaner_replay::verify::Finding;
-use amerikaner_replay::{Lang, printable};
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use crate::passwords::hidden_in;
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -129,11 +131,11 @@ impl Write for Out {
 }
 
 pub fn complain(message: impl Display) {
-    let _ = writeln!(anstream::stderr(), "{BAD}error:{BAD:#} {}", printable(&message.to_string()));
+    let _ = writeln!(anstream::stderr(), "{BAD}error:{BAD:#} {}", hidden_in(&message.to_string()));
 }
 
 pub fn note(message: impl Display) {
-    let _ = writeln!(anstream::stderr(), "{WARN}note:{WARN:#} {}", printable(&message.to_string()));
+    let _ = writeln!(anstream::stderr(), "{WARN}note:{WARN:#} {}", hidden_in(&message.to_string()));
 }
 
 /// `1 game`, `2 games`.

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use amerikaner_replay::Seed;
 use amerikaner_replay::server::{Config, ServerError, serve};
+use amerikaner_replay::store::Store;
 use amerikaner_replay::tournament::SigningKey;
 use anyhow::Context;
 use serde_json::json;
@@ -24,13 +25,13 @@ const TOKEN_FILE_BYTES: u64 = 4096;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  amerikaner-replay serve --store club --listen 127.0.0.1:8080")]
 pub struct Args {
-    /// The store, which is made if it is new
+    /// The store, which is made if it is new: a folder, or a postgres:// URL that servers can share
     #[arg(long)]
     store: PathBuf,
     /// The IP address and port; port 0 takes a free one
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080")]
     listen: SocketAddr,
-    /// A file with the operator's token [default: $AMERIKANER_TOKEN, or else STORE/operator-token]
+    /// A file with the operator's token [default: $AMERIKANER_TOKEN, or else the store's own]
     #[arg(long, value_name = "FILE")]
     token_file: Option<PathBuf>,
     /// Answer each move with a checkpoint of its game, signed with this secret key
@@ -54,7 +55,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let given = given_token(args.token_file.as_deref())?;
     let signing_key = args.key.map(|path| tournament::read(&path, SigningKey::read)).transpose()?;
     let store = inputs::open_store(&args.store, true)?;
-    let mut config = given.map_or_else(|| stored_token(&args.store), Ok)?;
+    let mut config = given.map_or_else(|| stored_token(&store, &args.store), Ok)?;
     config.signing_key = signing_key;
     config.max_connections = args.max_connections;
     config.client_timeout = Duration::from_secs(args.client_timeout);
@@ -92,9 +93,15 @@ fn given_token(file: Option<&Path>) -> anyhow::Result<Option<Config>> {
     config.map(Some).context(TOKEN_VARIABLE)
 }
 
-/// The store must be open, so that its lock keeps two servers from making a token each.
-fn stored_token(store: &Path) -> anyhow::Result<Config> {
-    let file = store.join(TOKEN_FILE);
+/// A folder's store is open, so its lock keeps two servers from making a token each.
+fn stored_token(store: &Store, location: &Path) -> anyhow::Result<Config> {
+    if let Some(token) = store.operator_token()? {
+        output::note(
+            "the operator's token is in the database: SELECT token FROM amerikaner.tokens",
+        );
+        return Config::new(&token).context("the table amerikaner.tokens");
+    }
+    let file = location.join(TOKEN_FILE);
     if !file.exists() {
         output::write_file(&file, true, |out| Ok(writeln!(out, "{}", Seed::random()?.reveal())?))?;
         output::note(format_args!("made the operator's token in {}", file.display()));

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::copy::{CopyResult, SledCopy};
 use super::folder;
 use super::index::{Index, Reader};
-use crate::log::{GameLog, Record};
+use crate::log::{Checked, GameLog, Record};
 use crate::store::StoreError;
 use crate::store::backend::{Archive, Compare};
 
@@ -60,6 +60,26 @@ impl LocalArchive {
         });
         Ok(LocalArchive { reader, index, copy, notices })
     }
+
+    /// Checks whatever else the store keeps about this game against its valid log.
+    fn cross_check(&self, game: usize, log: &GameLog) -> Result<(), StoreError> {
+        let (_, tip) = &self.index.games[game];
+        if (&*tip.id, u64::from(tip.items)) != (log.id(), log.revision() + 1) {
+            return Err(StoreError::Damaged(
+                "the journal files this game under another id or length".into(),
+            ));
+        }
+        let Some(copy) = &self.copy else { return Ok(()) };
+        match copy.card(log.id()).map_err(StoreError::Damaged)? {
+            Some(card) if card.summary.revision > log.revision() => {
+                Err(StoreError::Damaged("the journal has less of this game than sled has".into()))
+            }
+            Some(card) if !copy.agrees(log, &card).map_err(StoreError::Damaged)? => {
+                Err(StoreError::Damaged("sled and the journal disagree on this game".into()))
+            }
+            _ => Ok(()),
+        }
+    }
 }
 
 /// sled only follows the journal, so whatever it alone holds is lost from the journal, or forged.
@@ -90,23 +110,11 @@ impl Archive for LocalArchive {
         self.reader.body(self.index.games[game].1.offset)
     }
 
-    fn cross_check(&self, game: usize, log: &GameLog) -> Result<(), StoreError> {
-        let (_, tip) = &self.index.games[game];
-        if (&*tip.id, u64::from(tip.items)) != (log.id(), log.revision() + 1) {
-            return Err(StoreError::Damaged(
-                "the journal files this game under another id or length".into(),
-            ));
-        }
-        let Some(copy) = &self.copy else { return Ok(()) };
-        match copy.card(log.id()).map_err(StoreError::Damaged)? {
-            Some(card) if card.summary.revision > log.revision() => {
-                Err(StoreError::Damaged("the journal has less of this game than sled has".into()))
-            }
-            Some(card) if !copy.agrees(log, &card).map_err(StoreError::Damaged)? => {
-                Err(StoreError::Damaged("sled and the journal disagree on this game".into()))
-            }
-            _ => Ok(()),
-        }
+    fn check(&self, game: usize) -> Result<(Checked, Option<StoreError>), StoreError> {
+        let checked = GameLog::check(self.body(game)?);
+        let valid = checked.log.as_ref().filter(|_| checked.fault.is_none());
+        let error = valid.and_then(|log| self.cross_check(game, log).err());
+        Ok((checked, error))
     }
 
     fn records(&self) -> &[Record] {

@@ -19,17 +19,7 @@ pub(in crate::store) fn is_store(folder: &Path) -> bool {
     has(JOURNAL) || has("sled/db") || (has(MARK) && has(LOCK))
 }
 
-/// A URL would make a folder named after its password, so it is refused without being repeated.
-pub(super) fn refuse_url(folder: &Path) -> Result<(), StoreError> {
-    if folder.to_string_lossy().contains("://") {
-        Err(StoreError::Unsupported("a store at a URL".into()))
-    } else {
-        Ok(())
-    }
-}
-
 pub(super) fn require_store(folder: &Path) -> Result<(), StoreError> {
-    refuse_url(folder)?;
     if is_store(folder) { Ok(()) } else { Err(StoreError::NoStore(folder.display().to_string())) }
 }
 

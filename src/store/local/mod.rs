@@ -17,5 +17,5 @@ mod writer;
 
 pub(super) use archive::LocalArchive;
 pub(super) use folder::is_store;
-pub use repair::{Repaired, repair};
+pub(super) use repair::repair;
 pub(super) use writer::Local;

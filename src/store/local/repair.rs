@@ -14,29 +14,10 @@ use super::frame::PartHead;
 use super::index::{Index, Reader, Tip};
 use crate::log::items::{items, put_item};
 use crate::log::{Fault, GameLog, Record};
-use crate::store::StoreError;
 use crate::store::backend::{Backend, Growth};
+use crate::store::{Repaired, StoreError};
 
-/// What [`repair`] did.
-#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
-#[non_exhaustive]
-pub struct Repaired {
-    /// The games that the store holds now.
-    pub games: u64,
-    /// What was wrong. If nothing was, nothing was changed.
-    pub mended: Vec<String>,
-    /// What may be missing for good. There is none, unless loss was accepted.
-    pub lost: Vec<String>,
-    /// The folder in the store that keeps the replaced files, if any were.
-    pub kept: Option<String>,
-}
-
-/// Mends a store that no process is writing to.
-///
-/// It changes nothing if the two copies hold different valid histories, or, without `accept_loss`,
-/// if it cannot show that every acknowledged entry is recovered.
-pub fn repair(location: impl AsRef<Path>, accept_loss: bool) -> Result<Repaired, StoreError> {
-    let folder = location.as_ref();
+pub(in crate::store) fn repair(folder: &Path, accept_loss: bool) -> Result<Repaired, StoreError> {
     folder::require_store(folder)?;
     let lock = folder::lock_for_writing(folder)?;
     let reader = Reader::open(folder)?;
@@ -153,7 +134,7 @@ impl Gathering<'_> {
             .iter()
             .for_each(|&(offset, head)| orphans.entry(head.game).or_default().push((offset, head)));
 
-        new.write(&[], &self.records()?)?;
+        new.write(&[], &self.records()?, None)?;
         for batch in games.chunks(128) {
             let mut logs = Vec::new();
             for (id, traces) in batch {
@@ -166,6 +147,7 @@ impl Gathering<'_> {
             new.write(
                 &logs.iter().map(|log| Growth { log, stored: None }).collect::<Vec<_>>(),
                 &[],
+                None,
             )?;
             self.outcome.games += logs.len() as u64;
         }

@@ -64,6 +64,7 @@ fn planned_store(folder: &Path, plan: Plan) -> (Store, Arc<Mutex<Plan>>) {
     (
         Store::over(
             Local::open_on(folder, |file| Box::new(PlannedDisk(file, plan.clone()))).unwrap(),
+            Arc::default(),
         ),
         plan,
     )

@@ -15,7 +15,7 @@ use super::recovery::{Recovered, load, recover};
 use crate::engine::Phase;
 use crate::log::items::{after_items, put_prefixed};
 use crate::log::{GameLog, Record, Status};
-use crate::store::backend::{Backend, Growth};
+use crate::store::backend::{Backend, Growth, Written};
 use crate::store::summary::StoredSummary;
 use crate::store::{Filter, StoreError, Summary, lock};
 
@@ -49,7 +49,6 @@ impl Local {
             true => Ok(()),
             false => Err(StoreError::Occupied(folder.display().to_string())),
         };
-        folder::refuse_url(folder)?;
         folder::create_folder(folder).map_err(StoreError::at(folder))?;
         check_vacant()?;
         let lock = folder::lock_for_writing(folder)?;
@@ -164,7 +163,12 @@ impl Backend for Local {
         })
     }
 
-    fn write(&self, games: &[Growth<'_>], records: &[Record]) -> Result<(), StoreError> {
+    fn write(
+        &self,
+        games: &[Growth<'_>],
+        records: &[Record],
+        known_records: Option<usize>,
+    ) -> Result<Written, StoreError> {
         self.with(|open| {
             let known = games
                 .iter()
@@ -185,6 +189,12 @@ impl Backend for Local {
 
             // Held across the sync, so that the records' order is the journal's.
             let mut stored_records = (!records.is_empty()).then(|| lock(&open.records));
+            if known_records
+                .zip(stored_records.as_ref())
+                .is_some_and(|(known, stored)| known != stored.len())
+            {
+                return Ok(Written::Overtaken);
+            }
             let mut new_records: Vec<&Record> = Vec::new();
             for record in records {
                 if !new_records.contains(&record)
@@ -199,7 +209,7 @@ impl Backend for Local {
                 }
             }
             if parts.is_empty() {
-                return Ok(());
+                return Ok(Written::Stored);
             }
             let placed = open.journal.append(&parts).map_err(self.journal_failed())?;
 
@@ -217,7 +227,7 @@ impl Backend for Local {
                     Ahead { card, items_in_sled: known.map_or(0, |known| known.items_in_sled) },
                 );
             }
-            Ok(())
+            Ok(Written::Stored)
         })
     }
 

@@ -9,6 +9,7 @@ mod sitting;
 use std::path::PathBuf;
 
 use amerikaner_replay::bots::Bot;
+use amerikaner_replay::store::display_name;
 use amerikaner_replay::{Seat, Seed, printable};
 
 use crate::args::{self, RulesArgs};
@@ -65,7 +66,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
             (saved::new_game(&args, &id)?, false)
         }
     };
-    let (id, place) = (printable(log.id()).into_owned(), location.display().to_string());
+    let (id, place) = (printable(log.id()).into_owned(), display_name(&location));
     let place = printable(&place);
     let mut sitting = sitting::Sitting::new(&store, log, lang)?;
     out.say(match resumed {

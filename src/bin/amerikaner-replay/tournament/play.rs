@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use amerikaner_replay::bots::play_out;
 use amerikaner_replay::log::Status;
-use amerikaner_replay::store::Filter;
+use amerikaner_replay::store::{Added, Filter};
 use rayon::prelude::*;
 
 use crate::output::{self, Out, counted};
@@ -28,12 +28,13 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
         let mut log = store.log(&game.id)?;
         let for_bots = log.header().commitment().is_some()
             && log.players().iter().all(|player| player.bot.is_some());
-        if for_bots {
+        // In a database, a server may have made other moves meanwhile.
+        let is_played = for_bots && {
             play_out(&mut log, &records)?;
-            store.add(&[log], &[])?;
-        }
+            store.add(&[log], &[])? != [Added::IdTaken]
+        };
         bar.inc(1);
-        anyhow::Ok(u64::from(for_bots))
+        anyhow::Ok(u64::from(is_played))
     });
     let played = played.sum::<anyhow::Result<u64>>()?;
     drop(bar);

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use amerikaner_replay::log::{Change, Ruling, Verdict};
+use amerikaner_replay::store::StoreError;
 use amerikaner_replay::{Points, Seat};
 use anyhow::Context;
 
@@ -41,6 +42,9 @@ pub struct Args {
     /// Why
     #[arg(long, value_name = "TEXT")]
     why: String,
+    /// Names the ruling, so that repeating the command adds it once
+    #[arg(long, value_name = "ID")]
+    command_id: Option<String>,
 }
 
 fn points(text: &str) -> Result<Points, &'static str> {
@@ -73,8 +77,17 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
         }
         None => Verdict::Void,
     };
+    let ruling = Change::Ruling(Ruling::new(verdict, args.by, args.why));
+    let command_id = args.command_id.unwrap_or_else(|| format!("ruling-{}", log.revision() + 1));
     let version =
-        store.append(&args.game, Change::Ruling(Ruling::new(verdict, args.by, args.why)))?;
+        store.append_once(&args.game, ruling, &command_id).map_err(|error| {
+            match error {
+        StoreError::Io { .. } => anyhow::Error::from(error).context(format!(
+            "the ruling may or may not be stored; repeat the command with --command-id {command_id}"
+        )),
+        error => error.into(),
+    }
+        })?;
     store.close()?;
     let text =
         format!("The ruling is entry {} of {}. Seal the store again.", version.revision, args.game);

@@ -1,6 +1,7 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use amerikaner_replay::store::{Snapshot, StoreError};
+use amerikaner_replay::Lang;
+use amerikaner_replay::store::{Snapshot, StoreError, display_name};
 use amerikaner_replay::tournament::{Checkpoint, Sealer, SigningKey};
 use amerikaner_replay::verify::{Item, Source};
 
@@ -33,35 +34,31 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
     let key = super::read(&args.key, SigningKey::read)?;
     let replaced = Some(&args.out)
         .filter(|path| path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0));
-    let kept = args
+    let kept: Vec<_> = args
         .previous
         .iter()
         .chain(replaced)
         .map(|path| super::read(path, Checkpoint::read))
         .collect::<Result<_, _>>()?;
-    // Held from here on, so that no other seal comes between.
     let store = match inputs::open_store(&args.store, false) {
         Err(error) if matches!(error.downcast_ref(), Some(StoreError::Locked(_))) => None,
         store => Some(store?),
     };
-    let snapshot = Snapshot::open(&args.store)?;
-    let mut sealer = Sealer::new(snapshot.records(), kept)?;
-    Source::store(&args.store.display().to_string(), &snapshot).lang(common.lang).try_for_each(
-        |item| match (inputs::problem_of(&item), &item) {
-            (Some(problem), _) => Err(Failure::of(problem, common.lang).into()),
-            (None, Item::Game(game)) => {
-                game.log.iter().try_for_each(|log| anyhow::Ok(sealer.add(log)?))
-            }
-            _ => Ok(()),
-        },
-    )?;
-    let seal = sealer.sign(&key)?;
-    match store {
-        Some(store) => store.add(&[], &[seal.record()]).and_then(|_| store.close())?,
-        None => output::note(
-            "a server is writing to the store, so the seal is not kept there; give it as --previous or --out next time",
-        ),
-    }
+    let seal = loop {
+        let snapshot = Snapshot::open(&args.store)?;
+        let seal = sealer(&args.store, &snapshot, kept.clone(), common.lang)?.sign(&key)?;
+        let Some(store) = &store else {
+            output::note(
+                "a server is writing to the store, so the seal is not kept there; give it as --previous or --out next time",
+            );
+            break seal;
+        };
+        // In a database another seal can come between, and this one must then follow it.
+        if store.add_record_after(&seal.record(), snapshot.records().len())? {
+            store.close()?;
+            break seal;
+        }
+    };
     super::write(&args.out, false, &seal.to_string())?;
     let text = format!(
         "Sealed {}. Publish {}; its hash is {}.",
@@ -75,4 +72,24 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
         serde_json::json!({ "games": seal.game_count(), "seal": seal.hash() }),
         text,
     )
+}
+
+/// A sealer that has been given every game.
+fn sealer(
+    location: &Path,
+    snapshot: &Snapshot,
+    kept: Vec<Checkpoint>,
+    lang: Lang,
+) -> anyhow::Result<Sealer> {
+    let mut sealer = Sealer::new(snapshot.records(), kept)?;
+    Source::store(&display_name(location), snapshot).lang(lang).try_for_each(|item| {
+        match (inputs::problem_of(&item), &item) {
+            (Some(problem), _) => Err(Failure::of(problem, lang).into()),
+            (None, Item::Game(game)) => {
+                game.log.iter().try_for_each(|log| anyhow::Ok(sealer.add(log)?))
+            }
+            _ => Ok(()),
+        }
+    })?;
+    Ok(sealer)
 }

@@ -34,23 +34,25 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
     // Checked first, so that a tournament is stored whole or not at all.
     for game in &games {
         match store.log(game.id()) {
-            Ok(stored) if stored.header() != game.header() => {
-                let cause = format!(
-                    "the store has another game with the id {:?}; was the tournament started with another outside value?",
-                    game.id()
-                );
-                return Err(Failure(Exit::FoundWrong, cause).into());
-            }
+            Ok(stored) if stored.header() != game.header() => return Err(id_taken(game.id())),
             Ok(_) | Err(StoreError::NoSuchGame(_)) => {}
             Err(error) => return Err(error.into()),
         }
     }
-    let new = store
-        .add(&games, &[commitment.record()])?
-        .iter()
-        .filter(|&&added| added == Added::New)
-        .count();
+    let added = store.add(&games, &[commitment.record()])?;
+    // In a database, another process can come between.
+    if let Some(place) = added.iter().position(|&added| added == Added::IdTaken) {
+        return Err(id_taken(games[place].id()));
+    }
+    let new = added.iter().filter(|&&added| added == Added::New).count();
     store.close()?;
     let text = format!("Created {} of the {} promised.", counted(new as u64, "game"), games.len());
     super::tell(common, out, serde_json::json!({ "games": games.len(), "new": new }), text)
+}
+
+fn id_taken(id: &str) -> anyhow::Error {
+    let cause = format!(
+        "the store has another game with the id {id:?}; was the tournament started with another outside value?"
+    );
+    Failure(Exit::FoundWrong, cause).into()
 }

@@ -1,0 +1,122 @@
+//! Reads a database in one read-only transaction, so as it was at one moment.
+
+use std::sync::Mutex;
+
+use super::connection::{Connection, column};
+use super::failure::Failure;
+use super::rows::{self, StoredGame, miscount};
+use super::schema;
+use super::target::Target;
+use crate::log::{Checked, Record};
+use crate::store::backend::Archive;
+use crate::store::location::Url;
+use crate::store::{Repaired, StoreError, lock};
+
+/// A reader may wait long for whoever takes its output.
+const BEGIN: &str = "
+    SET idle_in_transaction_session_timeout = 0;
+    BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY";
+
+const GAMES: &str =
+    "SELECT number, id FROM amerikaner.games WHERE number >= $1 ORDER BY number LIMIT 10000";
+
+const COUNTS: &str = "
+    SELECT games, coalesce((SELECT min(game) < 1 OR max(game) > store.games
+        FROM amerikaner.entries), false) AS has_strays
+    FROM amerikaner.store";
+
+pub(in crate::store) struct PostgresArchive {
+    name: String,
+    connection: Mutex<Connection>,
+    ids: Vec<Box<str>>,
+    records: Vec<Record>,
+    damage: Vec<String>,
+}
+
+impl PostgresArchive {
+    pub(in crate::store) fn open(url: &Url<'_>) -> Result<PostgresArchive, StoreError> {
+        let target = Target::new(url)?;
+        PostgresArchive::read(&target).map_err(|failure| failure.at(&target.name))
+    }
+
+    fn read(target: &Target) -> Result<PostgresArchive, Failure> {
+        let mut connection = Connection::open(target)?;
+        connection.script(BEGIN)?;
+        schema::require(&mut connection)?;
+        let (records, mut damage) = rows::records(&mut connection)?;
+
+        let (mut numbers, mut ids, mut next) = (Vec::<i64>::new(), Vec::new(), Some(i64::MIN));
+        while let Some(first) = next.take() {
+            for row in connection.query(GAMES, &[&first])? {
+                let number = column(&row, "number")?;
+                numbers.push(number);
+                ids.push(column::<&str>(&row, "id")?.into());
+                next = number.checked_add(1);
+            }
+        }
+        let counts = connection.one(COUNTS, &[])?;
+        damage.extend(miscount("games", column(&counts, "games")?, &numbers));
+        if column(&counts, "has_strays")? {
+            damage.push("the table entries has rows that belong to no game".into());
+        }
+        let (name, connection) = (target.name.clone(), Mutex::new(connection));
+        Ok(PostgresArchive { name, connection, ids, records, damage })
+    }
+
+    fn fetch(&self, game: usize) -> Result<StoredGame, StoreError> {
+        let stored = StoredGame::fetch(&mut lock(&self.connection), self.id(game), None);
+        let lost = || Failure::Damaged("the index of the games' ids lacks this one".into());
+        stored.and_then(|stored| stored.ok_or_else(lost)).map_err(|failure| failure.at(&self.name))
+    }
+}
+
+impl Archive for PostgresArchive {
+    fn len(&self) -> usize {
+        self.ids.len()
+    }
+
+    fn id(&self, game: usize) -> &str {
+        &self.ids[game]
+    }
+
+    fn body(&self, game: usize) -> Result<Vec<u8>, StoreError> {
+        Ok(self.fetch(game)?.body())
+    }
+
+    fn check(&self, game: usize) -> Result<(Checked, Option<StoreError>), StoreError> {
+        let (checked, mismatch) = self.fetch(game)?.check();
+        Ok((checked, mismatch.map(|failure| failure.at(&self.name))))
+    }
+
+    fn records(&self) -> &[Record] {
+        &self.records
+    }
+
+    fn damage(&self) -> &[String] {
+        &self.damage
+    }
+
+    fn notices(&self) -> &[String] {
+        &[]
+    }
+}
+
+/// A database has no second copy to mend from, so this can only tell whether it is sound.
+pub(in crate::store) fn repair(url: &Url<'_>) -> Result<Repaired, StoreError> {
+    let check = || {
+        let archive = PostgresArchive::open(url)?;
+        if let Some(cause) = archive.damage.first() {
+            return Err(StoreError::Damaged(cause.clone()));
+        }
+        for game in 0..archive.len() {
+            archive.fetch(game)?.into_log().map_err(|failure| failure.at(&archive.name))?;
+        }
+        Ok(Repaired { games: archive.len() as u64, ..Repaired::default() })
+    };
+    check().map_err(|error| match error {
+        StoreError::Damaged(cause) => StoreError::CannotRepair(format!(
+            "{cause}; a database holds one copy, so restore it from a backup"
+        )),
+        error => error,
+    })
+}

@@ -1,0 +1,65 @@
+//! What can go wrong in a call to the database, in words that hold no secret.
+
+use std::error::Error;
+use std::io;
+
+use tokio_postgres::error::{DbError, Severity, SqlState};
+
+use crate::store::StoreError;
+
+/// It can be cloned, since one failed statement may have carried the moves of many callers.
+#[derive(Clone, Debug)]
+pub(super) enum Failure {
+    /// There is no telling whether the database did what was asked.
+    Connection(String),
+    /// The database did not do it.
+    Refused(String),
+    NoStore,
+    Occupied,
+    Damaged(String),
+    Unsupported(String),
+}
+
+impl Failure {
+    pub(super) fn at(self, name: &str) -> StoreError {
+        match self {
+            Failure::Connection(cause) | Failure::Refused(cause) => {
+                StoreError::Io { place: name.to_owned(), source: io::Error::other(cause) }
+            }
+            Failure::NoStore => StoreError::NoStore(name.to_owned()),
+            Failure::Occupied => StoreError::Occupied(name.to_owned()),
+            Failure::Damaged(cause) => StoreError::Damaged(cause),
+            Failure::Unsupported(what) => StoreError::Unsupported(what),
+        }
+    }
+
+    pub(super) fn lost(cause: impl std::fmt::Display) -> Failure {
+        Failure::Connection(format!("the connection to the database was lost: {cause}"))
+    }
+
+    pub(super) fn of_statement(error: tokio_postgres::Error) -> Failure {
+        // None of our own statements can cause these in the tables that we made.
+        const DAMAGE: [SqlState; 5] = [
+            SqlState::UNDEFINED_TABLE,
+            SqlState::UNDEFINED_COLUMN,
+            SqlState::UNIQUE_VIOLATION,
+            SqlState::DATA_CORRUPTED,
+            SqlState::INDEX_CORRUPTED,
+        ];
+        let is_refusal = |said: &&DbError| said.parsed_severity() == Some(Severity::Error);
+        match error.as_db_error().filter(is_refusal) {
+            Some(said) if DAMAGE.contains(said.code()) => Failure::Damaged(said.message().into()),
+            Some(said) => Failure::Refused(said.message().into()),
+            None => Failure::lost(cause(&error)),
+        }
+    }
+}
+
+/// The database's details are left out, since they can quote a row, and a row can hold a seed.
+pub(super) fn cause(error: &tokio_postgres::Error) -> String {
+    match (error.as_db_error(), error.source()) {
+        (Some(said), _) => said.message().to_owned(),
+        (None, Some(source)) => format!("{error}: {source}"),
+        (None, None) => error.to_string(),
+    }
+}

@@ -1,0 +1,21 @@
+//! A store in PostgreSQL, which any number of processes write to at once.
+//!
+//! A game's row holds its head, and an entry is stored only by the statement that moves that head
+//! on. So the database picks the winner of a race, and no process holds a lock while it thinks.
+
+mod appends;
+mod archive;
+mod batch;
+mod connection;
+mod failure;
+mod listing;
+mod news;
+mod pool;
+mod rows;
+mod schema;
+mod target;
+mod tls;
+mod writer;
+
+pub(super) use archive::{PostgresArchive, repair};
+pub(super) use writer::Postgres;

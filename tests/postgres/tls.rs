@@ -1,0 +1,131 @@
+//! Each `sslmode`, against a cluster with certificates that are made here.
+
+use std::fs;
+use std::process::Command;
+
+use amerikaner_replay::store::Store;
+
+use crate::cli::{Scratch, assert_contains, run};
+use crate::cluster::{Cluster, Database, stdout_of};
+
+/// Writes NAME.crt and NAME.key for a subject. Without a signer it signs itself.
+fn certify(scratch: &Scratch, name: &str, subject: &str, signer: Option<&str>) {
+    let signing = signer.map_or(String::new(), |signer| {
+        format!("-CA {signer}.crt -CAkey {signer}.key -addext basicConstraints=CA:FALSE")
+    });
+    let request = format!(
+        "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -subj /CN={subject} \
+        -addext subjectAltName=DNS:{subject} -keyout {name}.key -out {name}.crt {signing}"
+    );
+    stdout_of(
+        Command::new("openssl").args(request.split_whitespace()).current_dir(scratch.path("")),
+    );
+}
+
+struct Site {
+    cluster: Cluster,
+    database: Database,
+    scratch: Scratch,
+}
+
+impl Site {
+    fn new() -> Site {
+        let (cluster, scratch) = (Cluster::start(), Scratch::new());
+        let database = cluster.database();
+        Store::create(&database.url).unwrap();
+        certify(&scratch, "root", "root", None);
+        certify(&scratch, "self", "db.test", None);
+        certify(&scratch, "signed", "db.test", Some("root"));
+        certify(&scratch, "client", "owner", Some("root"));
+        Site { cluster, database, scratch }
+    }
+
+    /// Restarts the database with TLS, and with one line for `pg_hba.conf`.
+    fn use_tls(&self, certificate: &str, access: &str) {
+        let data = self.cluster.data();
+        self.cluster.stop("fast");
+        for ending in ["crt", "key"] {
+            let file = self.scratch.path(&format!("{certificate}.{ending}"));
+            fs::copy(file, data.join(format!("server.{ending}"))).unwrap();
+        }
+        fs::copy(self.scratch.path("root.crt"), data.join("root.crt")).unwrap();
+        fs::write(data.join("postgresql.auto.conf"), "ssl = on\nssl_ca_file = 'root.crt'").unwrap();
+        fs::write(data.join("pg_hba.conf"), access).unwrap();
+        self.cluster.resume();
+    }
+
+    /// `hostaddr` keeps every name on the cluster's own address, and away from any resolver.
+    fn command(&self, host: &str, parameters: &str) -> Command {
+        let url = self.database.url.replace("127.0.0.1", host);
+        let mut command =
+            self.scratch.command(&format!("repair {url}?hostaddr=127.0.0.1&{parameters}"));
+        command
+            .env("HOME", self.scratch.path(""))
+            .env_remove("PGSSLMODE")
+            .env_remove("PGSSLROOTCERT");
+        command
+    }
+
+    #[track_caller]
+    fn accepts(&self, host: &str, parameters: &str) {
+        run(&mut self.command(host, parameters), 0);
+    }
+
+    #[track_caller]
+    fn refuses(&self, host: &str, parameters: &str, cause: &str) {
+        assert_contains(&run(&mut self.command(host, parameters), 2).stderr, cause);
+    }
+}
+
+const TLS_ONLY: &str = "hostssl all all 127.0.0.1/32 scram-sha-256";
+
+#[test]
+#[ignore = "needs PostgreSQL: run .ci/postgres"]
+fn each_mode_checks_what_libpq_checks() {
+    let site = Site::new();
+    site.accepts("db.test", "sslmode=prefer");
+    site.refuses("db.test", "sslmode=require", "does not support TLS");
+
+    site.use_tls("signed", TLS_ONLY);
+    site.refuses("db.test", "sslmode=disable", "no encryption");
+    for mode in ["", "sslmode=allow", "sslmode=require&channel_binding=require"] {
+        site.accepts("other.test", mode);
+    }
+    site.accepts("other.test", "sslmode=verify-ca&sslrootcert=root.crt");
+    site.accepts("db.test", "sslmode=verify-full&sslrootcert=root.crt");
+    site.refuses("other.test", "sslmode=verify-full&sslrootcert=root.crt", "not valid for name");
+    for mode in ["require", "verify-ca", "verify-full"] {
+        site.refuses("db.test", &format!("sslmode={mode}&sslrootcert=self.crt"), "UnknownIssuer");
+    }
+    site.refuses("db.test", "sslrootcert=system", "UnknownIssuer");
+    let mut trusting = site.command("db.test", "sslrootcert=system");
+    run(trusting.env("SSL_CERT_FILE", "root.crt"), 0);
+    site.refuses("db.test", "sslmode=require&sslrootcert=system", "needs sslmode=verify-full");
+    site.refuses("db.test", "sslmode=verify-ca", "needs sslrootcert");
+    run(site.command("db.test", "").env("PGSSLMODE", "verify-full"), 2);
+    site.refuses("db.test", "sslmode=require&sslrootcert=missing.crt", "missing.crt");
+    site.refuses("db.test", "sslmode=require&sslrootcert=root.key", "no PEM certificate");
+    site.refuses("db.test", "sslmode=verify", "sslmode must be");
+
+    site.scratch.write(".postgresql/root.crt", site.scratch.read("root.crt"));
+    site.accepts("db.test", "sslmode=verify-full");
+}
+
+#[test]
+#[ignore = "needs PostgreSQL: run .ci/postgres"]
+fn a_server_can_sign_itself_ask_for_a_certificate_or_refuse_tls() {
+    let site = Site::new();
+    site.use_tls("self", TLS_ONLY);
+    site.accepts("db.test", "sslmode=verify-full&sslrootcert=self.crt");
+    site.refuses("other.test", "sslmode=verify-full&sslrootcert=self.crt", "not valid for name");
+    site.refuses("db.test", "sslmode=verify-ca&sslrootcert=root.crt", "invalid peer certificate");
+
+    site.use_tls("signed", "hostssl all all 127.0.0.1/32 cert");
+    site.accepts("db.test", "sslmode=require&sslcert=client.crt&sslkey=client.key");
+    site.refuses("db.test", "sslmode=require", "client certificate");
+
+    site.use_tls("signed", "hostnossl all all 127.0.0.1/32 scram-sha-256");
+    site.accepts("db.test", "sslmode=prefer");
+    site.accepts("db.test", "sslmode=prefer&sslrootcert=self.crt");
+    site.refuses("db.test", "sslmode=require", "pg_hba.conf");
+}
