@@ -118,7 +118,7 @@ fn a_game_that_was_put_back_is_read_anew_and_stops_its_followers() {
 }
 
 #[test]
-#[cfg_attr(not(feature = "postgres"), ignore = "needs the feature postgres")]
+#[ignore = "needs the feature postgres: run .ci/postgres"]
 fn a_server_that_never_answers_is_given_up_on() {
     let silent = TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!("postgres://a:b@{}/c?connect_timeout=1", silent.local_addr().unwrap());

@@ -1,9 +1,9 @@
 //! New games, runs of entries and records, in one transaction.
 
-use super::connection::{Connection, column};
+use super::connection::{Connection, Values, column};
 use super::failure::Failure;
 use super::rows::{EntryRows, GameRow, record_hash};
-use crate::log::Record;
+use crate::log::{GameLog, Record};
 use crate::store::backend::{Growth, Written};
 
 const NEW_GAME: &str = "
@@ -21,6 +21,33 @@ const ENTRIES: &str = "
 const RECORD: &str = "
     INSERT INTO amerikaner.records (number, hash, record)
     VALUES ($1, $2, $3) ON CONFLICT (hash) DO NOTHING RETURNING number";
+
+/// Creations take turns at the count, so one that comes alone holds it for no round trip.
+const LONE_GAME: &str = "
+    WITH counted AS (UPDATE amerikaner.store SET games = games + 1 RETURNING games),
+    game AS (
+        INSERT INTO amerikaner.games (number, id, revision, head, status, summary, duplicate_group)
+        SELECT games, $1::text, $2::bigint, $3::bytea, $4::text, $5::text, $6::text FROM counted
+        RETURNING number
+    )
+    INSERT INTO amerikaner.entries (game, revision, entry, hash, command_seat, command_id)
+    SELECT * FROM game, unnest($7::bigint[], $8::bytea[], $9::bytea[], $10::smallint[], $11::text[])
+    RETURNING revision";
+
+pub(super) fn create(connection: &mut Connection, log: &GameLog) -> Result<Written, Failure> {
+    let row = GameRow::of(log);
+    let (GameRow { id, group, revision, head, status, .. }, summary) = (&row, &row.summary_json());
+    let EntryRows { revisions, entries, hashes, command_seats, command_ids } =
+        &EntryRows::of(log, 0);
+    let game: Values<'_> = &[id, revision, head, status, summary, group];
+    let rows: Values<'_> = &[revisions, entries, hashes, command_seats, command_ids];
+    match connection.query(LONE_GAME, &[game, rows].concat()) {
+        // The whole statement has to fail for a taken id, or the count would stay raised.
+        Err(Failure::Damaged(cause)) if cause.contains("games_id_key") => Ok(Written::Overtaken),
+        Ok(stored) if stored.is_empty() => Err(Failure::Damaged("the table store is empty".into())),
+        stored => stored.map(|_| Written::Stored),
+    }
+}
 
 pub(super) fn write(
     connection: &mut Connection,

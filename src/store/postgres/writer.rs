@@ -90,6 +90,9 @@ impl Backend for Postgres {
             ([Growth { log, stored: Some(stored) }], []) if log.revision() == stored + 1 => {
                 self.appends.store(&self.pool, log).map_err(|failure| failure.at(&self.name))
             }
+            ([Growth { log, stored: None }], []) => {
+                self.with(|connection| batch::create(connection, log))
+            }
             _ => self.with(|connection| batch::write(connection, games, records, known_records)),
         }?;
         // Nobody can be following a new game.
