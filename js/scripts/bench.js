@@ -5,13 +5,17 @@ import { gzipSync } from 'node:zlib';
 import { GameLog, MAKS_STYRKE, opprettSpill, utfør, velgHandling, verify } from 'amerikaner-replay';
 import base64 from '../dist/wasm.js';
 
-const ROUNDS = 20;
+/** Milliseconds of processor time, which other work on the machine disturbs less than the clock's. */
+function now() {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
 
 /** @param {() => unknown} work */
 function millis(work) {
-  const start = performance.now();
+  const start = now();
   work();
-  return performance.now() - start;
+  return now() - start;
 }
 
 /**
@@ -42,15 +46,16 @@ function greedyGame(frø) {
 /**
  * @param {string} name
  * @param {BotValg} valg
+ * @param {number} rounds
  */
-function timeBot(name, valg) {
+function timeBot(name, valg, rounds) {
   /** @type {{ fase: string, ms: number }[]} */
   const decisions = [];
-  for (let frø = 0; frø < ROUNDS; frø++) {
+  for (let frø = 0; frø < rounds; frø++) {
     for (let state = opprettSpill({}, frø); state.iTur !== null; ) {
-      const start = performance.now();
+      const start = now();
       const handling = velgHandling(state, { ...valg, frø });
-      decisions.push({ fase: state.fase, ms: performance.now() - start });
+      decisions.push({ fase: state.fase, ms: now() - start });
       ({ state } = utfør(state, handling));
     }
   }
@@ -80,7 +85,7 @@ rate('GameLog.append', games[0].length, () => {
 const bytes = log.toBytes();
 rate('verify of a log', 100 * games[0].length, () => Array.from({ length: 100 }, () => verify(bytes)));
 
-timeBot('10 worlds and 6 exact tricks', { verdener: 10, terskel: 6 });
-timeBot('by default', {});
-timeBot('MAKS_STYRKE', MAKS_STYRKE);
-for (const bot of process.argv.slice(2)) timeBot(bot, { bot });
+timeBot('10 worlds and 6 exact tricks', { verdener: 10, terskel: 6 }, 20);
+timeBot('by default', {}, 20);
+timeBot('MAKS_STYRKE', MAKS_STYRKE, 4);
+timeBot('master', { bot: 'master' }, 4);
