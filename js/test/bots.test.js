@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { BotAgent, GameLog, KVALITET_3S, MAKS_MS_3S, MAKS_STYRKE, opprettSpill, utfør, velgHandling } from 'amerikaner-replay';
 import { roundFrom } from './support.js';
 
-const BOTS = ['random', 'greedy', 'pimc', 'master:worlds=8'];
+const BOTS = ['random', 'greedy', 'pimc', 'master:worlds=8', 'neat'];
 const round = roundFrom(opprettSpill({}, 42));
 const lead = round.find(({ fase }) => fase === 'SPILL');
 

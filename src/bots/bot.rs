@@ -4,6 +4,7 @@ use std::time::Duration;
 use super::clock::Deadline;
 use super::knowledge::Knowledge;
 use super::master::Master;
+use super::neat::Neat;
 use super::sampler::Sampler;
 use super::settings::{ALL_TRICKS, Settings};
 use super::study::{Question, Study, Subject};
@@ -25,6 +26,9 @@ pub enum BotError {
     /// The bot cannot have left this receipt, or would have left one.
     #[error("{0}")]
     BadReceipt(String),
+    /// The bytes are not a whole genome of a version that this program knows.
+    #[error("{0}")]
+    BadGenome(String),
 }
 
 /// A way to play. It parses from a name, a preset and settings, such as `pimc:fast:worlds=30`.
@@ -37,6 +41,7 @@ enum Kind {
     Greedy,
     Pimc(Settings),
     Master(Master),
+    Neat(Neat),
 }
 
 /// What a bot does with a view.
@@ -58,25 +63,51 @@ impl Bot {
             Kind::Greedy => ("greedy", String::new()),
             Kind::Pimc(settings) => ("pimc", settings.to_string()),
             Kind::Master(master) => ("master", master.to_string()),
+            Kind::Neat(neat) => ("neat", neat.to_string()),
         };
         BotPin { name: name.into(), version: 1, settings }
     }
 
-    /// The bot that a header pins. `records` are those of its store or log file. Nothing that a
-    /// pin names is ever run or opened.
-    pub fn from_pin(pin: &BotPin, _records: &[Record]) -> Result<Bot, BotError> {
-        let settings = pin.settings.split(',').filter(|setting| !setting.is_empty());
-        let bot = Bot::with_settings(&pin.name, settings).ok().filter(|bot| bot.pin() == *pin);
-        bot.ok_or_else(|| BotError::Unknown(format!("this program cannot recompute the bot {pin}")))
+    /// `neat` with the network of a genome file, from the file's contents. Parsing a name never
+    /// opens a file.
+    pub fn from_genome(bytes: &[u8]) -> Result<Bot, BotError> {
+        Neat::read(bytes).map(|neat| Bot(Kind::Neat(neat))).map_err(BotError::BadGenome)
     }
 
-    fn with_settings<'a>(name: &str, words: impl Iterator<Item = &'a str>) -> Result<Bot, String> {
+    /// The genome of a `neat` bot. Keep it with the bot's games, since an audit of them needs it.
+    pub fn genome(&self) -> Option<&Record> {
+        match &self.0 {
+            Kind::Neat(neat) => Some(neat.record()),
+            _ => None,
+        }
+    }
+
+    /// The bot that a header pins. `records` are those of its store or log file. Nothing that a
+    /// pin names is ever run or opened.
+    pub fn from_pin(pin: &BotPin, records: &[Record]) -> Result<Bot, BotError> {
+        let settings = pin.settings.split(',').filter(|setting| !setting.is_empty());
+        let unknown = |cause: &str| {
+            BotError::Unknown(format!("this program cannot recompute the bot {pin}{cause}"))
+        };
+        match Bot::with_settings(&pin.name, settings, records) {
+            Ok(bot) if bot.pin() == *pin => Ok(bot),
+            Err(cause) if pin.name == "neat" => Err(unknown(&format!(": {cause}"))),
+            _ => Err(unknown("")),
+        }
+    }
+
+    fn with_settings<'a>(
+        name: &str,
+        words: impl Iterator<Item = &'a str>,
+        records: &[Record],
+    ) -> Result<Bot, String> {
         let mut kind = match name {
             "random" => Kind::Random,
             "greedy" => Kind::Greedy,
             "pimc" => Kind::Pimc(Settings::fixed(20, 7)),
             "master" => Kind::Master(Master::DEFAULT),
-            _ => return Err("the bots are random, greedy, pimc and master".into()),
+            "neat" => Kind::Neat(Neat::champion()),
+            _ => return Err("the bots are random, greedy, pimc, master and neat".into()),
         };
         for word in words {
             match (&mut kind, word) {
@@ -87,6 +118,7 @@ impl Bot {
                 (Kind::Pimc(settings), "max") => *settings = Settings::fixed(40, ALL_TRICKS),
                 (Kind::Pimc(settings), setting) => settings.set(setting)?,
                 (Kind::Master(master), setting) => master.set(setting)?,
+                (Kind::Neat(neat), setting) => *neat = Neat::find(setting, records)?,
                 _ => return Err(format!("{name} has no settings")),
             }
         }
@@ -159,6 +191,7 @@ impl Bot {
             Kind::Greedy => Plan::Ready(greedy::decide(&known).into()),
             Kind::Pimc(settings) => pimc::plan(&known, settings, decision_key(view, key)),
             Kind::Master(master) => master.plan(&known, decision_key(view, key)),
+            Kind::Neat(ref neat) => Plan::Ready(neat.decide(&known)),
         })
     }
 }
@@ -214,7 +247,7 @@ impl FromStr for Bot {
     fn from_str(text: &str) -> Result<Bot, BotError> {
         let mut words = text.trim().split(':');
         let name = words.next().unwrap_or_default();
-        Bot::with_settings(name, words)
+        Bot::with_settings(name, words, &[])
             .map_err(|cause| BotError::Unknown(format!("there is no bot {text:?}: {cause}")))
     }
 }

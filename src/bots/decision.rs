@@ -13,7 +13,8 @@ pub struct Decision {
     pub candidates: Vec<Candidate>,
 }
 
-/// A move that a bot weighed. The figures are means over its worlds, in thousandths.
+/// A move that a bot weighed. The figures are in thousandths: means over its worlds, or for `neat`
+/// its rating less that of its move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Candidate {

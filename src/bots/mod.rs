@@ -23,6 +23,7 @@ mod decision;
 pub(crate) mod greedy;
 pub(crate) mod knowledge;
 pub(crate) mod master;
+pub(crate) mod neat;
 mod pimc;
 mod playout;
 mod random;

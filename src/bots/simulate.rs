@@ -12,7 +12,8 @@ pub fn simulate(id: &str, rules: Rules, seed: Seed, bots: &[Bot]) -> Result<Game
         bots.iter().cycle().take(rules.seat_count()).map(|bot| Player::bot(bot.pin())).collect();
     let mut log = GameLog::new(Header::simulated(setup))
         .map_err(|fault| BotError::Unknown(fault.to_string()))?;
-    play_out(&mut log, &[])?;
+    let genomes: Vec<Record> = bots.iter().filter_map(Bot::genome).cloned().collect();
+    play_out(&mut log, &genomes)?;
     Ok(log)
 }
 

@@ -1,5 +1,6 @@
 //! What a server is started with.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroU16;
 use std::time::Duration;
 
@@ -17,6 +18,9 @@ pub struct Config {
     pub client_timeout: Duration,
     /// With a key, each move is answered with a signed checkpoint of its game.
     pub signing_key: Option<crate::tournament::SigningKey>,
+    /// Further bots that a new game can name, such as those of genome files. The server never opens
+    /// a path that a client names.
+    pub named_bots: BTreeMap<String, crate::bots::Bot>,
     /// Gets a line for each failure that is no client's fault. The default writes to standard error.
     pub report: fn(&str),
 }
@@ -34,6 +38,7 @@ impl Config {
             max_connections: Config::MAX_CONNECTIONS,
             client_timeout: Config::CLIENT_TIMEOUT,
             signing_key: None,
+            named_bots: BTreeMap::new(),
             report: |line| eprintln!("{}", crate::printable(line)),
         })
     }

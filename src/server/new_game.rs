@@ -6,6 +6,7 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use serde_json::Value;
 
+use super::Config;
 use super::app::App;
 use super::games::seat_tokens;
 use super::reply::{self, Refusal, Reply};
@@ -22,7 +23,8 @@ const DEFAULT_BOT: &str = "master";
 pub(super) async fn create(State(app): State<Arc<App>>, Token(token): Token, body: Body) -> Reply {
     app.require_operator(&token)?;
     app.blocking(move |app| {
-        let setup = setup(&body.json()?)?;
+        let setup = setup(&body.json()?, &app.config)?;
+        store_genomes(app, &setup)?;
         let id = setup.id.clone();
         let version = app.store.create_game(setup)?;
         app.bot_queue.push(&id);
@@ -34,7 +36,19 @@ pub(super) async fn create(State(app): State<Arc<App>>, Token(token): Token, bod
     .await
 }
 
-fn setup(body: &Value) -> Result<Setup, Refusal> {
+/// They are stored first, so that no stored game lacks its own.
+fn store_genomes(app: &App, setup: &Setup) -> Result<(), Refusal> {
+    let known: Vec<_> = app.config.named_bots.values().filter_map(Bot::genome).cloned().collect();
+    let pins = setup.players.iter().filter_map(|player| player.bot.as_ref());
+    let genomes: Vec<_> =
+        pins.filter_map(|pin| Bot::from_pin(pin, &known).ok()?.genome().cloned()).collect();
+    if !genomes.is_empty() {
+        app.store.add(&[], &genomes)?;
+    }
+    Ok(())
+}
+
+fn setup(body: &Value, config: &Config) -> Result<Setup, Refusal> {
     let body = known_keys(body, &["id", "regler", "spillere", "frø"])?;
     let random = || Seed::random().map_err(Refusal::internal);
     let id = match body.get("id").optional(game_id)? {
@@ -43,7 +57,9 @@ fn setup(body: &Value) -> Result<Setup, Refusal> {
     };
     let seed = body.get("frø").optional(seed)?.map_or_else(random, Ok)?;
     let mut setup = Setup::new(id, read::rules(body.get("regler"))?, Deals::Seeded(seed));
-    if let Some(players) = body.get("spillere").optional(|players| players.list(player))? {
+    if let Some(players) =
+        body.get("spillere").optional(|players| players.list(|it| player(it, config)))?
+    {
         setup.players = players;
     }
     Ok(setup)
@@ -62,25 +78,26 @@ fn seed(node: Node<'_>) -> Result<Seed, Fault> {
     seed.ok_or_else(|| node.error("expected a string of 64 hex digits"))
 }
 
-fn player(node: Node<'_>) -> Result<Player, Fault> {
+fn player(node: Node<'_>, config: &Config) -> Result<Player, Fault> {
     match node.value {
         Value::Null => Ok(Player::default()),
         Value::String(name) => Ok(Player::named(name)),
         Value::Object(_) => {
             node.expect_keys(&["name", "bot"])?;
             let name = node.get("name").optional(Node::string)?;
-            Ok(Player { name, bot: bot(node.get("bot"))?.map(|bot| bot.live().pin()) })
+            Ok(Player { name, bot: bot(node.get("bot"), config)?.map(|bot| bot.live().pin()) })
         }
         _ => Err(node.expected(r#"a name, or an object such as {"name":"Åse","bot":true}"#)),
     }
 }
 
-fn bot(node: Node<'_>) -> Result<Option<Bot>, Fault> {
+fn bot(node: Node<'_>, config: &Config) -> Result<Option<Bot>, Fault> {
     let name = match node.value {
         Value::Null | Value::Bool(false) => return Ok(None),
         Value::Bool(true) => DEFAULT_BOT,
         Value::String(name) => name,
         _ => return Err(node.expected("true, false or a bot's name")),
     };
-    name.parse().map(Some).map_err(|error| node.error(error))
+    let named = config.named_bots.get(name).cloned();
+    named.map_or_else(|| name.parse(), Ok).map(Some).map_err(|error| node.error(error))
 }

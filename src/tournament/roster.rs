@@ -94,10 +94,18 @@ pub fn read_roster(input: impl Read + Send) -> Result<Vec<Entrant>, TournamentEr
         entrants.push(Entrant {
             line: row.line,
             name,
-            bot: bot_column.and_then(|column| row.cell(column)).map(str::to_lowercase),
+            bot: bot_column.and_then(|column| row.cell(column)).map(bot_name),
         });
     }
     Ok(entrants)
+}
+
+/// In lower case, but for the path of a genome.
+fn bot_name(cell: &str) -> String {
+    match cell.split_once(':') {
+        Some((name, path)) if name.eq_ignore_ascii_case("neat") => format!("neat:{path}"),
+        _ => cell.to_lowercase(),
+    }
 }
 
 /// The rows that are not blank, with their cells trimmed.

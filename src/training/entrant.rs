@@ -3,7 +3,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use crate::bots::{Bot, BotError};
-use crate::log::BotPin;
+use crate::log::{BotPin, Record};
 use crate::rules::Seat;
 use crate::text::printable;
 
@@ -39,6 +39,14 @@ impl Entrant {
             Kind::Program { .. } => {
                 BotPin { name: "exec".into(), version: 1, settings: String::new() }
             }
+        }
+    }
+
+    /// See [`Bot::genome`].
+    pub fn genome(&self) -> Option<&Record> {
+        match &self.0 {
+            Kind::Bot(bot) => bot.genome(),
+            Kind::Program { .. } => None,
         }
     }
 

@@ -32,10 +32,10 @@ fn redealt(game: &Game, seat: Seat, pick: usize) -> Option<Game> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 60, rng_seed: RngSeed::Fixed(4), failure_persistence: None, max_shrink_iters: 0, ..Config::default() })]
+    #![proptest_config(Config { cases: 90, rng_seed: RngSeed::Fixed(4), failure_persistence: None, max_shrink_iters: 0, ..Config::default() })]
 
     #[test]
-    fn every_bot_plays_every_contract_legally_and_blind(rules in any_rules(), seed: u64, opening in 0..4usize, name in prop::sample::select([QUICK_BOTS, &["greedy", "random"]].concat())) {
+    fn every_bot_plays_every_contract_legally_and_blind(rules in any_rules(), seed: u64, opening in 0..4usize, name in prop::sample::select([QUICK_BOTS, &["greedy", "random", "neat"]].concat())) {
         let (bot, key) = (bot(name), Seed::for_simulation(seed));
         let mut game = Game::new(rules, Deals::Seeded(key)).unwrap();
         // Left to themselves, bots seldom come to the big contracts.

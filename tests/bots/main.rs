@@ -4,6 +4,7 @@
 mod agent;
 mod audits;
 mod laws;
+mod neat;
 mod recorded;
 
 use amerikaner_replay::bots::Bot;

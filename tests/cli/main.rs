@@ -15,6 +15,7 @@ mod import;
 mod limits;
 mod list;
 mod manuals;
+mod neat;
 mod play;
 mod replay;
 mod report;

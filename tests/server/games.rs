@@ -24,6 +24,23 @@ fn people_and_bots_play_a_whole_game() {
 }
 
 #[test]
+fn a_game_can_name_only_the_genome_files_that_the_operator_gave() {
+    let scratch = Scratch::new();
+    scratch.run("bot train neat --out run --population 1 --deals 2 --generations 1", 0);
+    scratch.write("other.genome", scratch.read("run/champion.genome"));
+    let server = Server::start(&scratch, "--genome run/champion.genome");
+    let players = |bot| json!(["Åse", { "bot": bot }, { "bot": "neat" }, { "bot": "greedy" }]);
+    let refused =
+        server.post("/games", OPERATOR, &json!({ "spillere": players("neat:other.genome") }));
+    assert_contains(&refused.json(400).to_string(), "no file is opened");
+
+    let tokens = server.create("g", players("neat:run/champion.genome"));
+    wait_until(|| server.step("g", &tokens));
+    scratch.write("g.jsonl", server.get("/games/g/log", &tokens[0]).body);
+    scratch.verify("g.jsonl --bots --require bots --require-finished", 0);
+}
+
+#[test]
 fn a_move_is_applied_once_however_often_it_is_sent() {
     let scratch = Scratch::new();
     let server = Server::start(&scratch, "");

@@ -1,12 +1,14 @@
 //! Arguments that several commands share.
 
+use std::fs::File;
+use std::io::Read;
 use std::num::NonZeroU16;
 use std::time::Duration;
 
 use amerikaner_replay::bots::Bot;
 use amerikaner_replay::training::Entrant;
 use amerikaner_replay::{Lang, Rules, Seat, Seed};
-use anyhow::Context;
+use anyhow::{Context, anyhow, ensure};
 
 pub fn lang(name: &str) -> Result<Lang, &'static str> {
     match name.to_ascii_lowercase().as_str() {
@@ -32,12 +34,31 @@ pub fn seat(text: &str) -> Result<Seat, &'static str> {
     text.parse().ok().and_then(Seat::new).ok_or("seats are numbered from 0 to 5")
 }
 
+/// Only here, on the user's own word, does a bot's name open a file.
 pub fn bot(name: &str) -> anyhow::Result<Bot> {
-    Ok(name.parse()?)
+    match (name.parse(), name.trim().strip_prefix("neat:")) {
+        (Err(_), Some(path)) => genome(path),
+        (parsed, _) => Ok(parsed?),
+    }
 }
 
 pub fn entrant(name: &str) -> anyhow::Result<Entrant> {
-    Ok(name.parse()?)
+    if name.trim().starts_with("neat:") { bot(name).map(Entrant::from) } else { Ok(name.parse()?) }
+}
+
+/// `neat` with the genome in this file.
+pub fn genome(path: &str) -> anyhow::Result<Bot> {
+    /// More than any genome, so that a wrong path such as a device is not read without end.
+    const TOO_LONG: usize = 1 << 20;
+    ensure!(!path.is_empty(), "a genome's file is missing, as in neat:run/champion.genome");
+    let read = || {
+        let mut bytes = Vec::new();
+        File::open(path)?.take(TOO_LONG as u64).read_to_end(&mut bytes)?;
+        ensure!(bytes.len() < TOO_LONG, "not a genome: it is too long");
+        Ok(Bot::from_genome(&bytes)?)
+    };
+    // On one line, since clap shows no chain of causes.
+    read().map_err(|error| anyhow!("{path}: {error}"))
 }
 
 pub fn count(text: &str) -> Result<u32, &'static str> {

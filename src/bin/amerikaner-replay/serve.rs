@@ -14,7 +14,7 @@ use anyhow::Context;
 use serde_json::json;
 
 use crate::output::{self, Exit, Out};
-use crate::{Common, inputs, tournament};
+use crate::{Common, args, inputs, tournament};
 
 const TOKEN_VARIABLE: &str = "AMERIKANER_TOKEN";
 const TOKEN_FILE: &str = "operator-token";
@@ -37,6 +37,9 @@ pub struct Args {
     /// Answer each move with a checkpoint of its game, signed with this secret key
     #[arg(long, value_name = "FILE")]
     key: Option<PathBuf>,
+    /// Let new games name the bot neat:FILE, spelt as here. Repeat it for each genome
+    #[arg(long, value_name = "FILE")]
+    genome: Vec<String>,
     /// Answer connections beyond this many with 503
     #[arg(long, value_name = "N", default_value_t = Config::MAX_CONNECTIONS)]
     max_connections: NonZeroU16,
@@ -54,9 +57,12 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     // Read first, so that a bad token leaves no new store behind.
     let given = given_token(args.token_file.as_deref())?;
     let signing_key = args.key.map(|path| tournament::read(&path, SigningKey::read)).transpose()?;
+    let named = |path: &String| anyhow::Ok((format!("neat:{path}"), args::genome(path)?));
+    let named_bots = args.genome.iter().map(named).collect::<Result<_, _>>()?;
     let store = inputs::open_store(&args.store, true)?;
     let mut config = given.map_or_else(|| stored_token(&store, &args.store), Ok)?;
     config.signing_key = signing_key;
+    config.named_bots = named_bots;
     config.max_connections = args.max_connections;
     config.client_timeout = Duration::from_secs(args.client_timeout);
     config.report = |line| output::complain(line);

@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use amerikaner_replay::Seed;
 use amerikaner_replay::json::JsonLogWriter;
-use amerikaner_replay::log::GameLog;
+use amerikaner_replay::log::{GameLog, Record};
 use amerikaner_replay::training::{self, Entrant};
 use rayon::prelude::*;
 
@@ -47,17 +47,24 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
         "--bots names {} bots for {seats} seats",
         args.bots.len()
     );
+    let mut genomes: Vec<Record> = args.bots.iter().filter_map(Entrant::genome).cloned().collect();
+    genomes.sort_by(|a, b| a.data().cmp(b.data()));
+    genomes.dedup();
     if let Some(location) = &args.store {
-        let mut importer = Importer::new(inputs::open_store(location, true)?);
+        let store = inputs::open_store(location, true)?;
+        store.add(&[], &genomes)?;
+        let mut importer = Importer::new(store);
         play(&args, |log| importer.game(log).map(|()| true))?;
         return importer.finish(common, out);
     }
     match args.out.as_deref().filter(|&path| path != Path::new("-")) {
         Some(path) => export::write_log(path, false, out, |writer| {
+            genomes.iter().try_for_each(|genome| writer.record(genome))?;
             play(&args, |log| Ok(writer.game(&log).map(|()| true)?))
         })?,
         None => {
             let mut writer = JsonLogWriter::new(out);
+            genomes.iter().try_for_each(|genome| writer.record(genome))?;
             play(&args, |log| Ok(writer.game(&log).map(|()| !writer.get_ref().is_closed())?))?;
             writer.finish()?;
         }

@@ -63,6 +63,8 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
         Some(log) => (log, true),
         None => {
             let id = args.game.clone().map_or_else(|| saved::free_id(&store), Ok)?;
+            let genomes: Vec<_> = args.bots.iter().filter_map(Bot::genome).cloned().collect();
+            store.add(&[], &genomes)?;
             (saved::new_game(&args, &id)?, false)
         }
     };

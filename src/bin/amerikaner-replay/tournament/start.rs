@@ -1,10 +1,13 @@
 use std::path::PathBuf;
 
+use amerikaner_replay::bots::Bot;
+use amerikaner_replay::log::Record;
 use amerikaner_replay::store::{Added, StoreError};
 use amerikaner_replay::tournament::Commitment;
+use anyhow::Context;
 
 use crate::output::{Exit, Failure, Out, counted};
-use crate::{Common, inputs};
+use crate::{Common, args, inputs};
 
 /// Create the promised games, once the outside value is known
 #[derive(clap::Args)]
@@ -25,11 +28,31 @@ pub struct Args {
     /// The store, which is made if it is new
     #[arg(long)]
     store: PathBuf,
+    /// A genome that the roster named as neat:FILE. Repeat it for each
+    #[arg(long, value_name = "FILE", value_parser = args::genome)]
+    genome: Vec<Bot>,
+}
+
+/// The genomes that the commitment pins by their hashes.
+fn genomes(commitment: &Commitment, given: &[Bot]) -> anyhow::Result<Vec<Record>> {
+    let given: Vec<Record> = given.iter().filter_map(Bot::genome).cloned().collect();
+    let mut pinned = Vec::new();
+    for player in &commitment.plan().players {
+        let Some(pin) = player.bot.as_ref().filter(|pin| pin.name() == "neat") else { continue };
+        let bot = Bot::from_pin(pin, &given).ok().with_context(|| {
+            let name = player.name.as_deref().unwrap_or_default();
+            format!("{name:?} plays as {pin}; give that genome's file with --genome")
+        })?;
+        pinned.extend(bot.genome().filter(|genome| !pinned.contains(*genome)).cloned());
+    }
+    Ok(pinned)
 }
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
     let (commitment, _) = super::read(&args.commitment, Commitment::read)?;
     let games = commitment.games(&super::read_secret(&args.secret)?, &args.outside_value)?;
+    let mut records = genomes(&commitment, &args.genome)?;
+    records.push(commitment.record());
     let store = inputs::open_store(&args.store, true)?;
     // Checked first, so that a tournament is stored whole or not at all.
     for game in &games {
@@ -39,7 +62,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
             Err(error) => return Err(error.into()),
         }
     }
-    let added = store.add(&games, &[commitment.record()])?;
+    let added = store.add(&games, &records)?;
     // In a database, another process can come between.
     if let Some(place) = added.iter().position(|&added| added == Added::IdTaken) {
         return Err(id_taken(games[place].id()));
