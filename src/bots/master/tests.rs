@@ -109,9 +109,11 @@ fn beliefs_keep_a_world_possible_and_find_more_cards_than_chance() {
 
 #[test]
 fn a_partner_spoils_only_a_contract_that_would_win_the_game_for_the_declarer() {
-    for (target, spoils) in [(100, false), (17, false), (16, true)] {
+    // In a game of one round the loss would not save him either.
+    let games = [(100, None, false), (17, None, false), (16, None, true), (16, Some(1), false)];
+    for (target, rounds, spoils) in games {
         let mut switches = Rules::STANDARD.switches();
-        switches.target = target;
+        (switches.target, switches.rounds) = (target, rounds);
         let game = Game::new(Rules::new(switches).unwrap(), Deals::Seeded(Seed::for_simulation(1)))
             .unwrap();
         let (table, declarer) = (game.table(), game.table().dealer());

@@ -44,21 +44,22 @@ impl Worth {
         (lead + 3 * (chance - self.chance) * self.game / 1000) / 4
     }
 
-    /// `round`, with this seat as the spoiler if its own side's contract would win the game for another.
+    /// `round`, with this seat as the spoiler if its own side's contract would win the game for its
+    /// ally, and it is better off with the loss.
     pub(super) fn aim(&self, mut round: Round) -> Round {
-        let declarer = round.contract.declarer;
-        if self.minds_score && (self.seat == declarer || Some(self.seat) == round.partner) {
-            let mut all_tricks = PerSeat::new(round.rules.seat_count());
-            all_tricks[declarer.index()] = round.rules.tricks() as u8;
-            let made = RoundResult::new(&round.rules, round.contract, round.partner, all_tricks);
-            let winner = round.rules.winner(
-                &self.scores_after(&made),
-                self.table.rounds_played() + 1,
-                &made,
-            );
-            let is_ally = |winner| winner == declarer || Some(winner) == round.partner;
+        let Round { rules, contract, partner, .. } = round;
+        let ally = if self.seat == contract.declarer { partner } else { Some(contract.declarer) };
+        if self.minds_score && (self.seat == contract.declarer || Some(self.seat) == partner) {
+            let outcome = |tricks| {
+                let mut tricks_won = PerSeat::new(rules.seat_count());
+                tricks_won[contract.declarer.index()] = tricks;
+                RoundResult::new(&rules, contract, partner, tricks_won)
+            };
+            let (made, played) = (outcome(rules.tricks() as u8), self.table.rounds_played() + 1);
+            let ally_wins =
+                ally.is_some() && rules.winner(&self.scores_after(&made), played, &made) == ally;
             round.spoiler =
-                winner.filter(|&winner| winner != self.seat && is_ally(winner)).map(|_| self.seat);
+                Some(self.seat).filter(|_| ally_wins && self.of(&outcome(0)) > self.of(&made));
         }
         round
     }
