@@ -26,7 +26,7 @@ use crate::solver::Stopped;
 /// The hands that are tried for a seat that has bid, and for one that has only passed, to pick one that fits.
 const TRIES: [usize; 2] = [16, 4];
 
-const TRUST: Trust = Trust { moves: 4, doublings: 12, points: 20 };
+const TRUST: Trust = Trust { moves: 4, doublings: 12, points: 40 };
 
 struct WhichBid {
     rules: Rules,

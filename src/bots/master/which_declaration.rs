@@ -20,7 +20,7 @@ use crate::engine::{Action, Call, Contract, Phase};
 use crate::rules::Rules;
 use crate::solver::Stopped;
 
-const TRUST: Trust = Trust { moves: 16, doublings: 6, points: 20 };
+const TRUST: Trust = Trust { moves: 16, doublings: 6, points: 40 };
 
 struct WhichDeclaration {
     rules: Rules,
