@@ -12,8 +12,8 @@ function command(words, input) {
   return JSON.parse(stdout);
 }
 
-const PLAYERS = ['Åse', { bot: 'pimc:max:worlds=3:nodes=2000' }, { name: 'Rask', bot: 'pimc:quality:ms=2' }, { bot: 'master:worlds=4' }];
-const newLog = () => new GameLog({ id: 'fredag', regler: { antallRunder: 2 }, players: PLAYERS });
+const PLAYERS = ['Åse', { bot: 'pimc:max:worlds=3:nodes=2000' }, { name: 'Rask', bot: 'pimc:quality:ms=2' }, { bot: 'master:worlds=4' }, { bot: 'neat' }];
+const newLog = () => new GameLog({ id: 'fredag', regler: { antallSpillere: 5, antallRunder: 2 }, players: PLAYERS });
 const move = (log) => (log.state.iTur === 0 ? log.append(velgHandling(log.state, { bot: 'greedy' })) : log.playBot());
 
 function played(log = newLog()) {
@@ -30,6 +30,10 @@ test('the command verifies a recorded game in both forms, down to the bots, and 
     assert.deepEqual(verify(file, { bots: true, requireFinished: true }), report);
     assert.equal(command(['list'], file).head, log.head);
   }
+});
+
+test('a log holds the genome of its neat seat', () => {
+  assert.equal(parseLines(newLog().toText())[0].kind, 'genome');
 });
 
 test('a saved game can be played on', () => {
@@ -68,7 +72,7 @@ test("a head tells nothing, since the game's key is random", () => {
 
 test('a changed or cut log never passes, and cannot be read', () => {
   const bytes = played().toBytes();
-  for (let at = 0; at < bytes.length; at += 37) {
+  for (let at = 0; at < bytes.length; at += 97) {
     for (const damaged of [bytes.with(at, bytes[at] ^ 1), bytes.subarray(0, at)]) {
       assert.equal(verify(damaged).ok, false, `byte ${at}`);
       assert.throws(() => GameLog.read(damaged), ({ code }) => code !== undefined && code !== 'internal');

@@ -82,8 +82,13 @@ pub fn new(request: &Request<'_>) -> Result<Answer, Refusal> {
     if let Some(players) = message::read::<Option<Vec<Value>>>("players", &options["players"])? {
         setup.players = players.iter().map(player).collect::<Result<_, _>>()?;
     }
-    let log = GameLog::new(Header::live(setup, request.entropy("key")?))?;
-    let file = File { records: Vec::new(), log };
+    // With its genome, a program that ships another network can still audit the game.
+    let mut records = Vec::new();
+    for pin in setup.players.iter().filter_map(|player| player.bot.as_ref()) {
+        let genome = Bot::from_pin(pin, &[])?.genome().cloned();
+        records.extend(genome.filter(|genome| !records.contains(genome)));
+    }
+    let file = File { records, log: GameLog::new(Header::live(setup, request.entropy("key")?))? };
     Ok(Answer { data: file.bytes(), ..Answer::of(&file.summary()) })
 }
 
