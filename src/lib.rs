@@ -26,6 +26,8 @@ mod text;
 
 #[cfg(feature = "bots")]
 pub mod bots;
+#[doc(hidden)]
+pub mod internal;
 pub mod json;
 pub mod log;
 #[cfg(feature = "cli")]
@@ -51,4 +53,4 @@ pub use engine::{
 pub use rules::{
     Amerikaner, Bid, FirstBid, PerSeat, Points, Rules, RulesError, Seat, Switches, WinnerRule,
 };
-pub use text::{Lang, printable};
+pub use text::Lang;

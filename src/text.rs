@@ -17,6 +17,7 @@ pub enum Lang {
 
 impl Lang {
     /// The one of two texts that is in this language.
+    #[doc(hidden)]
     pub fn pick<T>(self, english: T, norwegian: T) -> T {
         match self {
             Lang::English => english,
@@ -25,6 +26,7 @@ impl Lang {
     }
 
     /// A suit's name.
+    #[doc(hidden)]
     pub fn suit(self, suit: Suit) -> &'static str {
         self.pick(["spades", "hearts", "diamonds", "clubs"], ["spar", "hjerter", "ruter", "kløver"])
             [suit.index()]
@@ -45,7 +47,7 @@ pub(crate) use say;
 /// The text with every character escaped that could steer a terminal or reorder a line.
 ///
 /// ```
-/// assert_eq!(amerikaner_replay::printable("Åse\u{1b}[2J"), "Åse\\u{1b}[2J");
+/// assert_eq!(amerikaner_replay::internal::printable("Åse\u{1b}[2J"), "Åse\\u{1b}[2J");
 /// ```
 pub fn printable(text: &str) -> Cow<'_, str> {
     let steers = |sign: char| {

@@ -91,6 +91,7 @@ impl Agent {
     }
 
     /// How many worlds are banked for this view.
+    #[doc(hidden)]
     pub fn banked(&self, view: &View) -> u32 {
         self.bank.iter().find(|(banked, ..)| banked == view).map_or(0, |(.., study)| study.worlds())
     }

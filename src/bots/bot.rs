@@ -145,12 +145,6 @@ impl Bot {
         self.settings()?.millis.map(|millis| Duration::from_millis(millis.into()))
     }
 
-    /// Whether neither a clock nor a node cap has a say in its moves.
-    pub fn does_fixed_work(&self) -> bool {
-        self.settings()
-            .is_none_or(|settings| settings.millis.is_none() && settings.node_cap.is_none())
-    }
-
     /// The bot's move. `key` is the seat's, from [`crate::log::GameLog::bot_key`]. Without a time
     /// budget, equal arguments give an equal decision, on any platform and any number of threads.
     pub fn decide(&self, view: &View, key: &Seed) -> Result<Decision, BotError> {

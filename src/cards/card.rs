@@ -35,7 +35,7 @@ impl Suit {
     }
 
     /// The suit with this initial or symbol, in either letter case.
-    pub fn from_char(sign: char) -> Option<Suit> {
+    pub(crate) fn from_char(sign: char) -> Option<Suit> {
         Suit::ALL
             .into_iter()
             .find(|suit| suit.letter() == sign.to_ascii_uppercase() || suit.symbol() == sign)

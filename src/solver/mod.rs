@@ -25,7 +25,7 @@ mod order;
 mod position;
 mod queries;
 mod ranking;
-mod read;
+pub(crate) mod read;
 mod search;
 mod sure_tricks;
 mod table;
@@ -34,4 +34,3 @@ mod tests;
 
 pub use position::{Layout, Position, PositionError};
 pub use queries::{Solver, Stopped};
-pub use read::{Problem, read_positions};

@@ -182,6 +182,7 @@ impl Store {
 
     /// Stores a record that was made from a store of `known` records, such as a seal that names the one
     /// before it. If another record has come since, nothing is stored and the answer is false.
+    #[doc(hidden)]
     pub fn add_record_after(&self, record: &Record, known: usize) -> Result<bool, StoreError> {
         let written = self.0.backend.write(&[], std::slice::from_ref(record), Some(known))?;
         Ok(written == Written::Stored)
@@ -189,6 +190,7 @@ impl Store {
 
     /// The operator's token that a database keeps for all its servers, made at the first call. A folder
     /// keeps none.
+    #[doc(hidden)]
     pub fn operator_token(&self) -> Result<Option<String>, StoreError> {
         self.0.backend.operator_token()
     }

@@ -31,7 +31,7 @@ mod feed;
 mod handle;
 mod live;
 mod local;
-mod location;
+pub(crate) mod location;
 #[cfg(feature = "postgres")]
 mod postgres;
 mod repair;
@@ -42,7 +42,7 @@ pub use error::StoreError;
 pub use feed::{Feed, Update};
 pub use handle::{Added, Store};
 pub use live::{Outcome, Submission, Version};
-pub use location::{display_name, is_url};
+pub use location::display_name;
 pub use repair::{Repaired, repair};
 pub use snapshot::Snapshot;
 pub use summary::{Filter, Summary};

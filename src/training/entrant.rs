@@ -33,6 +33,7 @@ impl Entrant {
     }
 
     /// What a game's header records. A command is left out, since it may hold paths or secrets.
+    #[doc(hidden)]
     pub fn pin(&self) -> BotPin {
         match &self.0 {
             Kind::Bot(bot) => bot.pin(),
@@ -43,6 +44,7 @@ impl Entrant {
     }
 
     /// See [`Bot::genome`].
+    #[doc(hidden)]
     pub fn genome(&self) -> Option<&Record> {
         match &self.0 {
             Kind::Bot(bot) => bot.genome(),
@@ -51,6 +53,7 @@ impl Entrant {
     }
 
     /// The command of an outside program.
+    #[doc(hidden)]
     pub fn command(&self) -> Option<&str> {
         match &self.0 {
             Kind::Bot(_) => None,
@@ -59,6 +62,7 @@ impl Entrant {
     }
 
     /// Whether it thinks against a clock on all threads, so that games beside it would weaken it.
+    #[doc(hidden)]
     pub fn needs_all_threads(&self) -> bool {
         matches!(&self.0, Kind::Bot(bot) if bot.time_budget().is_some())
     }

@@ -16,18 +16,15 @@
 mod arena;
 mod entrant;
 mod estimate;
-mod master;
-mod neat;
+pub(crate) mod master;
+pub(crate) mod neat;
 mod program;
 mod round;
-mod simulate;
+pub(crate) mod simulate;
 mod strength;
 mod trials;
 
 pub use arena::{Arena, Conduct, DealsOutcome, GamesOutcome};
 pub use entrant::{Entrant, Forfeit};
 pub use estimate::Estimate;
-pub use master::{MasterWeights, fit_master};
-pub use neat::{CheckpointError, Evolution, Generation};
-pub use simulate::simulate;
 pub use strength::{Strength, strength};

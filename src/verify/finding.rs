@@ -41,6 +41,7 @@ impl Finding {
     }
 
     /// Something that stood in the way of checking. It does not say that anything is wrong.
+    #[doc(hidden)]
     pub fn unchecked(code: &'static str, message: impl ToString) -> Finding {
         Finding { unchecked: true, ..Finding::new(code, message) }
     }

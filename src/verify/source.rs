@@ -108,6 +108,7 @@ impl<'a> Source<'a> {
     }
 
     /// A source that could not be opened, and holds only that problem.
+    #[doc(hidden)]
     pub fn failed(name: &str, problem: Finding) -> Source<'a> {
         let mut source = Source::new(name, Box::new(std::iter::empty()));
         source.preface.push(source.reader.problem(problem));

@@ -1,8 +1,9 @@
 //! The shipped champion, other genomes, and what training makes of random ones.
 
 use amerikaner_replay::bots::{Bot, BotError, simulate};
+use amerikaner_replay::internal::Evolution;
 use amerikaner_replay::log::LogWriter;
-use amerikaner_replay::training::{Arena, DealsOutcome, Evolution};
+use amerikaner_replay::training::{Arena, DealsOutcome};
 use amerikaner_replay::*;
 
 use crate::{audit, audit_bytes, bot, one_round};

@@ -17,6 +17,7 @@ mod list;
 mod manuals;
 mod neat;
 mod play;
+mod released;
 mod replay;
 mod report;
 mod saved_files;

@@ -4,7 +4,7 @@ use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use amerikaner_replay::Seed;
-use amerikaner_replay::training::Evolution;
+use amerikaner_replay::internal::Evolution;
 use serde_json::Value;
 
 use crate::schemas::assert_described;

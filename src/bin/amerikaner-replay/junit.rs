@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 use std::io::{self, Write};
 
+use amerikaner_replay::Lang;
+use amerikaner_replay::internal::printable;
 use amerikaner_replay::verify::Report;
-use amerikaner_replay::{Lang, printable};
 
 /// `valid_games` are the source and id of each game whose rules and hashes held.
 pub fn write(

@@ -1,9 +1,10 @@
 use std::path::PathBuf;
 
+use amerikaner_replay::Lang;
+use amerikaner_replay::internal::printable;
 use amerikaner_replay::log::{GameLog, Status};
 use amerikaner_replay::store::{Filter, Summary};
 use amerikaner_replay::verify::Item;
-use amerikaner_replay::{Lang, printable};
 
 use crate::output::{self, BOLD, Exit, Out};
 use crate::{Common, inputs};

@@ -1,7 +1,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use amerikaner_replay::printable;
+use amerikaner_replay::internal::printable;
 use anyhow::Context;
 use clap::builder::Resettable;
 use clap::{Command, CommandFactory};

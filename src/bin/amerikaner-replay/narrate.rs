@@ -1,8 +1,9 @@
 //! A game in words, for the terminal.
 
 use amerikaner_replay::bots::Decision;
+use amerikaner_replay::internal::printable;
 use amerikaner_replay::log::{Change, GameLog, Step, Verdict};
-use amerikaner_replay::{Action, Card, CardSet, Event, Game, Lang, Points, Seat, Suit, printable};
+use amerikaner_replay::{Action, Card, CardSet, Event, Game, Lang, Points, Seat, Suit};
 
 use crate::output::{BOLD, DIM, RED};
 

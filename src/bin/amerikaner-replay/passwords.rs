@@ -3,8 +3,8 @@
 use std::env;
 use std::ffi::OsString;
 
-use amerikaner_replay::printable;
-use amerikaner_replay::store::{display_name, is_url};
+use amerikaner_replay::internal::{is_url, printable};
+use amerikaner_replay::store::display_name;
 use clap::Parser;
 
 /// The URL that an argument is, or that it gives as in `--store=URL`.

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
-use amerikaner_replay::{printable, store};
+use amerikaner_replay::internal::printable;
+use amerikaner_replay::store;
 
 use crate::Common;
 use crate::output::{BAD, Exit, Out, counted};

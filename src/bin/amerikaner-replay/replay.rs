@@ -1,9 +1,10 @@
 use std::io;
 use std::path::PathBuf;
 
+use amerikaner_replay::internal::printable;
 use amerikaner_replay::json::{TranscriptOptions, write_transcript};
 use amerikaner_replay::log::{Change, GameLog, Verdict};
-use amerikaner_replay::{Lang, Phase, Seat, printable};
+use amerikaner_replay::{Lang, Phase, Seat};
 
 use crate::narrate::{self, Narrator};
 use crate::output::{BOLD, Exit, Failure, Out};

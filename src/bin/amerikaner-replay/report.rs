@@ -1,9 +1,10 @@
 use std::path::PathBuf;
 
+use amerikaner_replay::internal::printable;
 use amerikaner_replay::log::{Origin, Status};
 use amerikaner_replay::store::Snapshot;
 use amerikaner_replay::verify::Audit;
-use amerikaner_replay::{Lang, printable, report};
+use amerikaner_replay::{Lang, report};
 use anyhow::{Context, ensure};
 use indicatif::ProgressBar;
 

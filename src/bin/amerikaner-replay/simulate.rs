@@ -1,9 +1,10 @@
 use std::path::{Path, PathBuf};
 
 use amerikaner_replay::Seed;
+use amerikaner_replay::internal;
 use amerikaner_replay::json::JsonLogWriter;
 use amerikaner_replay::log::{GameLog, Record};
-use amerikaner_replay::training::{self, Entrant};
+use amerikaner_replay::training::Entrant;
 use rayon::prelude::*;
 
 use crate::args::{self, RulesArgs, TimeLimit};
@@ -88,7 +89,7 @@ fn play(args: &Args, mut take: impl FnMut(GameLog) -> anyhow::Result<bool>) -> a
             (first..args.games.min(first.saturating_add(batch))).into_par_iter().map(|number| {
                 let id = format!("sim-{}-{:06}", &tag[..8], number + 1);
                 let game =
-                    training::simulate(&id, rules, args.seed.derive("game", number), &entrants);
+                    internal::simulate(&id, rules, args.seed.derive("game", number), &entrants);
                 bar.inc(1);
                 game
             });

@@ -3,8 +3,9 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use amerikaner_replay::solver::{Position, Problem, Solver, Stopped, read_positions};
-use amerikaner_replay::{Card, printable};
+use amerikaner_replay::Card;
+use amerikaner_replay::internal::{Problem, printable, read_positions};
+use amerikaner_replay::solver::{Position, Solver, Stopped};
 use anyhow::Context;
 use rayon::prelude::*;
 use serde::Serialize;

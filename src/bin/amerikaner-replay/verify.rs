@@ -1,9 +1,10 @@
 use std::io;
 use std::path::PathBuf;
 
+use amerikaner_replay::Lang;
+use amerikaner_replay::internal::printable;
 use amerikaner_replay::store::Snapshot;
 use amerikaner_replay::verify::{Audit, BotCounts, Level, Newer, Report};
-use amerikaner_replay::{Lang, printable};
 
 use crate::output::{self, BAD, DIM, Exit, GOOD, Out, WARN, counted};
 use crate::proof_args::ProofArgs;

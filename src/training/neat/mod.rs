@@ -43,7 +43,7 @@ const CURVE_DEALS: u32 = 5;
 ///
 /// ```
 /// use amerikaner_replay::Seed;
-/// use amerikaner_replay::training::Evolution;
+/// use amerikaner_replay::internal::Evolution;
 ///
 /// let mut run = Evolution::new(Seed::for_simulation(1), 8, 2);
 /// run.advance();

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use amerikaner_replay::bots::{self, BotError};
-use amerikaner_replay::printable;
+use amerikaner_replay::internal::printable;
 use anyhow::Context;
 
 use crate::output::{BAD, Exit, Failure, GOOD, Out};

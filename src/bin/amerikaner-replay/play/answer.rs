@@ -1,6 +1,7 @@
 //! What a typed line means. Whether a move is legal is for the engine to say.
 
-use amerikaner_replay::{Action, Bid, Card, CardSet, Lang, Legal, Suit, printable};
+use amerikaner_replay::internal::printable;
+use amerikaner_replay::{Action, Bid, Card, CardSet, Lang, Legal, Suit};
 
 use super::prompt::numbered;
 use crate::narrate::say;

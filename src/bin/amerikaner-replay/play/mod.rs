@@ -9,8 +9,9 @@ mod sitting;
 use std::path::PathBuf;
 
 use amerikaner_replay::bots::Bot;
+use amerikaner_replay::internal::printable;
 use amerikaner_replay::store::display_name;
-use amerikaner_replay::{Seat, Seed, printable};
+use amerikaner_replay::{Seat, Seed};
 
 use crate::args::{self, RulesArgs};
 use crate::narrate::say;

@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 
+use amerikaner_replay::Seed;
+use amerikaner_replay::internal::printable;
 use amerikaner_replay::log::Player;
 use amerikaner_replay::tournament::{Commitment, Entrant, Plan, read_roster};
-use amerikaner_replay::{Seed, printable};
 use anyhow::Context;
 
 use crate::Common;

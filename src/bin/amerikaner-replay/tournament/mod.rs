@@ -93,7 +93,7 @@ fn tell(
     if common.json {
         out.json(&json)
     } else {
-        writeln!(out, "{}", amerikaner_replay::printable(&text))
+        writeln!(out, "{}", amerikaner_replay::internal::printable(&text))
     }
     .map_err(Into::into)
 }

@@ -1,8 +1,9 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use amerikaner_replay::internal::printable;
 use amerikaner_replay::tournament::{Commitment, Standing, Standings};
-use amerikaner_replay::{Lang, Points, printable};
+use amerikaner_replay::{Lang, Points};
 
 use crate::output::{self, BOLD, Exit, Failure, Out};
 use crate::{Common, inputs};

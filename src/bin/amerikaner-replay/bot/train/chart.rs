@@ -1,6 +1,6 @@
 //! The learning curve of `neat` as a picture.
 
-use amerikaner_replay::training::Generation;
+use amerikaner_replay::internal::Generation;
 
 const WIDTH: usize = 720;
 /// The height of a panel with its title and axis, and the edges of its plot.

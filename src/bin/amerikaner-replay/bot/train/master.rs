@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use amerikaner_replay::Seed;
-use amerikaner_replay::training::fit_master;
+use amerikaner_replay::internal::fit_master;
 
 use crate::output::{self, Exit, Out};
 use crate::{Common, args};

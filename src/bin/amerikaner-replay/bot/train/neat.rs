@@ -1,8 +1,8 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use amerikaner_replay::training::{Evolution, Generation};
-use amerikaner_replay::{Seed, printable};
+use amerikaner_replay::Seed;
+use amerikaner_replay::internal::{Evolution, Generation, printable};
 use anyhow::{Context, ensure};
 
 use super::chart;
