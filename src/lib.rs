@@ -20,14 +20,16 @@
 mod cards;
 mod deal;
 mod engine;
+mod lang;
 mod parallel;
+#[cfg(any(feature = "server", feature = "training"))]
+mod printable;
 mod rules;
-mod text;
 
 #[cfg(feature = "bots")]
 pub mod bots;
-#[doc(hidden)]
-pub mod internal;
+#[cfg(feature = "cli")]
+pub mod cli;
 pub mod json;
 pub mod log;
 #[cfg(feature = "cli")]
@@ -50,7 +52,7 @@ pub use engine::{
     Action, Call, Contract, Event, Events, Game, Illegal, Legal, Phase, RoundResult, Table, Trick,
     View,
 };
+pub use lang::Lang;
 pub use rules::{
     Amerikaner, Bid, FirstBid, PerSeat, Points, Rules, RulesError, Seat, Switches, WinnerRule,
 };
-pub use text::Lang;

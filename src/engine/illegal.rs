@@ -2,8 +2,8 @@ use std::fmt;
 
 use super::Phase;
 use crate::cards::{Card, Suit};
+use crate::lang::{Lang, say};
 use crate::rules::{Bid, Seat};
-use crate::text::{Lang, say};
 
 /// Why an action is refused.
 ///

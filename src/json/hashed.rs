@@ -8,7 +8,7 @@ use super::read;
 use crate::log::file::Trailer;
 use crate::log::items::put_item;
 use crate::log::{
-    BotPin, Change, Command, Entry, FORMAT_VERSION, Fault, Header, Player, RULES_VERSION, Receipt,
+    BotPin, Change, Command, Entry, FILE_VERSION, Fault, Header, Player, RULES_VERSION, Receipt,
 };
 use crate::log::{Record, RecordKind, Ruling, Setup, Verdict, wire};
 use crate::rules::Rules;
@@ -31,11 +31,7 @@ pub(crate) fn part(value: &serde_json::Value) -> Option<Result<Part, Fault>> {
 
 fn read_part(node: Node<'_>) -> Result<Part, Fault> {
     node.get("format").named(&[(FORMAT, ())])?;
-    wire::check_version(
-        "format version",
-        node.get("version").whole(0..=u64::MAX)?,
-        FORMAT_VERSION,
-    )?;
+    wire::check_version("format version", node.get("version").whole(0..=u64::MAX)?, FILE_VERSION)?;
     match &*kind(node)? {
         "game" => Ok(Part::Game),
         "end" => {

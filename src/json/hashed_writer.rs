@@ -7,7 +7,7 @@ use super::names::{ORIGINS, name_of};
 use super::write::Source;
 use crate::log::file::{GAME, RECORD, Tally, Trailer};
 use crate::log::{
-    BotPin, Change, Command, Entry, FORMAT_VERSION, GameLog, Hash, Player, RULES_VERSION, Receipt,
+    BotPin, Change, Command, Entry, FILE_VERSION, GameLog, Hash, Player, RULES_VERSION, Receipt,
 };
 use crate::log::{Record, RecordKind, Ruling, Verdict};
 
@@ -84,7 +84,7 @@ impl Serialize for Line<'_> {
                 let (header, setup) = (log.header(), log.header().setup());
                 object!(out, {
                     "format": FORMAT,
-                    "version": FORMAT_VERSION,
+                    "version": FILE_VERSION,
                     "kind": "game",
                     "rulesVersion": RULES_VERSION,
                     "id": setup.id,
@@ -116,12 +116,12 @@ impl Serialize for Line<'_> {
             }
             Line::Record(record) => object!(out, {
                 "format": FORMAT,
-                "version": FORMAT_VERSION,
+                "version": FILE_VERSION,
                 "kind": name_of(&RecordKind::NAMED, record.kind()),
                 "data": hex::encode(record.data()),
             }),
             Line::End(Trailer { games, records, digest }) => object!(out, {
-                "format": FORMAT, "version": FORMAT_VERSION, "kind": "end", "games": games, "records": records, "digest": digest,
+                "format": FORMAT, "version": FILE_VERSION, "kind": "end", "games": games, "records": records, "digest": digest,
             }),
         }
     }

@@ -1,4 +1,5 @@
 use super::fault::{check_id, check_length};
+use super::kinds::Effect;
 use super::{Fault, MAX_NAME_BYTES, MAX_REASON_BYTES, Player};
 use crate::deal::Deal;
 use crate::engine::Action;
@@ -114,10 +115,7 @@ impl Entry {
     /// The move, if this entry is one.
     #[inline]
     pub fn action(&self) -> Option<Action> {
-        match self.change {
-            Change::Action(action) => Some(action),
-            _ => None,
-        }
+        if let Effect::Move(action) = self.change.effect() { Some(action) } else { None }
     }
 
     #[inline]

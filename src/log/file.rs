@@ -4,12 +4,12 @@ use std::io::{self, Read, Write};
 
 use serde_bytes::ByteArray;
 
-use super::{FORMAT_VERSION, Fault, GameLog, Hash, MAX_GAME_BYTES, Record, wire};
+use super::{FILE_VERSION, Fault, GameLog, Hash, MAX_GAME_BYTES, Record, wire};
 
 pub(crate) const MAGIC: &[u8; 5] = b"AMLOG";
 /// The version is repeated inverted, so that a flipped bit is not taken for a newer format.
 pub(crate) const PREAMBLE: [u8; 8] =
-    [b'A', b'M', b'L', b'O', b'G', FORMAT_VERSION, !FORMAT_VERSION, b'\n'];
+    [b'A', b'M', b'L', b'O', b'G', FILE_VERSION, !FILE_VERSION, b'\n'];
 
 pub(crate) const GAME: u8 = b'G';
 pub(crate) const RECORD: u8 = b'R';
@@ -70,7 +70,7 @@ impl Tally {
 pub(crate) fn check_preamble(bytes: &[u8]) -> Result<(), Fault> {
     match *bytes {
         [b'A', b'M', b'L', b'O', b'G', version, inverted, b'\n'] if inverted == !version => {
-            wire::check_version("format version", version.into(), FORMAT_VERSION)
+            wire::check_version("format version", version.into(), FILE_VERSION)
         }
         _ if PREAMBLE.starts_with(bytes) => Err(cut_short()),
         _ => Err(Fault::malformed("the file does not start as a log file does")),

@@ -2,14 +2,14 @@ use std::collections::HashMap;
 use std::fmt;
 
 use super::items::{items, put_item, take_item};
+use super::kinds::Effect;
 use super::{
-    Change, Command, Entry, Fault, Hash, Header, MAX_ENTRY_BYTES, MAX_GAME_BYTES, Player, Ruling,
-    Verdict, wire,
+    Command, Entry, Fault, Hash, Header, MAX_ENTRY_BYTES, MAX_GAME_BYTES, Player, Ruling, wire,
 };
 use crate::deal::Seed;
 use crate::engine::{Event, Events, Game, Phase};
+use crate::lang::Lang;
 use crate::rules::Seat;
-use crate::text::{Lang, say};
 
 /// Where a recorded game stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -179,28 +179,29 @@ impl GameLog {
                 return Err(Fault::CommandReused(command.id.clone()));
             }
         }
-        match &entry.change {
-            Change::Action(action) if self.ended.is_none() => {
+        let effect = entry.change.effect();
+        match effect {
+            Effect::Move(action) if self.ended.is_none() => {
                 self.game
-                    .step(*action, emit)
+                    .step(action, emit)
                     .map_err(|illegal| Fault::Illegal { seat: action.seat(), illegal })?;
                 self.actions += 1;
             }
-            Change::Ruling(ruling) => {
-                self.rulings.push(ruling.clone());
-                if ruling.verdict == Verdict::Void {
-                    self.ended = Some(Status::Voided);
-                }
+            Effect::Move(_) => return Err(Fault::Ended),
+            Effect::Rule(ruling) => self.rulings.push(ruling.clone()),
+            Effect::Deal(_) | Effect::Seat(..) | Effect::End(_)
+                if self.status() != Status::Running =>
+            {
+                return Err(Fault::Ended);
             }
-            _ if self.status() != Status::Running => return Err(Fault::Ended),
-            Change::Deal(deal) => self
+            Effect::Deal(deal) => self
                 .game
                 .give(deal, emit)
                 .map_err(|illegal| Fault::Illegal { seat: None, illegal })?,
-            Change::Player { seat, player } => self.players[seat.index()] = player.clone(),
-            Change::Abandon { .. } => self.ended = Some(Status::Abandoned),
-            Change::Action(_) => return Err(Fault::Ended),
+            Effect::Seat(seat, player) => self.players[seat.index()] = player.clone(),
+            Effect::End(_) => {}
         }
+        self.ended = effect.ending().or(self.ended);
         self.head = self.head.next(&self.header.key, &self.game, bytes);
         self.revision += 1;
         if let Some(command) = &entry.command {
@@ -265,11 +266,7 @@ impl GameLog {
 
     /// What to call the player in a seat. It is a user's text: escape it before showing it.
     pub fn player_name(&self, seat: Seat, lang: Lang) -> String {
-        match self.players.get(seat.index()) {
-            Some(Player { name: Some(name), .. }) => name.clone(),
-            Some(Player { bot: Some(bot), .. }) => format!("{} {seat}", bot.name),
-            _ => say!(lang, "seat {seat}", "plass {seat}"),
-        }
+        self.players.get(seat.index()).unwrap_or(&Player::default()).label(seat, lang)
     }
 
     /// The secret key of the bot in a seat, from which each of its decisions gets its own. It tells

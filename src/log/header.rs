@@ -3,7 +3,8 @@ use std::fmt;
 use super::fault::{check_id, check_length};
 use super::{Fault, Hash, MAX_NAME_BYTES, wire};
 use crate::deal::{Deals, Seed};
-use crate::rules::Rules;
+use crate::lang::{Lang, say};
+use crate::rules::{Rules, Seat};
 
 /// Exactly which bot plays a seat, so that its moves can be recomputed.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -56,6 +57,15 @@ impl Player {
     /// A bot with no name of its own.
     pub fn bot(pin: BotPin) -> Player {
         Player { name: None, bot: Some(pin) }
+    }
+
+    /// What to call this player in a seat.
+    pub(crate) fn label(&self, seat: Seat, lang: Lang) -> String {
+        match self {
+            Player { name: Some(name), .. } => name.clone(),
+            Player { bot: Some(bot), .. } => format!("{} {seat}", bot.name),
+            _ => say!(lang, "seat {seat}", "plass {seat}"),
+        }
     }
 
     pub(super) fn check(&self) -> Result<(), Fault> {

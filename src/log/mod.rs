@@ -9,10 +9,12 @@ mod game_log;
 mod hash;
 mod header;
 pub(crate) mod items;
+pub(crate) mod kinds;
 mod record;
 mod steps;
 #[cfg(test)]
 mod vectors;
+mod waiting;
 pub(crate) mod wire;
 
 pub use entry::{Change, Command, Entry, Receipt, Ruling, Verdict};
@@ -24,9 +26,12 @@ pub use hash::Hash;
 pub use header::{BotPin, Header, Origin, Player, Setup};
 pub use record::{Record, RecordKind};
 pub use steps::Step;
+pub use waiting::Waiting;
 
-/// The layout of headers, entries and files.
-pub(crate) const FORMAT_VERSION: u8 = 1;
+/// The layout of a log file, in either form: its blocks or lines, and its trailer.
+pub(crate) const FILE_VERSION: u8 = 1;
+/// The layout of a game's header. It is hashed, so raising it would change every new game's head.
+pub(crate) const HEADER_VERSION: u8 = 1;
 /// The engine's behaviour. A later fix of a rule gets a new number, and old games keep theirs.
 pub(crate) const RULES_VERSION: u8 = 1;
 

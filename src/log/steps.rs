@@ -1,3 +1,4 @@
+use super::kinds::Effect;
 use super::{Change, Entry, GameLog, Hash};
 use crate::engine::{Events, Game};
 
@@ -25,10 +26,10 @@ impl Change {
     /// Folds in a change that a checked log holds.
     pub(crate) fn replay(&self, game: &mut Game) -> Events {
         let mut events = Events::default();
-        let outcome = match self {
-            Change::Action(action) => game.step(*action, &mut |event| events.push(event)),
-            Change::Deal(deal) => game.give(deal, &mut |event| events.push(event)),
-            _ => Ok(()),
+        let outcome = match self.effect() {
+            Effect::Move(action) => game.step(action, &mut |event| events.push(event)),
+            Effect::Deal(deal) => game.give(deal, &mut |event| events.push(event)),
+            Effect::Seat(..) | Effect::Rule(_) | Effect::End(_) => Ok(()),
         };
         outcome.expect("a log holds only legal entries");
         events

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_bytes::{ByteArray, ByteBuf};
 
-use super::{BotPin, Change, Command, Entry, FORMAT_VERSION, Fault, Hash, Header, Origin};
+use super::{BotPin, Change, Command, Entry, Fault, HEADER_VERSION, Hash, Header, Origin};
 use super::{Player, RULES_VERSION, Receipt, Ruling, Setup, Verdict};
 use crate::cards::{Card, CardSet, Suit};
 use crate::deal::{Deal, Deals, Seed};
@@ -105,7 +105,7 @@ pub(crate) fn encode_header(header: &Header) -> Vec<u8> {
         Deals::Given => Vec::new(),
     };
     let wire: HeaderV1 = (
-        FORMAT_VERSION,
+        HEADER_VERSION,
         RULES_VERSION,
         id.clone(),
         code_of(&ORIGINS, header.origin),
@@ -123,7 +123,7 @@ pub(crate) fn encode_header(header: &Header) -> Vec<u8> {
 
 pub(crate) fn decode_header(bytes: &[u8]) -> Result<Header, Fault> {
     let [format, rules] = leading(bytes)?;
-    check_version("format version", format.into(), FORMAT_VERSION)?;
+    check_version("format version", format.into(), HEADER_VERSION)?;
     check_version("rules version", rules.into(), RULES_VERSION)?;
     let (_, _, id, origin, rules, players, key, source, commitment, group): HeaderV1 = read(bytes)?;
     let deals = match (source[..].try_into(), source[..].try_into()) {

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::words::Text;
 use crate::log::GameLog;
-use crate::text::printable;
+use crate::printable::printable;
 use crate::verify::{Finding, Level, Report};
 
 pub(super) fn of(log: &GameLog, audit: &Report, fault: Option<&[Finding; 2]>) -> Value {

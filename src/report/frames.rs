@@ -6,9 +6,9 @@ use super::words::{self, Text};
 use super::{checks, hindsight, reasons};
 use crate::cards::CardSet;
 use crate::engine::{Action, Event, Game, Legal, Phase, Trick};
+use crate::lang::say;
 use crate::log::{Change, GameLog, Record, Step};
 use crate::rules::Seat;
-use crate::text::say;
 use crate::verify::Finding;
 
 /// A longer game keeps its last entries, where any fault and most rulings are.

@@ -11,8 +11,9 @@ mod words;
 
 use serde_json::{Value, json};
 
+use crate::lang::Lang;
 use crate::log::{GameLog, Record};
-use crate::text::{Lang, printable};
+use crate::printable::printable;
 use crate::verify::{Finding, Report};
 
 const TEMPLATE: &str = include_str!("page/page.html");

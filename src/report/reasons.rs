@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::words;
 use crate::bots::{Bot, Decision, bot_moves};
 use crate::log::{GameLog, Record};
-use crate::text::printable;
+use crate::printable::printable;
 
 /// The sampled worlds that are recomputed for one page.
 const WORLDS_PER_GAME: u32 = 40_000;

@@ -4,9 +4,10 @@ use serde::Serialize;
 
 use crate::cards::{CardSet, Suit};
 use crate::engine::{Action, Call, Event, Game, Legal};
+use crate::lang::{Lang, say};
 use crate::log::{Change, Player, Step, Verdict};
+use crate::printable::printable;
 use crate::rules::{Rules, Seat};
-use crate::text::{Lang, printable, say};
 
 /// A text in each of the page's languages.
 #[derive(Clone, Serialize)]

@@ -39,7 +39,7 @@ impl Config {
             client_timeout: Config::CLIENT_TIMEOUT,
             signing_key: None,
             named_bots: BTreeMap::new(),
-            report: |line| eprintln!("{}", crate::text::printable(line)),
+            report: |line| eprintln!("{}", crate::printable::printable(line)),
         })
     }
 }

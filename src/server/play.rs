@@ -11,10 +11,10 @@ use super::reply::{self, Refusal, Reply};
 use super::request::{Body, GameId, Parameters, Token, known_keys};
 use crate::engine::{Legal, Phase, View};
 use crate::json::read;
+use crate::lang::Lang;
 use crate::log::{Fault, Status};
 use crate::rules::Seat;
 use crate::store::{Outcome, Submission, Version};
-use crate::text::Lang;
 use crate::tournament::Checkpoint;
 
 const LANGS: [(&str, Lang); 2] = [("en", Lang::English), ("no", Lang::Norwegian)];

@@ -7,9 +7,9 @@ use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 
 use crate::engine::Illegal;
+use crate::lang::Lang;
 use crate::log::Fault;
 use crate::store::StoreError;
-use crate::text::Lang;
 
 pub(super) type Reply = Result<Response, Refusal>;
 

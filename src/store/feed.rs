@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::{Store, StoreError, Version, lock};
 use crate::engine::{Events, Game};
+use crate::log::kinds::Audience;
 use crate::log::{Change, Hash, Status};
 
 /// What one entry did, as everybody may know it.
@@ -83,8 +84,8 @@ impl Feed {
             let events = entry.change.replay(&mut self.game);
             (self.revision, self.head) = (self.revision + 1, Some(head));
             if self.revision > self.since {
-                let notice = Some(entry.change)
-                    .filter(|change| !matches!(change, Change::Action(_) | Change::Deal(_)));
+                let notice =
+                    Some(entry.change).filter(|change| change.audience() == Audience::Everybody);
                 updates.push(Update {
                     version: Version { revision: self.revision, head },
                     events,

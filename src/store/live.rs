@@ -5,6 +5,7 @@ use super::handle::until_not_overtaken;
 use super::{Filter, Store, StoreError, lock};
 use crate::deal::Seed;
 use crate::engine::{Action, Illegal, Phase, View};
+use crate::log::kinds::Author;
 use crate::log::{
     Change, Command, Entry, Fault, GameLog, Hash, Header, Origin, Receipt, Setup, Status,
 };
@@ -154,10 +155,10 @@ impl Store {
             if let Some(version) = first_answer(log, &entry)? {
                 return Ok(version);
             }
-            match entry.change {
-                Change::Action(_) => return Err(StoreError::WrongSeat),
-                Change::Deal(_) => require_live(log)?,
-                _ => {}
+            match entry.change.author() {
+                Author::Seat => return Err(StoreError::WrongSeat),
+                Author::Dealer => require_live(log)?,
+                Author::Operator => {}
             }
             log.append(&entry).map(|_| Version::of(log)).map_err(StoreError::Refused)
         })

@@ -30,8 +30,7 @@ pub struct Summary {
 
 impl Summary {
     /// The summary of a log.
-    #[doc(hidden)]
-    pub fn of(log: &GameLog) -> Summary {
+    pub(crate) fn of(log: &GameLog) -> Summary {
         let table = log.game().table();
         Summary {
             id: log.id().to_owned(),
@@ -128,8 +127,7 @@ pub struct Filter {
 
 impl Filter {
     /// Whether the game is among those asked for.
-    #[doc(hidden)]
-    pub fn matches(&self, summary: &Summary) -> bool {
+    pub(crate) fn matches(&self, summary: &Summary) -> bool {
         self.status.is_none_or(|status| status == summary.status)
             && (self.group.is_none() || self.group == summary.group)
             && self.player.as_deref().is_none_or(|wanted| {

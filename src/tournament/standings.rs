@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 use serde::Serialize;
 
 use super::TournamentError;
+use crate::lang::Lang;
 use crate::log::{GameLog, Hash, Status, Verdict};
 use crate::rules::Points;
-use crate::text::Lang;
 
 /// One player's line in the table.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]

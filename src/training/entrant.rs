@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use crate::bots::{Bot, BotError};
 use crate::log::{BotPin, Record};
+use crate::printable::printable;
 use crate::rules::Seat;
-use crate::text::printable;
 
 /// Who can take a seat: one of our bots, or an outside program.
 ///
@@ -33,8 +33,7 @@ impl Entrant {
     }
 
     /// What a game's header records. A command is left out, since it may hold paths or secrets.
-    #[doc(hidden)]
-    pub fn pin(&self) -> BotPin {
+    pub(crate) fn pin(&self) -> BotPin {
         match &self.0 {
             Kind::Bot(bot) => bot.pin(),
             Kind::Program { .. } => {
@@ -44,8 +43,7 @@ impl Entrant {
     }
 
     /// See [`Bot::genome`].
-    #[doc(hidden)]
-    pub fn genome(&self) -> Option<&Record> {
+    pub(crate) fn genome(&self) -> Option<&Record> {
         match &self.0 {
             Kind::Bot(bot) => bot.genome(),
             Kind::Program { .. } => None,
@@ -53,8 +51,7 @@ impl Entrant {
     }
 
     /// The command of an outside program.
-    #[doc(hidden)]
-    pub fn command(&self) -> Option<&str> {
+    pub(crate) fn command(&self) -> Option<&str> {
         match &self.0 {
             Kind::Bot(_) => None,
             Kind::Program { command, .. } => Some(command),
@@ -62,8 +59,7 @@ impl Entrant {
     }
 
     /// Whether it thinks against a clock on all threads, so that games beside it would weaken it.
-    #[doc(hidden)]
-    pub fn needs_all_threads(&self) -> bool {
+    pub(crate) fn needs_all_threads(&self) -> bool {
         matches!(&self.0, Kind::Bot(bot) if bot.time_budget().is_some())
     }
 }

@@ -8,8 +8,8 @@ use super::{Entrant, Forfeit};
 use crate::bots::{Bot, Decision};
 use crate::deal::Seed;
 use crate::engine::{Game, Phase, RoundResult};
+use crate::lang::Lang;
 use crate::rules::{Rules, Seat};
-use crate::text::Lang;
 
 /// Who makes a seat's moves.
 pub(crate) enum Seated<'a> {

@@ -3,8 +3,8 @@ use std::convert::Infallible;
 use std::ops::ControlFlow;
 
 use super::{BotCounts, Finding, Item, Level, ReadGame, Report, Source};
+use crate::lang::Lang;
 use crate::log::{GameLog, Hash, Record, Status};
-use crate::text::Lang;
 #[cfg(feature = "tournament")]
 use crate::tournament::{Checkpoint, VerifyingKey};
 

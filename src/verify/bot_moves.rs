@@ -2,8 +2,8 @@
 
 use super::{BotCounts, Finding};
 use crate::bots::{Bot, BotError, bot_moves};
+use crate::lang::Lang;
 use crate::log::{BotPin, GameLog, Record};
-use crate::text::Lang;
 
 /// Gives the game's first wrong move, and the first move of each bot that cannot be recomputed.
 pub(super) fn check(log: &GameLog, records: &[Record], lang: Lang) -> (BotCounts, Vec<Finding>) {

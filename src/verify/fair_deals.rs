@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::Finding;
 use crate::deal::{Deals, Seed};
+use crate::lang::Lang;
 use crate::log::{Change, GameLog, Hash, Header};
-use crate::text::Lang;
 use crate::tournament::{Commitment, TournamentError};
 
 /// What an auditor brings to check the deals.

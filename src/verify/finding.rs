@@ -1,9 +1,9 @@
 use serde::Serialize;
 
 use crate::engine::{Phase, Table};
+use crate::lang::{Lang, say};
 use crate::log::{Fault, GameLog};
 use crate::rules::Seat;
-use crate::text::{Lang, say};
 
 /// Something that is wrong, or that could not be checked, with its place.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -41,8 +41,7 @@ impl Finding {
     }
 
     /// Something that stood in the way of checking. It does not say that anything is wrong.
-    #[doc(hidden)]
-    pub fn unchecked(code: &'static str, message: impl ToString) -> Finding {
+    pub(crate) fn unchecked(code: &'static str, message: impl ToString) -> Finding {
         Finding { unchecked: true, ..Finding::new(code, message) }
     }
 

@@ -7,13 +7,13 @@ use super::Finding;
 use super::pieces::{self, Piece, Pieces};
 use crate::json::node::composed;
 use crate::json::{hashed, transcript};
+use crate::lang::Lang;
 use crate::log::file::{self, Tally, Trailer};
 use crate::log::items::take_item;
 use crate::log::{Checked, Fault, GameLog, Hash, Record, wire};
 use crate::parallel;
 #[cfg(feature = "store")]
 use crate::store::Snapshot;
-use crate::text::Lang;
 
 /// About how many bytes are checked at a time. It bounds memory, and keeps the work in the cache.
 const BATCH_BYTES: usize = 2 << 20;

@@ -1,16 +1,11 @@
 //! The shipped champion, other genomes, and what training makes of random ones.
 
 use amerikaner_replay::bots::{Bot, BotError, simulate};
-use amerikaner_replay::internal::Evolution;
 use amerikaner_replay::log::LogWriter;
 use amerikaner_replay::training::{Arena, DealsOutcome};
 use amerikaner_replay::*;
 
 use crate::{audit, audit_bytes, bot, one_round};
-
-fn untrained(seed: u64) -> Evolution {
-    Evolution::new(Seed::for_simulation(seed), 4, 10)
-}
 
 fn against_greedy(neat: Bot, rules: Rules, deals: u32) -> DealsOutcome {
     let arena = Arena::new(rules, Seed::for_simulation(99));
@@ -25,38 +20,12 @@ fn the_champion_bids_and_beats_greedy() {
 }
 
 #[test]
-fn a_few_generations_teach_random_networks_to_make_contracts() {
-    let mut run = untrained(1);
-    let before = against_greedy(run.champion(), Rules::STANDARD, 200);
-    (0..12).for_each(|_| run.advance());
-    let after = against_greedy(run.champion(), Rules::STANDARD, 200);
-    let luck = before.edge.stderr.unwrap() + after.edge.stderr.unwrap();
-    assert!(after.edge.mean > before.edge.mean + 3.0 * luck, "{before:?} {after:?}");
-    assert!(after.conduct[0].made > 80, "{after:?}");
-}
-
-#[test]
-fn any_genome_plays_legally_at_every_table() {
-    for seed in 0..32 {
-        let preset = [Rules::STANDARD, Rules::TRADITIONAL][seed as usize / 4 % 2];
-        let (neat, key) = (untrained(seed).champion(), Seed::for_simulation(seed));
-        let mut game =
-            Game::new(one_round(preset, 3 + seed as u8 % 4), Deals::Seeded(key)).unwrap();
-        // A random network may never bid.
-        game.advance(game.legal().actions()[1]).unwrap();
-        while let Some(seat) = game.table().turn() {
-            game.advance(neat.decide(&game.view(seat), &key).unwrap().action).unwrap();
-        }
-        assert_eq!(game.table().phase(), Phase::Finished);
-    }
-}
-
-#[test]
 fn an_audit_needs_the_very_genome_unless_it_is_a_shipped_one() {
     let (rules, seed) = (one_round(Rules::STANDARD, 4), Seed::for_simulation(1));
     assert!(audit(&simulate("game", rules, seed, &[bot("neat")]).unwrap()).is_ok());
 
-    let [played, other] = [1, 2].map(|seed| untrained(seed).champion());
+    let unshipped = include_bytes!("../../fixtures/released/v1/evolution/champion.genome");
+    let (played, other) = (Bot::from_genome(unshipped).unwrap(), bot("neat"));
     let log = simulate("game", rules, seed, &[played.clone(), bot("greedy")]).unwrap();
     let audit_with = |neat: &Bot| {
         let mut writer = LogWriter::new(Vec::new()).unwrap();

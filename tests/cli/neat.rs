@@ -3,8 +3,7 @@
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
-use amerikaner_replay::Seed;
-use amerikaner_replay::internal::Evolution;
+use amerikaner_replay::bots::Bot;
 use serde_json::Value;
 
 use crate::schemas::assert_described;
@@ -17,9 +16,9 @@ const SHORT: &str = r#"--seed 1 --rules {"antallRunder":1}"#;
 
 /// A folder with a genome that the program does not ship, and that genome's hash.
 fn with_genome() -> (Scratch, String) {
-    let (scratch, mut run) = (Scratch::new(), Evolution::new(Seed::for_simulation(3), 1, 5));
-    run.advance();
-    let genome = run.champion().genome().unwrap().clone();
+    let bytes = include_bytes!("../../fixtures/released/v1/evolution/champion.genome");
+    let (scratch, genome) =
+        (Scratch::new(), Bot::from_genome(bytes).unwrap().genome().unwrap().clone());
     scratch.write("Åse.Genome", genome.data());
     (scratch, genome.hash().to_string())
 }

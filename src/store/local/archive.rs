@@ -70,11 +70,11 @@ impl LocalArchive {
             ));
         }
         let Some(copy) = &self.copy else { return Ok(()) };
-        match copy.card(log.id()).map_err(StoreError::Damaged)? {
-            Some(card) if card.summary.revision > log.revision() => {
+        match copy.row(log.id()).map_err(StoreError::Damaged)? {
+            Some(row) if row.summary.revision > log.revision() => {
                 Err(StoreError::Damaged("the journal has less of this game than sled has".into()))
             }
-            Some(card) if !copy.agrees(log, &card).map_err(StoreError::Damaged)? => {
+            Some(row) if !copy.agrees(log, &row).map_err(StoreError::Damaged)? => {
                 Err(StoreError::Damaged("sled and the journal disagree on this game".into()))
             }
             _ => Ok(()),
@@ -85,7 +85,7 @@ impl LocalArchive {
 /// sled only follows the journal, so whatever it alone holds is lost from the journal, or forged.
 fn check_nothing_extra(copy: &SledCopy, index: &Index) -> CopyResult<()> {
     let ids: HashSet<&str> = index.games.iter().map(|(_, tip)| &*tip.id).collect();
-    for found in copy.cards("") {
+    for found in copy.rows("") {
         let (id, _) = found?;
         if !ids.contains(&*id) {
             return Err(format!("sled holds the game {id:?}, which the journal lacks"));

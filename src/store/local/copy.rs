@@ -31,7 +31,7 @@ pub(super) type CopyResult<T> = Result<T, String>;
 
 /// What the copy knows of a game, beside its entries.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct Card {
+pub(super) struct IndexRow {
     /// The game's number in the journal, and the offset of its last part there.
     pub(super) number: u32,
     pub(super) offset: u64,
@@ -149,52 +149,57 @@ impl SledCopy {
         Ok(bytes)
     }
 
-    pub(super) fn card(&self, id: &str) -> CopyResult<Option<Card>> {
-        self.get(&[&[GAME], id.as_bytes()].concat())?.map(|bytes| read_card(&bytes)).transpose()
+    pub(super) fn row(&self, id: &str) -> CopyResult<Option<IndexRow>> {
+        self.get(&[&[GAME], id.as_bytes()].concat())?.map(|bytes| read_row(&bytes)).transpose()
     }
 
-    pub(super) fn cards(
+    pub(super) fn rows(
         &self,
         after: &str,
-    ) -> impl Iterator<Item = CopyResult<(String, Card)>> + use<> {
+    ) -> impl Iterator<Item = CopyResult<(String, IndexRow)>> + use<> {
         self.scan(GAME, Some(after.as_bytes())).map(|found| {
             let (id, bytes) = found?;
             Ok((
                 String::from_utf8(id).map_err(|_| "sled holds an id that is not text")?,
-                read_card(&bytes)?,
+                read_row(&bytes)?,
             ))
         })
     }
 
-    /// Stores a game whose first `kept_items` are here already. The card goes last, so that a crash
+    /// Stores a game whose first `kept_items` are here already. The row goes last, so that a crash
     /// leaves a copy that only lags.
-    pub(super) fn put_game(&self, log: &GameLog, card: &Card, kept_items: u64) -> CopyResult<()> {
+    pub(super) fn put_game(
+        &self,
+        log: &GameLog,
+        row: &IndexRow,
+        kept_items: u64,
+    ) -> CopyResult<()> {
         let unchanged = without_hashes(log, kept_items).len();
         self.put_chunks(
-            &entries_key(card.number),
+            &entries_key(row.number),
             &without_hashes(log, log.revision() + 1),
             unchanged,
         )?;
         let mut bytes = Vec::new();
-        wire::put(&mut bytes, card);
+        wire::put(&mut bytes, row);
         self.put(&[&[GAME], log.id().as_bytes()].concat(), &bytes)
     }
 
-    /// The game that a card stands for, checked against the card's head.
-    pub(super) fn game(&self, id: &str, card: &Card) -> CopyResult<GameLog> {
-        let bytes = self.chunks(&entries_key(card.number))?;
-        let refolded = refold(&bytes, card.summary.revision).ok();
-        let sound = refolded.filter(|log| log.id() == id && log.head() == card.summary.head());
+    /// The game that a row stands for, checked against the row's head.
+    pub(super) fn game(&self, id: &str, row: &IndexRow) -> CopyResult<GameLog> {
+        let bytes = self.chunks(&entries_key(row.number))?;
+        let refolded = refold(&bytes, row.summary.revision).ok();
+        let sound = refolded.filter(|log| log.id() == id && log.head() == row.summary.head());
         sound.ok_or_else(|| format!("sled's copy of the game {id:?} does not give its head"))
     }
 
     /// Whether the copy holds this game, or the start of it, and nothing else under its id.
-    pub(super) fn agrees(&self, log: &GameLog, card: &Card) -> CopyResult<bool> {
-        let revision = card.summary.revision;
-        Ok(log.head_at(revision) == Some(card.summary.head())
-            && (revision < log.revision() || card.summary == StoredSummary::of(log))
+    pub(super) fn agrees(&self, log: &GameLog, row: &IndexRow) -> CopyResult<bool> {
+        let revision = row.summary.revision;
+        Ok(log.head_at(revision) == Some(row.summary.head())
+            && (revision < log.revision() || row.summary == StoredSummary::of(log))
             && self
-                .chunks(&entries_key(card.number))?
+                .chunks(&entries_key(row.number))?
                 .starts_with(&without_hashes(log, revision + 1)))
     }
 
@@ -223,7 +228,7 @@ fn entries_key(number: u32) -> Vec<u8> {
     [&[ENTRIES][..], &number.to_be_bytes()].concat()
 }
 
-fn read_card(bytes: &[u8]) -> CopyResult<Card> {
+fn read_row(bytes: &[u8]) -> CopyResult<IndexRow> {
     wire::read(bytes).map_err(|_| "sled holds a game that cannot be read".to_owned())
 }
 

@@ -1,9 +1,9 @@
 //! The journal's bytes: a preamble, then numbered frames of parts. `docs/store.md` specifies them.
 
-use crate::log::FORMAT_VERSION;
-
+/// The layout of frames and parts.
+pub(super) const JOURNAL_VERSION: u8 = 1;
 pub(super) const PREAMBLE: [u8; 8] =
-    [b'A', b'M', b'J', b'N', b'L', FORMAT_VERSION, !FORMAT_VERSION, b'\n'];
+    [b'A', b'M', b'J', b'N', b'L', JOURNAL_VERSION, !JOURNAL_VERSION, b'\n'];
 pub(super) const MAGIC: [u8; 4] = [0xF5, b'A', b'M', b'F'];
 pub(super) const HEAD_BYTES: usize = 20;
 pub(super) const CHECKSUM_BYTES: usize = 16;

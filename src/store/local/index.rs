@@ -10,7 +10,7 @@ use super::frame::{
     self, CHECKSUM_BYTES, HEAD_BYTES, PART_HEAD_BYTES, PREAMBLE, PartHead, Position,
 };
 use crate::log::items::take_prefixed;
-use crate::log::{FORMAT_VERSION, Hash, MAX_GAME_BYTES, Record};
+use crate::log::{Hash, MAX_GAME_BYTES, Record};
 use crate::store::StoreError;
 
 /// Where a game's last part is, and what it ends in.
@@ -205,7 +205,7 @@ impl Scan {
         match *bytes {
             _ if bytes == PREAMBLE => {}
             [b'A', b'M', b'J', b'N', b'L', version, inverted, b'\n']
-                if inverted == !version && version > FORMAT_VERSION =>
+                if inverted == !version && version > frame::JOURNAL_VERSION =>
             {
                 self.newer = Some(format!("journal version {version}"));
             }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs::{self, File};
 use std::path::Path;
 
-use super::copy::{self, Card, Level, SledCopy};
+use super::copy::{self, IndexRow, Level, SledCopy};
 use super::folder::{self, JOURNAL, SLED};
 use super::index::{Index, Reader, Tip};
 use crate::log::GameLog;
@@ -78,20 +78,20 @@ fn level(folder: &Path, reader: &Reader, index: &Index) -> Result<SledCopy, Fail
     let copy = SledCopy::open(folder)?;
     let mut lagging: HashMap<&str, (u32, &Tip)> =
         index.games.iter().map(|(number, tip)| (&*tip.id, (*number, tip))).collect();
-    for found in copy.cards("") {
-        let (id, card) = found?;
+    for found in copy.rows("") {
+        let (id, row) = found?;
         let &(number, tip) = lagging.get(&*id).ok_or_else(|| {
             damaged(format!("sled holds the game {id:?}, which the journal lacks"))
         })?;
-        if card.number != number {
+        if row.number != number {
             return Err(Failure::Copy(format!("sled has another number for the game {id:?}")));
         }
-        if (card.offset, card.summary.head()) == (tip.offset, tip.head) {
+        if (row.offset, row.summary.head()) == (tip.offset, tip.head) {
             lagging.remove(&*id);
         } else if load(reader, &id, tip.offset)
             .map_err(Failure::Store)?
-            .head_at(card.summary.revision)
-            != Some(card.summary.head())
+            .head_at(row.summary.revision)
+            != Some(row.summary.head())
         {
             return Err(damaged(format!(
                 "sled has entries of the game {id:?} that the journal lacks"
@@ -107,7 +107,7 @@ fn level(folder: &Path, reader: &Reader, index: &Index) -> Result<SledCopy, Fail
         let log = load(reader, &tip.id, tip.offset).map_err(Failure::Store)?;
         copy.put_game(
             &log,
-            &Card { number: *number, offset: tip.offset, summary: StoredSummary::of(&log) },
+            &IndexRow { number: *number, offset: tip.offset, summary: StoredSummary::of(&log) },
             0,
         )?;
     }

@@ -8,7 +8,7 @@ use std::fs;
 use std::path::Path;
 
 use super::Local;
-use super::copy::{Card, SledCopy};
+use super::copy::{IndexRow, SledCopy};
 use super::folder::{self, JOURNAL, MARK, SLED};
 use super::frame::PartHead;
 use super::index::{Index, Reader, Tip};
@@ -104,7 +104,7 @@ struct Gathering<'a> {
 #[derive(Default)]
 struct Traces<'a> {
     tip: Option<&'a Tip>,
-    card: Option<Card>,
+    row: Option<IndexRow>,
     /// Its number in the journal.
     number: u32,
 }
@@ -112,16 +112,16 @@ struct Traces<'a> {
 impl Gathering<'_> {
     fn gather_into(&mut self, new: &Local) -> Result<(), StoreError> {
         let journal_games = self.index.games.iter().map(|(number, tip)| {
-            (tip.id.to_string(), Traces { tip: Some(tip), card: None, number: *number })
+            (tip.id.to_string(), Traces { tip: Some(tip), row: None, number: *number })
         });
         let mut games: HashMap<String, Traces<'_>> = journal_games.collect();
-        for found in self.copy.into_iter().flat_map(|copy| copy.cards("")) {
+        for found in self.copy.into_iter().flat_map(|copy| copy.rows("")) {
             match found {
-                Ok((id, card)) => {
+                Ok((id, row)) => {
                     let traces = games
                         .entry(id)
-                        .or_insert(Traces { number: card.number, ..Traces::default() });
-                    traces.card = Some(card);
+                        .or_insert(Traces { number: row.number, ..Traces::default() });
+                    traces.row = Some(row);
                 }
                 Err(damage) => self.outcome.mended.push(damage),
             }
@@ -193,10 +193,9 @@ impl Gathering<'_> {
             Some(tip) => self.valid_part(id, self.reader.body(tip.offset)?)?,
             None => None,
         };
-        let from_sled = self.copy.zip(traces.card.as_ref()).and_then(|(copy, card)| {
-            let log =
-                copy.game(id, card).map_err(|damage| self.outcome.mended.push(damage)).ok()?;
-            if copy.agrees(&log, card) != Ok(true) {
+        let from_sled = self.copy.zip(traces.row.as_ref()).and_then(|(copy, row)| {
+            let log = copy.game(id, row).map_err(|damage| self.outcome.mended.push(damage)).ok()?;
+            if copy.agrees(&log, row) != Ok(true) {
                 self.outcome.mended.push(format!("sled's summary of the game {id:?} is wrong"));
             }
             Some(log)
@@ -216,7 +215,7 @@ impl Gathering<'_> {
         // Parts after a damaged frame count again where sled has filled the gap before them.
         let mut known_items = [
             traces.tip.map(|tip| tip.items.into()),
-            traces.card.as_ref().map(|card| card.summary.revision + 1),
+            traces.row.as_ref().map(|row| row.summary.revision + 1),
         ]
         .into_iter()
         .flatten()

@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError, RwLock};
 
-use super::copy::{Card, Level, SledCopy};
+use super::copy::{IndexRow, Level, SledCopy};
 use super::folder::{self, JOURNAL, SLED};
 use super::frame::{self, PREAMBLE, PartHead};
 use super::index::Reader;
@@ -39,7 +39,7 @@ struct Open {
 
 #[derive(Clone)]
 struct Ahead {
-    card: Card,
+    row: IndexRow,
     items_in_sled: u64,
 }
 
@@ -109,8 +109,8 @@ impl Local {
         if let Some(ahead) = lock(&open.ahead).get(id) {
             return Ok(Some(ahead.clone()));
         }
-        let card = open.copy.card(id).map_err(self.sled_failed())?;
-        Ok(card.map(|card| Ahead { items_in_sled: card.summary.revision + 1, card }))
+        let row = open.copy.row(id).map_err(self.sled_failed())?;
+        Ok(row.map(|row| Ahead { items_in_sled: row.summary.revision + 1, row }))
     }
 }
 
@@ -120,7 +120,7 @@ impl Open {
         let at_rest =
             log.status() != Status::Running || log.game().table().phase() == Phase::RoundOver;
         if (at_rest || ahead.items_in_sled == 0)
-            && self.copy.put_game(log, &ahead.card, ahead.items_in_sled).is_ok()
+            && self.copy.put_game(log, &ahead.row, ahead.items_in_sled).is_ok()
         {
             lock(&self.ahead).remove(log.id());
         } else {
@@ -131,7 +131,7 @@ impl Open {
 
 fn game_part<'a>(growth: &Growth<'a>, known: Option<&Ahead>) -> Part<'a> {
     let (log, first) = (growth.log, growth.stored_items());
-    let (game, previous) = known.map_or((0, 0), |known| (known.card.number, known.card.offset));
+    let (game, previous) = known.map_or((0, 0), |known| (known.row.number, known.row.offset));
     let head = PartHead {
         kind: frame::ITEMS,
         game,
@@ -150,14 +150,14 @@ fn game_part<'a>(growth: &Growth<'a>, known: Option<&Ahead>) -> Part<'a> {
 impl Backend for Local {
     fn load(&self, id: &str) -> Result<Option<GameLog>, StoreError> {
         self.with(|open| {
-            let Some(Ahead { card, items_in_sled }) = self.find(open, id)? else { return Ok(None) };
-            let is_level = items_in_sled == card.summary.revision + 1;
-            if let Some(Ok(log)) = is_level.then(|| open.copy.game(id, &card)) {
+            let Some(Ahead { row, items_in_sled }) = self.find(open, id)? else { return Ok(None) };
+            let is_level = items_in_sled == row.summary.revision + 1;
+            if let Some(Ok(log)) = is_level.then(|| open.copy.game(id, &row)) {
                 return Ok(Some(log));
             }
-            let log = load(&open.reader, id, card.offset)?;
+            let log = load(&open.reader, id, row.offset)?;
             if is_level {
-                open.follow(&log, Ahead { card, items_in_sled: 0 });
+                open.follow(&log, Ahead { row, items_in_sled: 0 });
             }
             Ok(Some(log))
         })
@@ -175,7 +175,7 @@ impl Backend for Local {
                 .map(|growth| self.find(open, growth.log.id()))
                 .collect::<Result<Vec<_>, _>>()?;
             if games.iter().zip(&known).any(|(growth, known)| {
-                growth.stored != known.as_ref().map(|known| known.card.summary.revision)
+                growth.stored != known.as_ref().map(|known| known.row.summary.revision)
             }) {
                 return Err(self.sled_failed()(
                     "it lost track of a game; open the store again to rebuild it".into(),
@@ -221,10 +221,10 @@ impl Backend for Local {
                 }
             }
             for ((growth, known), (offset, number)) in games.iter().zip(known).zip(placed) {
-                let card = Card { number, offset, summary: StoredSummary::of(growth.log) };
+                let row = IndexRow { number, offset, summary: StoredSummary::of(growth.log) };
                 open.follow(
                     growth.log,
-                    Ahead { card, items_in_sled: known.map_or(0, |known| known.items_in_sled) },
+                    Ahead { row, items_in_sled: known.map_or(0, |known| known.items_in_sled) },
                 );
             }
             Ok(Written::Stored)
@@ -233,25 +233,22 @@ impl Backend for Local {
 
     fn list(&self, filter: &Filter, after: &str, limit: usize) -> Result<Vec<Summary>, StoreError> {
         self.with(|open| {
-            let wanted = |id: &str, card: &Card| {
-                card.summary
-                    .clone()
-                    .with_id(id.to_owned())
-                    .filter(|summary| filter.matches(summary))
+            let wanted = |id: &str, row: &IndexRow| {
+                row.summary.clone().with_id(id.to_owned()).filter(|summary| filter.matches(summary))
             };
             // Read before sled, which a game leaves this map for.
             let ahead: BTreeMap<_, _> = lock(&open.ahead)
                 .iter()
                 .filter(|(id, _)| id.as_str() > after)
-                .map(|(id, ahead)| (id.clone(), wanted(id, &ahead.card)))
+                .map(|(id, ahead)| (id.clone(), wanted(id, &ahead.row)))
                 .collect();
             let mut page = Vec::new();
-            for found in open.copy.cards(after) {
+            for found in open.copy.rows(after) {
                 if page.len() >= limit {
                     break;
                 }
-                let (id, card) = found.map_err(self.sled_failed())?;
-                page.extend(wanted(&id, &card).filter(|_| !ahead.contains_key(&id)));
+                let (id, row) = found.map_err(self.sled_failed())?;
+                page.extend(wanted(&id, &row).filter(|_| !ahead.contains_key(&id)));
             }
             page.extend(ahead.into_values().flatten());
             page.sort_unstable_by(|a, b| a.id.cmp(&b.id));
@@ -278,9 +275,9 @@ impl Backend for Local {
         };
         let end = open.journal.end().map_err(self.journal_failed())?;
         folder::write_mark(&self.folder, &end)?;
-        for (id, Ahead { card, items_in_sled }) in lock(&open.ahead).iter() {
+        for (id, Ahead { row, items_in_sled }) in lock(&open.ahead).iter() {
             open.copy
-                .put_game(&load(&open.reader, id, card.offset)?, card, *items_in_sled)
+                .put_game(&load(&open.reader, id, row.offset)?, row, *items_in_sled)
                 .map_err(self.sled_failed())?;
         }
         let records = lock(&open.records);

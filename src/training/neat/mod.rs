@@ -10,11 +10,12 @@ mod lessons;
 mod mutation;
 mod population;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub use self::checkpoint::CheckpointError;
 pub use self::curve::Generation;
 use self::genes::{Genes, UNIT};
 use self::learning::Regret;
@@ -40,17 +41,6 @@ const CURVE_DEALS: u32 = 5;
 /// A run of NEAT, between two generations.
 ///
 /// All of it follows from the seed and the two sizes, on any platform and any number of threads.
-///
-/// ```
-/// use amerikaner_replay::Seed;
-/// use amerikaner_replay::internal::Evolution;
-///
-/// let mut run = Evolution::new(Seed::for_simulation(1), 8, 2);
-/// run.advance();
-/// let resumed = Evolution::from_checkpoint(&run.checkpoint())?;
-/// assert_eq!(resumed.champion().pin(), run.champion().pin());
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone)]
 pub struct Evolution(Run);
 

@@ -1,0 +1,155 @@
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{bail, ensure};
+
+use crate::cli::output::{self, Exit, Failure, Out, counted};
+use crate::cli::{Common, inputs};
+use crate::json::JsonLogWriter;
+use crate::log::{GameLog, LogWriter, Record, RecordKind, Status};
+use crate::verify::Item;
+
+/// Write games to a log file, with their hashes
+///
+/// A log holds the seed, and so every hand. A running game is therefore left out unless asked for.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  amerikaner-replay export club --game final --out final.jsonl")]
+pub struct Args {
+    /// The store, or any other path that holds games
+    store: PathBuf,
+    /// Only the game with this id
+    #[arg(long, value_name = "ID")]
+    game: Option<String>,
+    /// The file to write: .amlog for MessagePack, .jsonl for JSON Lines, or - for JSON Lines on standard output
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Also export games that are not over
+    #[arg(long)]
+    include_running: bool,
+}
+
+/// A log file in either form.
+pub enum Writer<W> {
+    Binary(LogWriter<W>),
+    Text(JsonLogWriter<W>),
+}
+
+impl<W: Write> Writer<W> {
+    pub fn game(&mut self, log: &GameLog) -> io::Result<()> {
+        match self {
+            Writer::Binary(writer) => writer.game(log),
+            Writer::Text(writer) => writer.game(log),
+        }
+    }
+
+    pub fn record(&mut self, record: &Record) -> io::Result<()> {
+        match self {
+            Writer::Binary(writer) => writer.record(record),
+            Writer::Text(writer) => writer.record(record),
+        }
+    }
+
+    fn finish(self) -> io::Result<W> {
+        match self {
+            Writer::Binary(writer) => writer.finish(),
+            Writer::Text(writer) => writer.finish(),
+        }
+    }
+}
+
+/// Writes a log in the form that its name asks for. If `fill` fails, there is no file, or no trailer.
+pub fn write_log<T>(
+    path: &Path,
+    secret: bool,
+    out: &mut Out,
+    fill: impl FnOnce(&mut Writer<&mut (dyn Write + Send)>) -> anyhow::Result<T>,
+) -> anyhow::Result<T> {
+    let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let write = |file: &mut (dyn Write + Send)| {
+        let mut writer = if ending == "amlog" {
+            Writer::Binary(LogWriter::new(file)?)
+        } else {
+            Writer::Text(JsonLogWriter::new(file))
+        };
+        let filled = fill(&mut writer)?;
+        writer.finish()?;
+        Ok(filled)
+    };
+    if path == Path::new("-") {
+        return write(out);
+    }
+    ensure!(
+        ending == "amlog" || ending == "jsonl",
+        "the name {} must end in .amlog or .jsonl",
+        path.display()
+    );
+    output::write_file(path, secret, write)
+}
+
+pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
+    let inputs = inputs::find(std::slice::from_ref(&args.store));
+    let (mut games, mut running, mut withheld) = (0, 0, 0);
+    write_log(&args.out, args.include_running, out, |writer| {
+        let mut ids = std::collections::HashSet::new();
+        inputs::each_item(&inputs, args.game.as_deref(), common.lang, |item| {
+            if let Some(problem) = inputs::problem_of(&item) {
+                return Err(Failure::of(problem, common.lang).into());
+            }
+            if args.game.is_some() {
+                inputs::refuse_withheld(&item)?;
+            }
+            match item {
+                Item::Game(game) if game.withheld => withheld += 1,
+                Item::Game(game) => match game.log {
+                    Some(log) if log.status() == Status::Running && !args.include_running => {
+                        running += 1
+                    }
+                    Some(log) => {
+                        ensure!(
+                            ids.insert(log.id().to_owned()),
+                            "two games have the id {:?}, and a log can hold only one",
+                            log.id()
+                        );
+                        writer.game(&log)?;
+                        games += 1;
+                    }
+                    None => {}
+                },
+                Item::Record(record) if record.kind() == RecordKind::Genome => {
+                    writer.record(&record)?
+                }
+                _ => {}
+            }
+            Ok(())
+        })?;
+        match (games, running) {
+            (0, _) if withheld > 0 => bail!("no game can be exported: {}", inputs::WITHHELD),
+            (0, 0) => Err(inputs::no_game(&args.store, args.game.as_deref())),
+            (0, _) => {
+                bail!("a running game's log shows every hand: pass --include-running to export it")
+            }
+            _ => Ok(()),
+        }
+    })?;
+    if withheld > 0 {
+        output::note(format_args!(
+            "left out {}: for each, {}",
+            counted(withheld, "game"),
+            inputs::WITHHELD
+        ));
+    }
+    if running > 0 {
+        output::note(format_args!(
+            "left out {}; --include-running exports those too",
+            counted(running, "running game")
+        ));
+    }
+    match (args.out == Path::new("-"), common.json) {
+        (true, _) => {}
+        (false, true) => {
+            out.json(&serde_json::json!({ "games": games, "leftOut": running + withheld }))?
+        }
+        (false, false) => out.say(format_args!("Exported {}.", counted(games, "game")))?,
+    }
+    Ok(Exit::Fine)
+}

@@ -1,0 +1,59 @@
+//! An audit as JUnit XML: a test case for each good game, and one for each finding.
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+
+use crate::Lang;
+use crate::printable::printable;
+use crate::verify::Report;
+
+/// `valid_games` are the source and id of each game whose rules and hashes held.
+pub fn write(
+    out: &mut dyn Write,
+    report: &Report,
+    valid_games: &[(&str, String)],
+    lang: Lang,
+) -> io::Result<()> {
+    let problems = || report.findings.iter().chain(&report.unchecked);
+    let named: HashSet<_> = problems()
+        .filter_map(|finding| finding.source.as_deref().zip(finding.game.as_deref()))
+        .collect();
+    let good = || valid_games.iter().filter(|(source, id)| !named.contains(&(source, id)));
+    let (failures, errors) = (report.findings.len(), report.unchecked.len());
+    let counts = format!(
+        r#"tests="{}" failures="{failures}" errors="{errors}""#,
+        good().count() + failures + errors
+    );
+
+    writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
+    writeln!(
+        out,
+        "<testsuites {counts}>\n  <testsuite name=\"amerikaner-replay verify\" {counts}>"
+    )?;
+    for (source, id) in good() {
+        writeln!(out, r#"    <testcase classname="{}" name="{}"/>"#, escaped(source), escaped(id))?;
+    }
+    for finding in problems() {
+        let source = escaped(finding.source.as_deref().unwrap_or("audit"));
+        let name = escaped(finding.game.as_deref().unwrap_or(finding.code));
+        let element = if finding.is_unchecked() { "error" } else { "failure" };
+        let (code, message, detail) =
+            (finding.code, escaped(&finding.message), escaped(&finding.describe(lang)));
+        writeln!(out, r#"    <testcase classname="{source}" name="{name}">"#)?;
+        writeln!(
+            out,
+            r#"      <{element} type="{code}" message="{message}">{detail}</{element}>"#
+        )?;
+        writeln!(out, "    </testcase>")?;
+    }
+    writeln!(out, "  </testsuite>\n</testsuites>")
+}
+
+/// XML has no spelling for most control characters, so those are made printable first.
+fn escaped(text: &str) -> String {
+    printable(text)
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+}

@@ -1,0 +1,133 @@
+//! The command `amerikaner-replay`: its arguments, its output and its files, one module for each
+//! subcommand. `docs/commands.md` is its manual.
+
+mod args;
+mod backup;
+mod bot;
+mod completions;
+mod export;
+mod import;
+mod inputs;
+mod junit;
+mod list;
+mod man;
+mod narrate;
+mod output;
+mod passwords;
+mod play;
+mod proof_args;
+mod repair;
+mod replay;
+mod report;
+mod serve;
+mod simulate;
+mod solve;
+mod tournament;
+mod verify;
+
+use std::num::NonZeroU16;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use output::{Exit, Failure, Out};
+
+use crate::Lang;
+
+/// Plays, records and audits the Norwegian card game Amerikaner.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "\
+Example:
+  amerikaner-replay verify fixtures
+
+Exit status: 0 all is well, 1 something was found wrong, 2 could not check."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten, next_help_heading = "Common options")]
+    common: Common,
+}
+
+#[derive(clap::Args)]
+struct Common {
+    /// Print JSON, for programs
+    #[arg(long, global = true)]
+    json: bool,
+    /// The language of the game and its rules: en or no
+    #[arg(long, global = true, default_value = "en", value_parser = args::lang)]
+    lang: Lang,
+    /// How many threads to compute on [default: all cores]
+    #[arg(long, global = true, value_name = "N", value_parser = args::threads)]
+    threads: Option<NonZeroU16>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Verify(verify::Args),
+    Replay(replay::Args),
+    Report(report::Args),
+    List(list::Args),
+    Import(import::Args),
+    Export(export::Args),
+    Backup(backup::Args),
+    Repair(repair::Args),
+    Simulate(simulate::Args),
+    Solve(solve::Args),
+    Play(play::Args),
+    Serve(serve::Args),
+    /// Measure, explain and train bots
+    #[command(
+        subcommand,
+        after_help = "Example:\n  amerikaner-replay bot arena pimc greedy --deals 500 --seed 1"
+    )]
+    Bot(bot::Command),
+    /// Fair deals, seals, rulings and standings
+    #[command(subcommand, after_help = "Example:\n  amerikaner-replay tournament standings club")]
+    Tournament(tournament::Command),
+    Completions(completions::Args),
+    Man(man::Args),
+}
+
+/// Runs the command with this process's arguments and standard streams. Call it once.
+pub fn main() -> ExitCode {
+    let Cli { command, common } = passwords::parse_arguments();
+    output::quiet_sled_panics();
+    let mut out = Out::new();
+    let outcome =
+        run(command, &common, &mut out).and_then(|exit| Ok(out.finish().map(|()| exit)?));
+    let exit = outcome.unwrap_or_else(|error| {
+        let _ = out.finish();
+        output::complain(format_args!("{error:#}"));
+        Failure::exit_of(&error)
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn run(command: Command, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
+    let threads = common.threads.map_or(0, |threads| threads.get().into());
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
+    // This thread is one of the workers, so `--threads 1` means one. A server's is busy listening.
+    let is_server = matches!(command, Command::Serve(_));
+    if is_server { pool } else { pool.use_current_thread() }.build_global()?;
+    match command {
+        Command::Verify(args) => verify::run(args, common, out),
+        Command::Replay(args) => replay::run(args, common, out),
+        Command::Report(args) => report::run(args, common, out),
+        Command::List(args) => list::run(args, common, out),
+        Command::Import(args) => import::run(args, common, out),
+        Command::Backup(args) => backup::run(args, common, out),
+        Command::Repair(args) => repair::run(args, common, out),
+        Command::Export(args) => export::run(args, common, out),
+        Command::Bot(command) => bot::run(command, common, out),
+        Command::Tournament(command) => tournament::run(command, common, out),
+        Command::Solve(args) => solve::run(args, common, out),
+        Command::Play(args) => play::run(args, common, out),
+        Command::Serve(args) => serve::run(args, common, out),
+        Command::Simulate(args) => simulate::run(args, common, out),
+        Command::Completions(args) => completions::run(args, common, out),
+        Command::Man(args) => man::run(args, common, out),
+    }
+}

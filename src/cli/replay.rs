@@ -1,0 +1,102 @@
+use std::io;
+use std::path::PathBuf;
+
+use crate::cli::narrate::{self, Narrator};
+use crate::cli::output::{BOLD, Exit, Failure, Out};
+use crate::cli::{Common, args, inputs};
+use crate::json::{TranscriptOptions, write_transcript};
+use crate::log::{Change, GameLog, Verdict};
+use crate::printable::printable;
+use crate::{Lang, Phase, Seat};
+
+/// Tell a game, move by move
+///
+/// With --json it prints the transcript, with the events of each action. A game with a bad step is
+/// told up to that step.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  amerikaner-replay replay fixtures/games/match-3p-t30.jsonl --seat 1 --until 40"
+)]
+pub struct Args {
+    /// A store, a log file, a transcript, a folder of them, or - for standard input
+    path: PathBuf,
+    /// The game, where there are several
+    #[arg(long, value_name = "ID")]
+    game: Option<String>,
+    /// Stop after this step, counted from 0
+    #[arg(long, value_name = "STEP")]
+    until: Option<u64>,
+    /// Show only what this seat knew
+    #[arg(long, value_name = "N", value_parser = args::seat)]
+    seat: Option<Seat>,
+    /// Add the legal actions and the seats' views at each step
+    #[arg(long, requires = "json")]
+    views: bool,
+}
+
+pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
+    let inputs::Selected { log, problem, .. } =
+        inputs::select(&args.path, args.game.as_deref(), common.lang)?;
+    if let Some(seat) = args.seat {
+        anyhow::ensure!(
+            seat.index() < log.players().len(),
+            "the game has {} seats, so there is no seat {seat}",
+            log.players().len()
+        );
+    }
+    if common.json {
+        let mut options = TranscriptOptions::default();
+        (options.until, options.seat, options.views) = (args.until, args.seat, args.views);
+        write_transcript(out, &log, options)?;
+    } else {
+        tell(&log, &args, common.lang, out)?;
+    }
+    match problem {
+        // The reason for another seat's refusal can tell what it holds.
+        Some(mut problem)
+            if args.seat.is_some() && problem.seat != args.seat && problem.step.is_some() =>
+        {
+            (problem.code, problem.message) =
+                ("invalid", "the step is not valid; `verify` says why".into());
+            Err(Failure::of(&problem, common.lang).into())
+        }
+        Some(problem) => Err(Failure::of(&problem, common.lang).into()),
+        None => Ok(Exit::Fine),
+    }
+}
+
+fn tell(log: &GameLog, args: &Args, lang: Lang, out: &mut Out) -> io::Result<()> {
+    let mut narrator = Narrator::new(log, args.seat, lang);
+    let (mut game, mut was_ended) = (log.first_state(), false);
+    out.say(format_args!("{BOLD}{}{BOLD:#}", printable(log.id())))?;
+    if game.table().phase() != Phase::Dealing {
+        narrator.deal(&game).iter().try_for_each(|line| out.say(line))?;
+    }
+    for step in log.steps().take_while(|step| {
+        args.until.is_none_or(|until| step.step <= until || step.entry.action().is_none())
+    }) {
+        narrator.step(&step, true).iter().try_for_each(|line| out.say(line))?;
+        was_ended |= match &step.entry.change {
+            Change::Ruling(ruling) => ruling.verdict == Verdict::Void,
+            change => matches!(change, Change::Abandon { .. }),
+        };
+        game = step.after;
+    }
+    if let Some(turn) = game.table().turn() {
+        out.say("")?;
+        narrator.table(&game).map_or(Ok(()), |line| out.say(line))?;
+        for seat in
+            game.table().rules().seats().filter(|&seat| args.seat.is_none_or(|own| own == seat))
+        {
+            out.say(format_args!(
+                "  {}: {}",
+                narrator.name(seat),
+                narrate::cards(game.view(seat).hand())
+            ))?;
+        }
+        if !was_ended {
+            out.say(format_args!("{}: {}", lang.pick("To act", "I tur"), narrator.name(turn)))?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,124 @@
+use std::env::{self, VarError};
+use std::fs::File;
+use std::io::Read;
+use std::net::{SocketAddr, TcpListener};
+use std::num::NonZeroU16;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Context;
+use serde_json::json;
+
+use crate::Seed;
+use crate::cli::output::{self, Exit, Out};
+use crate::cli::{Common, args, inputs, tournament};
+use crate::server::{Config, ServerError, serve};
+use crate::store::Store;
+use crate::tournament::SigningKey;
+
+const TOKEN_VARIABLE: &str = "AMERIKANER_TOKEN";
+const TOKEN_FILE: &str = "operator-token";
+/// More than any token, so that a wrong path such as a device is refused and not read without end.
+const TOKEN_FILE_BYTES: u64 = 4096;
+
+/// Serve a store's games over HTTP
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  amerikaner-replay serve --store club --listen 127.0.0.1:8080")]
+pub struct Args {
+    /// The store, which is made if it is new: a folder, or a postgres:// URL that servers can share
+    #[arg(long)]
+    store: PathBuf,
+    /// The IP address and port; port 0 takes a free one
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080")]
+    listen: SocketAddr,
+    /// A file with the operator's token [default: $AMERIKANER_TOKEN, or else the store's own]
+    #[arg(long, value_name = "FILE")]
+    token_file: Option<PathBuf>,
+    /// Answer each move with a checkpoint of its game, signed with this secret key
+    #[arg(long, value_name = "FILE")]
+    key: Option<PathBuf>,
+    /// Let new games name the bot neat:FILE, spelt as here. Repeat it for each genome
+    #[arg(long, value_name = "FILE")]
+    genome: Vec<String>,
+    /// Answer connections beyond this many with 503
+    #[arg(long, value_name = "N", default_value_t = Config::MAX_CONNECTIONS)]
+    max_connections: NonZeroU16,
+    /// Drop a client that is idle, or takes longer than this over headers or a body
+    #[arg(
+        long,
+        value_name = "SECONDS",
+        default_value_t = Config::CLIENT_TIMEOUT.as_secs(),
+        value_parser = clap::value_parser!(u64).range(1..=86_400)
+    )]
+    client_timeout: u64,
+}
+
+pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
+    // Read first, so that a bad token leaves no new store behind.
+    let given = given_token(args.token_file.as_deref())?;
+    let signing_key = args.key.map(|path| tournament::read(&path, SigningKey::read)).transpose()?;
+    let named = |path: &String| anyhow::Ok((format!("neat:{path}"), args::genome(path)?));
+    let named_bots = args.genome.iter().map(named).collect::<Result<_, _>>()?;
+    let store = inputs::open_store(&args.store, true)?;
+    let mut config = given.map_or_else(|| stored_token(&store, &args.store), Ok)?;
+    config.signing_key = signing_key;
+    config.named_bots = named_bots;
+    config.max_connections = args.max_connections;
+    config.client_timeout = Duration::from_secs(args.client_timeout);
+    config.report = |line| output::complain(line);
+
+    let listener = TcpListener::bind(args.listen)
+        .with_context(|| format!("cannot listen on {}", args.listen))?;
+    let address = listener.local_addr()?;
+    if !address.ip().is_loopback() {
+        output::note("tokens and cards travel unencrypted: put a proxy with TLS in front");
+    }
+    serve(store, listener, config, || {
+        let said = match common.json {
+            true => out.json(&json!({ "address": address })),
+            false => out.say(format_args!("listening on http://{address}")),
+        };
+        said.and_then(|()| out.finish()).unwrap_or_else(output::complain);
+    })
+    .map_err(|error| match error {
+        // A damaged store has its own exit status.
+        ServerError::Store(error) => anyhow::Error::from(error),
+        error => error.into(),
+    })?;
+    Ok(Exit::Fine)
+}
+
+fn given_token(file: Option<&Path>) -> anyhow::Result<Option<Config>> {
+    let config = match (file, env::var(TOKEN_VARIABLE)) {
+        (Some(file), _) => return token_in(file).map(Some),
+        (None, Err(VarError::NotPresent)) => return Ok(None),
+        // That error would quote the value.
+        (None, Err(VarError::NotUnicode(_))) => Err(ServerError::BadToken),
+        (None, Ok(token)) => Config::new(token.trim()),
+    };
+    config.map(Some).context(TOKEN_VARIABLE)
+}
+
+/// A folder's store is open, so its lock keeps two servers from making a token each.
+fn stored_token(store: &Store, location: &Path) -> anyhow::Result<Config> {
+    if let Some(token) = store.operator_token()? {
+        output::note(
+            "the operator's token is in the database: SELECT token FROM amerikaner.tokens",
+        );
+        return Config::new(&token).context("the table amerikaner.tokens");
+    }
+    let file = location.join(TOKEN_FILE);
+    if !file.exists() {
+        output::write_file(&file, true, |out| Ok(writeln!(out, "{}", Seed::random()?.reveal())?))?;
+        output::note(format_args!("made the operator's token in {}", file.display()));
+    }
+    token_in(&file)
+}
+
+fn token_in(file: &Path) -> anyhow::Result<Config> {
+    let mut token = String::new();
+    File::open(file)
+        .and_then(|file| file.take(TOKEN_FILE_BYTES).read_to_string(&mut token))
+        .with_context(|| format!("cannot read {}", file.display()))?;
+    Config::new(token.trim()).with_context(|| file.display().to_string())
+}

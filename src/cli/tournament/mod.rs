@@ -1,0 +1,99 @@
+//! The commands under `tournament`, in the order of an evening.
+
+mod commit;
+mod keygen;
+mod play;
+mod reveal;
+mod rule;
+mod seal;
+mod standings;
+mod start;
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::path::Path;
+
+use anyhow::Context;
+
+use crate::Seed;
+use crate::cli::Common;
+use crate::cli::output::{self, Exit, Out};
+use crate::tournament::{Commitment, TournamentError};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Keygen(keygen::Args),
+    Commit(commit::Args),
+    Start(start::Args),
+    Play(play::Args),
+    Rule(rule::Args),
+    Seal(seal::Args),
+    Reveal(reveal::Args),
+    Standings(standings::Args),
+}
+
+pub fn run(command: Command, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
+    match command {
+        Command::Keygen(args) => keygen::run(args, common, out),
+        Command::Commit(args) => commit::run(args, common, out),
+        Command::Start(args) => start::run(args, common, out),
+        Command::Play(args) => play::run(args, common, out),
+        Command::Rule(args) => rule::run(args, common, out),
+        Command::Seal(args) => seal::run(args, common, out),
+        Command::Reveal(args) => reveal::run(args, common, out),
+        Command::Standings(args) => standings::run(args, common, out),
+    }
+    .map(|()| Exit::Fine)
+}
+
+/// Reads one of a tournament's files. An error names it.
+pub fn read<T>(
+    path: &Path,
+    parse: impl FnOnce(File) -> Result<T, TournamentError>,
+) -> anyhow::Result<T> {
+    let name = || path.display().to_string();
+    parse(File::open(path).with_context(name)?).with_context(name)
+}
+
+/// The secret in the organizer's own file, or in a revealed commitment.
+pub fn read_secret(path: &Path) -> anyhow::Result<Seed> {
+    let mut start = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(200).read_to_end(&mut start))
+        .with_context(|| path.display().to_string())?;
+    // Whatever the file's encoding, its digits are ASCII.
+    let digits: String =
+        start.iter().filter(|byte| byte.is_ascii_graphic()).map(|&byte| char::from(byte)).collect();
+    let secret =
+        if digits.starts_with('{') { read(path, Commitment::read)?.1 } else { digits.parse().ok() };
+    secret.with_context(|| format!("{} holds no secret of 64 hex digits", path.display()))
+}
+
+fn write(path: &Path, secret: bool, text: &str) -> anyhow::Result<()> {
+    output::write_file(path, secret, |file| Ok(file.write_all(text.as_bytes())?))
+}
+
+/// A secret that is lost cannot be made again, and a commitment may be published already.
+fn refuse_to_replace(paths: &[&Path]) -> anyhow::Result<()> {
+    match paths.iter().find(|path| path.exists()) {
+        Some(path) => {
+            anyhow::bail!("{} exists already; move it away, or name another file", path.display())
+        }
+        None => Ok(()),
+    }
+}
+
+/// Prints the JSON or the sentence.
+fn tell(
+    common: &Common,
+    out: &mut Out,
+    json: serde_json::Value,
+    text: String,
+) -> anyhow::Result<()> {
+    if common.json {
+        out.json(&json)
+    } else {
+        writeln!(out, "{}", crate::printable::printable(&text))
+    }
+    .map_err(Into::into)
+}

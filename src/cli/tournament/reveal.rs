@@ -1,0 +1,60 @@
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use crate::cli::output::Out;
+use crate::cli::{Common, inputs};
+use crate::log::Status;
+use crate::tournament::Commitment;
+
+/// Publish the secret, once every game is over
+///
+/// It writes the commitment again, with the secret in it. That gives away every hand of every game.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  amerikaner-replay tournament reveal --commitment commitment.json --secret friday.secret \\
+    --store club --out revealed.json")]
+pub struct Args {
+    /// The published commitment
+    #[arg(long, value_name = "FILE")]
+    commitment: PathBuf,
+    /// The secret that `commit` wrote
+    #[arg(long, value_name = "FILE")]
+    secret: PathBuf,
+    /// The store that the games were played in
+    #[arg(long)]
+    store: PathBuf,
+    /// The file to publish
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+}
+
+pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
+    let ((commitment, _), secret) =
+        (super::read(&args.commitment, Commitment::read)?, super::read_secret(&args.secret)?);
+    commitment.check_secret(&secret)?;
+    let (hash, mut open): (_, BTreeSet<String>) =
+        (commitment.hash(), commitment.tables().map(|(id, _)| id).collect());
+    inputs::each_valid_game(&[args.store], common.lang, |log| {
+        if log.header().commitment() == Some(hash) && log.status() != Status::Running {
+            open.remove(log.id());
+        }
+        Ok(())
+    })?;
+    if let Some(first) = open.first() {
+        anyhow::bail!(
+            "the secret would give away the cards of {first:?}; games that are not over in this store: {}",
+            open.len()
+        );
+    }
+    if !super::read(&args.out, Commitment::read).is_ok_and(|(there, _)| there.hash() == hash) {
+        super::refuse_to_replace(&[&args.out])?;
+    }
+    super::write(&args.out, false, &commitment.to_json(Some(&secret)))?;
+    super::tell(
+        common,
+        out,
+        serde_json::json!({ "commitment": hash }),
+        format!("Publish {}.", args.out.display()),
+    )
+}

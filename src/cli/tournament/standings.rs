@@ -1,0 +1,137 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use crate::cli::output::{self, BOLD, Exit, Failure, Out};
+use crate::cli::{Common, inputs};
+use crate::printable::printable;
+use crate::tournament::{Commitment, Standing, Standings};
+use crate::{Lang, Points};
+
+/// Add up verified games and rulings
+///
+/// The order is by points, then wins, then the best single game. Players who are equal in all three
+/// share a rank. A bad game gives no table at all.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  amerikaner-replay tournament standings club --commitment commitment.json --csv --lang no"
+)]
+pub struct Args {
+    /// Stores, log files, transcripts, or folders of them
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Count only this tournament's games, and fail if one is missing
+    #[arg(long, value_name = "FILE")]
+    commitment: Option<PathBuf>,
+    /// Print CSV; with --lang no, as Norwegian Excel reads it
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+}
+
+pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
+    let commitment = args
+        .commitment
+        .map(|path| super::read(&path, Commitment::read))
+        .transpose()?
+        .map(|(commitment, _)| commitment);
+    let promised: Vec<String> =
+        commitment.iter().flat_map(Commitment::tables).map(|(id, _)| id).collect();
+    let (hash, mut missing, mut standings) =
+        (commitment.as_ref().map(Commitment::hash), promised.clone(), Standings::default());
+    inputs::each_valid_game(&args.paths, common.lang, |log| {
+        if hash.is_none()
+            || (log.header().commitment() == hash && promised.iter().any(|id| id == log.id()))
+        {
+            missing.retain(|id| id != log.id());
+            standings.add(log)?;
+        }
+        Ok(())
+    })?;
+    if let Some(id) = missing.first() {
+        return Err(Failure(
+            Exit::FoundWrong,
+            format!("the commitment promises the game {id:?}, and it is not there"),
+        )
+        .into());
+    }
+    let (table, lang) = (standings.table(), common.lang);
+    anyhow::ensure!(!table.is_empty(), "there are no games");
+    if common.json {
+        let left_out: Vec<_> = standings
+            .left_out()
+            .iter()
+            .map(|(id, status)| serde_json::json!({ "id": id, "status": status.name() }))
+            .collect();
+        return Ok(out.json(&serde_json::json!({ "order": ["points", "wins", "best"], "standings": table, "leftOut": left_out }))?);
+    }
+    standings.left_out().iter().for_each(|(id, status)| {
+        output::note(format_args!("the game {id} is {}, and gives no scores", status.name()))
+    });
+    let heading = lang.pick(
+        ["rank", "name", "points", "wins", "best", "games", "adjustments"],
+        ["plass", "navn", "poeng", "seire", "beste", "kamper", "justering"],
+    );
+    if args.csv {
+        print_csv(heading, &table, lang, out)
+    } else {
+        print_table(heading, &table, lang, out)
+    }
+}
+
+fn cells(player: &Standing, lang: Lang) -> [String; 7] {
+    let number = |points: Points| points.to_string().replace('.', lang.pick(".", ","));
+    let (rank, name, best) = (
+        player.rank.to_string(),
+        printable(&player.name).into_owned(),
+        player.best.map(number).unwrap_or_default(),
+    );
+    [
+        rank,
+        name,
+        number(player.points),
+        player.wins.to_string(),
+        best,
+        player.games.to_string(),
+        number(player.adjustments),
+    ]
+}
+
+fn print_csv(
+    heading: [&str; 7],
+    table: &[Standing],
+    lang: Lang,
+    out: &mut Out,
+) -> anyhow::Result<()> {
+    // Excel takes a file for UTF-8 only if it has a BOM.
+    out.write_all(lang.pick("", "\u{feff}").as_bytes())?;
+    let mut writer = csv::WriterBuilder::new().delimiter(lang.pick(b',', b';')).from_writer(out);
+    writer.write_record(heading)?;
+    for mut row in table.iter().map(|player| cells(player, lang)) {
+        // A spreadsheet would run such a name as a formula.
+        if row[1].trim_start().starts_with(['=', '+', '-', '@']) {
+            row[1].insert(0, '\'');
+        }
+        writer.write_record(row)?;
+    }
+    Ok(writer.flush()?)
+}
+
+fn print_table(
+    heading: [&str; 7],
+    table: &[Standing],
+    lang: Lang,
+    out: &mut Out,
+) -> anyhow::Result<()> {
+    let rows: Vec<_> = table.iter().map(|player| cells(player, lang)).collect();
+    let width = rows.iter().map(|row| row[1].chars().count()).fold(4, usize::max);
+    let line = |[rank, name, points, wins, best, games, adjustments]: [&str; 7]| {
+        format!(
+            "{rank:>5}  {name:width$} {points:>8} {wins:>6} {best:>7} {games:>7} {adjustments:>12}"
+        )
+    };
+    out.say(format_args!("{BOLD}{}{BOLD:#}", line(heading)))?;
+    rows.iter().try_for_each(|row| out.say(line(row.each_ref().map(String::as_str))))?;
+    Ok(out.say(lang.pick(
+        "Ordered by points, then wins, then the best game.",
+        "Ordnet etter poeng, så seire, så beste kamp.",
+    ))?)
+}

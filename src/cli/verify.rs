@@ -1,0 +1,148 @@
+use std::io;
+use std::path::PathBuf;
+
+use crate::Lang;
+use crate::cli::output::{self, BAD, DIM, Exit, GOOD, Out, WARN, counted};
+use crate::cli::proof_args::ProofArgs;
+use crate::cli::{Common, inputs, junit};
+use crate::printable::printable;
+use crate::store::Snapshot;
+use crate::verify::{Audit, BotCounts, Level, Newer, Report};
+
+/// Audit games, and name every bad one
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  amerikaner-replay verify games/ --require rules,hashes --junit results.xml
+
+Exit status: 0 all is well, 1 something was found wrong, 2 could not check.")]
+pub struct Args {
+    /// Stores, log files, transcripts, folders of them, or - for standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Check this game alone
+    #[arg(long, value_name = "ID")]
+    game: Option<String>,
+    #[command(flatten)]
+    proofs: ProofArgs,
+    /// Fail unless these levels were checked: rules, hashes, bots, deals, seal
+    #[arg(long, value_name = "LEVELS", value_delimiter = ',')]
+    require: Vec<Level>,
+    /// Read a store's journal alone, and do not compare sled's copy with it
+    #[arg(long)]
+    journal_only: bool,
+    /// Fail unless there are exactly this many different games
+    #[arg(long, value_name = "N")]
+    expect_games: Option<u64>,
+    /// Fail on a game that is running or abandoned
+    #[arg(long)]
+    require_finished: bool,
+    /// Also write the outcome as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+}
+
+pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
+    let mut options = args.proofs.options()?;
+    (options.lang, options.game, options.require) = (common.lang, args.game, args.require);
+    (options.expect_games, options.require_finished) = (args.expect_games, args.require_finished);
+    let mut audit = Audit::new(options);
+
+    let inputs = inputs::find(&args.paths);
+    let bar = output::progress(inputs.iter().map(inputs::Input::size).sum());
+    let open_store: inputs::OpenSnapshot = match args.journal_only {
+        true => |path| Snapshot::open_journal_only(path),
+        false => |path| Snapshot::open_for_audit(path),
+    };
+    let mut valid_games = Vec::new();
+    for input in &inputs {
+        input.open(open_store, &bar, |source| {
+            audit.check(source, |log| {
+                input.count_game(&bar);
+                valid_games.extend(
+                    args.junit.is_some().then(|| (input.name.as_str(), log.id().to_owned())),
+                );
+            });
+        });
+    }
+    drop(bar);
+
+    let report = audit.finish();
+    let exit = report
+        .findings
+        .iter()
+        .chain(&report.unchecked)
+        .fold(Exit::Fine, |exit, finding| exit.and(Exit::of(finding)));
+    let mut written =
+        if common.json { out.json(&report) } else { print(&report, exit, common.lang, out) }
+            .map_err(Into::into);
+    if let Some(path) = &args.junit {
+        written = written.and(output::write_file(path, false, |file| {
+            Ok(junit::write(file, &report, &valid_games, common.lang)?)
+        }));
+    }
+    written.map(|()| exit).or_else(|error| {
+        output::complain(format_args!("{error:#}"));
+        Ok(exit.and(Exit::CouldNotCheck))
+    })
+}
+
+fn print(report: &Report, exit: Exit, lang: Lang, out: &mut Out) -> io::Result<()> {
+    for finding in &report.findings {
+        out.say(format_args!("{BAD}✗{BAD:#} {}", printable(&finding.describe(lang))))?;
+    }
+    for finding in &report.unchecked {
+        out.say(format_args!("{WARN}?{WARN:#} {}", printable(&finding.describe(lang))))?;
+    }
+    for Newer { game, sealed, entries, .. } in &report.newer {
+        let what = match sealed {
+            true => lang.pick(
+                format!("entries newer than the seal: {entries}"),
+                format!("oppføringer nyere enn seglet: {entries}"),
+            ),
+            false => lang
+                .pick("the whole game is newer than the seal", "hele kampen er nyere enn seglet")
+                .into(),
+        };
+        out.say(format_args!("{DIM}·{DIM:#} {}: {what}", printable(game)))?;
+    }
+    for note in &report.notes {
+        out.say(format_args!("{DIM}·{DIM:#} {}", printable(note)))?;
+    }
+    let (style, verdict) = match exit {
+        Exit::Fine => (GOOD, "OK"),
+        Exit::FoundWrong => (BAD, lang.pick("FAILED", "FEIL")),
+        Exit::CouldNotCheck => (WARN, lang.pick("COULD NOT CHECK", "KUNNE IKKE KONTROLLERE")),
+    };
+    let Report { games, actions, claims, unfinished, .. } = *report;
+    let findings = report.findings.len() as u64;
+    let counts = lang.pick(
+        format!(
+            "{} ({unfinished} unfinished), {}, {} checked, {}",
+            counted(games, "game"),
+            counted(actions, "action"),
+            counted(claims, "claim"),
+            counted(findings, "finding")
+        ),
+        format!("kamper: {games} (uferdige: {unfinished}), handlinger: {actions}, påstander: {claims}, funn: {findings}"),
+    );
+    out.say(format_args!("{style}{verdict}{style:#}: {counts}"))?;
+
+    if let BotCounts { decisions: decisions @ 1.., cut_short, fell_back, .. } = report.bots {
+        out.say(lang.pick(
+            format!("Bot moves recomputed: {decisions}. Cut short by a clock: {cut_short}. With a world at the node cap: {fell_back}."),
+            format!("Bottrekk regnet ut på nytt: {decisions}. Avkortet av klokken: {cut_short}. Med en verden ved nodetaket: {fell_back}."),
+        ))?;
+    }
+    let levels = |checked: bool| {
+        let names: Vec<_> = Level::ALL
+            .iter()
+            .filter(|level| report.checked.contains(level) == checked)
+            .map(|level| level.name())
+            .collect();
+        if names.is_empty() { lang.pick("none", "ingen").to_owned() } else { names.join(", ") }
+    };
+    let (held, not_shown) =
+        lang.pick(("Levels checked", "Not shown"), ("Kontrollerte nivåer", "Ikke vist"));
+    out.say(format_args!("{held}: {}. {not_shown}: {}.", levels(true), levels(false)))
+}

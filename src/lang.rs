@@ -1,0 +1,41 @@
+//! The two languages.
+
+use crate::cards::Suit;
+
+/// A language for messages.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Lang {
+    /// English.
+    #[default]
+    English,
+    /// Norwegian Bokmål.
+    Norwegian,
+}
+
+impl Lang {
+    /// The one of two texts that is in this language.
+    pub(crate) fn pick<T>(self, english: T, norwegian: T) -> T {
+        match self {
+            Lang::English => english,
+            Lang::Norwegian => norwegian,
+        }
+    }
+
+    /// A suit's name.
+    pub(crate) fn suit(self, suit: Suit) -> &'static str {
+        self.pick(["spades", "hearts", "diamonds", "clubs"], ["spar", "hjerter", "ruter", "kløver"])
+            [suit.index()]
+    }
+}
+
+/// `format!` in the given language: the English text, then the Norwegian.
+macro_rules! say {
+    ($lang:expr, $english:literal, $norwegian:literal $(, $argument:expr)* $(,)?) => {
+        match $lang {
+            $crate::lang::Lang::English => format!($english $(, $argument)*),
+            $crate::lang::Lang::Norwegian => format!($norwegian $(, $argument)*),
+        }
+    };
+}
+pub(crate) use say;

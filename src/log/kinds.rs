@@ -1,0 +1,89 @@
+//! What each kind of entry is: who may write it, who may see it, and what it does to the fold.
+//!
+//! No `match` here has a default arm, so a new kind does not compile until it has answered all three.
+#![deny(clippy::wildcard_enum_match_arm)]
+
+use super::{Change, Player, Ruling, Status, Verdict};
+use crate::deal::Deal;
+use crate::engine::Action;
+use crate::rules::Seat;
+
+/// Who may write an entry to a store.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg(feature = "store")]
+pub(crate) enum Author {
+    /// A seat, through `submit`, in a live game.
+    Seat,
+    /// The operator, in a live game.
+    Dealer,
+    /// The operator, in any game.
+    Operator,
+}
+
+/// Who may see an entry itself while its game is running. Its events are always public.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg(feature = "store")]
+pub(crate) enum Audience {
+    /// It can hold hidden cards.
+    Nobody,
+    Everybody,
+}
+
+/// What an entry does to the fold.
+#[derive(Clone, Copy)]
+pub(crate) enum Effect<'a> {
+    Move(Action),
+    Deal(&'a Deal),
+    Seat(Seat, &'a Player),
+    /// It may also follow the game's end.
+    Rule(&'a Ruling),
+    /// The game ends, whatever the engine is waiting for.
+    End(Status),
+}
+
+impl Change {
+    #[cfg(feature = "store")]
+    pub(crate) fn author(&self) -> Author {
+        match self {
+            Change::Action(_) => Author::Seat,
+            Change::Deal(_) => Author::Dealer,
+            Change::Player { .. } | Change::Ruling(_) | Change::Abandon { .. } => Author::Operator,
+        }
+    }
+
+    #[cfg(feature = "store")]
+    pub(crate) fn audience(&self) -> Audience {
+        match self {
+            Change::Action(_) | Change::Deal(_) => Audience::Nobody,
+            Change::Player { .. } | Change::Ruling(_) | Change::Abandon { .. } => {
+                Audience::Everybody
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn effect(&self) -> Effect<'_> {
+        match self {
+            Change::Action(action) => Effect::Move(*action),
+            Change::Deal(deal) => Effect::Deal(deal),
+            Change::Player { seat, player } => Effect::Seat(*seat, player),
+            Change::Ruling(ruling) => Effect::Rule(ruling),
+            Change::Abandon { .. } => Effect::End(Status::Abandoned),
+        }
+    }
+}
+
+impl Effect<'_> {
+    /// The status that the entry puts its game in, if it ends the game from outside the engine.
+    #[inline]
+    pub(crate) fn ending(self) -> Option<Status> {
+        match self {
+            Effect::End(status) => Some(status),
+            Effect::Rule(ruling) => match ruling.verdict {
+                Verdict::Void => Some(Status::Voided),
+                Verdict::Adjust { .. } => None,
+            },
+            Effect::Move(_) | Effect::Deal(_) | Effect::Seat(..) => None,
+        }
+    }
+}
