@@ -1,4 +1,5 @@
-//! A store behind a game server, in short: create a game, submit moves, and follow its events.
+//! A store behind a game server, in short: create a game with a bot in it, submit
+//! the people's moves, and follow its events.
 //!
 //! Run it with `cargo run --example embed`.
 
@@ -6,15 +7,18 @@ use std::error::Error;
 use std::time::Duration;
 
 use amerikaner_replay::bots::Bot;
-use amerikaner_replay::log::{Player, Setup};
+use amerikaner_replay::club::Club;
+use amerikaner_replay::log::{Player, Setup, Waiting};
 use amerikaner_replay::store::{Outcome, Store, StoreError, Submission};
-use amerikaner_replay::{Action, Deals, Event, Phase, Rules, Seed};
+use amerikaner_replay::{Action, Deals, Event, Rules, Seat, Seed};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let folder = tempfile::tempdir()?;
-    let store = Store::create(folder.path())?;
+    let club = Club::new(Store::create(folder.path())?);
+    let store = club.store();
     let mut setup = Setup::new("friday", Rules::TRADITIONAL, Deals::Seeded(Seed::random()?));
-    setup.players = ["Åse", "Per", "Kari", "Ola"].map(Player::named).into();
+    setup.players = ["Åse", "Per", "Kari"].map(Player::named).into();
+    setup.players.push(club.enlist(&"pimc:fast".parse()?)?);
     store.create_game(setup)?;
 
     // Events are public, so one feed can serve every client of the game.
@@ -32,18 +36,21 @@ fn main() -> Result<(), Box<dyn Error>> {
         Ok(())
     });
 
-    // A bot stands in for the four people.
-    let (stand_in, key) = ("greedy".parse::<Bot>()?, Seed::random()?);
+    // This stands for the three people's clients, which get their own seats' views.
+    let (client, key) = ("greedy".parse::<Bot>()?, Seed::random()?);
     loop {
-        let (public, version) = store.view("friday", None)?;
-        let seat = public.table().turn().unwrap_or_default();
-        let action = match public.table().phase() {
-            Phase::Finished => break,
-            Phase::RoundOver => Action::Next,
-            _ => stand_in.decide(&store.view("friday", Some(seat))?.0, &key)?.action,
+        // The bot's moves are stored with all that `verify --bots` needs.
+        while club.play_bot("friday")?.is_some() {}
+        let log = store.log("friday")?;
+        let (seat, action) = match log.waiting_for() {
+            Waiting::Person(seat) => {
+                (seat, client.decide(&store.view("friday", Some(seat))?.0, &key)?.action)
+            }
+            Waiting::NextRound { .. } => (Seat::default(), Action::Next),
+            _ => break,
         };
         let submission =
-            Submission::new(seat, action, version.revision, format!("move-{}", version.revision));
+            Submission::new(seat, action, log.revision(), format!("move-{}", log.revision()));
         match store.submit("friday", &submission)? {
             Outcome::Applied(_) | Outcome::Duplicate(_) => {}
             refused => return Err(format!("{refused:?}").into()),

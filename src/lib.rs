@@ -25,11 +25,15 @@ mod parallel;
 #[cfg(any(feature = "server", feature = "training"))]
 mod printable;
 mod rules;
+#[cfg(feature = "cli")]
+mod text;
 
 #[cfg(feature = "bots")]
 pub mod bots;
 #[cfg(feature = "cli")]
 pub mod cli;
+#[cfg(feature = "club")]
+pub mod club;
 pub mod json;
 pub mod log;
 #[cfg(feature = "cli")]

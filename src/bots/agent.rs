@@ -17,7 +17,9 @@ const FUTURES: usize = 12;
 
 /// A bot in live play. It keeps a deadline, and can think while it waits.
 ///
-/// Pondering only finishes worlds sooner, so its decisions replay from their receipts like any other.
+/// Pondering only finishes worlds sooner, so its decisions replay from their receipts like any other,
+/// if the game pins [`Agent::bot`] and the key is [`crate::log::GameLog::bot_key`]. Without pondering,
+/// [`super::Turn`] sees to both.
 ///
 /// ```
 /// use std::time::Duration;

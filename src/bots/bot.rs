@@ -5,6 +5,7 @@ use super::clock::Deadline;
 use super::knowledge::Knowledge;
 use super::master::Master;
 use super::neat::Neat;
+use super::registry::{DEFAULT_VERSION, Model};
 use super::sampler::Sampler;
 use super::settings::{ALL_TRICKS, Settings};
 use super::study::{Question, Study, Subject};
@@ -32,11 +33,15 @@ pub enum BotError {
 }
 
 /// A way to play. It parses from a name, a preset and settings, such as `pimc:fast:worlds=30`.
+/// A name means version 1 of its bot, unless `version=N` is among the settings.
 #[derive(Clone, Debug)]
-pub struct Bot(Kind);
+pub struct Bot {
+    model: &'static Model,
+    kind: Kind,
+}
 
 #[derive(Clone, Debug)]
-enum Kind {
+pub(super) enum Kind {
     Random,
     Greedy,
     Pimc(Settings),
@@ -58,25 +63,25 @@ const MARGIN: Duration = Duration::from_millis(8);
 impl Bot {
     /// What a game's header records of this bot.
     pub fn pin(&self) -> BotPin {
-        let (name, settings) = match &self.0 {
-            Kind::Random => ("random", String::new()),
-            Kind::Greedy => ("greedy", String::new()),
-            Kind::Pimc(settings) => ("pimc", settings.to_string()),
-            Kind::Master(master) => ("master", master.to_string()),
-            Kind::Neat(neat) => ("neat", neat.to_string()),
+        let settings = match &self.kind {
+            Kind::Random | Kind::Greedy => String::new(),
+            Kind::Pimc(settings) => settings.to_string(),
+            Kind::Master(master) => master.to_string(),
+            Kind::Neat(neat) => neat.to_string(),
         };
-        BotPin { name: name.into(), version: 1, settings }
+        BotPin { name: self.model.name.into(), version: self.model.version, settings }
     }
 
     /// `neat` with the network of a genome file, from the file's contents. Parsing a name never
     /// opens a file.
     pub fn from_genome(bytes: &[u8]) -> Result<Bot, BotError> {
-        Neat::read(bytes).map(|neat| Bot(Kind::Neat(neat))).map_err(BotError::BadGenome)
+        let kind = Kind::Neat(Neat::read(bytes).map_err(BotError::BadGenome)?);
+        Ok(Bot { kind, .."neat".parse()? })
     }
 
     /// The genome of a `neat` bot. Keep it with the bot's games, since an audit of them needs it.
     pub fn genome(&self) -> Option<&Record> {
-        match &self.0 {
+        match &self.kind {
             Kind::Neat(neat) => Some(neat.record()),
             _ => None,
         }
@@ -87,28 +92,23 @@ impl Bot {
     pub fn from_pin(pin: &BotPin, records: &[Record]) -> Result<Bot, BotError> {
         let settings = pin.settings.split(',').filter(|setting| !setting.is_empty());
         let unknown = |cause: &str| {
-            BotError::Unknown(format!("this program cannot recompute the bot {pin}{cause}"))
+            BotError::Unknown(format!("this program cannot recompute the bot {pin}: {cause}"))
         };
-        match Bot::with_settings(&pin.name, settings, records) {
+        match Bot::with_settings(&pin.name, pin.version, settings, records) {
             Ok(bot) if bot.pin() == *pin => Ok(bot),
-            Err(cause) if pin.name == "neat" => Err(unknown(&format!(": {cause}"))),
-            _ => Err(unknown("")),
+            Ok(_) => Err(unknown("its settings are not spelt as this program pins them")),
+            Err(cause) => Err(unknown(&cause)),
         }
     }
 
     fn with_settings<'a>(
         name: &str,
+        version: u32,
         words: impl Iterator<Item = &'a str>,
         records: &[Record],
     ) -> Result<Bot, String> {
-        let mut kind = match name {
-            "random" => Kind::Random,
-            "greedy" => Kind::Greedy,
-            "pimc" => Kind::Pimc(Settings::fixed(20, 7)),
-            "master" => Kind::Master(Master::DEFAULT),
-            "neat" => Kind::Neat(Neat::champion()),
-            _ => return Err("the bots are random, greedy, pimc, master and neat".into()),
-        };
+        let model = Model::find(name, version)?;
+        let mut kind = (model.defaults)();
         for word in words {
             match (&mut kind, word) {
                 (Kind::Pimc(settings), "fast") => *settings = Settings::fixed(10, 6),
@@ -122,11 +122,11 @@ impl Bot {
                 _ => return Err(format!("{name} has no settings")),
             }
         }
-        Ok(Bot(kind))
+        Ok(Bot { model, kind })
     }
 
     fn settings(&self) -> Option<Settings> {
-        match self.0 {
+        match self.kind {
             Kind::Pimc(settings) | Kind::Master(Master { work: settings, .. }) => Some(settings),
             _ => None,
         }
@@ -134,7 +134,7 @@ impl Bot {
 
     /// This bot for live play: if it samples worlds and has no time budget, it gets one of 1.7 s.
     pub fn live(mut self) -> Bot {
-        if let Kind::Pimc(settings) | Kind::Master(Master { work: settings, .. }) = &mut self.0 {
+        if let Kind::Pimc(settings) | Kind::Master(Master { work: settings, .. }) = &mut self.kind {
             settings.millis.get_or_insert(LIVE_MILLIS);
         }
         self
@@ -180,7 +180,7 @@ impl Bot {
 
     pub(super) fn plan(&self, view: &View, key: &Seed) -> Result<Plan, BotError> {
         let known = Knowledge::of(view).ok_or(BotError::NotToAct)?;
-        Ok(match self.0 {
+        Ok(match self.kind {
             Kind::Random => Plan::Ready(random::decide(&known, &decision_key(view, key)).into()),
             Kind::Greedy => Plan::Ready(greedy::decide(&known).into()),
             Kind::Pimc(settings) => pimc::plan(&known, settings, decision_key(view, key)),
@@ -241,7 +241,9 @@ impl FromStr for Bot {
     fn from_str(text: &str) -> Result<Bot, BotError> {
         let mut words = text.trim().split(':');
         let name = words.next().unwrap_or_default();
-        Bot::with_settings(name, words, &[])
+        let version_in = |word: &str| word.strip_prefix("version=")?.parse().ok();
+        let version = words.clone().filter_map(version_in).next_back().unwrap_or(DEFAULT_VERSION);
+        Bot::with_settings(name, version, words.filter(|word| version_in(word).is_none()), &[])
             .map_err(|cause| BotError::Unknown(format!("there is no bot {text:?}: {cause}")))
     }
 }

@@ -28,10 +28,12 @@ mod pimc;
 mod playout;
 mod random;
 mod recorded;
+pub(crate) mod registry;
 pub(crate) mod sampler;
 mod settings;
 mod simulate;
 mod study;
+mod turn;
 
 pub use agent::Agent;
 pub use bot::{Bot, BotError};
@@ -41,3 +43,4 @@ pub use decision::{Candidate, Decision};
 pub(crate) use recorded::bot_moves;
 pub use recorded::explain;
 pub use simulate::{play_out, simulate};
+pub use turn::Turn;

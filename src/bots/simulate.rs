@@ -1,7 +1,6 @@
-use super::{Bot, BotError};
+use super::{Bot, BotError, Turn};
 use crate::deal::{Deals, Seed};
-use crate::engine::{Action, Phase};
-use crate::log::{Entry, GameLog, Header, Player, Record, Setup, Status};
+use crate::log::{GameLog, Header, Player, Record, Setup};
 use crate::rules::Rules;
 
 /// Has bots play a whole game. Seat n gets `bots[n]`, and the list repeats if it is short.
@@ -25,18 +24,9 @@ pub fn play_out(log: &mut GameLog, records: &[Record]) -> Result<(), BotError> {
         .iter()
         .map(|player| player.bot.as_ref().map(|pin| Bot::from_pin(pin, records)).transpose());
     let bots = pinned.collect::<Result<Vec<_>, _>>()?;
-    while log.status() == Status::Running {
-        let table = log.game().table();
-        let entry: Entry = match table.turn().map(|seat| (seat, &bots[seat.index()])) {
-            Some((seat, Some(bot))) => {
-                bot.decide(&log.game().view(seat), &log.bot_key(seat))?.into()
-            }
-            None if table.phase() == Phase::RoundOver && bots.iter().all(Option::is_some) => {
-                Action::Next.into()
-            }
-            _ => break,
-        };
-        log.append(&entry).expect("our bots make legal moves");
+    while let Some(turn) = Turn::of(log) {
+        let seated = |_: &_| bots[turn.seat.index()].clone().ok_or(BotError::NotToAct);
+        log.append(&turn.decide_with(seated)?.into()).expect("our bots make legal moves");
     }
     Ok(())
 }

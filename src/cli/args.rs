@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, anyhow, ensure};
 
-use crate::bots::Bot;
+use crate::bots::{Bot, registry};
 use crate::training::Entrant;
 use crate::{Lang, Rules, Seat, Seed};
 
@@ -37,14 +37,18 @@ pub fn seat(text: &str) -> Result<Seat, &'static str> {
 
 /// Only here, on the user's own word, does a bot's name open a file.
 pub fn bot(name: &str) -> anyhow::Result<Bot> {
-    match (name.parse(), name.trim().strip_prefix("neat:")) {
+    match (name.parse(), registry::genome_file(name)) {
         (Err(_), Some(path)) => genome(path),
         (parsed, _) => Ok(parsed?),
     }
 }
 
 pub fn entrant(name: &str) -> anyhow::Result<Entrant> {
-    if name.trim().starts_with("neat:") { bot(name).map(Entrant::from) } else { Ok(name.parse()?) }
+    if registry::genome_file(name).is_some() {
+        bot(name).map(Entrant::from)
+    } else {
+        Ok(name.parse()?)
+    }
 }
 
 /// `neat` with the genome in this file.

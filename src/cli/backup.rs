@@ -1,10 +1,8 @@
 use std::path::PathBuf;
 
-use crate::cli::import::Importer;
-use crate::cli::output::{self, Exit, Failure, Out};
-use crate::cli::{Common, inputs};
-use crate::store::{Snapshot, display_name};
-use crate::verify::{Item, Source};
+use crate::cli::output::{self, Exit, Out};
+use crate::cli::{Common, import};
+use crate::club::backup::Backup;
 
 /// Copy a whole store, secrets and running games included
 ///
@@ -18,30 +16,16 @@ pub struct Args {
     /// The store to copy to, which is made if it is new
     #[arg(long, value_name = "STORE")]
     out: PathBuf,
+    /// Go on past damage, and save all that is whole; the exit status is then 1
+    #[arg(long)]
+    keep_going: bool,
 }
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
-    let snapshot = Snapshot::open(&args.store)?;
-    let bar = output::progress(snapshot.game_count() as u64);
-    // Opened at the first sound item, so that a damaged store leaves no empty backup behind.
-    let mut importer = None;
-    let open = || inputs::open_store(&args.out, true).map(Importer::new);
-    Source::store(&display_name(&args.store), &snapshot).lang(common.lang).try_for_each(
-        |item| {
-            if let Some(problem) = inputs::problem_of(&item) {
-                return Err(Failure::of(problem, common.lang).into());
-            }
-            match &item {
-                Item::Note(note) => output::note(note),
-                _ => bar.inc(1),
-            }
-            let importer = match &mut importer {
-                Some(importer) => importer,
-                None => importer.insert(open()?),
-            };
-            importer.take(item, common)
-        },
-    )?;
+    let (bar, keep_going, lang) = (output::progress(0), args.keep_going, common.lang);
+    let backup = Backup { keep_going, lang, on_note: |note| output::note(note), meter: &bar };
+    let (imported, skipped) = backup.copy(&args.store, &args.out)?;
     drop(bar);
-    importer.map_or_else(open, Ok)?.finish(common, out)
+    let exit = output::complain_of(&skipped, lang);
+    Ok(exit.and(import::tell(&imported, keep_going.then_some(skipped.len()), common, out)?))
 }

@@ -3,8 +3,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
 
-use crate::cli::output::{self, Exit, Failure, Out, counted};
+use crate::cli::output::{self, Exit, Out, counted};
 use crate::cli::{Common, inputs};
+use crate::club::inputs::WITHHELD;
 use crate::json::JsonLogWriter;
 use crate::log::{GameLog, LogWriter, Record, RecordKind, Status};
 use crate::verify::Item;
@@ -87,16 +88,14 @@ pub fn write_log<T>(
 }
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
-    let inputs = inputs::find(std::slice::from_ref(&args.store));
+    let inputs = inputs::find(&[&args.store], common.lang);
     let (mut games, mut running, mut withheld) = (0, 0, 0);
     write_log(&args.out, args.include_running, out, |writer| {
         let mut ids = std::collections::HashSet::new();
-        inputs::each_item(&inputs, args.game.as_deref(), common.lang, |item| {
-            if let Some(problem) = inputs::problem_of(&item) {
-                return Err(Failure::of(problem, common.lang).into());
-            }
+        inputs.each_item(args.game.as_deref(), |item| -> anyhow::Result<()> {
+            item.valid_game()?;
             if args.game.is_some() {
-                inputs::refuse_withheld(&item)?;
+                item.refuse_withheld()?;
             }
             match item {
                 Item::Game(game) if game.withheld => withheld += 1,
@@ -123,7 +122,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
             Ok(())
         })?;
         match (games, running) {
-            (0, _) if withheld > 0 => bail!("no game can be exported: {}", inputs::WITHHELD),
+            (0, _) if withheld > 0 => bail!("no game can be exported: {}", WITHHELD),
             (0, 0) => Err(inputs::no_game(&args.store, args.game.as_deref())),
             (0, _) => {
                 bail!("a running game's log shows every hand: pass --include-running to export it")
@@ -135,7 +134,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
         output::note(format_args!(
             "left out {}: for each, {}",
             counted(withheld, "game"),
-            inputs::WITHHELD
+            WITHHELD
         ));
     }
     if running > 0 {

@@ -37,10 +37,10 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let mut filter = Filter::default();
     (filter.player, filter.status) = (args.player, args.status);
     let (mut exit, mut rows, mut has_games) = (Exit::Fine, 0, false);
-    let inputs = inputs::find(std::slice::from_ref(&args.path));
-    inputs::each_item(&inputs, args.game.as_deref(), common.lang, |item| {
+    let inputs = inputs::find(&[&args.path], common.lang);
+    inputs.each_item(args.game.as_deref(), |item| -> anyhow::Result<()> {
         has_games |= matches!(item, Item::Game(_));
-        if let Some(problem) = inputs::problem_of(&item) {
+        if let Some(problem) = item.problem() {
             output::complain(problem.describe(common.lang));
             exit = exit.and(Exit::of(problem));
         } else if let Item::Game(game) = item

@@ -11,7 +11,6 @@ mod inputs;
 mod junit;
 mod list;
 mod man;
-mod narrate;
 mod output;
 mod passwords;
 mod play;
@@ -22,6 +21,7 @@ mod report;
 mod serve;
 mod simulate;
 mod solve;
+mod telling;
 mod tournament;
 mod verify;
 
@@ -100,8 +100,7 @@ pub fn main() -> ExitCode {
         run(command, &common, &mut out).and_then(|exit| Ok(out.finish().map(|()| exit)?));
     let exit = outcome.unwrap_or_else(|error| {
         let _ = out.finish();
-        output::complain(format_args!("{error:#}"));
-        Failure::exit_of(&error)
+        Failure::report(&error, common.lang)
     });
     ExitCode::from(exit as u8)
 }

@@ -11,6 +11,8 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::Lang;
 use crate::cli::passwords::hidden_in;
+use crate::club::ClubError;
+use crate::club::input::Meter;
 use crate::store::StoreError;
 use crate::tournament::TournamentError;
 use crate::verify::Finding;
@@ -49,9 +51,23 @@ impl Failure {
         Failure(Exit::of(finding), finding.describe(lang))
     }
 
-    pub fn exit_of(error: &anyhow::Error) -> Exit {
+    /// Tells of an error, and gives its exit status.
+    pub fn report(error: &anyhow::Error, lang: Lang) -> Exit {
         use TournamentError::{BadSignature, Contradiction, WrongSecret};
-        match (error.downcast_ref(), error.downcast_ref(), error.downcast_ref()) {
+        let (mut store, mut tournament) = (error.downcast_ref(), error.downcast_ref());
+        match error.downcast_ref() {
+            Some(ClubError::Found(findings)) => {
+                let exit = complain_of(findings, lang);
+                // What a command has added, such as that nothing was imported.
+                error.chain().take_while(|cause| !cause.is::<ClubError>()).for_each(complain);
+                return exit;
+            }
+            Some(ClubError::Store(cause)) => store = Some(cause),
+            Some(ClubError::Tournament(cause)) => tournament = Some(cause),
+            _ => {}
+        }
+        complain(format_args!("{error:#}"));
+        match (error.downcast_ref(), store, tournament) {
             (Some(Failure(exit, _)), _, _) => *exit,
             (_, Some(StoreError::Damaged(_) | StoreError::CannotRepair(_)), _)
             | (_, _, Some(BadSignature(_) | Contradiction(_) | WrongSecret)) => Exit::FoundWrong,
@@ -134,6 +150,14 @@ pub fn complain(message: impl Display) {
     let _ = writeln!(anstream::stderr(), "{BAD}error:{BAD:#} {}", hidden_in(&message.to_string()));
 }
 
+/// Tells of each finding, and gives the exit status of them all.
+pub fn complain_of<'a>(findings: impl IntoIterator<Item = &'a Finding>, lang: Lang) -> Exit {
+    findings.into_iter().fold(Exit::Fine, |exit, finding| {
+        complain(finding.describe(lang));
+        exit.and(Exit::of(finding))
+    })
+}
+
 pub fn note(message: impl Display) {
     let _ = writeln!(anstream::stderr(), "{WARN}note:{WARN:#} {}", hidden_in(&message.to_string()));
 }
@@ -155,6 +179,16 @@ pub fn progress(length: u64) -> ProgressBar {
     ProgressBar::with_draw_target(Some(length), target)
         .with_style(style)
         .with_finish(indicatif::ProgressFinish::AndClear)
+}
+
+impl Meter for ProgressBar {
+    fn lengthen(&self, amount: u64) {
+        self.inc_length(amount);
+    }
+
+    fn advance(&self, amount: u64) {
+        self.inc(amount);
+    }
 }
 
 /// Writes a file whole or not at all, so that a failure leaves what was there. Only its owner can

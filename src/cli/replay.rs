@@ -1,12 +1,13 @@
 use std::io;
 use std::path::PathBuf;
 
-use crate::cli::narrate::{self, Narrator};
 use crate::cli::output::{BOLD, Exit, Failure, Out};
+use crate::cli::telling;
 use crate::cli::{Common, args, inputs};
 use crate::json::{TranscriptOptions, write_transcript};
-use crate::log::{Change, GameLog, Verdict};
+use crate::log::GameLog;
 use crate::printable::printable;
+use crate::text::{Narrator, Pace, Sight};
 use crate::{Lang, Phase, Seat};
 
 /// Tell a game, move by move
@@ -66,32 +67,29 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
 }
 
 fn tell(log: &GameLog, args: &Args, lang: Lang, out: &mut Out) -> io::Result<()> {
-    let mut narrator = Narrator::new(log, args.seat, lang);
+    let mut narrator = Narrator::new(log, args.seat.map_or(Sight::Everybody, Sight::Seat), lang);
     let (mut game, mut was_ended) = (log.first_state(), false);
     out.say(format_args!("{BOLD}{}{BOLD:#}", printable(log.id())))?;
     if game.table().phase() != Phase::Dealing {
-        narrator.deal(&game).iter().try_for_each(|line| out.say(line))?;
+        telling::deal(&narrator, &game).iter().try_for_each(|line| out.say(line))?;
     }
     for step in log.steps().take_while(|step| {
         args.until.is_none_or(|until| step.step <= until || step.entry.action().is_none())
     }) {
-        narrator.step(&step, true).iter().try_for_each(|line| out.say(line))?;
-        was_ended |= match &step.entry.change {
-            Change::Ruling(ruling) => ruling.verdict == Verdict::Void,
-            change => matches!(change, Change::Abandon { .. }),
-        };
+        telling::step(&mut narrator, &step, Pace::ByTrick)
+            .iter()
+            .try_for_each(|line| out.say(line))?;
+        was_ended |= step.entry.change.effect().ending().is_some();
         game = step.after;
     }
     if let Some(turn) = game.table().turn() {
         out.say("")?;
-        narrator.table(&game).map_or(Ok(()), |line| out.say(line))?;
-        for seat in
-            game.table().rules().seats().filter(|&seat| args.seat.is_none_or(|own| own == seat))
-        {
+        telling::table(&narrator, &game).map_or(Ok(()), |line| out.say(line))?;
+        for seat in game.table().rules().seats().filter(|&seat| narrator.sight.sees(seat)) {
             out.say(format_args!(
                 "  {}: {}",
                 narrator.name(seat),
-                narrate::cards(game.view(seat).hand())
+                telling::cards(game.view(seat).hand())
             ))?;
         }
         if !was_ended {

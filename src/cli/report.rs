@@ -1,7 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
-use indicatif::ProgressBar;
+use anyhow::ensure;
 
 use crate::cli::output::{self, Exit, Out};
 use crate::cli::proof_args::ProofArgs;
@@ -39,11 +38,12 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let extension = args.out.extension().unwrap_or_default().to_ascii_lowercase();
     ensure!(extension == "html" || extension == "htm", "--out must name an .html file");
 
-    let mut sources = inputs::find(std::slice::from_ref(&args.path));
-    for source in &mut sources {
-        source.make_rereadable().with_context(|| format!("cannot read {}", source.name))?;
-    }
-    let select = |lang| inputs::select_among(&sources, &args.path, args.game.as_deref(), lang);
+    let mut sources = inputs::find(&[&args.path], common.lang);
+    sources.make_rereadable()?;
+    let mut select = |lang| {
+        sources.lang = lang;
+        inputs::select_among(&sources, &args.path, args.game.as_deref())
+    };
     let inputs::Selected { log, problem, records } = select(common.lang)?;
     let in_play = log.status() == Status::Running && log.header().origin() == Origin::Live;
     ensure!(
@@ -65,10 +65,10 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let mut options = args.proofs.options()?;
     (options.lang, options.game) = (common.lang, Some(log.id().to_owned()));
     let mut audit = Audit::new(options);
-    for source in &sources {
+    for source in &sources.each {
         source.open(
             |path| Snapshot::open_for_audit(path),
-            &ProgressBar::hidden(),
+            &(),
             |source| audit.check(source, |_| {}),
         );
     }
@@ -81,10 +81,5 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     } else {
         out.say(format_args!("Wrote {}.", printable(&args.out.display().to_string())))?;
     }
-    let mut exit = Exit::Fine;
-    for finding in audit.findings.iter().chain(&audit.unchecked) {
-        output::complain(finding.describe(common.lang));
-        exit = exit.and(Exit::of(finding));
-    }
-    Ok(exit)
+    Ok(output::complain_of(audit.findings.iter().chain(&audit.unchecked), common.lang))
 }

@@ -4,9 +4,9 @@ use rayon::prelude::*;
 
 use crate::Seed;
 use crate::cli::args::{self, RulesArgs, TimeLimit};
-use crate::cli::import::Importer;
 use crate::cli::output::{self, Exit, Out};
-use crate::cli::{Common, export, inputs};
+use crate::cli::{Common, export, import, inputs};
+use crate::club::import::Importer;
 use crate::json::JsonLogWriter;
 use crate::log::{GameLog, Record};
 use crate::training::Entrant;
@@ -53,9 +53,11 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     if let Some(location) = &args.store {
         let store = inputs::open_store(location, true)?;
         store.add(&[], &genomes)?;
-        let mut importer = Importer::new(store);
-        play(&args, |log| importer.game(log).map(|()| true))?;
-        return importer.finish(common, out);
+        let mut importer = Importer::new(store.clone());
+        play(&args, |log| Ok(importer.game(log).map(|()| true)?))?;
+        let imported = importer.finish(true)?;
+        store.close()?;
+        return import::tell(&imported, None, common, out);
     }
     match args.out.as_deref().filter(|&path| path != Path::new("-")) {
         Some(path) => export::write_log(path, false, out, |writer| {

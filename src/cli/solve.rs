@@ -9,8 +9,9 @@ use serde::Serialize;
 
 use crate::Card;
 use crate::cli::output::{self, Exit, Out};
-use crate::cli::{Common, narrate};
+use crate::cli::{Common, telling};
 use crate::printable::printable;
+use crate::text::signs;
 use crate::solver::read::Problem;
 use crate::solver::read::read_positions;
 use crate::solver::{Position, Solver, Stopped};
@@ -148,9 +149,9 @@ fn describe(answer: &Answer, common: &Common) -> String {
         _ => lang.pick("no", "nei").into(),
     };
     let cards = answer.cards.iter().flatten();
-    let sorted = narrate::sorted(cards.clone().map(|&(card, _)| card).collect());
+    let sorted = signs::sorted(cards.clone().map(|&(card, _)| card).collect());
     let values = sorted.filter_map(|card| cards.clone().find(|(other, _)| *other == card));
     values.fold(format!("{}: {verdict}", printable(&answer.id)), |line, &(card, tricks)| {
-        format!("{line}  {} {tricks}", narrate::card(card))
+        format!("{line}  {} {tricks}", telling::card(card))
     })
 }

@@ -5,6 +5,7 @@ use crate::Lang;
 use crate::cli::output::{self, BAD, DIM, Exit, GOOD, Out, WARN, counted};
 use crate::cli::proof_args::ProofArgs;
 use crate::cli::{Common, inputs, junit};
+use crate::club::input::{Input, OpenSnapshot};
 use crate::printable::printable;
 use crate::store::Snapshot;
 use crate::verify::{Audit, BotCounts, Level, Newer, Report};
@@ -48,9 +49,9 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     (options.expect_games, options.require_finished) = (args.expect_games, args.require_finished);
     let mut audit = Audit::new(options);
 
-    let inputs = inputs::find(&args.paths);
-    let bar = output::progress(inputs.iter().map(inputs::Input::size).sum());
-    let open_store: inputs::OpenSnapshot = match args.journal_only {
+    let inputs = inputs::find(&args.paths, common.lang).each;
+    let bar = output::progress(inputs.iter().map(Input::size).sum());
+    let open_store: OpenSnapshot = match args.journal_only {
         true => |path| Snapshot::open_journal_only(path),
         false => |path| Snapshot::open_for_audit(path),
     };

@@ -42,6 +42,13 @@ impl View {
         self.seat.is_some() && self.seat == self.table.turn
     }
 
+    /// The view of a game that was stopped from outside.
+    #[cfg(feature = "store")]
+    pub(crate) fn without_turn(mut self) -> View {
+        self.table.turn = None;
+        self
+    }
+
     /// The seat's legal actions, when the game waits for it.
     pub fn legal(&self) -> Option<Legal> {
         self.is_to_act().then(|| self.table.legal(self.hand, self.discard))

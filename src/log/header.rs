@@ -29,6 +29,18 @@ impl BotPin {
     pub fn settings(&self) -> &str {
         &self.settings
     }
+
+    /// Whether it has this setting. `ms`, `nodes` and `genome` mean the same for every bot.
+    #[cfg(feature = "tournament")]
+    pub(crate) fn has(&self, key: &str) -> bool {
+        self.settings.split(',').any(|pair| pair.split_once('=').is_some_and(|(own, _)| own == key))
+    }
+
+    /// A time budget or a node cap leaves the operator a say in the bot's moves.
+    #[cfg(feature = "tournament")]
+    pub(crate) fn does_fixed_work(&self) -> bool {
+        !self.has("ms") && !self.has("nodes")
+    }
 }
 
 impl fmt::Display for BotPin {

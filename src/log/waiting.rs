@@ -42,3 +42,13 @@ impl GameLog {
         }
     }
 }
+
+#[cfg(feature = "store")]
+impl GameLog {
+    /// What a seat, or with none a spectator, knows. The engine knows nothing of an abandonment or
+    /// a voiding, so the turn is taken away here.
+    pub(crate) fn view(&self, seat: Option<Seat>) -> crate::engine::View {
+        let view = seat.map_or_else(|| self.game().spectator_view(), |seat| self.game().view(seat));
+        if self.status() == Status::Running { view } else { view.without_turn() }
+    }
+}

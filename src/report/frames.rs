@@ -2,13 +2,15 @@
 
 use serde_json::{Value, json};
 
-use super::words::{self, Text};
+use super::words::{self, Narrators, Text};
 use super::{checks, hindsight, reasons};
 use crate::cards::CardSet;
 use crate::engine::{Action, Event, Game, Legal, Phase, Trick};
 use crate::lang::say;
-use crate::log::{Change, GameLog, Record, Step};
+use crate::log::kinds::{Audience, Effect};
+use crate::log::{GameLog, Record, Step};
 use crate::rules::Seat;
+use crate::text::signs;
 use crate::verify::Finding;
 
 /// A longer game keeps its last entries, where any fault and most rulings are.
@@ -30,9 +32,11 @@ pub(super) struct Story {
 pub(super) fn story(log: &GameLog, records: &[Record], fault: Option<&[Finding; 2]>) -> Story {
     let omitted = log.revision().saturating_sub(MAX_ENTRIES);
     let mut story = Story { omitted, ..Story::default() };
-    let seated = log.game().table().rules().seats().zip(&log.header().setup().players);
-    let mut names: Vec<_> = seated.map(|(seat, player)| words::name(seat, player)).collect();
-    story.lineups.push(names.clone());
+    let mut narrators = Narrators::new(log);
+    let lineup = |narrators: &Narrators| {
+        log.header().setup().rules.seats().map(|seat| narrators.name(seat)).collect()
+    };
+    story.lineups.push(lineup(&narrators));
     if omitted == 0 {
         let text = Text::new(|lang| say!(lang, "The game begins.", "Kampen begynner."));
         story.push(&log.first_state(), None, json!({ "entry": 0, "text": text }));
@@ -42,12 +46,11 @@ pub(super) fn story(log: &GameLog, records: &[Record], fault: Option<&[Finding; 
     let mut verdicts = hindsight::solve(&shown);
     let mut reasons = reasons::recompute(log, records, omitted + 1);
     for step in log.steps() {
-        let (entry, text) = (step.revision, words::told(&step, &names));
-        if let Change::Player { seat, player } = &step.entry.change {
-            names[seat.index()] = words::name(*seat, player);
-            story.lineups.push(names.clone());
+        let (entry, text) = (step.revision, narrators.tell(&step));
+        if let Effect::Seat(..) = step.entry.change.effect() {
+            story.lineups.push(lineup(&narrators));
         }
-        if !matches!(step.entry.change, Change::Action(_) | Change::Deal(_)) {
+        if step.entry.change.audience() == Audience::Everybody {
             story.notices.push(json!({ "entry": entry, "text": text }));
         }
         let mut whole_trick = None;
@@ -123,7 +126,7 @@ fn choice(game: &Game, action: Option<Action>, same_deal: bool) -> Option<Value>
     });
     Some(json!({
         "seat": seat,
-        "made": action.map(words::action),
+        "made": action.map(signs::action),
         "options": options,
         "rule": Text::new(|lang| words::rule(game, &legal, lang)),
         "held": held,

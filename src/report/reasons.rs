@@ -7,15 +7,13 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::words;
-use crate::bots::{Bot, Decision, bot_moves};
+use crate::bots::{Bot, Decision, bot_moves, registry};
 use crate::log::{GameLog, Record};
 use crate::printable::printable;
+use crate::text::signs;
 
 /// The sampled worlds that are recomputed for one page.
 const WORLDS_PER_GAME: u32 = 40_000;
-/// So many of `master`'s worlds count as one, since they need no solver.
-const QUICK_WORLDS: u32 = 32;
 /// A world can be slow under a bot's own settings, so no recomputing starts after this.
 const TIME_PER_GAME: Duration = Duration::from_secs(60);
 const CANDIDATES_SHOWN: usize = 17;
@@ -31,7 +29,7 @@ pub(super) fn recompute(
         .filter(|(step, ..)| step.revision >= first_revision)
         .map(|(step, seat, pin)| {
             let worlds = step.entry.receipt.as_ref().map_or(0, |receipt| receipt.worlds());
-            let cost = if pin.name() == "master" { worlds.div_ceil(QUICK_WORLDS) } else { worlds };
+            let cost = registry::solved_worlds(&pin, worlds);
             let affordable = cost <= worlds_left;
             worlds_left -= if affordable { cost } else { 0 };
             (step, seat, pin, worlds, affordable)
@@ -64,7 +62,7 @@ fn rows(Decision { action, mut candidates, .. }: Decision) -> Vec<Value> {
     let whole = |thousandths: i64| thousandths as f64 / 1000.0;
     let shown = candidates.iter().take(CANDIDATES_SHOWN).map(|candidate| {
         json!({
-            "move": words::action(candidate.action),
+            "move": signs::action(candidate.action),
             "chosen": candidate.action == action,
             "points": whole(candidate.millipoints),
             "tricks": candidate.millitricks.map(whole),

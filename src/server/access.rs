@@ -41,7 +41,7 @@ impl App {
         if !is_operator && !tokens.is_for_game(token, id) {
             return Err(Refusal::unauthorized());
         }
-        let visit = self.store.read(id, |log| {
+        let visit = self.store().read(id, |log| {
             let caller = if is_operator {
                 Caller::Operator
             } else {
@@ -63,7 +63,7 @@ impl App {
                 Err(Refusal::forbidden("a seat gets the log only once the game is over"))
             }
             (Caller::Seat(_), Cards::InPlay, _) => Ok(()),
-            _ if self.store.withholds(&visit.id)? => Err(Refusal::forbidden(
+            _ if self.store().withholds(&visit.id)? => Err(Refusal::forbidden(
                 "the game is withheld until every table of its duplicate group is done",
             )),
             _ => Ok(()),

@@ -8,12 +8,13 @@ use tokio::sync::watch;
 use super::Config;
 use super::bot_queue::BotQueue;
 use super::reply::Refusal;
+use crate::club::Club;
 use crate::store::Store;
 
 const REPEAT_AFTER: Duration = Duration::from_secs(5);
 
 pub(super) struct App {
-    pub(super) store: Store,
+    pub(super) club: Club,
     pub(super) config: Config,
     pub(super) bot_queue: BotQueue,
     stopping: watch::Sender<bool>,
@@ -23,12 +24,16 @@ pub(super) struct App {
 impl App {
     pub(super) fn new(store: Store, config: Config) -> App {
         App {
-            store,
+            club: Club::new(store),
             config,
             bot_queue: BotQueue::default(),
             stopping: watch::Sender::new(false),
             last_report: Mutex::default(),
         }
+    }
+
+    pub(super) fn store(&self) -> &Store {
+        self.club.store()
     }
 
     /// Runs work that may wait for the store. It runs to its end even if the client hangs up.

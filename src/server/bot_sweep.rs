@@ -22,9 +22,9 @@ type Heads = HashMap<String, Hash>;
 /// Queues every running game, since any may have been waiting for a bot when the server stopped. Beside
 /// other writers, it goes on to queue each game that stands still.
 pub(super) fn start(app: &Arc<App>) -> Result<(), ServerError> {
-    let running = running_games(&app.store)?;
+    let running = running_games(app.store())?;
     running.keys().for_each(|id| app.bot_queue.push(id));
-    if app.store.is_shared() {
+    if app.store().is_shared() {
         let (app, sweep) = (app.clone(), Sweep { last: running.clone(), queued: running });
         let thread = thread::Builder::new().name("bot sweep".into());
         thread.spawn(move || sweep.run(&app)).map_err(ServerError::Io)?;
@@ -54,7 +54,7 @@ impl Sweep {
         let mut was_failing = false;
         loop {
             thread::sleep(SWEEP_EVERY);
-            let running = running_games(&app.store);
+            let running = running_games(app.store());
             if app.bot_queue.is_closed() {
                 return;
             }

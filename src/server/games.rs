@@ -4,60 +4,57 @@ use std::io;
 use std::sync::Arc;
 
 use axum::extract::State;
-use serde_json::{Value, json};
+use axum::http::Uri;
+use serde::{Deserialize, Serialize};
 
 use super::access::Cards;
 use super::app::App;
-use super::reply::{self, Refusal, Reply};
-use super::request::{Body, GameId, Parameters, Token, known_keys, number};
+use super::reply::{self, Refusal, Reply, Stored};
+use super::request::{Body, GamePath, Token, query};
+use super::values::{PageSize, StatusName};
 use crate::json::JsonLogWriter;
-use crate::json::node::Node;
-use crate::log::{Fault, GameLog, Record, RecordKind, Status};
+use crate::log::{GameLog, Record, RecordKind};
 use crate::store::{Filter, Summary};
 
-const DEFAULT_PAGE: usize = 100;
-const LARGEST_PAGE: u64 = 1000;
-
-pub(super) async fn list(
-    State(app): State<Arc<App>>,
-    Token(token): Token,
-    parameters: Parameters,
-) -> Reply {
-    app.require_operator(&token)?;
-    let query = parameters.among(&["player", "status", "after", "limit"])?;
-    let statuses: Vec<_> = Status::ALL.iter().map(|&status| (status.name(), status)).collect();
-    let filter = Filter {
-        group: None,
-        player: query.get("player").optional(Node::string)?,
-        status: query.get("status").optional(|status| status.named(&statuses))?,
-    };
-    let after = query.get("after").optional(Node::string)?;
-    let limit = query.get("limit").optional(page_size)?.unwrap_or(DEFAULT_PAGE);
-    app.blocking(move |app| {
-        // One more than is shown tells whether there is another page.
-        let mut games = app.store.list(&filter, after.as_deref(), limit + 1)?;
-        let next = (games.len() > limit).then(|| games[limit - 1].id.clone());
-        games.truncate(limit);
-        reply::ok(&json!({ "games": games, "next": next }))
-    })
-    .await
+/// Other keys are refused, so that a misspelt filter never lists everything.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Listing {
+    player: Option<String>,
+    status: Option<StatusName>,
+    after: Option<String>,
+    #[serde(default)]
+    limit: PageSize,
 }
 
-fn page_size(node: Node<'_>) -> Result<usize, Fault> {
-    match number(node) {
-        Ok(size @ 1..=LARGEST_PAGE) => Ok(size as usize),
-        _ => Err(node.expected(format!("a whole number from 1 to {LARGEST_PAGE}"))),
-    }
+#[derive(Serialize)]
+struct Page {
+    games: Vec<Summary>,
+    next: Option<String>,
+}
+
+pub(super) async fn list(State(app): State<Arc<App>>, Token(token): Token, uri: Uri) -> Reply {
+    app.require_operator(&token)?;
+    let Listing { player, status, after, limit: PageSize(limit) } = query(&uri)?;
+    let filter = Filter { player, status: status.map(|StatusName(status)| status), group: None };
+    app.blocking(move |app| {
+        // One more than is shown tells whether there is another page.
+        let mut games = app.store().list(&filter, after.as_deref(), limit + 1)?;
+        let next = (games.len() > limit).then(|| games[limit - 1].id.clone());
+        games.truncate(limit);
+        reply::ok(&Page { games, next })
+    })
+    .await
 }
 
 pub(super) async fn summary(
     State(app): State<Arc<App>>,
     Token(token): Token,
-    GameId(id): GameId,
+    GamePath { id }: GamePath,
 ) -> Reply {
     app.blocking(move |app| {
         app.admit(&token, &id)?;
-        reply::ok(&json!(app.store.read(&id, Summary::of)?))
+        reply::ok(&app.store().read(&id, Summary::of)?)
     })
     .await
 }
@@ -65,7 +62,7 @@ pub(super) async fn summary(
 pub(super) async fn tokens(
     State(app): State<Arc<App>>,
     Token(token): Token,
-    GameId(id): GameId,
+    GamePath { id }: GamePath,
 ) -> Reply {
     app.blocking(move |app| {
         app.admit(&token, &id)?.require_operator()?;
@@ -74,26 +71,36 @@ pub(super) async fn tokens(
     .await
 }
 
-pub(super) fn seat_tokens(app: &App, id: &str) -> Result<Value, Refusal> {
-    let tokens: Vec<_> = app.store.read(id, |log| {
+#[derive(Serialize)]
+pub(super) struct SeatTokens {
+    id: String,
+    tokens: Vec<Option<String>>,
+}
+
+pub(super) fn seat_tokens(app: &App, id: &str) -> Result<SeatTokens, Refusal> {
+    let tokens: Vec<_> = app.store().read(id, |log| {
         let seats = log.game().table().rules().seats();
         seats.map(|seat| app.config.tokens.of_seat(log, seat)).collect()
     })?;
-    Ok(json!({ "id": id, "tokens": tokens }))
+    Ok(SeatTokens { id: id.to_owned(), tokens })
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Abandonment {
+    reason: Option<String>,
 }
 
 pub(super) async fn abandon(
     State(app): State<Arc<App>>,
     Token(token): Token,
-    GameId(id): GameId,
+    GamePath { id }: GamePath,
     body: Body,
 ) -> Reply {
     app.blocking(move |app| {
         app.admit(&token, &id)?.require_operator()?;
-        let body = body.json()?;
-        let reason = known_keys(&body, &["reason"])?.get("reason").optional(Node::string)?;
-        let version = app.store.abandon(&id, &reason.unwrap_or_default())?;
-        reply::ok(&json!({ "revision": version.revision, "head": version.head }))
+        let Abandonment { reason } = body.json()?;
+        reply::ok(&Stored::from(app.store().abandon(&id, &reason.unwrap_or_default())?))
     })
     .await
 }
@@ -101,11 +108,11 @@ pub(super) async fn abandon(
 pub(super) async fn log(
     State(app): State<Arc<App>>,
     Token(token): Token,
-    GameId(id): GameId,
+    GamePath { id }: GamePath,
 ) -> Reply {
     app.blocking(move |app| {
         app.may_see(&app.admit(&token, &id)?, Cards::All)?;
-        let lines = json_lines(&app.store.log(&id)?, &app.store.records()?);
+        let lines = json_lines(&app.store().log(&id)?, &app.store().records()?);
         Ok(reply::typed("application/x-ndjson", lines.map_err(Refusal::internal)?))
     })
     .await

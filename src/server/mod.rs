@@ -28,6 +28,7 @@ mod request;
 mod routes;
 mod stall;
 mod tokens;
+mod values;
 
 pub use config::Config;
 
@@ -65,12 +66,63 @@ pub fn serve(
     config: Config,
     ready: impl FnOnce(),
 ) -> Result<(), ServerError> {
-    let app = Arc::new(App::new(store, config));
-    let served = bot_sweep::start(&app)
-        .and_then(|()| bot_seats::start(&app))
-        .and_then(|()| connections::run(&app, listener, ready).map_err(ServerError::Io));
-    // A bot that is still thinking is not waited for: it makes its move after the next start.
-    app.bot_queue.close();
-    let closed = app.store.close();
-    served.and(closed.map_err(ServerError::Store))
+    let service = Service::start(store, config)?;
+    let served = connections::run(&service.0, listener, ready).map_err(ServerError::Io);
+    served.and(service.close())
+}
+
+/// The routes and the bots of a server, for a program that has its own runtime and listener. The
+/// limits on connections and on slow headers are then that program's to set.
+///
+/// ```
+/// use amerikaner_replay::server::{Config, Service};
+/// use amerikaner_replay::store::Store;
+///
+/// # let folder = tempfile::tempdir()?;
+/// let service = Service::start(Store::create(folder.path())?, Config::new("a-long-random-token")?)?;
+/// let site = axum::Router::new().nest("/amerikaner", service.router());
+/// // Give `site` to `axum::serve`, and call `service.stop()` when it begins to shut down.
+/// service.close()?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Service(Arc<App>);
+
+impl Service {
+    /// Starts the bots, on threads of their own. It reads the store, so it may block.
+    pub fn start(store: Store, config: Config) -> Result<Service, ServerError> {
+        let service = Service(Arc::new(App::new(store, config)));
+        bot_sweep::start(&service.0)?;
+        bot_seats::start(&service.0)?;
+        Ok(service)
+    }
+
+    /// Every route, for axum 0.8 on tokio. It can be nested under any path.
+    pub fn router(&self) -> axum::Router {
+        routes::router(self.0.clone())
+    }
+
+    /// Ends the event streams, which a graceful shutdown would wait for without end, and stops the
+    /// bots. One that is thinking makes its move after the next start. A drop does the same.
+    pub fn stop(&self) {
+        self.0.stop();
+        self.0.bot_queue.close();
+    }
+
+    /// Stops, and closes the store.
+    pub fn close(self) -> Result<(), ServerError> {
+        self.stop();
+        Ok(self.0.store().close()?)
+    }
+}
+
+impl Drop for Service {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
+
+impl std::fmt::Debug for Service {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Service").finish_non_exhaustive()
+    }
 }

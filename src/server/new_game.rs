@@ -1,103 +1,110 @@
 //! `POST /games`.
 
+use std::fmt;
 use std::sync::Arc;
 
 use axum::extract::State;
 use axum::http::StatusCode;
-use serde_json::Value;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 
-use super::Config;
 use super::app::App;
-use super::games::seat_tokens;
-use super::reply::{self, Refusal, Reply};
-use super::request::{Body, Token, known_keys};
-use crate::bots::Bot;
+use super::games::{SeatTokens, seat_tokens};
+use super::reply::{self, Refusal, Reply, Stored};
+use super::request::{Body, Token};
+use super::values::{BotName, NewId, SecretSeed};
 use crate::deal::{Deals, Seed};
-use crate::json::node::Node;
-use crate::json::read;
-use crate::log::{Fault, Player, Setup};
+use crate::log::{Player, Setup};
+use crate::rules::Rules;
 
-/// What `"bot": true` stands for.
-const DEFAULT_BOT: &str = "master";
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct NewGame {
+    id: Option<NewId>,
+    regler: Option<Rules>,
+    spillere: Option<Vec<Option<Seated>>>,
+    #[serde(rename = "frø")]
+    seed: Option<SecretSeed>,
+}
+
+#[derive(Serialize)]
+struct Created {
+    #[serde(flatten)]
+    tokens: SeatTokens,
+    #[serde(flatten)]
+    version: Stored,
+}
 
 pub(super) async fn create(State(app): State<Arc<App>>, Token(token): Token, body: Body) -> Reply {
     app.require_operator(&token)?;
     app.blocking(move |app| {
-        let setup = setup(&body.json()?, &app.config)?;
-        store_genomes(app, &setup)?;
-        let id = setup.id.clone();
-        let version = app.store.create_game(setup)?;
+        let NewGame { id, regler, spillere, seed } = body.json()?;
+        let random = || Seed::random().map_err(Refusal::internal);
+        let id = match id {
+            Some(NewId(id)) => id,
+            None => hex::encode(&random()?.to_bytes()[..12]),
+        };
+        let seed = seed.map_or_else(random, |SecretSeed(seed)| Ok(seed))?;
+        let mut setup = Setup::new(&id, regler.unwrap_or(Rules::STANDARD), Deals::Seeded(seed));
+        if let Some(seated) = spillere {
+            let player = |(seat, seated): (usize, Option<Seated>)| {
+                seated
+                    .map_or(Wish::default(), |Seated(wish)| wish)
+                    .grant(app, &format!("spillere[{seat}].bot"))
+            };
+            setup.players = seated.into_iter().enumerate().map(player).collect::<Result<_, _>>()?;
+        }
+        let version = app.store().create_game(setup)?.into();
         app.bot_queue.push(&id);
-        let mut created = seat_tokens(app, &id)?;
-        created["revision"] = version.revision.into();
-        created["head"] = version.head.to_string().into();
-        Ok(reply::json(StatusCode::CREATED, &created))
+        Ok(reply::json(StatusCode::CREATED, &Created { tokens: seat_tokens(app, &id)?, version }))
     })
     .await
 }
 
-/// They are stored first, so that no stored game lacks its own.
-fn store_genomes(app: &App, setup: &Setup) -> Result<(), Refusal> {
-    let known: Vec<_> = app.config.named_bots.values().filter_map(Bot::genome).cloned().collect();
-    let pins = setup.players.iter().filter_map(|player| player.bot.as_ref());
-    let genomes: Vec<_> =
-        pins.filter_map(|pin| Bot::from_pin(pin, &known).ok()?.genome().cloned()).collect();
-    if !genomes.is_empty() {
-        app.store.add(&[], &genomes)?;
-    }
-    Ok(())
+/// Who is to sit in a seat.
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Wish {
+    pub(super) name: Option<String>,
+    pub(super) bot: Option<BotName>,
 }
 
-fn setup(body: &Value, config: &Config) -> Result<Setup, Refusal> {
-    let body = known_keys(body, &["id", "regler", "spillere", "frø"])?;
-    let random = || Seed::random().map_err(Refusal::internal);
-    let id = match body.get("id").optional(game_id)? {
-        Some(id) => id,
-        None => hex::encode(&random()?.to_bytes()[..12]),
-    };
-    let seed = body.get("frø").optional(seed)?.map_or_else(random, Ok)?;
-    let mut setup = Setup::new(id, read::rules(body.get("regler"))?, Deals::Seeded(seed));
-    if let Some(players) =
-        body.get("spillere").optional(|players| players.list(|it| player(it, config)))?
-    {
-        setup.players = players;
-    }
-    Ok(setup)
-}
-
-fn game_id(node: Node<'_>) -> Result<String, Fault> {
-    match node.text()? {
-        "." | ".." => Err(node.error("clients drop . and .. from an address")),
-        id => Ok(id.to_owned()),
+impl Wish {
+    /// `place` is where the request named the bot.
+    pub(super) fn grant(self, app: &App, place: &str) -> Result<Player, Refusal> {
+        let Some(BotName(Some(bot))) = self.bot else {
+            return Ok(Player { name: self.name, bot: None });
+        };
+        let bot = app.config.named_bots.get(&bot).cloned().map_or_else(|| bot.parse(), Ok);
+        let bot = bot.map_err(|error| Refusal::malformed(format!("{place}: {error}")))?;
+        Ok(Player { name: self.name, ..app.club.enlist(&bot)? })
     }
 }
 
-/// A number is refused, since a player could find it from one hand. Errors do not quote a seed.
-fn seed(node: Node<'_>) -> Result<Seed, Fault> {
-    let seed = node.value.as_str().and_then(|text| text.parse().ok());
-    seed.ok_or_else(|| node.error("expected a string of 64 hex digits"))
-}
+/// A wish, or just a name. serde's own untagged enums would lose the place of an error.
+struct Seated(Wish);
 
-fn player(node: Node<'_>, config: &Config) -> Result<Player, Fault> {
-    match node.value {
-        Value::Null => Ok(Player::default()),
-        Value::String(name) => Ok(Player::named(name)),
-        Value::Object(_) => {
-            node.expect_keys(&["name", "bot"])?;
-            let name = node.get("name").optional(Node::string)?;
-            Ok(Player { name, bot: bot(node.get("bot"), config)?.map(|bot| bot.live().pin()) })
-        }
-        _ => Err(node.expected(r#"a name, or an object such as {"name":"Åse","bot":true}"#)),
+impl<'de> Deserialize<'de> for Seated {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Seated, D::Error> {
+        input.deserialize_any(NameOrWish).map(Seated)
     }
 }
 
-fn bot(node: Node<'_>, config: &Config) -> Result<Option<Bot>, Fault> {
-    let name = match node.value {
-        Value::Null | Value::Bool(false) => return Ok(None),
-        Value::Bool(true) => DEFAULT_BOT,
-        Value::String(name) => name,
-        _ => return Err(node.expected("true, false or a bot's name")),
-    };
-    let named = config.named_bots.get(name).cloned();
-    named.map_or_else(|| name.parse(), Ok).map(Some).map_err(|error| node.error(error))
+struct NameOrWish;
+
+impl<'de> Visitor<'de> for NameOrWish {
+    type Value = Wish;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(r#"a name, or an object such as {"name":"Åse","bot":true}"#)
+    }
+
+    fn visit_str<E>(self, name: &str) -> Result<Wish, E> {
+        Ok(Wish { name: Some(name.to_owned()), bot: None })
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Wish, A::Error> {
+        Wish::deserialize(MapAccessDeserializer::new(map))
+    }
 }

@@ -3,71 +3,92 @@
 use std::sync::Arc;
 
 use axum::extract::State;
-use serde_json::{Value, json};
+use axum::http::Uri;
+use serde::{Deserialize, Serialize};
 
 use super::access::{Cards, Visit};
 use super::app::App;
-use super::reply::{self, Refusal, Reply};
-use super::request::{Body, GameId, Parameters, Token, known_keys};
-use crate::engine::{Legal, Phase, View};
-use crate::json::read;
-use crate::lang::Lang;
-use crate::log::{Fault, Status};
+use super::reply::{self, Refusal, Reply, Stored};
+use super::request::{Body, GamePath, Token, query};
+use super::values::{Handling, LangCode, Whole};
+use crate::engine::{Legal, View};
+use crate::log::{GameLog, Hash, Waiting};
 use crate::rules::Seat;
 use crate::store::{Outcome, Submission, Version};
 use crate::tournament::Checkpoint;
 
-const LANGS: [(&str, Lang); 2] = [("en", Lang::English), ("no", Lang::Norwegian)];
+#[derive(Serialize)]
+struct Seen {
+    revision: u64,
+    head: Hash,
+    status: &'static str,
+    visning: View,
+    /// What the viewer may send now.
+    lovlige: Option<Legal>,
+}
+
+impl Seen {
+    fn of(log: &GameLog, seat: Option<Seat>) -> Seen {
+        let visning = log.view(seat);
+        let lovlige = match log.waiting_for() {
+            Waiting::NextRound { .. } => seat.map(|_| Legal::Next),
+            _ => visning.legal(),
+        };
+        Seen {
+            revision: log.revision(),
+            head: log.head(),
+            status: log.status().name(),
+            visning,
+            lovlige,
+        }
+    }
+}
 
 pub(super) async fn view(
     State(app): State<Arc<App>>,
     Token(token): Token,
-    GameId(id): GameId,
+    GamePath { id }: GamePath,
 ) -> Reply {
     app.blocking(move |app| {
         let visit = app.admit(&token, &id)?;
         app.may_see(&visit, Cards::InPlay)?;
-        let (view, revision, head, status) = app.store.read(&id, |log| {
-            let game = log.game();
-            let view = visit.seat().map_or_else(|| game.spectator_view(), |seat| game.view(seat));
-            (view, log.revision(), log.head(), log.status())
-        })?;
-        reply::ok(&json!({
-            "revision": revision,
-            "head": head,
-            "status": status.name(),
-            "visning": view,
-            "lovlige": legal(&view, status),
-        }))
+        reply::ok(&app.store().read(&id, |log| Seen::of(log, visit.seat()))?)
     })
     .await
 }
 
-/// What the viewer may send now. Between rounds, any seat may go on.
-fn legal(view: &View, status: Status) -> Option<Legal> {
-    match view.table().phase() {
-        _ if status != Status::Running || view.seat().is_none() => None,
-        Phase::RoundOver => Some(Legal::Next),
-        _ => view.legal(),
-    }
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Wording {
+    lang: Option<LangCode>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+struct Move {
+    revision: Whole,
+    command_id: String,
+    handling: Handling,
 }
 
 pub(super) async fn act(
     State(app): State<Arc<App>>,
     Token(token): Token,
-    GameId(id): GameId,
-    parameters: Parameters,
+    GamePath { id }: GamePath,
+    uri: Uri,
     body: Body,
 ) -> Reply {
     app.blocking(move |app| {
         let visit = app.admit(&token, &id)?;
         let seat = visit.seat().ok_or_else(|| Refusal::forbidden("a move needs a seat's token"))?;
-        let query = parameters.among(&["lang"])?;
-        let lang = query.get("lang").optional(|lang| lang.named(&LANGS))?.unwrap_or_default();
-        let outcome = match submission(seat, &body.json()?) {
-            Ok(submission) => app.store.submit(&id, &submission)?,
-            Err(Fault::Illegal { illegal, .. }) => Outcome::Illegal(illegal),
-            Err(fault) => return Err(fault.into()),
+        let lang = query::<Wording>(&uri)?.lang.map(|LangCode(lang)| lang).unwrap_or_default();
+        let Move { revision: Whole(revision), command_id, handling: Handling(action) } =
+            body.json()?;
+        let outcome = match action {
+            Ok(action) => {
+                app.store().submit(&id, &Submission::new(seat, action, revision, command_id))?
+            }
+            Err(illegal) => Outcome::Illegal(illegal),
         };
         match outcome {
             Outcome::Applied(version) => acknowledge(app, &visit, "applied", version),
@@ -79,23 +100,22 @@ pub(super) async fn act(
     .await
 }
 
-fn submission(seat: Seat, body: &Value) -> Result<Submission, Fault> {
-    let body = known_keys(body, &["handling", "revision", "commandId"])?;
-    let revision = body.get("revision").whole(0..=u64::MAX)?;
-    let command_id = body.get("commandId").string()?;
-    Ok(Submission::new(seat, read::action(body.get("handling"))?, revision, command_id))
+#[derive(Serialize)]
+struct Acknowledgement {
+    outcome: &'static str,
+    #[serde(flatten)]
+    version: Stored,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    checkpoint: Option<String>,
 }
 
 /// The answer to a move that is in the log, whether since now or since an earlier try.
-fn acknowledge(app: &App, visit: &Visit, outcome: &str, version: Version) -> Reply {
+fn acknowledge(app: &App, visit: &Visit, outcome: &'static str, version: Version) -> Reply {
     if visit.has_bots {
         app.bot_queue.push(&visit.id);
     }
-    let mut answer =
-        json!({ "outcome": outcome, "revision": version.revision, "head": version.head });
-    if let Some(key) = &app.config.signing_key {
-        answer["checkpoint"] =
-            Checkpoint::of_game(key, &visit.id, version.revision, version.head).to_string().into();
-    }
-    reply::ok(&answer)
+    let sign =
+        |key| Checkpoint::of_game(key, &visit.id, version.revision, version.head).to_string();
+    let checkpoint = app.config.signing_key.as_ref().map(sign);
+    reply::ok(&Acknowledgement { outcome, version: version.into(), checkpoint })
 }

@@ -4,12 +4,13 @@ use std::fmt::Display;
 
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use serde_json::{Value, json};
+use serde::Serialize;
 
+use crate::club::ClubError;
 use crate::engine::Illegal;
 use crate::lang::Lang;
-use crate::log::Fault;
-use crate::store::StoreError;
+use crate::log::{Fault, Hash};
+use crate::store::{StoreError, Version};
 
 pub(super) type Reply = Result<Response, Refusal>;
 
@@ -21,29 +22,62 @@ pub(super) fn typed(content_type: &'static str, body: impl IntoResponse) -> Resp
         .into_response()
 }
 
-pub(super) fn json(status: StatusCode, body: &Value) -> Response {
-    typed(JSON, (status, body.to_string()))
+/// JSON with its keys sorted, as clients have always had it.
+pub(super) fn text(body: &impl Serialize) -> String {
+    serde_json::to_value(body).expect("an answer has string keys").to_string()
 }
 
-pub(super) fn ok(body: &Value) -> Reply {
+pub(super) fn json(status: StatusCode, body: &impl Serialize) -> Response {
+    typed(JSON, (status, text(body)))
+}
+
+pub(super) fn ok(body: &impl Serialize) -> Reply {
     Ok(json(StatusCode::OK, body))
 }
 
+/// Where an entry has brought its game.
+#[derive(Serialize)]
+pub(super) struct Stored {
+    revision: u64,
+    head: Hash,
+}
+
+impl From<Version> for Stored {
+    fn from(Version { revision, head }: Version) -> Stored {
+        Stored { revision, head }
+    }
+}
+
 /// An error, as the client gets it.
+#[derive(Serialize)]
 pub(super) struct Refusal {
+    #[serde(skip)]
     status: StatusCode,
-    body: Value,
+    code: &'static str,
+    message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    revision: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    paragraph: Option<u8>,
     /// For the operator alone, since it may name files or servers.
+    #[serde(skip)]
     cause: Option<String>,
 }
 
 impl Refusal {
-    pub(super) fn new(status: StatusCode, code: &str, message: impl Display) -> Refusal {
+    pub(super) fn new(status: StatusCode, code: &'static str, message: impl Display) -> Refusal {
         Refusal {
             status,
-            body: json!({ "code": code, "message": message.to_string() }),
+            code,
+            message: message.to_string(),
+            revision: None,
+            paragraph: None,
             cause: None,
         }
+    }
+
+    pub(super) fn too_large() -> Refusal {
+        Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, "too-large", "a body may have 64 KiB")
     }
 
     pub(super) fn malformed(message: impl Display) -> Refusal {
@@ -61,12 +95,16 @@ impl Refusal {
 
     pub(super) fn conflict(revision: u64) -> Refusal {
         let message = format!("the game is at revision {revision}");
-        Refusal::new(StatusCode::CONFLICT, "conflict", message).with("revision", revision)
+        Refusal {
+            revision: Some(revision),
+            ..Refusal::new(StatusCode::CONFLICT, "conflict", message)
+        }
     }
 
     pub(super) fn illegal(illegal: Illegal, lang: Lang) -> Refusal {
-        Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, illegal.code(), illegal.message(lang))
-            .with("paragraph", illegal.paragraph())
+        let refusal =
+            Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, illegal.code(), illegal.message(lang));
+        Refusal { paragraph: Some(illegal.paragraph()), ..refusal }
     }
 
     pub(super) fn unavailable() -> Refusal {
@@ -85,11 +123,6 @@ impl Refusal {
 
     fn caused_by(self, cause: impl Display) -> Refusal {
         Refusal { cause: Some(cause.to_string()), ..self }
-    }
-
-    fn with(mut self, key: &str, value: impl Into<Value>) -> Refusal {
-        self.body[key] = value.into();
-        self
     }
 }
 
@@ -120,9 +153,18 @@ impl From<StoreError> for Refusal {
     }
 }
 
+impl From<ClubError> for Refusal {
+    fn from(error: ClubError) -> Refusal {
+        match error {
+            ClubError::Store(error) => error.into(),
+            error => Refusal::internal(error),
+        }
+    }
+}
+
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        let mut response = json(self.status, &self.body);
+        let mut response = json(self.status, &self);
         if self.status == StatusCode::UNAUTHORIZED {
             let scheme = HeaderValue::from_static("Bearer");
             response.headers_mut().insert(header::WWW_AUTHENTICATE, scheme);

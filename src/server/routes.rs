@@ -5,13 +5,17 @@ use std::sync::Arc;
 use axum::Router;
 use axum::extract::State;
 use axum::http::StatusCode;
+use axum::middleware::map_response;
+use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
-use serde_json::json;
+use serde::Serialize;
+use tower_http::limit::RequestBodyLimitLayer;
 
 use super::app::App;
 use super::reply::{self, JSON, Refusal, Reply};
 use super::{events, games, new_game, play};
 
+const MAX_BODY_BYTES: usize = 64 * 1024;
 const OPENAPI: &str = include_str!("../../schemas/openapi.json");
 /// The OpenAPI file refers to this one by a relative address.
 const DEFINITIONS: &str = include_str!("../../schemas/amerikaner.schema.json");
@@ -38,11 +42,26 @@ pub(super) fn router(app: Arc<App>) -> Router {
             let message = "the Allow header lists this route's methods";
             Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "wrong-method", message)
         })
+        .layer(RequestBodyLimitLayer::new(MAX_BODY_BYTES))
+        .layer(map_response(too_large_in_json))
         .with_state(app)
+}
+
+/// The layer that refuses a large body says so in plain text.
+async fn too_large_in_json(response: Response) -> Response {
+    match response.status() {
+        StatusCode::PAYLOAD_TOO_LARGE => Refusal::too_large().into_response(),
+        _ => response,
+    }
+}
+
+#[derive(Serialize)]
+struct Health {
+    status: &'static str,
 }
 
 async fn health(State(app): State<Arc<App>>) -> Reply {
     // The failure was reported when it happened, and a probe would repeat it without end.
-    app.blocking(|app| app.store.health().map_err(|_| Refusal::unavailable())).await?;
-    reply::ok(&json!({ "status": "ok" }))
+    app.blocking(|app| app.store().health().map_err(|_| Refusal::unavailable())).await?;
+    reply::ok(&Health { status: "ok" })
 }

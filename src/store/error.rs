@@ -3,6 +3,9 @@ use std::path::Path;
 
 use crate::log::Fault;
 
+pub(crate) const ADVICE: &str =
+    "in a folder `repair` may mend it, and `backup --keep-going` saves all that is whole";
+
 /// Why a store could not do what was asked.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -19,7 +22,7 @@ pub enum StoreError {
     )]
     Locked(String),
     /// The store's data is not what was written.
-    #[error("the store is damaged: {0}; nothing was changed, and `repair` may mend it")]
+    #[error("the store is damaged: {0}; nothing was changed; {ADVICE}")]
     Damaged(String),
     /// A newer program wrote to the store, or it is of a kind that this one lacks.
     #[error("this program cannot read {0}")]

@@ -65,6 +65,17 @@ impl Submission {
             receipt: None,
         }
     }
+
+    /// A request that is never repeated.
+    #[cfg(feature = "club")]
+    pub(crate) fn unnamed(
+        seat: Seat,
+        action: Action,
+        revision: u64,
+        receipt: Option<Receipt>,
+    ) -> Submission {
+        Submission { command_id: None, receipt, ..Submission::new(seat, action, revision, "") }
+    }
 }
 
 /// The answer to a [`Submission`].
@@ -102,6 +113,16 @@ impl Store {
     /// After [`StoreError::Io`] the action may or may not be stored. Submit it again, and it is
     /// applied once. A folder must be opened anew first.
     pub fn submit(&self, id: &str, submission: &Submission) -> Result<Outcome, StoreError> {
+        self.submit_in(id, submission, &[Origin::Live])
+    }
+
+    /// [`Store::submit`], for games of these origins.
+    pub(crate) fn submit_in(
+        &self,
+        id: &str,
+        submission: &Submission,
+        origins: &[Origin],
+    ) -> Result<Outcome, StoreError> {
         let Submission { seat, action, expected_revision, command_id, actor, time, receipt } =
             submission.clone();
         // Before any rule is tried, since a refusal would tell of the other seat's hand.
@@ -120,7 +141,7 @@ impl Store {
             if seat.index() >= log.players().len() {
                 return Err(StoreError::WrongSeat);
             }
-            require_live(log)?;
+            require_origin(log, origins)?;
             match log.append(&entry) {
                 Ok(_) => Ok(Outcome::Applied(Version::of(log))),
                 Err(Fault::Illegal { illegal, .. }) => Ok(Outcome::Illegal(illegal)),
@@ -157,7 +178,7 @@ impl Store {
             }
             match entry.change.author() {
                 Author::Seat => return Err(StoreError::WrongSeat),
-                Author::Dealer => require_live(log)?,
+                Author::Dealer => require_origin(log, &[Origin::Live])?,
                 Author::Operator => {}
             }
             log.append(&entry).map(|_| Version::of(log)).map_err(StoreError::Refused)
@@ -169,14 +190,10 @@ impl Store {
         self.append(id, Change::Abandon { reason: reason.to_owned() })
     }
 
-    /// What a seat, or with none a spectator, knows of the game now.
+    /// What a seat, or with none a spectator, knows of the game now. Once it is abandoned or voided,
+    /// it is nobody's turn.
     pub fn view(&self, id: &str, seat: Option<Seat>) -> Result<(View, Version), StoreError> {
-        self.read(id, |log| {
-            (
-                seat.map_or_else(|| log.game().spectator_view(), |seat| log.game().view(seat)),
-                Version::of(log),
-            )
-        })
+        self.read(id, |log| (log.view(seat), Version::of(log)))
     }
 
     /// Whether a game of this one's duplicate group is still running. Until none is, show its log,
@@ -234,9 +251,9 @@ fn first_answer(log: &GameLog, entry: &Entry) -> Result<Option<Version>, StoreEr
     }
 }
 
-/// The key of any other game follows from its header, and its seed is no secret.
-fn require_live(log: &GameLog) -> Result<(), StoreError> {
-    if log.header().origin() == Origin::Live {
+/// The key of a game that is not live follows from its header, and its seed is no secret.
+fn require_origin(log: &GameLog, origins: &[Origin]) -> Result<(), StoreError> {
+    if origins.contains(&log.header().origin()) {
         Ok(())
     } else {
         Err(StoreError::NotLive(log.id().to_owned()))

@@ -38,6 +38,7 @@ mod repair;
 mod snapshot;
 mod summary;
 
+pub(crate) use error::ADVICE;
 pub use error::StoreError;
 pub use feed::{Feed, Update};
 pub use handle::{Added, Store};

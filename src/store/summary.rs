@@ -22,7 +22,7 @@ pub struct Summary {
     pub players: Vec<Option<String>>,
     /// Each seat's total, without rulings.
     pub scores: Vec<Points>,
-    /// The winner of a finished game.
+    /// The winner at the table. A game that was voided after its end keeps its own, so read `status` first.
     pub winner: Option<Seat>,
     /// The duplicate group.
     pub group: Option<String>,

@@ -59,13 +59,8 @@ impl Plan {
     fn check(&self) -> Result<(), TournamentError> {
         let names: HashSet<_> =
             self.players.iter().filter_map(|player| player.name.as_deref()).collect();
-        // A bot with a clock or a cap leaves the operator a say in its moves.
-        let steerable = |player: &Player| {
-            player
-                .bot
-                .as_ref()
-                .is_some_and(|bot| bot.settings.contains("ms=") || bot.settings.contains("nodes="))
-        };
+        let steerable =
+            |player: &Player| player.bot.as_ref().is_some_and(|bot| !bot.does_fixed_work());
         let refusals = [
             (
                 !(3..=MAX_PLAYERS).contains(&self.players.len()),

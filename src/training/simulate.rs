@@ -2,9 +2,10 @@ use std::io;
 
 use super::round::Seated;
 use super::{Entrant, Forfeit};
+use crate::bots::Turn;
 use crate::deal::{Deals, Seed};
 use crate::engine::Action;
-use crate::log::{Change, Entry, GameLog, Header, Player, Setup, Status};
+use crate::log::{Change, Entry, GameLog, Header, Player, Setup};
 use crate::rules::Rules;
 
 /// Has entrants play a whole, recorded game. Seat n gets `entrants[n]`, and the list repeats if it
@@ -26,10 +27,9 @@ pub fn simulate(
     let mut seats = seats.collect::<io::Result<Vec<_>>>()?;
 
     let mut forfeit = None;
-    while log.status() == Status::Running {
-        let game = log.game();
+    while let Some(turn) = Turn::of(&log) {
         let entry: Entry =
-            match game.table().turn().map(|seat| seats[seat.index()].decide(game, seat)) {
+            match turn.pin.map(|_| seats[turn.seat.index()].decide(log.game(), turn.seat)) {
                 None => Action::Next.into(),
                 Some(Ok(decision)) => decision.into(),
                 Some(Err(lost)) => {

@@ -108,7 +108,7 @@ impl From<crate::store::StoreError> for Finding {
         use crate::store::StoreError;
         match error {
             StoreError::Damaged(cause) => {
-                Finding::new("store-damaged", format!("{cause}; `repair` may mend it"))
+                Finding::new("store-damaged", format!("{cause}; {}", crate::store::ADVICE))
             }
             StoreError::Unsupported(_) => Finding::unchecked("unsupported", error),
             _ => Finding::unchecked("unreadable", error),

@@ -53,7 +53,7 @@ function walk(page) {
 test('markup in names, ids and rulings stays text', () => visit('markup', '#entry=3', async (page) => {
   assert.equal(await page.textContent('h1'), MARKUP);
   assert.equal(await page.textContent('[data-seat="0"] .name'), MARKUP);
-  assert.equal(await page.textContent('.told'), `Ruling by ${MARKUP}: Seat 2 -5 points. Reason: ${MARKUP}`);
+  assert.equal(await page.textContent('.told'), `Ruling by ${MARKUP}: seat 2 -5 points (${MARKUP}).`);
   assert.equal(await page.locator('#notices li').count(), 3);
   assert.equal(await page.locator('img').count(), 0);
 }));

@@ -62,7 +62,7 @@ fn time(request: &Request<'_>, name: &str) -> Result<Duration, Refusal> {
 }
 
 /// The seat to act, or none if the game only waits for the next round.
-pub fn turn(game: &Game) -> Result<Option<Seat>, Refusal> {
+fn turn(game: &Game) -> Result<Option<Seat>, Refusal> {
     match (game.table().turn(), game.table().phase()) {
         (turn @ Some(_), _) | (turn, Phase::RoundOver) => Ok(turn),
         (None, phase) => Err(Illegal::WrongPhase { phase }.into()),

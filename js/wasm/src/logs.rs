@@ -2,11 +2,11 @@
 
 use std::io;
 
-use amerikaner_replay::bots::Bot;
+use amerikaner_replay::Action;
+use amerikaner_replay::bots::{Bot, Turn};
 use amerikaner_replay::json::JsonLogWriter;
-use amerikaner_replay::log::{Entry, GameLog, Header, LogWriter, Player, Record, Setup};
+use amerikaner_replay::log::{Entry, GameLog, Header, LogWriter, Player, Record, Setup, Waiting};
 use amerikaner_replay::verify::{Audit, Item, Options, Source};
-use amerikaner_replay::{Action, Seat};
 use serde_json::{Value, json};
 
 use crate::message::{self, Answer, Refusal, Request, to_json};
@@ -67,11 +67,6 @@ impl File {
             json!({ "summary": self.summary(), "handling": entry.action(), "hendelser": events });
         Ok(Answer { data: self.bytes(), ..Answer::of(&answer) })
     }
-
-    fn bot(&self, seat: Seat) -> Result<Option<Bot>, Refusal> {
-        let pin = self.log.players()[seat.index()].bot.as_ref();
-        Ok(pin.map(|pin| Bot::from_pin(pin, &self.records)).transpose()?)
-    }
 }
 
 pub fn new(request: &Request<'_>) -> Result<Answer, Refusal> {
@@ -121,9 +116,9 @@ pub fn read_all(request: &Request<'_>) -> Result<Answer, Refusal> {
 pub fn append(request: &Request<'_>) -> Result<Answer, Refusal> {
     let (file, action) = (File::read(request)?, request.action()?);
     // Such a move would fail every later audit of the bots.
-    let is_bots = |seat: &Seat| file.log.players()[seat.index()].bot.is_some();
-    let on_turn = action.seat().filter(|&seat| Some(seat) == file.log.game().table().turn());
-    if let Some(seat) = on_turn.filter(is_bots) {
+    if let Waiting::Bot(seat, _) = file.log.waiting_for()
+        && action.seat() == Some(seat)
+    {
         return Err(Refusal::new("bot-seat", format!("seat {seat} is a bot's: use playBot")));
     }
     file.append(&action.into())
@@ -131,13 +126,18 @@ pub fn append(request: &Request<'_>) -> Result<Answer, Refusal> {
 
 pub fn play_bot(request: &Request<'_>) -> Result<Answer, Refusal> {
     let file = File::read(request)?;
-    let Some(seat) = crate::bots::turn(file.log.game())? else {
-        return file.append(&Action::Next.into());
+    let entry = match (Turn::of(&file.log), file.log.waiting_for()) {
+        (Some(turn), _) => turn.decide(&file.records)?.into(),
+        (_, Waiting::Person(seat)) => {
+            return Err(Refusal::new(
+                "person-seat",
+                format!("seat {seat} is a person's: use append"),
+            ));
+        }
+        // Between rounds it goes on. Anywhere else the log says why it cannot.
+        _ => Action::Next.into(),
     };
-    let persons = || Refusal::new("person-seat", format!("seat {seat} is a person's: use append"));
-    let bot = file.bot(seat)?.ok_or_else(persons)?;
-    let decision = bot.decide(&file.log.game().view(seat), &file.log.bot_key(seat))?;
-    file.append(&decision.into())
+    file.append(&entry)
 }
 
 pub fn text(request: &Request<'_>) -> Result<Answer, Refusal> {
@@ -157,13 +157,24 @@ pub fn verify(request: &Request<'_>) -> Result<Answer, Refusal> {
         message::read(key, &from[key])
     }
     let given = &request.arguments["options"];
-    let keys = ["name", "game", "bots", "require", "expectGames", "requireFinished"];
+    let keys = [
+        "name",
+        "game",
+        "bots",
+        "require",
+        "expectGames",
+        "requireFinished",
+        "allowAbandoned",
+        "maxWorlds",
+    ];
     message::check_keys("options", given, &keys)?;
     let mut options = Options::default();
     options.game = get(given, "game")?;
     options.bots = get(given, "bots")?.unwrap_or_default();
     options.expect_games = get(given, "expectGames")?;
     options.require_finished = get(given, "requireFinished")?.unwrap_or_default();
+    options.allow_abandoned = get(given, "allowAbandoned")?.unwrap_or_default();
+    options.max_worlds = get(given, "maxWorlds")?;
     for level in get::<Vec<String>>(given, "require")?.unwrap_or_default() {
         options.require.push(level.parse().map_err(|error| Refusal::malformed("require", error))?);
     }

@@ -4,8 +4,9 @@ use anyhow::Context;
 
 use crate::bots::{self, BotError};
 use crate::cli::output::{BAD, Exit, Failure, GOOD, Out};
-use crate::cli::{Common, inputs, narrate};
+use crate::cli::{Common, inputs, telling};
 use crate::printable::printable;
+use crate::text::{Narrator, Sight, signs};
 
 /// Recompute one decision of a bot, and show what each move was worth to it
 #[derive(clap::Args)]
@@ -60,10 +61,9 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
         out.say(format_args!(
             "{}: {}",
             lang.pick("Hand", "Hånd"),
-            narrate::cards(game.view(seat).hand())
+            telling::cards(game.view(seat).hand())
         ))?;
-        narrate::Narrator::new(&log, Some(seat), lang)
-            .table(&game)
+        telling::table(&Narrator::new(&log, Sight::Seat(seat), lang), &game)
             .map_or(Ok(()), |line| out.say(line))?;
         if let Some(receipt) = &decision.receipt {
             let (worlds, capped) = (receipt.worlds(), receipt.capped().len());
@@ -72,8 +72,8 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
                 format!("Verdener: {worlds}, og {capped} av dem nådde nodetaket"),
             ))?;
         }
-        narrate::candidates(&decision, lang).iter().try_for_each(|line| out.say(line))?;
-        let (chosen, played) = (narrate::action(decision.action), narrate::action(played));
+        telling::candidates(&decision, lang).iter().try_for_each(|line| out.say(line))?;
+        let (chosen, played) = (signs::action(decision.action), signs::action(played));
         out.say(match agrees {
             true => format!("{GOOD}{}{GOOD:#}: {chosen}", lang.pick("As recorded", "Som i loggen")),
             false => format!(

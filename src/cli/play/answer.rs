@@ -1,9 +1,10 @@
 //! What a typed line means. Whether a move is legal is for the engine to say.
 
 use super::prompt::numbered;
-use crate::cli::narrate::say;
+use crate::lang::say;
 use crate::printable::printable;
-use crate::{Action, Bid, Card, CardSet, Lang, Legal, Suit};
+use crate::text::typed;
+use crate::{Action, Card, Lang, Legal};
 
 #[derive(Debug, PartialEq)]
 pub enum Answer {
@@ -35,64 +36,46 @@ pub fn parse(line: &str, legal: &Legal, lang: Lang) -> Result<Answer, String> {
 fn action(line: &str, legal: &Legal, lang: Lang) -> Option<Action> {
     let words = line.split(|sign: char| sign.is_whitespace() || sign == ',');
     let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
-    let pick = |word: &str| match word.parse::<usize>() {
-        Ok(number) => numbered(legal).get(number.checked_sub(1)?).copied(),
-        Err(_) => card(word, lang),
-    };
-    Some(match (legal, &words[..]) {
-        (&Legal::Bid { seat, .. }, [word]) => Action::Bid { seat, bid: bid(word)? },
-        (&Legal::Discard { seat, .. }, [_, ..]) => {
-            let cards = words.iter().map(|word| pick(word)).collect::<Option<CardSet>>()?;
-            Action::Discard { seat, cards }
+    let picked = picked(&words, legal, lang);
+    Some(match (legal, &words[..], picked.as_deref()) {
+        (&Legal::Bid { seat, .. }, [word], _) => Action::Bid { seat, bid: typed::bid(word)? },
+        (&Legal::Discard { seat, .. }, _, Some(cards @ [_, ..])) => {
+            Action::Discard { seat, cards: cards.iter().copied().collect() }
         }
-        (&Legal::Choose { seat, .. }, [word]) => match pick(word) {
-            Some(called) => Action::Choose { seat, trump: called.suit(), called: Some(called) },
-            None => Action::Choose { seat, trump: suit(word, lang)?, called: None },
-        },
-        (&Legal::Choose { seat, .. }, [trump, called]) => {
-            Action::Choose { seat, trump: suit(trump, lang)?, called: Some(card(called, lang)?) }
+        (&Legal::Choose { seat, .. }, _, Some(&[called])) => {
+            Action::Choose { seat, trump: called.suit(), called: Some(called) }
         }
-        (&Legal::Play { seat, cards }, []) if cards.len() == 1 => {
+        (&Legal::Choose { seat, .. }, [trump, call @ ..], _) => {
+            let called =
+                if call.is_empty() { None } else { Some(typed::card(&call.join(" "), lang)?) };
+            Action::Choose { seat, trump: typed::suit(trump)?, called }
+        }
+        (&Legal::Play { seat, cards }, [], _) if cards.len() == 1 => {
             Action::Play { seat, card: cards.lowest()? }
         }
-        (&Legal::Play { seat, .. }, [_, ..]) => {
-            Action::Play { seat, card: pick(&words.join(" "))? }
-        }
+        (&Legal::Play { seat, .. }, _, Some(&[card])) => Action::Play { seat, card },
         _ => return None,
     })
 }
 
-fn bid(word: &str) -> Option<Bid> {
-    match word {
-        "p" | "pass" => Some(Bid::Pass),
-        "amerikaner" => Some(Bid::Amerikaner),
-        "solo" => Some(Bid::Solo),
-        _ => word.parse().ok().map(Bid::Tricks),
+/// The cards that the words name, each in up to three words or by its number in the list.
+fn picked(mut words: &[&str], legal: &Legal, lang: Lang) -> Option<Vec<Card>> {
+    let mut cards = Vec::new();
+    while let [first, ..] = words {
+        let named = (1..=words.len().min(3))
+            .find_map(|length| Some((typed::card(&words[..length].join(" "), lang)?, length)));
+        let by_number =
+            || Some((*numbered(legal).get(first.parse::<usize>().ok()?.checked_sub(1)?)?, 1));
+        let (card, length) = named.or_else(by_number)?;
+        cards.push(card);
+        words = &words[length..];
     }
-}
-
-/// A suit's name, letter or symbol.
-fn suit(word: &str, lang: Lang) -> Option<Suit> {
-    Suit::ALL.into_iter().find(|&suit| {
-        let name = lang.suit(suit);
-        let signs = [suit.letter().to_ascii_lowercase(), suit.symbol()];
-        word == name
-            || word.parse().is_ok_and(|sign| signs.contains(&sign) || name.starts_with(sign))
-    })
-}
-
-/// A suit and a rank, in either order.
-fn card(word: &str, lang: Lang) -> Option<Card> {
-    word.char_indices().find_map(|(at, _)| {
-        let (start, end) = (word[..at].trim(), word[at..].trim());
-        let read = |name, rank| format!("{}{rank}", suit(name, lang)?.letter()).parse().ok();
-        read(start, end).or_else(|| read(end, start))
-    })
+    Some(cards)
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::{Call, Seat};
+    use crate::{Call, CardSet, Seat, Suit};
 
     use super::*;
 
@@ -112,6 +95,13 @@ mod tests {
         for line in ["", "0", "4", "1 2", "r", "r11", "æ♦"] {
             assert!(parse(line, &legal, Lang::English).is_err(), "{line}");
         }
+    }
+
+    #[test]
+    fn a_discard_mixes_numbers_letters_and_words() {
+        let legal = Legal::Discard { seat: SEAT, hand: cards("SA H3 KA KJ K2"), count: 4 };
+        let discard = Action::Discard { seat: SEAT, cards: cards("SA H3 KA KJ") };
+        assert_eq!(action("1 hjerter 3, kløver ess kkn", &legal, Lang::Norwegian), Some(discard));
     }
 
     #[test]

@@ -9,16 +9,14 @@ mod sitting;
 use std::path::PathBuf;
 
 use crate::bots::Bot;
+use crate::bots::registry::DEFAULT_OPPONENT;
 use crate::cli::args::{self, RulesArgs};
-use crate::cli::narrate::say;
 use crate::cli::output::{Exit, Out};
 use crate::cli::{Common, inputs};
+use crate::lang::say;
 use crate::printable::printable;
-use crate::store::display_name;
+use crate::store::{Added, display_name};
 use crate::{Seat, Seed};
-
-/// Whom a person meets unless `--bots` says otherwise, and who gives the hints.
-const DEFAULT_OPPONENT: &str = "master";
 
 /// Play against bots
 ///
@@ -63,9 +61,12 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
         Some(log) => (log, true),
         None => {
             let id = args.game.clone().map_or_else(|| saved::free_id(&store), Ok)?;
-            let genomes: Vec<_> = args.bots.iter().filter_map(Bot::genome).cloned().collect();
-            store.add(&[], &genomes)?;
-            (saved::new_game(&args, &id)?, false)
+            let (log, genomes) =
+                (saved::new_game(&args, &id)?, args.bots.iter().filter_map(Bot::genome));
+            let added =
+                store.add(std::slice::from_ref(&log), &genomes.cloned().collect::<Vec<_>>())?;
+            anyhow::ensure!(added != [Added::IdTaken], "the store has another game called {id:?}");
+            (log, false)
         }
     };
     let (id, place) = (printable(log.id()).into_owned(), display_name(&location));

@@ -1,7 +1,9 @@
 //! What the person is shown on their turn. It is all made from their own view.
 
-use crate::cli::narrate::{self, Narrator, say};
 use crate::cli::output::{BOLD, DIM};
+use crate::cli::telling;
+use crate::lang::say;
+use crate::text::{Narrator, signs};
 use crate::{Call, Card, Lang, Legal, View};
 
 /// The cards that can be chosen by number, from 1.
@@ -9,7 +11,7 @@ pub fn numbered(legal: &Legal) -> Vec<Card> {
     match *legal {
         Legal::Discard { hand: cards, .. }
         | Legal::Choose { callable: cards, .. }
-        | Legal::Play { cards, .. } => narrate::sorted(cards).collect(),
+        | Legal::Play { cards, .. } => signs::sorted(cards).collect(),
         _ => Vec::new(),
     }
 }
@@ -17,7 +19,7 @@ pub fn numbered(legal: &Legal) -> Vec<Card> {
 pub fn turn(view: &View, legal: &Legal, narrator: &Narrator, lang: Lang) -> Vec<String> {
     let mut lines = vec![String::new()];
     lines.extend(contract(view, narrator, lang));
-    lines.push(say!(lang, "Your hand: {}", "Din hånd: {}", narrate::cards(view.hand())));
+    lines.push(say!(lang, "Your hand: {}", "Din hånd: {}", telling::cards(view.hand())));
     let question = match legal {
         Legal::Bid { bids, .. } => {
             let bids: Vec<_> = bids.iter().map(|bid| bid.to_string().to_lowercase()).collect();
@@ -41,7 +43,7 @@ pub fn turn(view: &View, legal: &Legal, narrator: &Narrator, lang: Lang) -> Vec<
 
     let choices: Vec<_> = numbered(legal).into_iter().zip(1..).collect();
     for suit in choices.chunk_by(|(one, _), (next, _)| one.suit() == next.suit()) {
-        let choice = |&(card, number)| format!("  {DIM}{number}){DIM:#} {}", narrate::card(card));
+        let choice = |&(card, number)| format!("  {DIM}{number}){DIM:#} {}", telling::card(card));
         lines.push(suit.iter().map(choice).collect());
     }
     lines
@@ -83,16 +85,16 @@ fn by_seat(view: &View, values: &[impl std::fmt::Display], narrator: &Narrator) 
 pub fn help(lang: Lang) -> &'static str {
     lang.pick(
         "  A bid      pass, a number of tricks, amerikaner or solo
-  A card     its number in the list, or suit and rank: h10, sa, dq, c2
+  A card     its number in the list, or suit and rank: h10, sa, dq, ace of clubs
              The suits are s ♠, h ♥, d or r ♦, and c or k ♣. Enter plays your only legal card
   A discard  several cards, with blanks between
   hint       what a bot would do with your cards
   score      the points so far
   quit       stop here; the game is saved",
         "  Et bud     pass, et antall stikk, amerikaner eller solo
-  Et kort    nummeret i listen, eller farge og verdi: h10, sa, rq, k2
+  Et kort    nummeret i listen, eller farge og verdi: h10, se, rd, kkn, kløver ess
              Fargene er s ♠, h ♥, r ♦ og k ♣. Enter legger det eneste lovlige kortet
-  Vraking    flere kort, med mellomrom mellom
+  Vraking    flere kort, med mellomrom eller komma mellom
   tips       hva en bot ville gjort med kortene dine
   poeng      stillingen så langt
   avslutt    stopp her; kampen er lagret",

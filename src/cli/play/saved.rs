@@ -7,20 +7,13 @@ use anyhow::{Context, ensure};
 
 use super::Args;
 use crate::log::{GameLog, Header, Origin, Player, Setup, Status};
-use crate::store::{Added, Filter, Store, StoreError};
+use crate::store::{Filter, Store, StoreError};
 use crate::{Deals, Seat, Seed};
 
 pub fn default_store() -> anyhow::Result<PathBuf> {
     let data = env::var_os("XDG_DATA_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
     let data = data.or_else(|| Some(env::home_dir()?.join(".local/share")));
     Ok(data.context("there is no home folder, so name a --store")?.join("amerikaner-replay/games"))
-}
-
-/// Makes all of the log durable.
-pub fn save(store: &Store, log: &GameLog) -> anyhow::Result<()> {
-    let added = store.add(std::slice::from_ref(log), &[])?;
-    ensure!(added != [Added::IdTaken], "the store has another game called {:?}", log.id());
-    Ok(())
 }
 
 pub fn new_game(args: &Args, id: &str) -> anyhow::Result<GameLog> {

@@ -7,12 +7,15 @@ use anyhow::{Context, ensure};
 
 use super::answer::{self, Answer};
 use super::keyboard::Keyboard;
-use super::{DEFAULT_OPPONENT, prompt, saved};
-use crate::bots::{Agent, Bot};
-use crate::cli::narrate::{self, Narrator, say};
+use super::{prompt, saved};
+use crate::bots::registry::DEFAULT_OPPONENT;
+use crate::bots::{Agent, Bot, Decision};
 use crate::cli::output::{Out, WARN};
-use crate::log::{Entry, GameLog, Status};
-use crate::store::Store;
+use crate::cli::telling;
+use crate::lang::say;
+use crate::log::{GameLog, Origin, Waiting};
+use crate::store::{Outcome, Store, Submission};
+use crate::text::{Narrator, Pace, Sight, signs};
 use crate::{Action, Lang, Seat, View};
 
 /// Short enough that a typed line is taken up without a pause that shows.
@@ -41,42 +44,54 @@ impl<'a> Sitting<'a> {
             ensure!(agent.bot().pin() == *pin, "the bot {pin} has no time budget for live play");
             agents.push((seat, agent));
         }
-        saved::save(store, &log)?;
-        let narrator = Narrator::new(&log, Some(person), lang);
+        let narrator = Narrator::new(&log, Sight::Seat(person), lang);
         Ok(Sitting { store, log, person, agents, narrator, keyboard: Keyboard::new()?, lang })
     }
 
     /// Returns whether the game reached its end.
     pub fn play(&mut self, out: &mut Out) -> anyhow::Result<bool> {
         self.retell_round(out)?;
-        while self.log.status() == Status::Running {
+        loop {
             out.flush()?;
-            let game = self.log.game();
-            let turn = game.table().turn();
-            let entry: Entry = match self.agents.iter_mut().find(|(seat, _)| Some(*seat) == turn) {
-                Some((seat, agent)) => agent.decide(&game.view(*seat))?.into(),
-                None if turn.is_none() => Action::Next.into(),
-                None => match self.ask(out)? {
-                    Some(action) => action.into(),
+            let (seat, Decision { action, receipt, .. }) = match self.log.waiting_for() {
+                Waiting::Bot(seat, _) => {
+                    let (_, agent) = (self.agents.iter_mut().find(|(own, _)| *own == seat))
+                        .expect("each bot has its agent");
+                    (seat, agent.decide(&self.log.game().view(seat))?)
+                }
+                Waiting::NextRound { .. } => (self.person, Action::Next.into()),
+                Waiting::Person(seat) => match self.ask(out)? {
+                    Some(action) => (seat, action.into()),
                     None => return Ok(false),
                 },
+                Waiting::Deal | Waiting::Nothing => break,
             };
-            self.log.append(&entry)?;
-            // Stored before it is shown, so that no crash takes back what was seen.
-            saved::save(self.store, &self.log)?;
+            // Stored before it is shown, so that no crash takes back what was seen. A game from
+            // `--seed` is a simulated one.
+            let submission = Submission::unnamed(seat, action, self.log.revision(), receipt);
+            let outcome = self.store.submit_in(
+                self.log.id(),
+                &submission,
+                &[Origin::Live, Origin::Simulated],
+            )?;
+            ensure!(
+                matches!(outcome, Outcome::Applied(_)),
+                "the game is being played somewhere else too"
+            );
+            self.log = self.store.log(self.log.id())?;
             let step = self.log.steps().last().expect("an entry was just appended");
-            say_all(out, self.narrator.step(&step, false))?;
+            say_all(out, telling::step(&mut self.narrator, &step, Pace::ByCard))?;
         }
         Ok(true)
     }
 
     fn retell_round(&mut self, out: &mut Out) -> io::Result<()> {
-        let mut lines = self.narrator.deal(&self.log.first_state());
+        let mut lines = telling::deal(&self.narrator, &self.log.first_state());
         for step in self.log.steps() {
-            lines.extend(self.narrator.step(&step, false));
+            lines.extend(telling::step(&mut self.narrator, &step, Pace::ByCard));
             if step.after.table().round() != step.before.table().round() {
                 let score = prompt::score(&step.after.view(self.person), &self.narrator, self.lang);
-                lines = [vec![score], self.narrator.deal(&step.after)].concat();
+                lines = [vec![score], telling::deal(&self.narrator, &step.after)].concat();
             }
         }
         say_all(out, lines)
@@ -129,9 +144,9 @@ impl<'a> Sitting<'a> {
     fn hint(&self, view: &View) -> anyhow::Result<Vec<String>> {
         let adviser = DEFAULT_OPPONENT.parse::<Bot>()?.live();
         let decision = adviser.decide(view, &self.log.bot_key(self.person))?;
-        let mut lines = narrate::candidates(&decision, self.lang);
+        let mut lines = telling::candidates(&decision, self.lang);
         lines.truncate(HINT_ROWS);
-        lines.push(say!(self.lang, "Hint: {}", "Tips: {}", narrate::action(decision.action)));
+        lines.push(say!(self.lang, "Hint: {}", "Tips: {}", signs::action(decision.action)));
         Ok(lines)
     }
 }

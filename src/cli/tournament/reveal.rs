@@ -1,9 +1,8 @@
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use crate::cli::output::Out;
 use crate::cli::{Common, inputs};
-use crate::log::Status;
+use crate::club;
 use crate::tournament::Commitment;
 
 /// Publish the secret, once every game is over
@@ -32,25 +31,12 @@ pub struct Args {
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
     let ((commitment, _), secret) =
         (super::read(&args.commitment, Commitment::read)?, super::read_secret(&args.secret)?);
-    commitment.check_secret(&secret)?;
-    let (hash, mut open): (_, BTreeSet<String>) =
-        (commitment.hash(), commitment.tables().map(|(id, _)| id).collect());
-    inputs::each_valid_game(&[args.store], common.lang, |log| {
-        if log.header().commitment() == Some(hash) && log.status() != Status::Running {
-            open.remove(log.id());
-        }
-        Ok(())
-    })?;
-    if let Some(first) = open.first() {
-        anyhow::bail!(
-            "the secret would give away the cards of {first:?}; games that are not over in this store: {}",
-            open.len()
-        );
-    }
+    let revealed = club::reveal(&commitment, &secret, &inputs::find(&[args.store], common.lang))?;
+    let hash = commitment.hash();
     if !super::read(&args.out, Commitment::read).is_ok_and(|(there, _)| there.hash() == hash) {
         super::refuse_to_replace(&[&args.out])?;
     }
-    super::write(&args.out, false, &commitment.to_json(Some(&secret)))?;
+    super::write(&args.out, false, &revealed)?;
     super::tell(
         common,
         out,

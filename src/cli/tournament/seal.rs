@@ -1,11 +1,9 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use crate::Lang;
-use crate::cli::output::{self, Failure, Out, counted};
-use crate::cli::{Common, inputs};
-use crate::store::{Snapshot, StoreError, display_name};
-use crate::tournament::{Checkpoint, Sealer, SigningKey};
-use crate::verify::{Item, Source};
+use crate::cli::Common;
+use crate::cli::output::{self, Out, counted};
+use crate::club::{self, Sealed};
+use crate::tournament::{Checkpoint, SigningKey};
 
 /// Sign a checkpoint of every game's length and head
 ///
@@ -39,25 +37,13 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
         .chain(replaced)
         .map(|path| super::read(path, Checkpoint::read))
         .collect::<Result<_, _>>()?;
-    let store = match inputs::open_store(&args.store, false) {
-        Err(error) if matches!(error.downcast_ref(), Some(StoreError::Locked(_))) => None,
-        store => Some(store?),
-    };
-    let seal = loop {
-        let snapshot = Snapshot::open(&args.store)?;
-        let seal = sealer(&args.store, &snapshot, kept.clone(), common.lang)?.sign(&key)?;
-        let Some(store) = &store else {
-            output::note(
-                "a server is writing to the store, so the seal is not kept there; give it as --previous or --out next time",
-            );
-            break seal;
-        };
-        // In a database another seal can come between, and this one must then follow it.
-        if store.add_record_after(&seal.record(), snapshot.records().len())? {
-            store.close()?;
-            break seal;
-        }
-    };
+    let Sealed { checkpoint: seal, is_kept, notices } = club::seal(&args.store, &key, &kept)?;
+    notices.iter().for_each(output::note);
+    if !is_kept {
+        output::note(
+            "a server is writing to the store, so the seal is not kept there; give it as --previous or --out next time",
+        );
+    }
     super::write(&args.out, false, &seal.to_string())?;
     let text = format!(
         "Sealed {}. Publish {}; its hash is {}.",
@@ -71,24 +57,4 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
         serde_json::json!({ "games": seal.game_count(), "seal": seal.hash() }),
         text,
     )
-}
-
-/// A sealer that has been given every game.
-fn sealer(
-    location: &Path,
-    snapshot: &Snapshot,
-    kept: Vec<Checkpoint>,
-    lang: Lang,
-) -> anyhow::Result<Sealer> {
-    let mut sealer = Sealer::new(snapshot.records(), kept)?;
-    Source::store(&display_name(location), snapshot).lang(lang).try_for_each(|item| {
-        match (inputs::problem_of(&item), &item) {
-            (Some(problem), _) => Err(Failure::of(problem, lang).into()),
-            (None, Item::Game(game)) => {
-                game.log.iter().try_for_each(|log| anyhow::Ok(sealer.add(log)?))
-            }
-            _ => Ok(()),
-        }
-    })?;
-    Ok(sealer)
 }

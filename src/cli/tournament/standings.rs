@@ -1,11 +1,11 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use crate::cli::output::{self, BOLD, Exit, Failure, Out};
+use crate::cli::output::{self, BOLD, Out};
 use crate::cli::{Common, inputs};
 use crate::printable::printable;
-use crate::tournament::{Commitment, Standing, Standings};
-use crate::{Lang, Points};
+use crate::tournament::{Commitment, Standing};
+use crate::{Lang, Points, club};
 
 /// Add up verified games and rulings
 ///
@@ -33,26 +33,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
         .map(|path| super::read(&path, Commitment::read))
         .transpose()?
         .map(|(commitment, _)| commitment);
-    let promised: Vec<String> =
-        commitment.iter().flat_map(Commitment::tables).map(|(id, _)| id).collect();
-    let (hash, mut missing, mut standings) =
-        (commitment.as_ref().map(Commitment::hash), promised.clone(), Standings::default());
-    inputs::each_valid_game(&args.paths, common.lang, |log| {
-        if hash.is_none()
-            || (log.header().commitment() == hash && promised.iter().any(|id| id == log.id()))
-        {
-            missing.retain(|id| id != log.id());
-            standings.add(log)?;
-        }
-        Ok(())
-    })?;
-    if let Some(id) = missing.first() {
-        return Err(Failure(
-            Exit::FoundWrong,
-            format!("the commitment promises the game {id:?}, and it is not there"),
-        )
-        .into());
-    }
+    let standings = club::standings(&inputs::find(&args.paths, common.lang), commitment.as_ref())?;
     let (table, lang) = (standings.table(), common.lang);
     anyhow::ensure!(!table.is_empty(), "there are no games");
     if common.json {
@@ -103,16 +84,23 @@ fn print_csv(
 ) -> anyhow::Result<()> {
     // Excel takes a file for UTF-8 only if it has a BOM.
     out.write_all(lang.pick("", "\u{feff}").as_bytes())?;
-    let mut writer = csv::WriterBuilder::new().delimiter(lang.pick(b',', b';')).from_writer(out);
-    writer.write_record(heading)?;
+    let separator = lang.pick(",", ";");
+    writeln!(out, "{}", heading.join(separator))?;
     for mut row in table.iter().map(|player| cells(player, lang)) {
-        // A spreadsheet would run such a name as a formula.
-        if row[1].trim_start().starts_with(['=', '+', '-', '@']) {
-            row[1].insert(0, '\'');
-        }
-        writer.write_record(row)?;
+        row[1] = csv_text(&row[1]);
+        writeln!(out, "{}", row.join(separator))?;
     }
-    Ok(writer.flush()?)
+    Ok(())
+}
+
+/// A user's text as one cell, whichever separator the spreadsheet splits at, and never a formula. The
+/// `csv` crate quotes only for the separator that it writes.
+fn csv_text(text: &str) -> String {
+    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    match text.contains([',', ';', '"']) {
+        true => format!("\"{guard}{}\"", text.replace('"', "\"\"")),
+        false => format!("{guard}{text}"),
+    }
 }
 
 fn print_table(

@@ -1,0 +1,76 @@
+//! Values in requests that are read as a log's are, and not as serde would.
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+
+use crate::deal::Seed;
+use crate::engine::{Action, Illegal};
+use crate::json::node::Node;
+use crate::json::read;
+use crate::lang::Lang;
+use crate::log::{Fault, Status};
+
+/// Defines a type that deserializes through a strict [`Node`].
+macro_rules! values {
+    ($($(#[$doc:meta])* $name:ident($type:ty) = $read:expr;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone)]
+        pub(super) struct $name(pub(super) $type);
+
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: Deserializer<'de>>(input: D) -> Result<$name, D::Error> {
+                let (value, read): (_, fn(Node<'_>) -> Result<$type, Fault>) = (Value::deserialize(input)?, $read);
+                read(Node::root(&value).strict()).map($name).map_err(D::Error::custom)
+            }
+        }
+    )*};
+}
+
+const LARGEST_PAGE: usize = 1000;
+
+values! {
+    /// JSON does not tell 7 from 7.0.
+    Whole(u64) = |node| node.whole(0..=u64::MAX);
+
+    /// An action, or the rule that it breaks by its form alone.
+    Handling(Result<Action, Illegal>) = |node| match read::action(node) {
+        Err(Fault::Illegal { illegal, .. }) => Ok(Err(illegal)),
+        action => action.map(Ok),
+    };
+
+    /// A number is refused, since a player could find it from one hand. Errors do not quote a seed.
+    SecretSeed(Seed) = |node| {
+        let seed = node.value.as_str().and_then(|text| text.parse().ok());
+        seed.ok_or_else(|| node.error("expected a string of 64 hex digits"))
+    };
+
+    NewId(String) = |node| match node.text()? {
+        "." | ".." => Err(node.error("clients drop . and .. from an address")),
+        id => Ok(id.to_owned()),
+    };
+
+    LangCode(Lang) = |node| node.named(&[("en", Lang::English), ("no", Lang::Norwegian)]);
+
+    StatusName(Status) = |node| node.named(&Status::ALL.iter().map(|&it| (it.name(), it)).collect::<Vec<_>>());
+
+    /// In a query string.
+    PageSize(usize) = |node| {
+        let size = node.text()?.parse().ok().filter(|size| (1..=LARGEST_PAGE).contains(size));
+        size.ok_or_else(|| node.expected(format!("a whole number from 1 to {LARGEST_PAGE}")))
+    };
+
+    /// The name of a bot, or none for a person.
+    BotName(Option<String>) = |node| match node.value {
+        Value::Null | Value::Bool(false) => Ok(None),
+        Value::Bool(true) => Ok(Some(crate::bots::registry::DEFAULT_OPPONENT.into())),
+        Value::String(name) => Ok(Some(name.clone())),
+        _ => Err(node.expected("true, false or a bot's name")),
+    };
+}
+
+impl Default for PageSize {
+    fn default() -> PageSize {
+        PageSize(100)
+    }
+}

@@ -1,0 +1,173 @@
+//! Tells a log, entry by entry, to one who may see only some of its cards.
+
+use super::signs;
+use crate::engine::{Action, Event, Trick};
+use crate::lang::{Lang, say};
+use crate::log::{Change, GameLog, Step, Verdict};
+use crate::printable::printable;
+use crate::rules::{Points, Seat};
+
+/// Whose hidden cards may be told.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Sight {
+    Nobody,
+    Seat(Seat),
+    Everybody,
+}
+
+impl Sight {
+    pub(crate) fn sees(self, seat: Seat) -> bool {
+        self == Sight::Everybody || self == Sight::Seat(seat)
+    }
+}
+
+/// Whether cards are told as they fall, or when their trick is whole.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Pace {
+    ByCard,
+    ByTrick,
+}
+
+/// What a sentence is about, so that it can be set apart.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Topic {
+    /// An entry that is no part of the play, such as a ruling.
+    Notice,
+    NewRound,
+    Dealt,
+    Play,
+    Outcome,
+}
+
+pub(crate) struct Narrator {
+    pub(crate) lang: Lang,
+    pub(crate) sight: Sight,
+    /// As they are at the entry that was told last.
+    names: Vec<String>,
+}
+
+impl Narrator {
+    /// A narrator at the start of the game.
+    pub(crate) fn new(log: &GameLog, sight: Sight, lang: Lang) -> Narrator {
+        let setup = log.header().setup();
+        let seated = setup.rules.seats().zip(&setup.players);
+        let names = seated.map(|(seat, player)| printable(&player.label(seat, lang)).into_owned());
+        Narrator { lang, sight, names: names.collect() }
+    }
+
+    pub(crate) fn name(&self, seat: Seat) -> &str {
+        &self.names[seat.index()]
+    }
+
+    /// What the next entry did, in sentences without their full stops.
+    pub(crate) fn tell(&mut self, step: &Step, pace: Pace) -> Vec<(Topic, String)> {
+        let lang = self.lang;
+        let notice = self.change(&step.entry.change);
+        let actor = step.entry.actor.as_deref().map(printable);
+        let actor = actor.map(|actor| say!(lang, "Entered by {actor}", "Ført inn av {actor}"));
+        let events = step.events.iter().filter_map(|event| self.event(event, step, pace));
+        let as_notice = |text| (Topic::Notice, text);
+        notice.map(as_notice).into_iter().chain(events).chain(actor.map(as_notice)).collect()
+    }
+
+    /// `round` counts from 0.
+    pub(crate) fn new_round(&self, round: u16, dealer: Seat) -> String {
+        let (round, dealer) = (u32::from(round) + 1, self.name(dealer));
+        say!(self.lang, "Round {round}, dealt by {dealer}", "Runde {round}, {dealer} gir")
+    }
+
+    /// The cards of a trick, each with its player and what `remark` adds.
+    pub(crate) fn plays(&self, trick: Trick, remark: impl Fn(Seat) -> &'static str) -> String {
+        let each = trick
+            .plays()
+            .map(|(seat, card)| format!("{} {}{}", self.name(seat), card.pretty(), remark(seat)));
+        each.collect::<Vec<_>>().join(", ")
+    }
+
+    #[rustfmt::skip]
+    #[deny(clippy::wildcard_enum_match_arm)]
+    fn change(&mut self, change: &Change) -> Option<String> {
+        let lang = self.lang;
+        Some(match change {
+            Change::Action(_) | Change::Deal(_) => return None,
+            Change::Player { seat, player } => {
+                let new = printable(&player.label(*seat, lang)).into_owned();
+                let old = std::mem::replace(&mut self.names[seat.index()], new.clone());
+                say!(lang, "{new} takes over from {old}", "{new} tar over for {old}")
+            }
+            Change::Ruling(ruling) => {
+                let verdict = match ruling.verdict {
+                    Verdict::Adjust { seat, points } => say!(lang, "{} {points:+} points", "{} {points:+} poeng", self.name(seat)),
+                    Verdict::Void => say!(lang, "the game is void", "kampen er annullert"),
+                };
+                let (by, why) = (printable(&ruling.by), printable(&ruling.why));
+                say!(lang, "Ruling by {by}: {verdict} ({why})", "Avgjørelse av {by}: {verdict} ({why})")
+            }
+            Change::Abandon { reason } if reason.is_empty() => say!(lang, "The game was abandoned", "Kampen ble avbrutt"),
+            Change::Abandon { reason } => say!(lang, "The game was abandoned: {}", "Kampen ble avbrutt: {}", printable(reason)),
+        })
+    }
+
+    #[rustfmt::skip]
+    fn event(&self, event: &Event, step: &Step, pace: Pace) -> Option<(Topic, String)> {
+        let (lang, table) = (self.lang, step.after.table());
+        let topic = match event {
+            Event::NewRound { .. } => Topic::NewRound,
+            Event::Dealt { .. } => Topic::Dealt,
+            Event::RoundOver { .. } | Event::GameOver { .. } => Topic::Outcome,
+            _ => Topic::Play,
+        };
+        let text = match *event {
+            Event::NewRound { round, dealer } => self.new_round(round, dealer),
+            Event::Dealt { .. } => say!(lang, "The cards are dealt", "Kortene er gitt"),
+            Event::Bid { seat, bid } => say!(lang, "{} bids {bid}", "{} byr {bid}", self.name(seat)),
+            Event::Passed { seat } => say!(lang, "{} passes", "{} passer", self.name(seat)),
+            Event::AllPassed => say!(lang, "All passed", "Alle passet"),
+            Event::AuctionWon { seat, bid } => {
+                let won = say!(lang, "{} wins the auction with {bid}", "{} vinner budrunden med {bid}", self.name(seat));
+                match step.before.face_down() {
+                    kitty if kitty.is_empty() || !self.sight.sees(seat) => won,
+                    kitty => say!(lang, "{won}, and takes {}", "{won}, og tar opp {}", signs::cards(kitty)),
+                }
+            }
+            Event::Discarded { seat, count } => {
+                let what = match step.entry.action() {
+                    Some(Action::Discard { cards, .. }) if self.sight.sees(seat) => signs::cards(cards),
+                    _ => say!(lang, "{count} face down", "{count} kort"),
+                };
+                say!(lang, "{} discards {what}", "{} vraker {what}", self.name(seat))
+            }
+            Event::TrumpChosen { trump, called } => {
+                let trump = say!(lang, "Trump is {} {}", "Trumf er {} {}", trump.symbol(), lang.suit(trump));
+                match called {
+                    Some(card) => say!(lang, "{trump}, and {} is called", "{trump}, og {} er etterlyst", card.pretty()),
+                    None => trump,
+                }
+            }
+            Event::Played { .. } | Event::CalledCardFell { .. } if pace == Pace::ByTrick => return None,
+            Event::Played { seat, card } => say!(lang, "{} plays {}", "{} legger {}", self.name(seat), card.pretty()),
+            Event::CalledCardFell { .. } => say!(lang, "{} is the partner", "{} er makker", self.name(table.partner()?)),
+            Event::TrickWon { winner, .. } if pace == Pace::ByCard => say!(lang,
+                "{} takes trick {}", "{} tar stikk {}", self.name(winner), table.tricks_played()),
+            Event::TrickWon { winner, trick } => {
+                let shows_partner = |seat| table.partner() == Some(seat) && trick.plays().any(|(_, card)| Some(card) == table.called());
+                let plays = self.plays(trick, |seat| if shows_partner(seat) { lang.pick(" (partner)", " (makker)") } else { "" });
+                say!(lang, "Trick {}: {plays} → {}", "Stikk {}: {plays} → {}", table.tricks_played(), self.name(winner))
+            }
+            Event::RoundOver { result, scores } => {
+                let outcome = if result.made { lang.pick("is made", "er klart") } else { lang.pick("fails", "ryker") };
+                say!(lang, "The bid of {} {outcome} (tricks: {}). {}", "Budet på {} {outcome} (stikk: {}). {}",
+                    result.contract.bid, result.side_tricks, self.scores(&scores, &result.points))
+            }
+            Event::GameOver { winner: Some(seat) } => say!(lang, "{} wins the game", "{} vinner kampen", self.name(seat)),
+            Event::GameOver { winner: None } => say!(lang, "The game ends without a winner", "Kampen ender uten vinner"),
+        };
+        Some((topic, text))
+    }
+
+    fn scores(&self, totals: &[Points], changes: &[Points]) -> String {
+        let each = self.names.iter().zip(totals).zip(changes);
+        let each = each.map(|((name, total), change)| format!("{name}: {total} ({change:+})"));
+        each.collect::<Vec<_>>().join(", ")
+    }
+}

@@ -1,0 +1,25 @@
+//! Cards and moves in a few signs, which are the same in both languages.
+
+use crate::cards::{Card, CardSet, Suit};
+use crate::engine::Action;
+
+/// By suit, highest first.
+pub(crate) fn sorted(cards: CardSet) -> impl Iterator<Item = Card> {
+    Suit::ALL.into_iter().flat_map(move |suit| cards.in_suit(suit).iter().rev())
+}
+
+/// With blanks between.
+pub(crate) fn cards(cards: CardSet) -> String {
+    sorted(cards).map(Card::pretty).collect::<Vec<_>>().join(" ")
+}
+
+pub(crate) fn action(action: Action) -> String {
+    match action {
+        Action::Bid { bid, .. } => bid.to_string(),
+        Action::Discard { cards: discard, .. } => cards(discard),
+        Action::Choose { trump, called: None, .. } => trump.symbol().into(),
+        // The called card's suit is trump.
+        Action::Choose { called: Some(card), .. } | Action::Play { card, .. } => card.pretty(),
+        Action::Next => "NESTE".into(),
+    }
+}
