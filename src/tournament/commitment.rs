@@ -1,4 +1,4 @@
-//! What an organizer promises before play. The derivations are frozen, and specified in `docs/tournaments.md`.
+//! What an organizer promises before play. The derivations are frozen, and specified in `docs/format.md`.
 
 use std::collections::HashSet;
 

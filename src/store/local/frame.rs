@@ -1,4 +1,4 @@
-//! The journal's bytes: a preamble, then numbered frames of parts. `docs/store.md` specifies them.
+//! The journal's bytes: a preamble, then numbered frames of parts. `docs/format.md` specifies them.
 
 /// The layout of frames and parts.
 pub(super) const JOURNAL_VERSION: u8 = 1;
