@@ -4,7 +4,16 @@ cd "$(dirname "$0")/.."
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/amerikaner-replay
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$cache/target}
 
-step() { printf '\n== %s\n' "$*"; }
+# Each run is in a new checkout, so nothing is gained by keeping the compiler's work in pieces.
+export CARGO_INCREMENTAL=0
+
+# Ends the last step with its time, and begins the next, if there is one.
+step_name='' step_start=0
+step() {
+    [ -z "$step_name" ] || printf -- '-- %s: %d s (%d s in all)\n' "$step_name" $((SECONDS - step_start)) $SECONDS
+    step_name=$* step_start=$SECONDS
+    [ -z "$step_name" ] || printf '\n== %s\n' "$step_name"
+}
 fail() { echo "$*" >&2; exit 1; }
 apt_install() {
     local as_root=
@@ -33,4 +42,19 @@ with_target() {
         fi
     fi
     PATH=$path "$@"
+}
+
+# Puts one of cargo's tools on the path. It is built without optimisation, since it runs for seconds.
+cargo_tool() {
+    PATH=$cache/tools/bin:$PATH
+    "$1" --version 2>/dev/null | grep -qF " $2" ||
+        CARGO_TARGET_DIR=$cache/tools/target cargo install --locked --debug --config profile.dev.debug=false \
+            --root "$cache/tools" "$1@$2"
+    rm -rf "$cache/tools/target"
+}
+
+# The command and the fingerprint tool. With the tests, so that dependencies get the features that `cargo test` gives them.
+command=$CARGO_TARGET_DIR/debug/amerikaner-replay
+build_all() {
+    cargo build --locked --all-features --bins --tests --package amerikaner-replay --package amerikaner-replay-fingerprint
 }

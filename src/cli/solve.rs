@@ -11,10 +11,10 @@ use crate::Card;
 use crate::cli::output::{self, Exit, Out};
 use crate::cli::{Common, telling};
 use crate::printable::printable;
-use crate::text::signs;
 use crate::solver::read::Problem;
 use crate::solver::read::read_positions;
 use crate::solver::{Position, Solver, Stopped};
+use crate::text::signs;
 
 /// Find the tricks that a side takes with all hands known
 ///

@@ -98,3 +98,13 @@ fn a_name_resolves_to_its_settings() {
         assert!(matches!(name.parse::<bots::Bot>(), Err(BotError::Unknown(_))), "{name}");
     }
 }
+
+#[test]
+fn a_name_means_version_1_and_an_unknown_version_is_refused() {
+    for name in ["random", "greedy", "pimc:fast", "master:worlds=3", "neat"] {
+        assert_eq!(bot(&format!("{name}:version=1")).pin(), bot(name).pin());
+        let error =
+            format!("{name}:version=99").parse::<amerikaner_replay::bots::Bot>().unwrap_err();
+        assert!(error.to_string().contains("the newest version"), "{error}");
+    }
+}

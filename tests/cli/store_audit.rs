@@ -80,3 +80,19 @@ fn beside_a_writer_the_journal_alone_is_read() {
     let printed = scratch.run("verify club --expect-games 3", 0);
     assert_contains(&printed.stdout, "its journal alone was read");
 }
+
+#[test]
+fn a_backup_that_keeps_going_saves_every_whole_game() {
+    let scratch = club();
+    let first = scratch.read("club/journal").len();
+    scratch.run("simulate --games 2 --seed 2 --store club", 0);
+    let mut journal = scratch.read("club/journal");
+    journal[first / 2] ^= 1;
+    scratch.write("club/journal", journal);
+    assert_contains(&scratch.run("backup club --out copy", 1).stderr, "--keep-going");
+    assert!(!scratch.path("copy").exists());
+    let printed = scratch.run("backup club --out copy --keep-going --json", 1);
+    assert_contains(&printed.stderr, "store-damaged");
+    assert_eq!(printed.json()["new"], 2);
+    scratch.verify("copy --expect-games 2", 0);
+}

@@ -84,5 +84,13 @@ fn a_name_stays_text_in_a_spreadsheet() {
     let csv = scratch.run("tournament standings game.jsonl --csv --lang no", 0).stdout;
     assert!(csv.starts_with("\u{feff}plass;navn;") && !csv.contains('\u{1b}'));
     assert_contains(&csv, "\n1;'=1+1;0;");
+    let english = scratch.run("tournament standings game.jsonl --csv", 0).stdout;
+    assert_contains(&english, "\n1,\"a;\"\"b\"\"\",0,");
+    scratch.write("game.jsonl", r#"{"frø":1,"spillere":["Ola;=1+1;","a,b",null,null]}"#);
+    for lang in ["en", "no"] {
+        let csv =
+            scratch.run(&format!("tournament standings game.jsonl --csv --lang {lang}"), 0).stdout;
+        ["\"Ola;=1+1;\"", "\"a,b\""].iter().for_each(|cell| assert_contains(&csv, cell));
+    }
     assert_contains(&csv, "\n1;\"a;\"\"b\"\"\";0;");
 }

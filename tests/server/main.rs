@@ -10,6 +10,7 @@ mod tournament;
 
 mod games;
 mod limits;
+mod mounted;
 mod openapi;
 mod restarts;
 mod secrets;

@@ -12,26 +12,6 @@ use amerikaner_replay::*;
 
 use crate::{audit, make_move, next_move, setup};
 
-/// Runs each of these functions as a test on each backend.
-macro_rules! on_both_backends {
-    ($($test:ident),* $(,)?) => {
-        mod folder {
-            $(#[test]
-            fn $test() {
-                let folder = tempfile::tempdir().unwrap();
-                super::$test(&folder.path().join("store"));
-            })*
-        }
-        mod postgres {
-            $(#[test]
-            #[ignore = "needs PostgreSQL: run .ci/postgres"]
-            fn $test() {
-                super::$test(crate::cluster::Database::new().url.as_ref());
-            })*
-        }
-    };
-}
-
 on_both_backends!(
     a_repeated_command_gets_its_first_answer_also_after_a_restart,
     nothing_that_is_refused_is_stored,

@@ -6,7 +6,28 @@
 mod cluster;
 mod moves;
 
+/// Runs each of these functions as a test on each backend.
+macro_rules! on_both_backends {
+    ($($test:ident),* $(,)?) => {
+        mod folder {
+            $(#[test]
+            fn $test() {
+                let folder = tempfile::tempdir().unwrap();
+                super::$test(&folder.path().join("store"));
+            })*
+        }
+        mod postgres {
+            $(#[test]
+            #[ignore = "needs PostgreSQL: run .ci/postgres"]
+            fn $test() {
+                super::$test(crate::cluster::Database::new().url.as_ref());
+            })*
+        }
+    };
+}
+
 mod api;
+mod club;
 mod damage;
 mod kills;
 
