@@ -113,10 +113,14 @@ export interface VerifyOptions {
   game?: string;
   /** Recomputes every move of a bot's seat. */
   bots?: boolean;
+  /** Leaves the bots unchecked if their receipts ask for more worlds than this in all. */
+  maxWorlds?: number;
   /** Levels that must be checked for `ok` to be true. */
   require?: readonly Level[];
   expectGames?: number;
   requireFinished?: boolean;
+  /** Lets an abandoned game pass `requireFinished`. */
+  allowAbandoned?: boolean;
 }
 
 /** Audits a file. What is wrong with it is in the report, and only bad arguments throw. */

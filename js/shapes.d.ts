@@ -149,6 +149,14 @@ export interface Finding {
   paragraph: number | null;
 }
 
+/** A ruling, a change of player or an abandonment. `player` is who sat in the seat just before it. */
+export type Intervention = { source: string; game: string; entry: number; step: number } & (
+  | { kind: 'adjust'; seat: number; player: string; points: number; by: string; why: string }
+  | { kind: 'void'; by: string; why: string }
+  | { kind: 'player'; seat: number; player: string; successor: string }
+  | { kind: 'abandon'; reason: string }
+);
+
 /** What `amerikaner-replay verify --json` prints. */
 export interface Report {
   /** Whether all that was asked for was checked, and nothing is wrong. */
@@ -157,6 +165,8 @@ export interface Report {
   actions: number;
   claims: number;
   unfinished: number;
+  /** The counts are whole, and the first 1,000 are listed. */
+  interventions: { rulings: number; playerChanges: number; abandonments: number; listed: Intervention[] };
   bots: { decisions: number; cutShort: number; fellBack: number };
   newer: { game: string; sealed: boolean; entries: number }[];
   /** The levels that held for every game. */

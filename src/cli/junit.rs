@@ -1,6 +1,6 @@
 //! An audit as JUnit XML: a test case for each good game, and one for each finding.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
 
 use crate::Lang;
@@ -30,16 +30,17 @@ pub fn write(
         out,
         "<testsuites {counts}>\n  <testsuite name=\"amerikaner-replay verify\" {counts}>"
     )?;
+    let mut names = CaseNames::default();
     for (source, id) in good() {
-        writeln!(out, r#"    <testcase classname="{}" name="{}"/>"#, escaped(source), escaped(id))?;
+        writeln!(out, "    <testcase {}/>", names.attributes(source, id))?;
     }
     for finding in problems() {
-        let source = escaped(finding.source.as_deref().unwrap_or("audit"));
-        let name = escaped(finding.game.as_deref().unwrap_or(finding.code));
+        let source = finding.source.as_deref().unwrap_or("audit");
+        let case = names.attributes(source, finding.game.as_deref().unwrap_or(finding.code));
         let element = if finding.is_unchecked() { "error" } else { "failure" };
         let (code, message, detail) =
             (finding.code, escaped(&finding.message), escaped(&finding.describe(lang)));
-        writeln!(out, r#"    <testcase classname="{source}" name="{name}">"#)?;
+        writeln!(out, "    <testcase {case}>")?;
         writeln!(
             out,
             r#"      <{element} type="{code}" message="{message}">{detail}</{element}>"#
@@ -47,6 +48,29 @@ pub fn write(
         writeln!(out, "    </testcase>")?;
     }
     writeln!(out, "  </testsuite>\n</testsuites>")
+}
+
+/// GitLab keeps one case of each class and name, so a repeat gets a number.
+#[derive(Default)]
+struct CaseNames {
+    /// How often each was asked for. Class and name are joined, so that they also differ in a
+    /// reader that joins them.
+    uses: HashMap<String, u64>,
+}
+
+impl CaseNames {
+    fn attributes(&mut self, class: &str, name: &str) -> String {
+        let (class, mut name) = (escaped(class), escaped(name));
+        // A game's id may itself end in such a number.
+        loop {
+            let uses = self.uses.entry(format!("{class}_{name}")).or_default();
+            *uses += 1;
+            if *uses == 1 {
+                return format!(r#"classname="{class}" name="{name}""#);
+            }
+            name = format!("{name} ({uses})");
+        }
+    }
 }
 
 /// XML has no spelling for most control characters, so those are made printable first.

@@ -11,6 +11,9 @@ pub struct ProofArgs {
     /// Recompute every move of a bot's seat
     #[arg(long)]
     bots: bool,
+    /// Leave the bots unchecked if their receipts ask for more than N worlds in all
+    #[arg(long, value_name = "N", requires = "bots")]
+    max_worlds: Option<u64>,
     /// Check that nothing was rewritten or removed since this signed checkpoint
     #[arg(long, value_name = "FILE", requires = "key")]
     checkpoint: Option<PathBuf>,
@@ -31,7 +34,7 @@ pub struct ProofArgs {
 impl ProofArgs {
     pub fn options(&self) -> anyhow::Result<Options> {
         let mut options = Options::default();
-        options.bots = self.bots;
+        (options.bots, options.max_worlds) = (self.bots, self.max_worlds);
         if let (Some(checkpoint), Some(key)) = (&self.checkpoint, &self.key) {
             options.checkpoint =
                 Some((read(checkpoint, Checkpoint::read)?, read(key, VerifyingKey::read)?));

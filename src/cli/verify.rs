@@ -1,13 +1,19 @@
 use std::io;
 use std::path::PathBuf;
 
+use anyhow::Context;
+use indicatif::ProgressBar;
+
 use crate::Lang;
 use crate::cli::output::{self, BAD, DIM, Exit, GOOD, Out, WARN, counted};
 use crate::cli::proof_args::ProofArgs;
 use crate::cli::{Common, inputs, junit};
 use crate::printable::printable;
 use crate::store::Snapshot;
-use crate::verify::{Audit, BotCounts, Level, Newer, Report};
+use crate::verify::{Audit, BotCounts, Interventions, Level, Newer, Report};
+
+/// From this many worlds on, an audit is announced. They can take from seconds to hours.
+const MANY_WORLDS: u64 = 100_000;
 
 /// Audit games, and name every bad one
 #[derive(clap::Args)]
@@ -37,6 +43,9 @@ pub struct Args {
     /// Fail on a game that is running or abandoned
     #[arg(long)]
     require_finished: bool,
+    /// With --require-finished, let an abandoned game pass
+    #[arg(long, requires = "require_finished")]
+    allow_abandoned: bool,
     /// Also write the outcome as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -46,9 +55,19 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let mut options = args.proofs.options()?;
     (options.lang, options.game, options.require) = (common.lang, args.game, args.require);
     (options.expect_games, options.require_finished) = (args.expect_games, args.require_finished);
+    options.allow_abandoned = args.allow_abandoned;
+    let (bots, max_worlds) = (options.bots, options.max_worlds);
     let mut audit = Audit::new(options);
 
-    let inputs = inputs::find(&args.paths);
+    let mut inputs = inputs::find(&args.paths);
+    if bots {
+        let worlds = foresee(&mut audit, &mut inputs)?;
+        if (MANY_WORLDS..=max_worlds.unwrap_or(u64::MAX)).contains(&worlds) {
+            output::note(format_args!(
+                "this may take long: the bots' receipts ask for {worlds} worlds; --max-worlds sets a limit"
+            ));
+        }
+    }
     let bar = output::progress(inputs.iter().map(inputs::Input::size).sum());
     let open_store: inputs::OpenSnapshot = match args.journal_only {
         true => |path| Snapshot::open_journal_only(path),
@@ -84,6 +103,18 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     written.map(|()| exit).or_else(|error| {
         output::complain(format_args!("{error:#}"));
         Ok(exit.and(Exit::CouldNotCheck))
+    })
+}
+
+/// The worlds that the audit of these inputs will recompute, if it may.
+fn foresee(audit: &mut Audit, inputs: &mut [inputs::Input]) -> anyhow::Result<u64> {
+    inputs.iter_mut().try_fold(0, |_, input| {
+        input.make_rereadable().with_context(|| format!("cannot read {}", input.name))?;
+        Ok(input.open(
+            |path| Snapshot::open_journal_only(path),
+            &ProgressBar::hidden(),
+            |source| audit.foresee(source),
+        ))
     })
 }
 
@@ -128,6 +159,7 @@ fn print(report: &Report, exit: Exit, lang: Lang, out: &mut Out) -> io::Result<(
     );
     out.say(format_args!("{style}{verdict}{style:#}: {counts}"))?;
 
+    print_interventions(&report.interventions, lang, out)?;
     if let BotCounts { decisions: decisions @ 1.., cut_short, fell_back, .. } = report.bots {
         out.say(lang.pick(
             format!("Bot moves recomputed: {decisions}. Cut short by a clock: {cut_short}. With a world at the node cap: {fell_back}."),
@@ -145,4 +177,22 @@ fn print(report: &Report, exit: Exit, lang: Lang, out: &mut Out) -> io::Result<(
     let (held, not_shown) =
         lang.pick(("Levels checked", "Not shown"), ("Kontrollerte nivåer", "Ikke vist"));
     out.say(format_args!("{held}: {}. {not_shown}: {}.", levels(true), levels(false)))
+}
+
+fn print_interventions(all: &Interventions, lang: Lang, out: &mut Out) -> io::Result<()> {
+    if all.count() == 0 {
+        return Ok(());
+    }
+    let Interventions { rulings, player_changes, abandonments, .. } = all;
+    let mut line = lang.pick(
+        format!("Rulings: {rulings}. Changes of player: {player_changes}. Abandonments: {abandonments}."),
+        format!("Avgjørelser: {rulings}. Spillerbytter: {player_changes}. Avbrutte kamper: {abandonments}."),
+    );
+    if let unlisted @ 1.. = all.count() - all.listed.len() as u64 {
+        line += &format!(" {}: {unlisted}.", lang.pick("Not listed", "Ikke listet"));
+    }
+    out.say(line)?;
+    all.listed.iter().try_for_each(|intervention| {
+        out.say(format_args!("{WARN}!{WARN:#} {}", printable(&intervention.describe(lang))))
+    })
 }

@@ -8,9 +8,9 @@ use super::read;
 use crate::log::file::Trailer;
 use crate::log::items::put_item;
 use crate::log::{
-    BotPin, Change, Command, Entry, FILE_VERSION, Fault, Header, Player, RULES_VERSION, Receipt,
+    BotPin, Change, Command, Entry, FILE_VERSION, Fault, HEADER_VERSION, Header, Player,
 };
-use crate::log::{Record, RecordKind, Ruling, Setup, Verdict, wire};
+use crate::log::{RULES_VERSION, Receipt, Record, RecordKind, Ruling, Setup, Verdict, wire};
 use crate::rules::Rules;
 
 pub(super) const FORMAT: &str = "amerikaner-log";
@@ -20,20 +20,25 @@ pub(crate) enum Part {
     Game,
     Record(Record),
     End(Trailer),
+    /// A kind from a later version, in a file whose layout we know.
+    Unknown(Fault),
 }
 
 /// The part that this line starts, or none if it does not claim to be of a hashed log.
 pub(crate) fn part(value: &serde_json::Value) -> Option<Result<Part, Fault>> {
-    let node = Node::root(value).strict();
+    let node = Node::of_hashed_log(value);
     // A plain transcript may have a `format` of its own, which is ignored like any other field.
     (value["format"] == FORMAT || (node.has("format") && node.has("kind"))).then(|| read_part(node))
 }
 
 fn read_part(node: Node<'_>) -> Result<Part, Fault> {
     node.get("format").named(&[(FORMAT, ())])?;
-    wire::check_version("format version", node.get("version").whole(0..=u64::MAX)?, FILE_VERSION)?;
+    // A game's version is that of its header, and a newer one stops that game alone.
+    if kind(node).is_ok_and(|kind| kind == "game") {
+        return Ok(Part::Game);
+    }
+    check_version(node, FILE_VERSION)?;
     match &*kind(node)? {
-        "game" => Ok(Part::Game),
         "end" => {
             node.expect_keys(&["format", "version", "kind", "games", "records", "digest"])?;
             let count = |key| node.get(key).whole(0..=u64::MAX);
@@ -44,8 +49,10 @@ fn read_part(node: Node<'_>) -> Result<Part, Fault> {
             }))
         }
         _ => {
-            let kind =
-                node.get("kind").named(&RecordKind::NAMED).map_err(|_| unknown_kind(node))?;
+            let kind = match node.get("kind").code(&RecordKind::NAMED) {
+                Ok(kind) => kind,
+                Err(newer) => return Ok(Part::Unknown(newer)),
+            };
             node.expect_keys(&["format", "version", "kind", "data"])?;
             let data = hex::decode(node.get("data").text()?)
                 .map_err(|_| node.get("data").error("expected hex digits"))?;
@@ -59,8 +66,8 @@ fn kind(node: Node<'_>) -> Result<String, Fault> {
     node.get("kind").text().map(str::to_ascii_lowercase)
 }
 
-fn unknown_kind(node: Node<'_>) -> Fault {
-    Fault::Unsupported(format!("the kind {}", super::node::brief(&node.value["kind"])))
+fn check_version(node: Node<'_>, known: u8) -> Result<(), Fault> {
+    wire::check_version("format version", node.get("version").whole(0..=u64::MAX)?, known)
 }
 
 /// A game's bytes, up to the first line that cannot be read.
@@ -68,13 +75,13 @@ pub(crate) fn game_body(lines: &[Line]) -> (Vec<u8>, Option<Fault>) {
     let mut body = Vec::new();
     let mut read_all = || {
         let value = lines[0].parse()?;
-        let node = Node::root(&value).strict();
+        let node = Node::of_hashed_log(&value);
         let header = header(node)?;
         put_item(&mut body, &wire::encode_header(&header), &node.get("hash").parsed()?);
         let mut bytes = Vec::new();
         for line in &lines[1..] {
             let value = line.parse()?;
-            let node = Node::root(&value).strict();
+            let node = Node::of_hashed_log(&value);
             bytes.clear();
             wire::encode_entry(&entry(node, &header.setup.rules)?, &mut bytes);
             put_item(&mut body, &bytes, &node.get("hash").parsed()?);
@@ -86,6 +93,7 @@ pub(crate) fn game_body(lines: &[Line]) -> (Vec<u8>, Option<Fault>) {
 }
 
 fn header(node: Node<'_>) -> Result<Header, Fault> {
+    check_version(node, HEADER_VERSION)?;
     wire::check_version(
         "rules version",
         node.get("rulesVersion").whole(0..=u64::MAX)?,
@@ -114,7 +122,7 @@ fn header(node: Node<'_>) -> Result<Header, Fault> {
     };
     Ok(Header {
         setup,
-        origin: node.get("origin").named(&ORIGINS)?,
+        origin: node.get("origin").code(&ORIGINS)?,
         key: node.get("key").parsed()?,
         commitment: node.get("commitment").optional(Node::parsed)?,
         group: node.get("group").optional(Node::string)?,
@@ -156,7 +164,7 @@ fn entry(node: Node<'_>, rules: &Rules) -> Result<Entry, Fault> {
         "abandon" => {
             (node.get("reason").string().map(|reason| Change::Abandon { reason }), &["reason"])
         }
-        _ => return Err(unknown_kind(node)),
+        _ => return Err(node.get("kind").unsupported()),
     };
     node.expect_keys(
         &[own_keys, &["kind", "actor", "time", "command", "receipt", "hash"]].concat(),

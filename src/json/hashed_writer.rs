@@ -7,9 +7,9 @@ use super::names::{ORIGINS, name_of};
 use super::write::Source;
 use crate::log::file::{GAME, RECORD, Tally, Trailer};
 use crate::log::{
-    BotPin, Change, Command, Entry, FILE_VERSION, GameLog, Hash, Player, RULES_VERSION, Receipt,
+    BotPin, Change, Command, Entry, FILE_VERSION, GameLog, HEADER_VERSION, Hash, Player,
 };
-use crate::log::{Record, RecordKind, Ruling, Verdict};
+use crate::log::{RULES_VERSION, Receipt, Record, RecordKind, Ruling, Verdict};
 
 /// Writes a log as JSON Lines, with the hashes of the binary form. It is valid only after
 /// [`JsonLogWriter::finish`].
@@ -84,7 +84,7 @@ impl Serialize for Line<'_> {
                 let (header, setup) = (log.header(), log.header().setup());
                 object!(out, {
                     "format": FORMAT,
-                    "version": FILE_VERSION,
+                    "version": HEADER_VERSION,
                     "kind": "game",
                     "rulesVersion": RULES_VERSION,
                     "id": setup.id,

@@ -114,11 +114,18 @@ pub(crate) struct Node<'a> {
     path: Path<'a>,
     /// Whether [`Node::expect_keys`] refuses other keys.
     strict: bool,
+    /// Whether a later program may have written this, with codes that we do not know.
+    may_be_newer: bool,
 }
 
 impl<'a> Node<'a> {
     pub(crate) fn root(value: &'a Value) -> Node<'a> {
-        Node { value, path: Path::Root, strict: false }
+        Node { value, path: Path::Root, strict: false, may_be_newer: false }
+    }
+
+    /// A line of a hashed log. Programs write those, so an unknown code is no misspelling.
+    pub(crate) fn of_hashed_log(value: &'a Value) -> Node<'a> {
+        Node { strict: true, may_be_newer: true, ..Node::root(value) }
     }
 
     pub(crate) fn strict(self) -> Node<'a> {
@@ -126,7 +133,7 @@ impl<'a> Node<'a> {
     }
 
     pub(crate) fn get<'b>(&'b self, key: &'b str) -> Node<'b> {
-        Node { value: &self.value[key], path: Path::Key(&self.path, key), strict: self.strict }
+        Node { value: &self.value[key], path: Path::Key(&self.path, key), ..*self }
     }
 
     pub(crate) fn has(&self, key: &str) -> bool {
@@ -175,7 +182,7 @@ impl<'a> Node<'a> {
         let nodes = items.iter().enumerate();
         nodes
             .map(|(index, value)| {
-                read(Node { value, path: Path::Index(&self.path, index), strict: self.strict })
+                read(Node { value, path: Path::Index(&self.path, index), ..*self })
             })
             .collect()
     }
@@ -225,6 +232,18 @@ impl<'a> Node<'a> {
                 names.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ")
             ))
         })
+    }
+
+    /// Like [`Node::named`], for a list of names that a later version may add to.
+    pub(crate) fn code<T: Copy>(self, names: &[(&str, T)]) -> Result<T, Fault> {
+        self.named(names).map_err(|fault| match self.may_be_newer && self.value.is_string() {
+            true => self.unsupported(),
+            false => fault,
+        })
+    }
+
+    pub(crate) fn unsupported(&self) -> Fault {
+        Fault::Unsupported(format!("{} {}", self.path, brief(self.value)))
     }
 
     /// A string that its type parses.

@@ -72,7 +72,7 @@ pub(crate) fn action(node: Node<'_>) -> Result<Action, Fault> {
         return Err(node.expected("an action"));
     }
     let seat = || seat(node.get("spiller"));
-    match node.get("type").named(&types)? {
+    match node.get("type").code(&types)? {
         Phase::Play => {
             node.expect_keys(&["type", "spiller", "kort"])?;
             Ok(Action::Play { seat: seat()?, card: card(node.get("kort"))? })
@@ -131,9 +131,9 @@ pub(crate) fn rules(node: Node<'_>) -> Result<Rules, Fault> {
             }
             "minsteBud" => switches.lowest_bid = value.whole(1..=17)?,
             "budvinnerFaktor" => switches.declarer_factor = value.whole(1..=2)?,
-            "amerikaner" => switches.amerikaner = value.named(&AMERIKANERS)?,
-            "førsteBud" => switches.first_bid = value.named(&FIRST_BIDS)?,
-            _ => switches.winner = value.named(&WINNER_RULES)?,
+            "amerikaner" => switches.amerikaner = value.code(&AMERIKANERS)?,
+            "førsteBud" => switches.first_bid = value.code(&FIRST_BIDS)?,
+            _ => switches.winner = value.code(&WINNER_RULES)?,
         }
     }
     Rules::new(switches).map_err(|error| node.error(error))

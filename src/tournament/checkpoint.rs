@@ -49,7 +49,7 @@ impl Checkpoint {
         for (id, (revision, head)) in &games {
             writeln!(text, "{revision} {head} {id}").expect("a string takes any text");
         }
-        let signatures = key.sign(&text)[text.len() + 1..].to_owned();
+        let signatures = key.signature_of(&text);
         Checkpoint { text, signatures, is_whole_store: previous.is_some(), games }
     }
 

@@ -2,9 +2,12 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::convert::Infallible;
 use std::ops::ControlFlow;
 
-use super::{BotCounts, Finding, Item, Level, ReadGame, Report, Source};
+#[cfg(feature = "bots")]
+use super::budget::{self, Budget};
+use super::inspection::Inspection;
+use super::{Finding, Item, Level, ReadGame, Report, Source};
 use crate::lang::Lang;
-use crate::log::{GameLog, Hash, Record, Status};
+use crate::log::{GameLog, Hash, Status};
 #[cfg(feature = "tournament")]
 use crate::tournament::{Checkpoint, VerifyingKey};
 
@@ -19,6 +22,10 @@ pub struct Options {
     /// Recomputes every move of a bot's seat. It asks for the level `bots`.
     #[cfg(feature = "bots")]
     pub bots: bool,
+    /// The most worlds to recompute in the whole audit. If the receipts ask for more, the level
+    /// `bots` is left unchecked. With [`Audit::foresee`] that is known before any work is done.
+    #[cfg(feature = "bots")]
+    pub max_worlds: Option<u64>,
     /// Checks the games against a commitment. It asks for the level `deals`.
     #[cfg(feature = "tournament")]
     pub promise: Option<super::Promise>,
@@ -31,6 +38,8 @@ pub struct Options {
     pub expect_games: Option<u64>,
     /// Makes a game that is still running, or was abandoned, a finding.
     pub require_finished: bool,
+    /// Lets an abandoned game pass `require_finished`.
+    pub allow_abandoned: bool,
 }
 
 impl Options {
@@ -50,24 +59,13 @@ impl Options {
         .collect()
     }
 
-    /// The checks of one valid game that can run on any thread.
-    #[cfg_attr(not(feature = "bots"), allow(unused))]
-    fn inspect(&self, log: &GameLog, records: &[Record]) -> Inspection {
-        let mut inspection = Inspection::default();
-        #[cfg(feature = "bots")]
-        if self.bots {
-            let (counts, findings) = super::bot_moves::check(log, records, self.lang);
-            inspection.bots = counts;
-            inspection.findings.extend(findings.into_iter().map(|finding| (Level::Bots, finding)));
+    fn refuses(&self, status: Status) -> bool {
+        match status {
+            Status::Running => self.require_finished,
+            Status::Abandoned => self.require_finished && !self.allow_abandoned,
+            Status::Finished | Status::Voided => false,
         }
-        inspection
     }
-}
-
-#[derive(Default)]
-struct Inspection {
-    bots: BotCounts,
-    findings: Vec<(Level, Finding)>,
 }
 
 /// An audit under way. It keeps a few dozen bytes for each good game.
@@ -82,6 +80,8 @@ pub struct Audit {
     heads: HashMap<u128, u128>,
     /// Unset, with every level lost, when something could not be read.
     saw_everything: bool,
+    #[cfg(feature = "bots")]
+    budget: Budget,
     #[cfg(feature = "tournament")]
     proofs: super::proofs::Proofs,
 }
@@ -104,6 +104,8 @@ impl Audit {
             distinct: HashSet::new(),
             heads: HashMap::new(),
             saw_everything: true,
+            #[cfg(feature = "bots")]
+            budget: Budget::new(options.max_worlds),
             #[cfg(feature = "tournament")]
             proofs: Default::default(),
             options,
@@ -116,12 +118,37 @@ impl Audit {
         audit
     }
 
+    /// Counts the worlds that the bots' receipts in a source ask for, and returns the sum over the
+    /// sources foreseen so far. Nothing is recomputed or reported.
+    ///
+    /// Call it for every source before the first [`Audit::check`]. Then an audit that is over
+    /// [`Options::max_worlds`] recomputes nothing; otherwise it stops when it gets that far.
+    #[cfg(feature = "bots")]
+    pub fn foresee(&mut self, source: Source<'_>) -> u64 {
+        let source = source.only(self.options.game.as_deref());
+        let ControlFlow::Continue(()) = source.scan::<_, Infallible>(
+            budget::worlds_of,
+            |_, _| (),
+            |_, worlds| {
+                self.budget.foresee(worlds.unwrap_or(0));
+                ControlFlow::Continue(())
+            },
+        );
+        self.budget.foresee(0)
+    }
+
     /// Checks every game of a source. `progress` is called with each valid game.
     pub fn check(&mut self, source: Source<'_>, mut progress: impl FnMut(&GameLog) + Send) {
         let source = source.only(self.options.game.as_deref()).lang(self.options.lang);
         let (name, options) = (source.name().to_owned(), self.options.clone());
+        #[cfg(feature = "bots")]
+        let mut budget = self.budget;
         let ControlFlow::Continue(()) = source.scan::<_, Infallible>(
-            |log, records| options.inspect(log, records),
+            |log| Inspection::of(log, &name, &options),
+            #[cfg(feature = "bots")]
+            |games, records| Inspection::recompute_bots(games, records, &options, &mut budget),
+            #[cfg(not(feature = "bots"))]
+            |_, _| (),
             |item, inspection| {
                 inspection
                     .into_iter()
@@ -135,11 +162,17 @@ impl Audit {
                 ControlFlow::Continue(())
             },
         );
+        #[cfg(feature = "bots")]
+        {
+            self.budget = budget;
+        }
     }
 
     fn take_inspection(&mut self, inspection: Inspection, source: &str) {
         self.report.bots += inspection.bots;
-        self.fail(inspection.findings, Some(source));
+        self.report.interventions.add(inspection.interventions);
+        let findings = inspection.bot_findings.into_iter().map(|finding| (Level::Bots, finding));
+        self.fail(findings.collect(), Some(source));
     }
 
     fn fail(&mut self, findings: Vec<(Level, Finding)>, source: Option<&str>) {
@@ -175,9 +208,7 @@ impl Audit {
                     self.report.notes.push(format!("{source}: the game {:?} differs from an earlier one with that id: it is a newer or older copy, or another game", log.id()));
                 }
                 self.report.unfinished += u64::from(log.status() == Status::Running);
-                if self.options.require_finished
-                    && matches!(log.status(), Status::Running | Status::Abandoned)
-                {
+                if self.options.refuses(log.status()) {
                     let mut finding = Finding::new(
                         "unfinished",
                         format!("the game is {}, not finished", log.status().name()),
@@ -210,6 +241,10 @@ impl Audit {
 
     /// The outcome. An audit of no games never passes.
     pub fn finish(mut self) -> Report {
+        #[cfg(feature = "bots")]
+        if let Some(overrun) = self.budget.overrun().filter(|_| self.options.bots) {
+            self.fail(vec![(Level::Bots, overrun)], None);
+        }
         // A game in a path that could not be read is not known to be missing.
         #[cfg(feature = "tournament")]
         if self.saw_everything {

@@ -20,9 +20,13 @@
 mod audit;
 #[cfg(feature = "bots")]
 mod bot_moves;
+#[cfg(feature = "bots")]
+mod budget;
 #[cfg(feature = "tournament")]
 mod fair_deals;
 mod finding;
+mod inspection;
+mod interventions;
 mod pieces;
 #[cfg(feature = "tournament")]
 mod proofs;
@@ -35,5 +39,6 @@ pub use audit::{Audit, Options};
 #[cfg(feature = "tournament")]
 pub use fair_deals::Promise;
 pub use finding::Finding;
+pub use interventions::{Intervention, InterventionKind, Interventions};
 pub use report::{BotCounts, Level, Newer, Report};
 pub use source::{Item, ReadGame, Source};

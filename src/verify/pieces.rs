@@ -22,6 +22,8 @@ pub(super) enum Piece {
     Record(Record),
     /// A block that cannot be read, though the trailer still covers it.
     Unknown(Block, Fault),
+    /// The same in a text file, with its line. Its bytes, which the trailer covers, cannot be told.
+    UnknownText(Fault, u64),
     End(Trailer),
     /// What is wrong with the file, and on which line.
     Broken(Fault, Option<u64>),
@@ -146,6 +148,10 @@ impl Text<'_> {
             }
             (Ok(Some(Part::End(trailer))), _) => (Some(Piece::End(trailer)), Progress::Ended),
             (Ok(Some(Part::Record(record))), _) => (Some(Piece::Record(record)), Progress::Hashed),
+            (Ok(Some(Part::Unknown(fault))), _) => {
+                // It may have lines of its own, as a game has.
+                (self.game(first)?.map(|_| Piece::UnknownText(fault, number)), Progress::Hashed)
+            }
             (Ok(Some(Part::Game)), _) => {
                 (self.game(first)?.map(Piece::HashedText), Progress::Hashed)
             }

@@ -3,7 +3,7 @@ use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
-use super::Finding;
+use super::{Finding, Interventions};
 
 /// What an audit can show. `docs/verify.md` says what each level proves, and what it does not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -92,6 +92,8 @@ pub struct Report {
     pub claims: u64,
     /// The valid games that are still running.
     pub unfinished: u64,
+    /// The valid games' rulings, changes of player and abandonments.
+    pub interventions: Interventions,
     /// The bots' moves that were recomputed.
     pub bots: BotCounts,
     /// What is newer than the checkpoint, and so not bound by it.
@@ -129,6 +131,7 @@ impl Serialize for Report {
             "actions": self.actions,
             "claims": self.claims,
             "unfinished": self.unfinished,
+            "interventions": self.interventions,
             "bots": self.bots,
             "newer": self.newer,
             "checked": self.checked.iter().map(|level| level.name()).collect::<Vec<_>>(),

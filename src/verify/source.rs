@@ -77,6 +77,15 @@ struct Done {
     spoils_digest: bool,
 }
 
+impl Done {
+    fn valid_game(&self) -> Option<&GameLog> {
+        match &self.item {
+            Some(Item::Game(game)) if game.problem.is_none() => game.log.as_ref(),
+            _ => None,
+        }
+    }
+}
+
 impl<'a> Source<'a> {
     /// A file in any of the three forms. `name` is used in findings, and its stem is the id of a
     /// transcript that states none.
@@ -149,16 +158,19 @@ impl<'a> Source<'a> {
         mut take: impl FnMut(Item) -> Result<(), E> + Send,
     ) -> Result<(), E> {
         let flow = self.scan(
+            |_| (),
             |_, _| (),
             |item, _| take(item).map_or_else(ControlFlow::Break, ControlFlow::Continue),
         );
         flow.break_value().map_or(Ok(()), Err)
     }
 
-    /// Also runs `inspect` on each valid game, on the worker threads, with the records read so far.
+    /// Also runs `inspect` on each valid game, on the worker threads, and then `inspect_batch` on a
+    /// batch of them, with the records read so far. Batches follow from the source's bytes alone.
     pub(super) fn scan<T: Send, B: Send>(
         self,
-        inspect: impl Fn(&GameLog, &[Record]) -> T + Sync,
+        inspect: impl Fn(&GameLog) -> T + Sync,
+        mut inspect_batch: impl FnMut(Vec<(&GameLog, &mut T)>, &[Record]) + Send,
         mut take: impl FnMut(Item, Option<T>) -> ControlFlow<B> + Send,
     ) -> ControlFlow<B> {
         let Source { reader, mut pieces, preface } = self;
@@ -173,13 +185,16 @@ impl<'a> Source<'a> {
             }));
             let check = |piece| {
                 let done = reader.check(piece);
-                let inspected = match &done.item {
-                    Some(Item::Game(game)) if game.problem.is_none() => {
-                        game.log.as_ref().map(|log| inspect(log, &records))
-                    }
-                    _ => None,
-                };
+                let inspected = done.valid_game().map(&inspect);
                 (done, inspected)
+            };
+            let check_batch = || {
+                let mut checked = parallel::map(batch, check);
+                let games = checked
+                    .iter_mut()
+                    .filter_map(|(done, inspected)| done.valid_game().zip(inspected.as_mut()));
+                inspect_batch(games.collect(), &records);
+                checked
             };
             // The last batch is handed over, and the next one read, while this one is checked.
             let serial = || {
@@ -192,7 +207,7 @@ impl<'a> Source<'a> {
                 })?;
                 ControlFlow::Continue(next_batch(&mut pieces))
             };
-            let (next, checked) = parallel::join(serial, || parallel::map(batch, check));
+            let (next, checked) = parallel::join(serial, check_batch);
             (batch, done) = (next?, checked);
         }
         // A file that was cut to nothing must not hide among good ones.
@@ -320,6 +335,10 @@ impl Reader<'_> {
             Piece::Unknown(block, fault) => {
                 done.block = Some((block.tag, Hash::of(&block.payload)));
                 broken(&fault, None)
+            }
+            Piece::UnknownText(fault, line) => {
+                done.spoils_digest = true;
+                broken(&fault, Some(line))
             }
             Piece::End(trailer) => {
                 done.trailer = Some(trailer);

@@ -66,3 +66,18 @@ fn a_folder_of_other_files_does_not_become_a_store() {
     assert_contains(&scratch.run("import games --store games", 2).stderr, "not empty");
     assert!(!scratch.path("games/journal").exists());
 }
+
+#[test]
+fn a_file_managers_litter_leaves_a_folder_empty() {
+    let scratch = Scratch::with("game.jsonl", &samples::finished());
+    for name in [".DS_Store", "Thumbs.db", "Desktop.ini", "._club", ".Trash-1000/files/a"] {
+        scratch.write(&format!("club/{name}"), "litter");
+        scratch.write(&format!("home/{name}"), "litter");
+    }
+    scratch.run("import game.jsonl --store club", 0);
+    scratch.verify("club --expect-games 1", 0);
+    assert_eq!(scratch.read_text("club/.DS_Store"), "litter");
+
+    scratch.write("home/.profile", "mine");
+    assert!(scratch.run("import game.jsonl --store home", 2).stderr.contains("not empty"));
+}

@@ -5,11 +5,13 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
+use amerikaner_replay::log::{Change, Ruling, Setup, Verdict};
 use amerikaner_replay::store::Store;
-use serde_json::json;
+use amerikaner_replay::{Deals, Rules, Seed};
+use serde_json::{Value, json};
 use walkdir::WalkDir;
 
-use crate::support::{Scratch, assert_contains};
+use crate::support::{Scratch, assert_contains, column};
 
 fn club() -> Scratch {
     let scratch = Scratch::new();
@@ -79,4 +81,40 @@ fn beside_a_writer_the_journal_alone_is_read() {
     let _writer = Store::open(scratch.path("club")).unwrap();
     let printed = scratch.run("verify club --expect-games 3", 0);
     assert_contains(&printed.stdout, "its journal alone was read");
+}
+
+#[test]
+fn every_game_that_a_journal_has_lost_is_named_or_counted() {
+    let scratch = Scratch::new();
+    let store = Store::create(scratch.path("club")).unwrap();
+    let journal_end = || scratch.read("club/journal").len();
+    let mut ends = Vec::new();
+    for id in ["a", "b", "c", "d", "e", "f"] {
+        let deals = Deals::Seeded(Seed::for_simulation(1));
+        store.create_game(Setup::new(id, Rules::STANDARD, deals)).unwrap();
+        ends.push(journal_end());
+    }
+    store.abandon("a", "rain").unwrap();
+    ends.push(journal_end());
+    store.append("a", Change::Ruling(Ruling::new(Verdict::Void, "Liv", "rain"))).unwrap();
+    store.close().unwrap();
+    drop(store);
+
+    // All of b, c and f is lost, and the middle of a.
+    let mut journal = scratch.read("club/journal");
+    [1, 2, 5, 6].iter().for_each(|&frame| journal[ends[frame] - 1] ^= 1);
+    scratch.write("club/journal", journal);
+    let named = |report: &Value| {
+        let mut games = column(&report["findings"], "game");
+        games.as_array_mut().unwrap().retain(Value::is_string);
+        games
+    };
+    let report = scratch.verify("club", 1);
+    assert_eq!((named(&report), &report["games"]), (json!(["a", "b", "c", "f"]), &json!(6)));
+    assert_contains(&report.to_string(), "games lost from the journal: 3;");
+    assert_eq!(named(&scratch.verify("club --game c", 1)), json!(["c"]));
+
+    let report = scratch.verify("club --journal-only", 1);
+    assert_eq!(named(&report), json!(["a"]));
+    assert_contains(&report.to_string(), "at least 2, of which 2 cannot be named");
 }

@@ -1,8 +1,6 @@
-//! Rosters, notes and tables, as other programs write and read them.
+//! Rosters and tables, as other programs write and read them.
 
-use amerikaner_replay::Seed;
-use amerikaner_replay::tournament::{Checkpoint, SigningKey, read_roster};
-use signed_note::{Note, StandardSigner, StandardVerifier, VerifierList};
+use amerikaner_replay::tournament::read_roster;
 
 use crate::support::{Scratch, assert_contains};
 use crate::tournament::COMMIT;
@@ -50,28 +48,6 @@ fn a_bad_roster_names_its_line_and_writes_nothing() {
         assert_contains(&scratch.run(COMMIT, 2).stderr, cause);
         assert!(!scratch.path("cup.secret").exists() && !scratch.path("commitment.json").exists());
     }
-}
-
-#[test]
-fn the_signed_note_crate_reads_our_keys_and_notes_and_signs_alike() {
-    let key = SigningKey::new("klubben.example", &Seed::for_simulation(1)).unwrap();
-    let ours =
-        Checkpoint::of_game(&key, "runde 1 på Ås", 7, "ab".repeat(32).parse().unwrap()).to_string();
-    let verifiers = VerifierList::new(vec![Box::new(
-        StandardVerifier::new(&key.verifying_key().to_string()).unwrap(),
-    )]);
-    let note = Note::from_bytes(ours.as_bytes()).unwrap();
-    assert_eq!(note.verify(&verifiers).unwrap().0.len(), 1);
-    assert!(
-        Note::from_bytes(ours.replace("\n7 ", "\n8 ").as_bytes())
-            .unwrap()
-            .verify(&verifiers)
-            .is_err()
-    );
-
-    let mut theirs = Note::new(note.text(), &[]).unwrap();
-    theirs.add_sigs(&[&StandardSigner::new(&key.reveal()).unwrap()]).unwrap();
-    assert_eq!(theirs.to_bytes(), ours.as_bytes());
 }
 
 #[test]

@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use crate::samples;
 use crate::support::{Scratch, assert_contains, run};
 
-const NAME: &str = "<b>&\"\u{1b}[2J\u{0}\n\u{9b}\u{202e}]]>";
-const SHOWN_NAME: &str = r#"<b>&"\u{1b}[2J\u{0}\n\u{9b}\u{202e}]]>"#;
+const NAME: &str = "<b>&\"\u{1b}[2J\u{0}\n\u{9b}\u{202e}\u{200f}\u{61c}]]>";
+const SHOWN_NAME: &str = r#"<b>&"\u{1b}[2J\u{0}\n\u{9b}\u{202e}\u{200f}\u{61c}]]>"#;
 
 fn games() -> Scratch {
     let marked = |mut lines: Vec<Value>, id: &str| {
@@ -67,4 +67,21 @@ fn junit_has_a_case_for_each_outcome_and_no_markup_from_users() {
     assert_contains(&xml, r#"<testsuites tests="3" failures="1" errors="1">"#);
     assert_contains(&xml, r#"name="&lt;good&gt;\u{202e}&quot;&amp;"/>"#);
     assert_contains(&xml, r#"<failure type="card-not-in-hand""#);
+}
+
+#[test]
+fn junit_gives_no_two_cases_one_name() {
+    let game = |id: &str, mut lines: Vec<Value>| {
+        lines[0]["id"] = json!(id);
+        lines
+    };
+    let good = [game("a", samples::finished()), game("a (2)", samples::finished())];
+    let bad = game("b", samples::illegal());
+    let scratch =
+        Scratch::with("x.jsonl", &[&good[1][..], &good[0], &good[0], &bad, &bad].concat());
+    scratch.run("verify x.jsonl --junit out.xml", 1);
+    let xml = scratch.read_text("out.xml");
+    let cases = xml.split(r#"<testcase classname="x.jsonl" name=""#).skip(1);
+    let names: Vec<_> = cases.filter_map(|rest| rest.split('"').next()).collect();
+    assert_eq!(names, ["a (2)", "a", "a (2) (2)", "b", "b (2)"]);
 }

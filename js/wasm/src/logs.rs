@@ -157,11 +157,22 @@ pub fn verify(request: &Request<'_>) -> Result<Answer, Refusal> {
         message::read(key, &from[key])
     }
     let given = &request.arguments["options"];
-    let keys = ["name", "game", "bots", "require", "expectGames", "requireFinished"];
+    let keys = [
+        "name",
+        "game",
+        "bots",
+        "maxWorlds",
+        "require",
+        "expectGames",
+        "requireFinished",
+        "allowAbandoned",
+    ];
     message::check_keys("options", given, &keys)?;
     let mut options = Options::default();
     options.game = get(given, "game")?;
     options.bots = get(given, "bots")?.unwrap_or_default();
+    options.max_worlds = get(given, "maxWorlds")?;
+    options.allow_abandoned = get(given, "allowAbandoned")?.unwrap_or_default();
     options.expect_games = get(given, "expectGames")?;
     options.require_finished = get(given, "requireFinished")?.unwrap_or_default();
     for level in get::<Vec<String>>(given, "require")?.unwrap_or_default() {

@@ -1,11 +1,11 @@
 //! Reads a store's folder without changing it.
 
-use std::collections::HashSet;
 use std::path::Path;
 
-use super::copy::{CopyResult, SledCopy};
+use super::copy::SledCopy;
 use super::folder;
 use super::index::{Index, Reader};
+use super::losses::Losses;
 use crate::log::{Checked, GameLog, Record};
 use crate::store::StoreError;
 use crate::store::backend::{Archive, Compare};
@@ -14,6 +14,8 @@ pub(in crate::store) struct LocalArchive {
     reader: Reader,
     index: Index,
     copy: Option<SledCopy>,
+    /// Its named games are numbered after those of the journal.
+    losses: Losses,
     notices: Vec<String>,
 }
 
@@ -54,20 +56,26 @@ impl LocalArchive {
             let bytes = index.torn_bytes;
             notices.push(format!("the journal ends in {bytes} bytes of a write that a crash interrupted; they were not read"));
         }
-        let copy = copy.and_then(|copy| {
-            let sound = copy.and_then(|copy| check_nothing_extra(&copy, &index).map(|()| copy));
-            sound.map_err(|damage| index.damage.push(damage)).ok()
+        let compared = copy.and_then(|copy| {
+            let compared = copy.and_then(|copy| Ok((Losses::against(&copy, &index)?, copy)));
+            compared.map_err(|damage| index.damage.push(damage)).ok()
         });
-        Ok(LocalArchive { reader, index, copy, notices })
+        let (losses, copy) = compared.unzip();
+        let losses = losses.unwrap_or_else(|| Losses::of_journal_alone(&index));
+        index.damage.extend(losses.describe());
+        Ok(LocalArchive { reader, index, copy, losses, notices })
     }
 
     /// Checks whatever else the store keeps about this game against its valid log.
     fn cross_check(&self, game: usize, log: &GameLog) -> Result<(), StoreError> {
-        let (_, tip) = &self.index.games[game];
+        let (number, tip) = &self.index.games[game];
         if (&*tip.id, u64::from(tip.items)) != (log.id(), log.revision() + 1) {
             return Err(StoreError::Damaged(
                 "the journal files this game under another id or length".into(),
             ));
+        }
+        if self.losses.has_gap(*number) {
+            return Err(StoreError::Damaged("the journal has lost a part of this game".into()));
         }
         let Some(copy) = &self.copy else { return Ok(()) };
         match copy.row(log.id()).map_err(StoreError::Damaged)? {
@@ -82,32 +90,21 @@ impl LocalArchive {
     }
 }
 
-/// sled only follows the journal, so whatever it alone holds is lost from the journal, or forged.
-fn check_nothing_extra(copy: &SledCopy, index: &Index) -> CopyResult<()> {
-    let ids: HashSet<&str> = index.games.iter().map(|(_, tip)| &*tip.id).collect();
-    for found in copy.rows("") {
-        let (id, _) = found?;
-        if !ids.contains(&*id) {
-            return Err(format!("sled holds the game {id:?}, which the journal lacks"));
-        }
-    }
-    if copy.records()?.iter().any(|(&place, record)| index.records.get(place) != Some(record)) {
-        return Err("sled holds a record that the journal lacks".into());
-    }
-    Ok(())
-}
-
 impl Archive for LocalArchive {
     fn len(&self) -> usize {
-        self.index.games.len()
+        self.index.games.len() + self.losses.named.len()
     }
 
     fn id(&self, game: usize) -> &str {
-        &self.index.games[game].1.id
+        match self.index.games.get(game) {
+            Some((_, tip)) => &tip.id,
+            None => &self.losses.named[game - self.index.games.len()],
+        }
     }
 
     fn body(&self, game: usize) -> Result<Vec<u8>, StoreError> {
-        self.reader.body(self.index.games[game].1.offset)
+        let lost = || StoreError::Damaged("sled holds this game, and the journal lacks it".into());
+        self.reader.body(self.index.games.get(game).ok_or_else(lost)?.1.offset)
     }
 
     fn check(&self, game: usize) -> Result<(Checked, Option<StoreError>), StoreError> {

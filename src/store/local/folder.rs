@@ -54,14 +54,42 @@ pub(super) fn replace_file(folder: &Path, name: &str, bytes: &[u8]) -> Result<()
 
 const DRAFT: &str = ".draft";
 
-/// Whether the folder holds nothing but what an interrupted creation leaves.
+/// What file managers and systems put in a folder or on a disk unasked, in lower case.
+const LITTER: &[&str] = &[
+    "$recycle.bin",
+    ".apdisk",
+    ".appledouble",
+    ".directory",
+    ".documentrevisions-v100",
+    ".ds_store",
+    ".fseventsd",
+    ".localized",
+    ".spotlight-v100",
+    ".temporaryitems",
+    ".trash",
+    ".trashes",
+    ".volumeicon.icns",
+    "@eadir",
+    "desktop.ini",
+    "ehthumbs.db",
+    "icon\r",
+    "lost+found",
+    "system volume information",
+    "thumbs.db",
+];
+
+fn is_litter(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    LITTER.contains(&&*name) || name.starts_with("._") || name.starts_with(".trash-")
+}
+
+/// Whether the folder holds nothing but litter, and what an interrupted creation leaves.
 pub(super) fn is_vacant(folder: &Path) -> io::Result<bool> {
     let names = fs::read_dir(folder)?
         .map(|entry| Ok(entry?.file_name()))
         .collect::<io::Result<Vec<_>>>()?;
-    Ok(names.iter().all(|name| {
-        name == LOCK || name == "lost+found" || name.to_string_lossy().starts_with(DRAFT)
-    }))
+    let mut names = names.iter().map(|name| name.to_string_lossy());
+    Ok(names.all(|name| name == LOCK || name.starts_with(DRAFT) || is_litter(&name)))
 }
 
 /// A name in the folder that is not taken, such as `torn-1`.

@@ -30,6 +30,8 @@ pub(super) struct Index {
     pub(super) end: Position,
     /// The bytes after it, when a crash or a write in progress explains them.
     pub(super) torn_bytes: u64,
+    /// How long the journal is, or was at its last clean close if that is longer.
+    pub(super) known_length: u64,
     pub(super) damage: Vec<String>,
     /// Where the last lost frame ends, or the most there is if the journal has lost its end.
     pub(super) damaged_until: Option<u64>,
@@ -128,6 +130,7 @@ impl Scan {
             records,
             end: Position::START,
             torn_bytes: 0,
+            known_length: mark.map_or(0, |mark| mark.offset),
             damage,
             damaged_until: None,
             orphans,
@@ -137,6 +140,7 @@ impl Scan {
 
     fn read(&mut self, file: &File) -> io::Result<()> {
         let length = file.metadata()?.len();
+        self.index.known_length = self.index.known_length.max(length);
         // What a writer has not yet synced must not be seen, so sync all that we are about to read.
         // Read-only media refuse this, and have nothing to sync.
         if let Err(error) = file.sync_data()

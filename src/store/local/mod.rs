@@ -9,6 +9,7 @@ mod folder;
 mod frame;
 mod index;
 mod journal;
+mod losses;
 mod recovery;
 mod repair;
 #[cfg(test)]

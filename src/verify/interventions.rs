@@ -1,0 +1,171 @@
+//! What was done to games from outside their play: rulings, changes of player and abandonments.
+#![deny(clippy::wildcard_enum_match_arm)]
+
+use serde::Serialize;
+
+use crate::lang::{Lang, say};
+use crate::log::kinds::Effect;
+use crate::log::{Change, GameLog, Player, Verdict};
+use crate::rules::{Points, Seat};
+
+/// The interventions in an audit's valid games. They are no fault, but they change who won.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Interventions {
+    /// The rulings that adjust a score or void a game.
+    pub rulings: u64,
+    /// The times that someone else took over a seat.
+    pub player_changes: u64,
+    /// The games that were given up.
+    pub abandonments: u64,
+    /// The first [`Interventions::MAX_LISTED`] of them all, in the order read.
+    pub listed: Vec<Intervention>,
+}
+
+/// One ruling, change of player or abandonment. Its text is users' text.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Intervention {
+    /// The file or store.
+    pub source: String,
+    /// The game's id.
+    pub game: String,
+    /// The entry's number in the game's log, from 1.
+    pub entry: u64,
+    /// The number of actions before it.
+    pub step: u64,
+    /// What was done.
+    #[serde(flatten)]
+    pub kind: InterventionKind,
+}
+
+/// What an [`Intervention`] did. `player` is who sat in the seat just before it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum InterventionKind {
+    /// A ruling added to a seat's score, or took from it.
+    #[non_exhaustive]
+    Adjust { seat: Seat, player: String, points: Points, by: String, why: String },
+    /// A ruling says that the game does not count.
+    #[non_exhaustive]
+    Void { by: String, why: String },
+    /// Someone else took over a seat.
+    #[non_exhaustive]
+    Player { seat: Seat, player: String, successor: String },
+    /// The game was given up.
+    #[non_exhaustive]
+    Abandon { reason: String },
+}
+
+impl Interventions {
+    /// The most that are listed. The counts are always whole.
+    pub const MAX_LISTED: usize = 1000;
+
+    /// How many there are, listed or not.
+    pub fn count(&self) -> u64 {
+        self.rulings + self.player_changes + self.abandonments
+    }
+
+    pub(super) fn of(log: &GameLog, source: &str, lang: Lang) -> Interventions {
+        let mut found = Interventions::default();
+        if log.revision() == log.actions() {
+            return found;
+        }
+        let (mut players, mut step) = (log.header().setup().players.clone(), 0);
+        for ((logged, _), entry) in log.entries().zip(1..) {
+            step += u64::from(logged.action().is_some());
+            let Some(kind) = InterventionKind::of(&logged.change, &mut players, lang) else {
+                continue;
+            };
+            *match kind {
+                InterventionKind::Adjust { .. } | InterventionKind::Void { .. } => {
+                    &mut found.rulings
+                }
+                InterventionKind::Player { .. } => &mut found.player_changes,
+                InterventionKind::Abandon { .. } => &mut found.abandonments,
+            } += 1;
+            if found.listed.len() < Interventions::MAX_LISTED {
+                let (source, game) = (source.to_owned(), log.id().to_owned());
+                found.listed.push(Intervention { source, game, entry, step, kind });
+            }
+        }
+        found
+    }
+
+    pub(super) fn add(&mut self, more: Interventions) {
+        self.rulings += more.rulings;
+        self.player_changes += more.player_changes;
+        self.abandonments += more.abandonments;
+        let room = Interventions::MAX_LISTED - self.listed.len();
+        self.listed.extend(more.listed.into_iter().take(room));
+    }
+}
+
+impl InterventionKind {
+    /// Also keeps `players` up to date.
+    fn of(change: &Change, players: &mut [Player], lang: Lang) -> Option<InterventionKind> {
+        Some(match change.effect() {
+            Effect::Move(_) | Effect::Deal(_) => return None,
+            Effect::Seat(seat, successor) => {
+                let player = std::mem::replace(&mut players[seat.index()], successor.clone());
+                let (player, successor) = (player.label(seat, lang), successor.label(seat, lang));
+                InterventionKind::Player { seat, player, successor }
+            }
+            Effect::Rule(ruling) => {
+                let (by, why) = (ruling.by.clone(), ruling.why.clone());
+                match ruling.verdict {
+                    Verdict::Void => InterventionKind::Void { by, why },
+                    Verdict::Adjust { seat, points } => {
+                        let player = players[seat.index()].label(seat, lang);
+                        InterventionKind::Adjust { seat, player, points, by, why }
+                    }
+                }
+            }
+            // An effect holds only what the fold needs, and that is not the reason.
+            Effect::End(_) => match change {
+                Change::Abandon { reason } => InterventionKind::Abandon { reason: reason.clone() },
+                Change::Action(_) | Change::Deal(_) | Change::Player { .. } | Change::Ruling(_) => {
+                    return None;
+                }
+            },
+        })
+    }
+}
+
+impl Intervention {
+    /// One line for people: where, then what. It quotes users' text.
+    pub fn describe(&self, lang: Lang) -> String {
+        let what = match &self.kind {
+            InterventionKind::Adjust { player, points, by, why, .. } => {
+                let points = points.to_f64();
+                say!(
+                    lang,
+                    "ruling by {by}: {points:+} points for {player}: {why}",
+                    "avgjørelse av {by}: {points:+} poeng til {player}: {why}"
+                )
+            }
+            InterventionKind::Void { by, why } => say!(
+                lang,
+                "ruling by {by}: the game is void: {why}",
+                "avgjørelse av {by}: kampen er annullert: {why}"
+            ),
+            InterventionKind::Player { seat, player, successor } => say!(
+                lang,
+                "{successor} took over seat {seat} from {player}",
+                "{successor} overtok plass {seat} etter {player}"
+            ),
+            InterventionKind::Abandon { reason } => {
+                say!(lang, "the game was abandoned: {reason}", "kampen ble avbrutt: {reason}")
+            }
+        };
+        let Intervention { source, game, step, .. } = self;
+        say!(
+            lang,
+            "{source}: game {game}, step {step}: {what}",
+            "{source}: kamp {game}, steg {step}: {what}"
+        )
+    }
+}
