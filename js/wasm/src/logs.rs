@@ -161,20 +161,20 @@ pub fn verify(request: &Request<'_>) -> Result<Answer, Refusal> {
         "name",
         "game",
         "bots",
+        "maxWorlds",
         "require",
         "expectGames",
         "requireFinished",
         "allowAbandoned",
-        "maxWorlds",
     ];
     message::check_keys("options", given, &keys)?;
     let mut options = Options::default();
     options.game = get(given, "game")?;
     options.bots = get(given, "bots")?.unwrap_or_default();
+    options.max_worlds = get(given, "maxWorlds")?;
+    options.allow_abandoned = get(given, "allowAbandoned")?.unwrap_or_default();
     options.expect_games = get(given, "expectGames")?;
     options.require_finished = get(given, "requireFinished")?.unwrap_or_default();
-    options.allow_abandoned = get(given, "allowAbandoned")?.unwrap_or_default();
-    options.max_worlds = get(given, "maxWorlds")?;
     for level in get::<Vec<String>>(given, "require")?.unwrap_or_default() {
         options.require.push(level.parse().map_err(|error| Refusal::malformed("require", error))?);
     }
