@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use crate::cli::Common;
-use crate::cli::output::{BAD, Exit, Out, counted};
+use crate::cli::output::{BAD, Exit, Out, counted, note};
 use crate::printable::printable;
 use crate::store;
 
@@ -21,6 +21,7 @@ pub struct Args {
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let repaired = store::repair(&args.store, args.accept_loss)?;
+    repaired.notices.iter().for_each(note);
     if common.json {
         out.json(&repaired)?;
     } else {

@@ -40,37 +40,48 @@ pub(super) struct Shared {
 impl Store {
     /// Makes a store in a folder that is empty or does not exist, or in a database that has none.
     pub fn create(location: impl AsRef<Path>) -> Result<Store, StoreError> {
-        match Location::of(location.as_ref())? {
-            Location::Folder(folder) => Ok(Store::over(Local::create(folder)?, Arc::default())),
-            #[cfg(feature = "postgres")]
-            Location::Postgres(url) => Postgres::create(&url).and_then(|()| Store::open(&location)),
-        }
+        Store::create_at(&Location::of(location.as_ref())?)
     }
 
     /// Opens a store that exists. A mistyped location is an error, never a new store.
     pub fn open(location: impl AsRef<Path>) -> Result<Store, StoreError> {
-        let watchers = Arc::default();
-        match Location::of(location.as_ref())? {
-            Location::Folder(folder) => Ok(Store::over(Local::open(folder)?, watchers)),
-            #[cfg(feature = "postgres")]
-            Location::Postgres(url) => {
-                Ok(Store::over(Postgres::open(&url, Arc::clone(&watchers))?, watchers))
-            }
-        }
+        Store::open_at(&Location::of(location.as_ref())?)
     }
 
     /// Opens a store, or makes one if there is none.
     pub fn open_or_create(location: impl AsRef<Path>) -> Result<Store, StoreError> {
-        match Store::open(&location) {
-            Err(StoreError::NoStore(_)) => match Store::create(&location) {
+        let location = Location::of(location.as_ref())?;
+        match Store::open_at(&location) {
+            Err(StoreError::NoStore(_)) => match Store::create_at(&location) {
                 // Another process may have made it meanwhile.
-                Err(occupied @ StoreError::Occupied(_)) => match Store::open(&location) {
+                Err(occupied @ StoreError::Occupied(_)) => match Store::open_at(&location) {
                     Err(StoreError::NoStore(_)) => Err(occupied),
                     opened => opened,
                 },
                 created => created,
             },
             opened => opened,
+        }
+    }
+
+    fn create_at(location: &Location<'_>) -> Result<Store, StoreError> {
+        match location {
+            Location::Folder(folder) => Ok(Store::over(Local::create(folder)?, Arc::default())),
+            #[cfg(feature = "postgres")]
+            Location::Postgres(target) => {
+                Postgres::create(target).and_then(|()| Store::open_at(location))
+            }
+        }
+    }
+
+    fn open_at(location: &Location<'_>) -> Result<Store, StoreError> {
+        let watchers = Arc::default();
+        match location {
+            Location::Folder(folder) => Ok(Store::over(Local::open(folder)?, watchers)),
+            #[cfg(feature = "postgres")]
+            Location::Postgres(target) => {
+                Ok(Store::over(Postgres::open(target.clone(), Arc::clone(&watchers))?, watchers))
+            }
         }
     }
 

@@ -1,8 +1,12 @@
 //! Tells a folder from a URL, and names either without giving away a password.
 
 use std::path::Path;
+#[cfg(feature = "postgres")]
+use std::sync::Arc;
 
 use super::StoreError;
+#[cfg(feature = "postgres")]
+use super::postgres::Target;
 
 const SCHEMES: [&str; 2] = ["postgres", "postgresql"];
 
@@ -10,7 +14,7 @@ const SCHEMES: [&str; 2] = ["postgres", "postgresql"];
 pub(super) enum Location<'a> {
     Folder(&'a Path),
     #[cfg(feature = "postgres")]
-    Postgres(Url<'a>),
+    Postgres(Arc<Target>),
 }
 
 impl Location<'_> {
@@ -26,7 +30,7 @@ impl Location<'_> {
             )
         })?;
         #[cfg(feature = "postgres")]
-        return Ok(Location::Postgres(url));
+        return Ok(Location::Postgres(Arc::new(Target::new(&url)?)));
         #[cfg(not(feature = "postgres"))]
         return Err(StoreError::Unsupported(format!(
             "{}: it was built without the cargo feature `postgres`",

@@ -15,6 +15,9 @@ pub struct Repaired {
     pub lost: Vec<String>,
     /// The folder in the store that keeps the replaced files, if any were.
     pub kept: Option<String>,
+    /// What else there is to tell, such as that a connection was not encrypted. Log these.
+    #[serde(skip)]
+    pub notices: Vec<String>,
 }
 
 /// Mends a store that no process is writing to.

@@ -97,7 +97,8 @@ impl Snapshot {
         self.archive.damage()
     }
 
-    pub(crate) fn notices(&self) -> &[String] {
+    /// What was found on opening, such as that a connection is not encrypted. Log these.
+    pub fn notices(&self) -> &[String] {
         self.archive.notices()
     }
 }

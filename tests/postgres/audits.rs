@@ -92,7 +92,8 @@ fn a_lost_game_or_record_is_a_finding_and_stops_a_backup() {
         assert_eq!(column(&report["findings"], "code"), json!(["store-damaged"]), "{change}");
         scratch.run(&format!("backup {} --out copy", database.url), 1);
         let refusal = scratch.run(&format!("repair {}", database.url), 1).stderr;
-        assert_contains(&refusal, "restore it from a backup");
+        assert_contains(&refusal, "save what is left with `backup --keep-going`");
+        assert!(!refusal.contains("`repair`"), "{refusal}");
     });
     database.sql("DROP TABLE entries");
     scratch.verify(&database.url, 1);

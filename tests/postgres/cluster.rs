@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use amerikaner_replay::Seed;
 use tempfile::TempDir;
 
-const SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/.ci/postgres-cluster");
+pub const SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/.ci/postgres-cluster");
 
 #[track_caller]
 pub fn stdout_of(command: &mut Command) -> String {
@@ -91,6 +91,10 @@ impl Database {
     /// The host and the port.
     pub fn address(&self) -> &str {
         self.url.split(['@', '/']).nth(3).unwrap()
+    }
+
+    pub fn password(&self) -> &str {
+        self.url.split([':', '@']).nth(2).unwrap()
     }
 
     pub fn psql(&self) -> Command {

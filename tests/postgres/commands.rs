@@ -13,10 +13,6 @@ pub fn start_cup(scratch: &Scratch, url: &str, roster: &str) {
     scratch.run(&format!("{start} --store {url}"), 0);
 }
 
-fn password_of(database: &Database) -> &str {
-    database.url.split([':', '@']).nth(2).unwrap()
-}
-
 #[test]
 #[ignore = "needs PostgreSQL: run .ci/postgres"]
 fn every_command_takes_a_url_and_none_shows_its_password() {
@@ -25,7 +21,7 @@ fn every_command_takes_a_url_and_none_shows_its_password() {
     start_cup(&scratch, &database.url, &format!("name,bot\n{roster}"));
     scratch.write("old.jsonl", project_file("fixtures/games/uncallable-suit-solo-4p-t50.jsonl"));
     scratch.run("tournament keygen --name club --out key", 0);
-    let password = password_of(&database);
+    let password = database.password();
     let as_parameter =
         format!("{}?password={password}", database.url.replace(&format!(":{password}"), ""));
     let commands = [
@@ -67,7 +63,7 @@ fn every_command_takes_a_url_and_none_shows_its_password() {
 #[ignore = "needs PostgreSQL: run .ci/postgres"]
 fn a_password_can_come_from_the_environment_and_a_wrong_one_is_not_repeated() {
     let (database, scratch) = (Database::new(), Scratch::new());
-    let password = password_of(&database);
+    let password = database.password();
     let simulate =
         |url: String| scratch.command(&format!("simulate --games 1 --seed 1 --store {url}"));
     let refused = run(&mut simulate(database.url.replace(password, "hemmelig")), 2).stderr;

@@ -18,7 +18,9 @@ mod relay;
 
 mod audits;
 mod commands;
+mod hosts;
 mod outages;
+mod poolers;
 mod schema;
 mod servers;
 mod tls;

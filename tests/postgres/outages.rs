@@ -12,14 +12,14 @@ use crate::cluster::{Cluster, Database};
 use crate::moves::{audit, make_move, next_move, setup};
 use crate::relay::Relay;
 
-fn store_with_game(url: &str) -> Store {
+pub fn store_with_game(url: &str) -> Store {
     let store = Store::create(url).unwrap();
     store.create_game(setup("a", 1)).unwrap();
     store
 }
 
 /// Unlike `Feed::wait`, this does not look again when its time is up.
-fn is_woken(feed: &Feed) -> bool {
+pub fn is_woken(feed: &Feed) -> bool {
     struct Bell(std::sync::mpsc::Sender<()>);
     impl Wake for Bell {
         fn wake(self: std::sync::Arc<Bell>) {

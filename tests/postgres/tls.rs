@@ -3,13 +3,13 @@
 use std::fs;
 use std::process::Command;
 
-use amerikaner_replay::store::Store;
+use amerikaner_replay::store::{Snapshot, Store};
 
 use crate::cli::{Scratch, assert_contains, run};
 use crate::cluster::{Cluster, Database, stdout_of};
 
 /// Writes NAME.crt and NAME.key for a subject. Without a signer it signs itself.
-fn certify(scratch: &Scratch, name: &str, subject: &str, signer: Option<&str>) {
+pub fn certify(scratch: &Scratch, name: &str, subject: &str, signer: Option<&str>) {
     let signing = signer.map_or(String::new(), |signer| {
         format!("-CA {signer}.crt -CAkey {signer}.key -addext basicConstraints=CA:FALSE")
     });
@@ -38,6 +38,26 @@ impl Site {
         certify(&scratch, "signed", "db.test", Some("root"));
         certify(&scratch, "client", "owner", Some("root"));
         Site { cluster, database, scratch }
+    }
+
+    /// Made as in PostgreSQL's manual, which gives X.509 v1 up to OpenSSL 3.1. Later ones give v3,
+    /// and get a key on a curve that rustls lacks.
+    fn certificate_that_only_psql_takes(&self) -> &'static str {
+        let version = stdout_of(Command::new("openssl").arg("version"));
+        let gives_v1 =
+            ["1.", "3.0.", "3.1."].iter().any(|old| version.starts_with(&format!("OpenSSL {old}")));
+        let curve = if gives_v1 { "P-256" } else { "P-521" };
+        for step in [
+            &format!(
+                "req -new -newkey ec -pkeyopt ec_paramgen_curve:{curve} -nodes -subj /CN=db.test \
+            -keyout old.key -out old.csr"
+            ),
+            "x509 -req -in old.csr -days 2 -CA root.crt -CAkey root.key -CAcreateserial -out old.crt",
+        ] {
+            let folder = self.scratch.path("");
+            stdout_of(Command::new("openssl").args(step.split_whitespace()).current_dir(folder));
+        }
+        "old"
     }
 
     /// Restarts the database with TLS, and with one line for `pg_hba.conf`.
@@ -128,4 +148,60 @@ fn a_server_can_sign_itself_ask_for_a_certificate_or_refuse_tls() {
     site.accepts("db.test", "sslmode=prefer");
     site.accepts("db.test", "sslmode=prefer&sslrootcert=self.crt");
     site.refuses("db.test", "sslmode=require", "pg_hba.conf");
+}
+
+const EITHER: &str = "host all all 127.0.0.1/32 scram-sha-256";
+
+#[test]
+#[ignore = "needs PostgreSQL: run .ci/postgres"]
+fn falling_back_to_plaintext_is_told_to_writers_and_readers() {
+    let site = Site::new();
+    let url = &site.database.url;
+    let commands = [
+        "simulate --games 1 --seed 1 --store URL",
+        "list URL",
+        "replay URL",
+        "verify URL",
+        "export URL --out all.amlog",
+        "report URL --out page.html",
+        "backup URL --out copy",
+        "repair URL",
+    ];
+    let notices =
+        || [Store::open(url).unwrap().notices(), Snapshot::open(url).unwrap().notices()].concat();
+    assert_eq!(notices(), [""; 0]);
+    site.use_tls("signed", EITHER);
+    assert_eq!(notices(), [""; 0]);
+
+    for (certificate, access, cause) in [
+        (site.certificate_that_only_psql_takes(), EITHER, "TLS failed (error performing TLS"),
+        ("signed", "hostnossl all all 127.0.0.1/32 scram-sha-256", "pg_hba.conf"),
+    ] {
+        site.use_tls(certificate, access);
+        let encrypted =
+            site.database.sql("SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()");
+        assert_eq!(encrypted == "t", access == EITHER);
+        let [writers, readers] = &notices()[..] else { panic!("{cause}") };
+        assert_contains(writers, cause);
+        assert_eq!(writers, readers);
+        for command in commands {
+            let printed = site.scratch.run(&command.replace("URL", url), 0);
+            let printed = printed.stdout + &printed.stderr;
+            assert!(printed.contains("NOT ENCRYPTED"), "{command}: {printed}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs PostgreSQL: run .ci/postgres"]
+fn an_open_store_falls_back_to_plaintext_only_if_it_has_said_so() {
+    let site = Site::new();
+    site.use_tls("signed", EITHER);
+    let encrypted = Store::open(&site.database.url).unwrap();
+    let certificate = site.certificate_that_only_psql_takes();
+    site.use_tls(certificate, EITHER);
+    let warned = Store::open(&site.database.url).unwrap();
+    site.use_tls(certificate, EITHER);
+    assert_contains(&encrypted.health().unwrap_err().to_string(), "does not fall back");
+    warned.health().unwrap();
 }

@@ -9,13 +9,7 @@ use super::schema;
 use super::target::Target;
 use crate::log::{Checked, Record};
 use crate::store::backend::Archive;
-use crate::store::location::Url;
 use crate::store::{Repaired, StoreError, lock};
-
-/// A reader may wait long for whoever takes its output.
-const BEGIN: &str = "
-    SET idle_in_transaction_session_timeout = 0;
-    BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY";
 
 const GAMES: &str =
     "SELECT number, id FROM amerikaner.games WHERE number >= $1 ORDER BY number LIMIT 10000";
@@ -31,17 +25,19 @@ pub(in crate::store) struct PostgresArchive {
     ids: Vec<Box<str>>,
     records: Vec<Record>,
     damage: Vec<String>,
+    notices: Vec<String>,
 }
 
 impl PostgresArchive {
-    pub(in crate::store) fn open(url: &Url<'_>) -> Result<PostgresArchive, StoreError> {
-        let target = Target::new(url)?;
-        PostgresArchive::read(&target).map_err(|failure| failure.at(&target.name))
+    pub(in crate::store) fn open(target: &Target) -> Result<PostgresArchive, StoreError> {
+        PostgresArchive::read(target).map_err(|failure| failure.at(&target.name))
     }
 
     fn read(target: &Target) -> Result<PostgresArchive, Failure> {
         let mut connection = Connection::open(target)?;
-        connection.script(BEGIN)?;
+        connection.begin("isolation level repeatable read, read only")?;
+        // A reader may wait long for whoever takes its output.
+        connection.script("SET LOCAL idle_in_transaction_session_timeout = 0")?;
         schema::require(&mut connection)?;
         let (records, mut damage) = rows::records(&mut connection)?;
 
@@ -60,7 +56,8 @@ impl PostgresArchive {
             damage.push("the table entries has rows that belong to no game".into());
         }
         let (name, connection) = (target.name.clone(), Mutex::new(connection));
-        Ok(PostgresArchive { name, connection, ids, records, damage })
+        let notices = Vec::from_iter(target.tls.notice());
+        Ok(PostgresArchive { name, connection, ids, records, damage, notices })
     }
 
     fn fetch(&self, game: usize) -> Result<StoredGame, StoreError> {
@@ -97,26 +94,33 @@ impl Archive for PostgresArchive {
     }
 
     fn notices(&self) -> &[String] {
-        &[]
+        &self.notices
     }
 }
 
 /// A database has no second copy to mend from, so this can only tell whether it is sound.
-pub(in crate::store) fn repair(url: &Url<'_>) -> Result<Repaired, StoreError> {
+pub(in crate::store) fn repair(target: &Target) -> Result<Repaired, StoreError> {
     let check = || {
-        let archive = PostgresArchive::open(url)?;
+        let archive = PostgresArchive::open(target)?;
         if let Some(cause) = archive.damage.first() {
             return Err(StoreError::Damaged(cause.clone()));
         }
         for game in 0..archive.len() {
             archive.fetch(game)?.into_log().map_err(|failure| failure.at(&archive.name))?;
         }
-        Ok(Repaired { games: archive.len() as u64, ..Repaired::default() })
+        Ok(Repaired {
+            games: archive.len() as u64,
+            notices: archive.notices,
+            ..Repaired::default()
+        })
     };
     check().map_err(|error| match error {
-        StoreError::Damaged(cause) => StoreError::CannotRepair(format!(
-            "{cause}; a database holds one copy, so restore it from a backup"
-        )),
+        StoreError::Damaged(cause) => {
+            let advice = "a database holds one copy, so save what is left with \
+                `backup --keep-going`, and restore the rest from an earlier backup";
+            let parts = [cause, advice.into()].into_iter().chain(target.tls.notice());
+            StoreError::CannotRepair(Vec::from_iter(parts).join("; "))
+        }
         error => error,
     })
 }

@@ -1,8 +1,9 @@
 //! New games, runs of entries and records, in one transaction.
 
-use super::connection::{Connection, Values, column};
+use super::connection::{Connection, READ_COMMITTED, column};
 use super::failure::Failure;
 use super::rows::{EntryRows, GameRow, record_hash};
+use super::value::Values;
 use crate::log::{GameLog, Record};
 use crate::store::backend::{Growth, Written};
 
@@ -55,9 +56,9 @@ pub(super) fn write(
     records: &[Record],
     known_records: Option<usize>,
 ) -> Result<Written, Failure> {
-    connection.script("BEGIN")?;
+    connection.begin(READ_COMMITTED)?;
     let written = insert(connection, games, records, known_records)?;
-    connection.script(if written == Written::Stored { "COMMIT" } else { "ROLLBACK" })?;
+    if written == Written::Stored { connection.commit() } else { connection.roll_back() }?;
     Ok(written)
 }
 

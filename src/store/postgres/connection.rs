@@ -1,44 +1,42 @@
 //! One connection, whose calls block the thread that makes them and never wait without end.
+//!
+//! Behind a pooler it keeps nothing in the session: no setting, no prepared statement, no `LISTEN`.
+//! A pooler does not tell its mode, so each is taken to share sessions between transactions.
 
 use std::collections::HashMap;
-use std::error::Error;
-use std::future::poll_fn;
 use std::io;
 use std::time::Duration;
 
 use tokio::runtime::{Builder, Handle, Runtime, RuntimeFlavor};
-use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
-use tokio::task::{self, JoinHandle};
+use tokio::sync::mpsc::UnboundedReceiver;
+use tokio::task::{self, JoinSet};
 use tokio::time::timeout;
-use tokio_postgres::error::SqlState;
 use tokio_postgres::types::{FromSql, ToSql};
-use tokio_postgres::{AsyncMessage, Client, Row, Statement};
+use tokio_postgres::{Client, Row, Statement};
 
-use super::failure::{Failure, cause};
+use super::failure::{Failure, silence};
+use super::login::{Login, log_in};
+use super::settings;
 use super::target::Target;
+use super::value::Values;
 
 /// How long an answer is waited for.
 pub(super) const PATIENCE: Duration = Duration::from_secs(30);
 
-/// Every statement finds its rows by an index. The planner must not decide otherwise while the
-/// tables are small, since a plan is kept as they grow.
-const SETTINGS: &str = "
-    SET default_transaction_isolation = 'read committed';
-    SET plan_cache_mode = force_generic_plan;
-    SET enable_seqscan = off;
-    SET enable_hashjoin = off;
-    SET enable_mergejoin = off;
-    SET jit = off;
-    SET lock_timeout = '10s'";
+/// The mode of a transaction that writes.
+pub(super) const READ_COMMITTED: &str = "isolation level read committed";
 
-pub(super) type Values<'a> = &'a [&'a (dyn ToSql + Sync)];
+/// None if the time ran out.
+type Answer<T> = Option<Result<T, tokio_postgres::Error>>;
 
 pub(super) struct Connection {
     /// None once the connection is lost, so that later calls fail at once.
     client: Option<Client>,
+    is_pooled: bool,
+    is_in_transaction: bool,
     statements: HashMap<String, Statement>,
     notifications: UnboundedReceiver<String>,
-    socket_task: JoinHandle<()>,
+    socket_task: JoinSet<()>,
     driver: Driver,
 }
 
@@ -46,48 +44,96 @@ impl Connection {
     pub(super) fn open(target: &Target) -> Result<Connection, Failure> {
         let failed = |cause| Failure::Connection(format!("cannot connect: {cause}"));
         let driver = Driver::new().map_err(|error| failed(error.to_string()))?;
-        let connect = async |mode| {
-            target.config.clone().ssl_mode(mode).connect(target.tls.connector.clone()).await
+        let Login { client, notifications, socket_task, is_pooled } =
+            driver.finish(log_in(target)).map_err(failed)?;
+        let mut connection = Connection {
+            client: Some(client),
+            is_pooled,
+            is_in_transaction: false,
+            statements: HashMap::new(),
+            notifications,
+            socket_task,
+            driver,
         };
-        let connected = driver.run(target.patience(), async {
-            match (connect(target.tls.mode).await, target.tls.fallback) {
-                (Err(error), Some(mode)) if may_concern_tls(&error) => {
-                    connect(mode).await.map_err(|second| match cause(&second) {
-                        second if second == cause(&error) => second,
-                        second => format!("{}; then: {second}", cause(&error)),
-                    })
-                }
-                (connected, _) => connected.map_err(|error| cause(&error)),
-            }
-        });
-        let (client, mut socket) =
-            connected.unwrap_or_else(|| Err(silence(target.patience()))).map_err(failed)?;
-
-        let (notify, notifications) = unbounded_channel();
-        let socket_task = driver.runtime().spawn(async move {
-            while let Some(Ok(message)) = poll_fn(|context| socket.poll_message(context)).await {
-                if let AsyncMessage::Notification(notification) = message {
-                    let _ = notify.send(notification.payload().to_owned());
-                }
-            }
-        });
-        let (client, statements) = (Some(client), HashMap::new());
-        let mut connection = Connection { client, statements, notifications, socket_task, driver };
-        connection.script(SETTINGS)?;
+        if !is_pooled {
+            connection.script(&settings::for_session())?;
+        }
         Ok(connection)
     }
 
-    /// Runs one statement, which is prepared once. Outside a transaction it is committed on return.
+    /// Runs one statement. Outside a transaction it is committed on return.
     pub(super) fn query(&mut self, sql: &str, values: Values<'_>) -> Result<Vec<Row>, Failure> {
+        let answer = if self.is_pooled {
+            self.query_unprepared(sql, values)?
+        } else {
+            self.query_prepared(sql, values)?
+        };
+        self.take_answer(answer)
+    }
+
+    fn query_prepared(
+        &mut self,
+        sql: &str,
+        values: Values<'_>,
+    ) -> Result<Answer<Vec<Row>>, Failure> {
         let client = self.client.as_ref().ok_or_else(lost_earlier)?;
+        let values: Vec<_> = values.iter().map(|&value| value as &(dyn ToSql + Sync)).collect();
         let statements = &mut self.statements;
-        let answer = self.driver.run(PATIENCE, async {
+        Ok(self.driver.run(PATIENCE, async {
             if !statements.contains_key(sql) {
                 statements.insert(sql.to_owned(), client.prepare(sql).await?);
             }
-            client.query(&statements[sql], values).await
-        });
-        self.take_answer(answer)
+            client.query(&statements[sql], &values).await
+        }))
+    }
+
+    fn query_unprepared(&self, sql: &str, values: Values<'_>) -> Result<Answer<Vec<Row>>, Failure> {
+        let client = self.client.as_ref().ok_or_else(lost_earlier)?;
+        let values: Vec<_> =
+            values.iter().map(|&value| (value as &(dyn ToSql + Sync), value.sql_type())).collect();
+        let query = client.query_typed(sql, &values);
+        if self.is_in_transaction {
+            return Ok(self.driver.run(PATIENCE, query));
+        }
+        let begin = self.opening(READ_COMMITTED);
+        Ok(self.driver.run(PATIENCE, async {
+            // Requests are sent in the order in which they are first polled, in one round trip.
+            let (begun, rows, committed) = tokio::join!(
+                biased;
+                client.batch_execute(&begin),
+                query,
+                client.batch_execute("COMMIT")
+            );
+            begun.and(rows).and_then(|rows| committed.map(|()| rows))
+        }))
+    }
+
+    fn opening(&self, mode: &str) -> String {
+        let settings = if self.is_pooled { settings::for_transaction() } else { String::new() };
+        format!("BEGIN {mode}; {settings}")
+    }
+
+    pub(super) fn begin(&mut self, mode: &str) -> Result<(), Failure> {
+        self.is_in_transaction = true;
+        self.script(&self.opening(mode))
+    }
+
+    pub(super) fn commit(&mut self) -> Result<(), Failure> {
+        self.is_in_transaction = false;
+        self.script("COMMIT")
+    }
+
+    pub(super) fn roll_back(&mut self) -> Result<(), Failure> {
+        self.is_in_transaction = false;
+        self.script("ROLLBACK")
+    }
+
+    /// Whether notifications will come. Behind a pooler they could reach another client instead.
+    pub(super) fn listen(&mut self, channel: &str) -> Result<bool, Failure> {
+        if !self.is_pooled {
+            self.script(&format!("LISTEN {channel}"))?;
+        }
+        Ok(!self.is_pooled)
     }
 
     /// Runs a statement that gives exactly one row unless the store is damaged.
@@ -98,24 +144,21 @@ impl Connection {
         Ok(row)
     }
 
-    /// Runs statements that take no values.
+    /// Runs statements that take no values. They must leave nothing in a pooler's session.
     pub(super) fn script(&mut self, sql: &str) -> Result<(), Failure> {
         let client = self.client.as_ref().ok_or_else(lost_earlier)?;
         let answer = self.driver.run(PATIENCE, client.batch_execute(sql));
         self.take_answer(answer)
     }
 
-    fn take_answer<T>(
-        &mut self,
-        answer: Option<Result<T, tokio_postgres::Error>>,
-    ) -> Result<T, Failure> {
+    fn take_answer<T>(&mut self, answer: Answer<T>) -> Result<T, Failure> {
         let answer = answer.map_or_else(
             || Err(Failure::lost(silence(PATIENCE))),
             |answer| answer.map_err(Failure::of_statement),
         );
         if matches!(answer, Err(Failure::Connection(_))) {
             self.client = None;
-            self.socket_task.abort();
+            self.socket_task.abort_all();
         }
         answer
     }
@@ -153,7 +196,7 @@ impl Drop for Connection {
     /// Says goodbye, so that the database's log has nothing to complain of.
     fn drop(&mut self) {
         if self.client.take().is_some() {
-            self.driver.run(Duration::from_millis(100), &mut self.socket_task);
+            self.driver.run(Duration::from_millis(100), self.socket_task.join_next());
         }
     }
 }
@@ -164,19 +207,8 @@ pub(super) fn column<'a, T: FromSql<'a>>(row: &'a Row, name: &str) -> Result<T, 
         .map_err(|_| Failure::Damaged(format!("the column {name} is null or of another type")))
 }
 
-fn silence(time: Duration) -> String {
-    format!("no answer came in {} s", time.as_secs())
-}
-
 fn lost_earlier() -> Failure {
     Failure::lost("it is closed")
-}
-
-/// Whether the handshake failed, or `pg_hba.conf` has no line for this kind of connection.
-fn may_concern_tls(error: &tokio_postgres::Error) -> bool {
-    let inner = error.source().and_then(|source| source.downcast_ref::<io::Error>()?.get_ref());
-    inner.is_some_and(|inner| inner.is::<rustls::Error>())
-        || error.code() == Some(&SqlState::INVALID_AUTHORIZATION_SPECIFICATION)
 }
 
 /// A runtime that runs on its caller's thread, so that no call waits for another thread to wake.
@@ -193,7 +225,12 @@ impl Driver {
 
     /// None if the time runs out.
     fn run<T: Send>(&self, time: Duration, work: impl Future<Output = T> + Send) -> Option<T> {
-        let run = || self.runtime().block_on(async { timeout(time, work).await.ok() });
+        self.finish(async { timeout(time, work).await.ok() })
+    }
+
+    /// For work that keeps its own time.
+    fn finish<T: Send>(&self, work: impl Future<Output = T> + Send) -> T {
+        let run = || self.runtime().block_on(work);
         // An embedder may call from a task, and tokio panics if one runtime is entered from another.
         match Handle::try_current().map(|outer| outer.runtime_flavor()) {
             Err(_) => run(),

@@ -2,6 +2,7 @@
 
 use std::error::Error;
 use std::io;
+use std::time::Duration;
 
 use tokio_postgres::error::{DbError, Severity, SqlState};
 
@@ -53,6 +54,10 @@ impl Failure {
             None => Failure::lost(cause(&error)),
         }
     }
+}
+
+pub(super) fn silence(time: Duration) -> String {
+    format!("no answer came in {} s", time.as_secs())
 }
 
 /// The database's details are left out, since they can quote a row, and a row can hold a seed.

@@ -9,13 +9,17 @@ mod batch;
 mod connection;
 mod failure;
 mod listing;
+mod login;
 mod news;
 mod pool;
 mod rows;
 mod schema;
+mod settings;
 mod target;
 mod tls;
+mod value;
 mod writer;
 
 pub(super) use archive::{PostgresArchive, repair};
+pub(super) use target::Target;
 pub(super) use writer::Postgres;

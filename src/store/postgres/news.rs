@@ -20,6 +20,8 @@ use crate::store::feed::Watchers;
 use crate::store::lock;
 
 const POLL_EVERY: Duration = Duration::from_secs(1);
+/// For a connection that cannot listen, while a game is followed.
+const DEAF_POLL_EVERY: Duration = Duration::from_millis(100);
 const RECONNECT_AFTER: Duration = Duration::from_millis(500);
 /// The writes of this long share one announcement, so that a busy writer is not slowed by them.
 const GATHER_FOR: Duration = Duration::from_millis(10);
@@ -73,8 +75,10 @@ impl Outbox {
 
     /// Whether there was anything to send.
     fn send(&self, connection: &mut Connection) -> Result<bool, Failure> {
-        const NOTIFY: &str =
-            "SELECT count(pg_notify('amerikaner', news)) FROM unnest($1::text[]) news";
+        // News need not wait for the disk. The setting ends with the statement's transaction.
+        const NOTIFY: &str = "
+            SELECT set_config('synchronous_commit', 'off', true), count(pg_notify('amerikaner', news))
+            FROM unnest($1::text[]) news";
         let revisions = std::mem::take(&mut *lock(&self.revisions));
         let payloads: Vec<_> =
             revisions.iter().map(|(id, revision)| format!("{revision} {id}")).collect();
@@ -88,7 +92,7 @@ impl Outbox {
 /// Runs until the store is closed or the connection is lost.
 fn exchange(target: &Target, outbox: &Outbox, watchers: &Watchers) -> Result<(), Failure> {
     let mut connection = Connection::open(target)?;
-    connection.script("SET synchronous_commit = off; LISTEN amerikaner")?;
+    let listens = connection.listen("amerikaner")?;
     let mut next_poll = Instant::now();
     loop {
         let is_last = outbox.is_closed();
@@ -98,7 +102,8 @@ fn exchange(target: &Target, outbox: &Outbox, watchers: &Watchers) -> Result<(),
         }
         if Instant::now() >= next_poll {
             poll(&mut connection, watchers)?;
-            next_poll = Instant::now() + POLL_EVERY;
+            let is_urgent = !listens && !watchers.games().is_empty();
+            next_poll = Instant::now() + if is_urgent { DEAF_POLL_EVERY } else { POLL_EVERY };
         }
         if has_sent {
             thread::sleep(GATHER_FOR);

@@ -11,13 +11,6 @@ use crate::store::lock;
 /// Moves share statements, so more would only use up the database's `max_connections`.
 const SIZE: usize = 8;
 
-/// `off` answers before the commit is on the disk. Any other level is the operator's choice, and is
-/// pinned so that a reload cannot lower it. A frozen process must not keep its locks for long.
-const SETTINGS: &str = "
-    SELECT set_config('synchronous_commit',
-        coalesce(nullif(current_setting('synchronous_commit'), 'off'), 'on'), false);
-    SET idle_in_transaction_session_timeout = '30s'";
-
 pub(super) struct Pool {
     target: Arc<Target>,
     state: Mutex<State>,
@@ -77,7 +70,6 @@ impl Pool {
 
     fn connect(&self) -> Result<Connection, Failure> {
         let mut connection = Connection::open(&self.target)?;
-        connection.script(SETTINGS)?;
         // Each time, since the address may have passed to a standby or to an upgraded database.
         schema::require(&mut connection)?;
         schema::require_writable(&mut connection)?;

@@ -1,6 +1,6 @@
 //! The tables, and their version. `docs/postgres.md` describes them.
 
-use super::connection::{Connection, column};
+use super::connection::{Connection, READ_COMMITTED, column};
 use super::failure::Failure;
 
 const VERSION: i32 = 1;
@@ -63,8 +63,9 @@ const SURVEY: &str = "
 
 /// Makes the tables, all or none. An empty schema may be there, for a role that cannot make one.
 pub(super) fn create(connection: &mut Connection) -> Result<(), Failure> {
+    connection.begin(READ_COMMITTED)?;
     // Of servers that start together on an empty database, one creates and the others wait.
-    connection.script("BEGIN; SELECT pg_advisory_xact_lock(x'616d6572696b616e'::bigint)")?;
+    connection.script("SELECT pg_advisory_xact_lock(x'616d6572696b616e'::bigint)")?;
     let found = connection.one(SURVEY, &[])?;
     if column::<i64>(&found, "tables")? > 0 {
         return Err(Failure::Occupied);
@@ -77,7 +78,7 @@ pub(super) fn create(connection: &mut Connection) -> Result<(), Failure> {
         connection.script("CREATE SCHEMA amerikaner")?;
     }
     connection.script(VERSION_1)?;
-    connection.script("COMMIT")
+    connection.commit()
 }
 
 /// Any one table makes a database a store, so that losing the others is noticed.

@@ -1,7 +1,7 @@
 //! TLS, with libpq's meanings of `sslmode` and `sslrootcert`.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::client::{verify_server_cert_signed_by_trust_anchor, verify_server_name};
@@ -15,20 +15,22 @@ use rustls::{
 use tokio_postgres::config::SslMode;
 use tokio_postgres_rustls::MakeRustlsConnect;
 
-use super::target::Parameters;
+use super::target::{Host, Parameters};
 
 pub(super) struct Tls {
     pub(super) mode: SslMode,
     /// What to try if the server or the handshake refuses `mode`.
     pub(super) fallback: Option<SslMode>,
     pub(super) connector: MakeRustlsConnect,
+    /// Why the first connection gave up TLS for plaintext, if it did.
+    downgrade: OnceLock<Option<String>>,
 }
 
 impl Tls {
-    /// Takes the parameters that concern TLS, and reads the files that they name.
-    pub(super) fn take_from(parameters: &mut Parameters) -> Result<Tls, String> {
+    /// Reads the files that the parameters name.
+    pub(super) fn new(parameters: &Parameters, hosts: &[Host]) -> Result<Tls, String> {
         let [mode, roots, certificate, key] =
-            ["sslmode", "sslrootcert", "sslcert", "sslkey"].map(|key| parameters.remove(key));
+            ["sslmode", "sslrootcert", "sslcert", "sslkey"].map(|key| parameters.get(key).cloned());
         let trusts_system = roots.as_deref() == Some("system");
         let name = mode.as_deref().unwrap_or(if trusts_system { "verify-full" } else { "prefer" });
         let (mode, fallback) = match name {
@@ -41,10 +43,8 @@ impl Tls {
         if trusts_system && name != "verify-full" {
             Err("sslrootcert=system needs sslmode=verify-full: anyone can get such a certificate")?;
         }
-        let is_local = !parameters.contains_key("hostaddr")
-            && parameters["host"].split(',').all(|host| host.starts_with('/'));
-        let (mode, fallback) = if is_local { (SslMode::Disable, None) } else { (mode, fallback) };
 
+        let is_local = hosts.iter().all(Host::is_socket);
         let roots = match roots.map(PathBuf::from).or_else(default_roots) {
             _ if is_local || name == "disable" => None,
             _ if trusts_system => Some(rustls_native_certs::load_native_certs().certs),
@@ -81,7 +81,36 @@ impl Tls {
                 .map_err(|error| format!("sslkey: {error}"))?,
             _ => Err("sslcert and sslkey must be given together")?,
         };
-        Ok(Tls { mode, fallback, connector: MakeRustlsConnect::new(config) })
+        Ok(Tls {
+            mode,
+            fallback,
+            connector: MakeRustlsConnect::new(config),
+            downgrade: OnceLock::new(),
+        })
+    }
+
+    /// Notices are read on opening, so a later connection may give up TLS only if the first did.
+    pub(super) fn permit_downgrade(&self, cause: &str) -> Result<(), String> {
+        match self.downgrade.get() {
+            Some(None) => Err(format!(
+                "{cause}; a store that is already open does not fall back to plaintext"
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// To be called for each connection that is put to use.
+    pub(super) fn record(&self, downgrade: Option<String>) {
+        self.downgrade.get_or_init(|| downgrade);
+    }
+
+    pub(super) fn notice(&self) -> Option<String> {
+        let cause = self.downgrade.get()?.as_ref()?;
+        Some(format!(
+            "the connection to the database is NOT ENCRYPTED, and it carries every seed: TLS \
+            failed ({cause}), so it went on in plaintext. The server's certificate must be \
+            X.509 v3; sslmode=require forbids plaintext"
+        ))
     }
 }
 

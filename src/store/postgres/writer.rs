@@ -14,7 +14,6 @@ use crate::deal::Seed;
 use crate::log::{GameLog, Record};
 use crate::store::backend::{Backend, Growth, Written};
 use crate::store::feed::Watchers;
-use crate::store::location::Url;
 use crate::store::{Filter, StoreError, Summary};
 
 pub(in crate::store) struct Postgres {
@@ -26,21 +25,20 @@ pub(in crate::store) struct Postgres {
 }
 
 impl Postgres {
-    /// Makes the tables. They are durable with the first write, whose sync covers all before it.
-    pub(in crate::store) fn create(url: &Url<'_>) -> Result<(), StoreError> {
-        let target = Target::new(url)?;
-        Connection::open(&target)
+    /// Makes the tables.
+    pub(in crate::store) fn create(target: &Target) -> Result<(), StoreError> {
+        Connection::open(target)
             .and_then(|mut connection| schema::create(&mut connection))
             .map_err(|failure| failure.at(&target.name))
     }
 
     pub(in crate::store) fn open(
-        url: &Url<'_>,
+        target: Arc<Target>,
         watchers: Arc<Watchers>,
     ) -> Result<Postgres, StoreError> {
-        let target = Arc::new(Target::new(url)?);
         let (name, pool) = (target.name.clone(), Pool::new(target.clone()));
-        let notices = pool.with(notices).map_err(|failure| failure.at(&name))?;
+        let mut notices = pool.with(notices).map_err(|failure| failure.at(&name))?;
+        notices.extend(target.tls.notice());
         let news = News::start(target, watchers)
             .map_err(|source| StoreError::Io { place: name.clone(), source })?;
         Ok(Postgres { name, notices, pool, appends: Appends::default(), news })
