@@ -25,6 +25,7 @@ mod order;
 mod position;
 mod queries;
 mod ranking;
+#[cfg(feature = "cli")]
 pub(crate) mod read;
 mod search;
 mod sure_tricks;
