@@ -1,18 +1,30 @@
 //! The bots' moves in a recorded game.
 
 use super::{Bot, BotError, Decision};
-use crate::log::{BotPin, Change, GameLog, Record, Step};
+use crate::log::kinds::Effect;
+use crate::log::{BotPin, GameLog, Record, Step};
 use crate::rules::Seat;
 
-/// Each move that was made for a seat while a bot sat in it, with that seat and bot.
+/// Each move that was made for a seat while a bot sat in it or stood in for its person, with that
+/// seat and bot.
 pub(crate) fn bot_moves(log: &GameLog) -> impl Iterator<Item = (Step, Seat, BotPin)> + '_ {
-    let mut players = log.header().setup().players.clone();
+    let (mut players, mut stand_in) = (log.header().setup().players.clone(), None);
     log.steps().filter_map(move |step| {
-        if let Change::Player { seat, player } = &step.entry.change {
-            players[seat.index()] = player.clone();
+        match step.entry.change.effect() {
+            Effect::Seat(seat, player) => players[seat.index()] = player.clone(),
+            Effect::SetClock(clock) => stand_in = Some(clock.stand_in.clone()),
+            Effect::Move(action) => {
+                let seat = action.seat()?;
+                return players[seat.index()].bot.clone().map(|pin| (step, seat, pin));
+            }
+            Effect::TimeOut(action) => return Some((step, action.seat()?, stand_in.clone()?)),
+            Effect::Deal(_)
+            | Effect::Rule(_)
+            | Effect::End(_)
+            | Effect::Resume
+            | Effect::Revoke(_) => {}
         }
-        let seat = step.entry.action()?.seat()?;
-        players[seat.index()].bot.clone().map(|pin| (step, seat, pin))
+        None
     })
 }
 

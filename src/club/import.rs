@@ -98,7 +98,7 @@ impl Importer {
                 Added::New => self.outcome.new += 1,
                 Added::Extended => self.outcome.extended += 1,
                 Added::Unchanged => self.outcome.unchanged += 1,
-                Added::IdTaken => self.outcome.refused.push(log.id().to_owned()),
+                Added::IdTaken | Added::Erased => self.outcome.refused.push(log.id().to_owned()),
             }
         }
         self.waiting_entries = 0;

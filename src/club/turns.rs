@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::{Club, ClubError};
 use crate::bots::{Bot, Decision, Turn};
-use crate::log::{BotPin, GameLog, Origin, Player, Status};
+use crate::log::{BotPin, GameLog, Origin, Player, RecordKind, Status};
 use crate::store::{Filter, Outcome, Submission, Version};
 
 const CACHED_BOTS: usize = 64;
@@ -82,7 +82,8 @@ impl Club {
         if let Some(bot) = known().get(pin) {
             return Ok(bot.clone());
         }
-        let records = if pin.has("genome") { self.store.records()? } else { Vec::new() };
+        let records =
+            if pin.has("genome") { self.store.records_of(RecordKind::Genome)? } else { Vec::new() };
         let (bot, mut known) = (Bot::from_pin(pin, &records)?, known());
         if known.len() == CACHED_BOTS {
             known.clear();

@@ -8,7 +8,7 @@ use super::read;
 use crate::log::file::Trailer;
 use crate::log::items::put_item;
 use crate::log::{
-    BotPin, Change, Command, Entry, FILE_VERSION, Fault, HEADER_VERSION, Header, Player,
+    BotPin, Change, Clock, Command, Entry, FILE_VERSION, Fault, HEADER_VERSION, Header, Player,
 };
 use crate::log::{RULES_VERSION, Receipt, Record, RecordKind, Ruling, Setup, Verdict, wire};
 use crate::rules::Rules;
@@ -56,7 +56,7 @@ fn read_part(node: Node<'_>) -> Result<Part, Fault> {
             node.expect_keys(&["format", "version", "kind", "data"])?;
             let data = hex::decode(node.get("data").text()?)
                 .map_err(|_| node.get("data").error("expected hex digits"))?;
-            Ok(Part::Record(Record::new(kind, data)))
+            Record::checked(kind, data).map(Part::Record)
         }
     }
 }
@@ -131,16 +131,29 @@ fn header(node: Node<'_>) -> Result<Header, Fault> {
 
 pub(crate) fn player(node: Node<'_>) -> Result<Player, Fault> {
     node.expect_keys(&["name", "bot"])?;
-    let bot = node.get("bot").optional(|bot| {
-        bot.expect_keys(&["name", "version", "settings"])?;
-        let version = bot.get("version").whole(0..=u32::MAX)?;
-        Ok(BotPin {
-            name: bot.get("name").string()?,
-            version,
-            settings: bot.get("settings").string()?,
-        })
-    })?;
-    Ok(Player { name: node.get("name").optional(Node::string)?, bot })
+    Ok(Player {
+        name: node.get("name").optional(Node::string)?,
+        bot: node.get("bot").optional(pin)?,
+    })
+}
+
+fn pin(node: Node<'_>) -> Result<BotPin, Fault> {
+    node.expect_keys(&["name", "version", "settings"])?;
+    let version = node.get("version").whole(0..=u32::MAX)?;
+    Ok(BotPin {
+        name: node.get("name").string()?,
+        version,
+        settings: node.get("settings").string()?,
+    })
+}
+
+fn clock(node: Node<'_>) -> Result<Clock, Fault> {
+    let millis = |key| node.get(key).whole(0..=u32::MAX);
+    Ok(Clock {
+        move_ms: millis("moveMs")?,
+        bank_ms: millis("bankMs")?,
+        stand_in: pin(node.get("standIn"))?,
+    })
 }
 
 fn entry(node: Node<'_>, rules: &Rules) -> Result<Entry, Fault> {
@@ -163,6 +176,12 @@ fn entry(node: Node<'_>, rules: &Rules) -> Result<Entry, Fault> {
         "void" => (ruling(Verdict::Void), &["by", "why"]),
         "abandon" => {
             (node.get("reason").string().map(|reason| Change::Abandon { reason }), &["reason"])
+        }
+        "clock" => (clock(node).map(Change::Clock), &["moveMs", "bankMs", "standIn"]),
+        "timeout" => (read::action(node.get("handling")).map(Change::TimedOut), &["handling"]),
+        "resume" => (Ok(Change::Resume), &[]),
+        "revoke" => {
+            (node.get("seat").optional(read::seat).map(|seat| Change::Revoke { seat }), &["seat"])
         }
         _ => return Err(node.get("kind").unsupported()),
     };

@@ -150,6 +150,21 @@ pub(crate) fn change_entries<M: SerializeMap>(
             map.serialize_entry("kind", "abandon")?;
             map.serialize_entry("reason", reason)
         }
+        Change::Clock(clock) => {
+            map.serialize_entry("kind", "clock")?;
+            map.serialize_entry("moveMs", &clock.move_ms)?;
+            map.serialize_entry("bankMs", &clock.bank_ms)?;
+            map.serialize_entry("standIn", &clock.stand_in)
+        }
+        Change::TimedOut(action) => {
+            map.serialize_entry("kind", "timeout")?;
+            map.serialize_entry("handling", action)
+        }
+        Change::Resume => map.serialize_entry("kind", "resume"),
+        Change::Revoke { seat } => {
+            map.serialize_entry("kind", "revoke")?;
+            map.serialize_entry("seat", seat)
+        }
     }
 }
 

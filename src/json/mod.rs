@@ -52,6 +52,6 @@ mod transcript_writer;
 mod write;
 
 pub use hashed_writer::JsonLogWriter;
-#[cfg(feature = "server")]
+#[cfg(feature = "store")]
 pub(crate) use hashed_writer::change_entries;
 pub use transcript_writer::{TranscriptOptions, write_transcript};

@@ -1,6 +1,6 @@
 use super::fault::{check_id, check_length};
 use super::kinds::Effect;
-use super::{Fault, MAX_NAME_BYTES, MAX_REASON_BYTES, Player};
+use super::{Clock, Fault, MAX_NAME_BYTES, MAX_REASON_BYTES, Player};
 use crate::deal::Deal;
 use crate::engine::Action;
 use crate::rules::{Points, Rules, Seat};
@@ -20,6 +20,14 @@ pub enum Change {
     Ruling(Ruling),
     /// The game ends unfinished.
     Abandon { reason: String },
+    /// From here on, the people's moves are timed.
+    Clock(Clock),
+    /// A move that the clock made: a stand-in's for a person whose time ran out, or `NESTE`.
+    TimedOut(Action),
+    /// The clock starts the present wait anew, after a pause or an outage.
+    Resume,
+    /// The token of a seat, or with none that of the spectators, is replaced.
+    Revoke { seat: Option<Seat> },
 }
 
 /// What a ruling decides.
@@ -89,7 +97,7 @@ pub struct Entry {
     pub change: Change,
     /// Who acted for the seat, if not its player: at most 256 bytes.
     pub actor: Option<String>,
-    /// The caller's time, in milliseconds since 1970. Nothing checks it.
+    /// The writer's time, in milliseconds since 1970. Only a game's clock goes by it.
     pub time: Option<u64>,
     /// The request that made this entry.
     pub command: Option<Command>,
@@ -112,10 +120,14 @@ impl From<Action> for Entry {
 }
 
 impl Entry {
-    /// The move, if this entry is one.
+    /// The move, if this entry is one, whether a seat or the clock made it.
     #[inline]
     pub fn action(&self) -> Option<Action> {
-        if let Effect::Move(action) = self.change.effect() { Some(action) } else { None }
+        if let Effect::Move(action) | Effect::TimeOut(action) = self.change.effect() {
+            Some(action)
+        } else {
+            None
+        }
     }
 
     #[inline]
@@ -134,6 +146,12 @@ impl Entry {
         };
         match &self.change {
             Change::Action(_) | Change::Deal(_) => {}
+            Change::Clock(_) | Change::TimedOut(_) | Change::Resume if self.time.is_none() => {
+                return Err(Fault::malformed("an entry of the clock must have a time"));
+            }
+            Change::Clock(clock) => clock.check()?,
+            Change::TimedOut(_) | Change::Resume => {}
+            Change::Revoke { seat } => seat.map_or(Ok(()), check_seat)?,
             Change::Player { seat, player } => check_seat(*seat).and(player.check())?,
             Change::Abandon { reason } => check_length("the reason", reason, MAX_REASON_BYTES)?,
             Change::Ruling(Ruling { verdict, by, why }) => {

@@ -17,6 +17,9 @@ pub enum Fault {
     /// The game has ended, and only rulings can follow.
     #[error("the game has ended, and only a ruling can follow")]
     Ended,
+    /// The clock moved where it had no right to.
+    #[error("the clock made a move before the time had run out, or while it was not running")]
+    EarlyTimeOut,
     /// The seat has used this command id before.
     #[error("the command id {0:?} was already used by this seat")]
     CommandReused(String),
@@ -47,6 +50,7 @@ impl Fault {
         match self {
             Fault::Illegal { illegal, .. } => illegal.code(),
             Fault::Ended => "game-ended",
+            Fault::EarlyTimeOut => "early-time-out",
             Fault::CommandReused(_) => "command-reused",
             Fault::HashMismatch => "hash-mismatch",
             Fault::WrongClaim(_) => "wrong-claim",

@@ -1,45 +1,19 @@
-use std::collections::HashMap;
+use std::cmp::Ordering;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 
+use super::clock::Timing;
+use super::cursor::{Cursor, STRIDE};
 use super::items::{items, put_item, take_item};
 use super::kinds::Effect;
 use super::{
-    Command, Entry, Fault, Hash, Header, MAX_ENTRY_BYTES, MAX_GAME_BYTES, Player, Ruling, wire,
+    Command, Entry, Fault, Hash, Header, MAX_ENTRY_BYTES, MAX_GAME_BYTES, Player, Ruling, Status,
+    wire,
 };
 use crate::deal::Seed;
-use crate::engine::{Event, Events, Game, Phase};
+use crate::engine::{Action, Event, Events, Game};
 use crate::lang::Lang;
-use crate::rules::Seat;
-
-/// Where a recorded game stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Status {
-    /// More moves can follow.
-    Running,
-    /// It was played to its end.
-    Finished,
-    /// It was given up before its end.
-    Abandoned,
-    /// A ruling says that it does not count.
-    Voided,
-}
-
-impl Status {
-    /// Every status.
-    pub const ALL: &[Status] =
-        &[Status::Running, Status::Finished, Status::Abandoned, Status::Voided];
-
-    /// A stable name for programs.
-    pub fn name(self) -> &'static str {
-        match self {
-            Status::Running => "running",
-            Status::Finished => "finished",
-            Status::Abandoned => "abandoned",
-            Status::Voided => "voided",
-        }
-    }
-}
+use crate::rules::{MAX_SEATS, Seat};
 
 /// A game's log, checked in every entry, with the state that it folds to.
 ///
@@ -71,6 +45,17 @@ pub struct GameLog {
     ended: Option<Status>,
     /// The revision that each command led to.
     commands: HashMap<Command, u64>,
+    timing: Option<Box<Timing>>,
+    /// How often each seat's token was replaced, and last the spectators'.
+    revocations: [u32; MAX_SEATS + 1],
+    /// The names of those who have left a seat.
+    former_names: BTreeSet<String>,
+    /// The time of the first entry that has one, and of the last such move.
+    times: (Option<u64>, Option<u64>),
+    /// When a store first had the game. It is no part of the log: a header has no room for a time.
+    pub(crate) created: Option<u64>,
+    /// A cursor at each multiple of [`STRIDE`].
+    marks: Vec<Cursor>,
 }
 
 /// A log as far as it is valid, and what stopped it there.
@@ -96,7 +81,10 @@ impl GameLog {
         let mut body = Vec::new();
         put_item(&mut body, &bytes, &head);
         let players = header.setup.players.clone();
-        let (rulings, commands) = Default::default();
+        let (rulings, commands, timing, revocations, former_names, times, created) =
+            Default::default();
+        let marks =
+            vec![Cursor { game: game.clone(), revision: 0, head, ended: None, offset: body.len() }];
         Ok(GameLog {
             header,
             body,
@@ -108,6 +96,12 @@ impl GameLog {
             rulings,
             ended: None,
             commands,
+            timing,
+            revocations,
+            former_names,
+            times,
+            created,
+            marks,
         })
     }
 
@@ -127,6 +121,7 @@ impl GameLog {
         let mut events = Events::default();
         self.fold(entry, &bytes, &mut |event| events.push(event))?;
         put_item(&mut self.body, &bytes, &self.head);
+        self.mark(self.body.len());
         Ok(events)
     }
 
@@ -145,6 +140,7 @@ impl GameLog {
                 body.truncate(valid_bytes);
                 return Checked { fault: Some(fault), ..GameLog::check(body) };
             }
+            log.mark(body.len() - rest.len());
         }
         log.body = body;
         Checked { log: Some(log), fault: None }
@@ -171,43 +167,117 @@ impl GameLog {
         bytes: &[u8],
         emit: &mut impl FnMut(Event),
     ) -> Result<(), Fault> {
-        if entry.has_notes() || entry.action().is_none() {
-            entry.check(&self.header.setup.rules)?;
-            if let Some(command) =
-                entry.command.as_ref().filter(|command| self.commands.contains_key(command))
-            {
-                return Err(Fault::CommandReused(command.id.clone()));
+        match entry.change.effect() {
+            // Nearly every entry of a simulated or imported game.
+            Effect::Move(action) if !entry.has_notes() && self.timing.is_none() => {
+                self.play(action, emit)?
             }
+            _ => self.fold_with_care(entry, emit)?,
         }
-        let effect = entry.change.effect();
+        self.head = self.head.next(&self.header.key, &self.game, bytes);
+        self.revision += 1;
+        Ok(())
+    }
+
+    #[inline]
+    fn play(&mut self, action: Action, emit: &mut impl FnMut(Event)) -> Result<(), Fault> {
+        if self.ended.is_some() {
+            return Err(Fault::Ended);
+        }
+        self.game
+            .step(action, emit)
+            .map_err(|illegal| Fault::Illegal { seat: action.seat(), illegal })?;
+        self.actions += 1;
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn fold_with_care(&mut self, entry: &Entry, emit: &mut impl FnMut(Event)) -> Result<(), Fault> {
+        entry.check(&self.header.setup.rules)?;
+        if let Some(command) =
+            entry.command.as_ref().filter(|command| self.commands.contains_key(command))
+        {
+            return Err(Fault::CommandReused(command.id.clone()));
+        }
+        let (effect, wait) = (entry.change.effect(), self.timed_wait());
         match effect {
-            Effect::Move(action) if self.ended.is_none() => {
-                self.game
-                    .step(action, emit)
-                    .map_err(|illegal| Fault::Illegal { seat: action.seat(), illegal })?;
-                self.actions += 1;
-            }
-            Effect::Move(_) => return Err(Fault::Ended),
+            Effect::Move(action) => self.play(action, emit)?,
             Effect::Rule(ruling) => self.rulings.push(ruling.clone()),
-            Effect::Deal(_) | Effect::Seat(..) | Effect::End(_)
-                if self.status() != Status::Running =>
+            Effect::Revoke(seat) => self.revocations[seat.map_or(MAX_SEATS, Seat::index)] += 1,
+            _ if self.status() != Status::Running => return Err(Fault::Ended),
+            Effect::TimeOut(action)
+                if wait.is_some_and(|wait| Some(wait.deadline()) <= entry.time) =>
             {
-                return Err(Fault::Ended);
+                self.play(action, emit)?
             }
+            Effect::TimeOut(_) => return Err(Fault::EarlyTimeOut),
             Effect::Deal(deal) => self
                 .game
                 .give(deal, emit)
                 .map_err(|illegal| Fault::Illegal { seat: None, illegal })?,
-            Effect::Seat(seat, player) => self.players[seat.index()] = player.clone(),
-            Effect::End(_) => {}
+            Effect::Seat(seat, player) => {
+                let former = std::mem::replace(&mut self.players[seat.index()], player.clone());
+                self.former_names.extend(former.name);
+            }
+            Effect::SetClock(clock) => {
+                self.timing = Some(Box::new(Timing::start(clock, entry.time.unwrap_or_default())));
+            }
+            Effect::Resume if self.timing.is_none() => {
+                return Err(Fault::malformed("the game has no clock to resume"));
+            }
+            Effect::Resume | Effect::End(_) => {}
         }
         self.ended = effect.ending().or(self.ended);
-        self.head = self.head.next(&self.header.key, &self.game, bytes);
-        self.revision += 1;
-        if let Some(command) = &entry.command {
-            self.commands.insert(command.clone(), self.revision);
-        }
+        self.timing.iter_mut().for_each(|timing| timing.pass(effect, entry.time, wait));
+        self.times = (self.times.0.or(entry.time), entry.action().and(entry.time).or(self.times.1));
+        self.commands.extend(entry.command.clone().map(|command| (command, self.revision + 1)));
         Ok(())
+    }
+
+    /// `offset` is where the entry that was just folded in ends.
+    #[inline]
+    fn mark(&mut self, offset: usize) {
+        if self.revision.is_multiple_of(STRIDE) {
+            self.marks.push(self.cursor_at_end(offset));
+        }
+    }
+
+    fn cursor_at_end(&self, offset: usize) -> Cursor {
+        let GameLog { revision, head, ended, .. } = *self;
+        Cursor { game: self.game.clone(), revision, head, ended, offset }
+    }
+
+    /// The nearest cursor that is not beyond a revision which the log has.
+    pub(super) fn last_mark(&self, revision: u64) -> Option<Cursor> {
+        match revision.cmp(&self.revision) {
+            Ordering::Less => Some(self.marks[(revision / STRIDE) as usize].clone()),
+            Ordering::Equal => Some(self.cursor_at_end(self.body.len())),
+            Ordering::Greater => None,
+        }
+    }
+
+    pub(super) fn timing(&self) -> Option<&Timing> {
+        self.timing.as_deref()
+    }
+
+    /// How often the token of a seat, or with none the spectators', was replaced.
+    #[cfg(feature = "server")]
+    pub(crate) fn revocations(&self, seat: Option<Seat>) -> u32 {
+        self.revocations[seat.map_or(MAX_SEATS, Seat::index)]
+    }
+
+    /// The names of those who have had a seat, and have none now.
+    #[cfg(feature = "store")]
+    pub(crate) fn former_names(&self) -> impl Iterator<Item = &String> {
+        self.former_names
+            .iter()
+            .filter(|&name| self.players.iter().all(|player| player.name.as_ref() != Some(name)))
+    }
+
+    /// When the game began, and when its last move was made, as far as that is known.
+    #[cfg(feature = "store")]
+    pub(crate) fn times(&self) -> (Option<u64>, Option<u64>) {
+        (self.created.or(self.times.0), self.times.1)
     }
 
     /// The header.
@@ -232,7 +302,7 @@ impl GameLog {
 
     /// The head that the log had at a revision. Revision 0 is the header alone.
     pub fn head_at(&self, revision: u64) -> Option<Hash> {
-        items(&self.body).nth(usize::try_from(revision).ok()?).map(|(_, hash)| hash)
+        self.split_at(revision).map(|(head, _)| head)
     }
 
     /// The number of entries.
@@ -247,11 +317,7 @@ impl GameLog {
 
     /// Where the game stands.
     pub fn status(&self) -> Status {
-        self.ended.unwrap_or(if self.game.table().phase() == Phase::Finished {
-            Status::Finished
-        } else {
-            Status::Running
-        })
+        Status::of(&self.game, self.ended)
     }
 
     /// Who sits in each seat now.
@@ -293,7 +359,7 @@ impl GameLog {
 
     pub(crate) fn entries_after(&self, revision: u64) -> impl Iterator<Item = (Entry, Hash)> + '_ {
         let mut scratch = Vec::new();
-        items(&self.body).skip(revision as usize + 1).map(move |(bytes, hash)| {
+        items(self.split_at(revision).map_or(&[], |(_, rest)| rest)).map(move |(bytes, hash)| {
             let entry = wire::decode_entry(bytes, &self.header.setup.rules, &mut scratch);
             (entry.expect("a log holds only entries that decode"), hash)
         })

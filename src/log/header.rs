@@ -30,6 +30,11 @@ impl BotPin {
         &self.settings
     }
 
+    pub(super) fn check(&self) -> Result<(), Fault> {
+        check_id("a bot's name", &self.name)?;
+        check_length("a bot's settings", &self.settings, MAX_NAME_BYTES)
+    }
+
     /// Whether it has this setting. `ms`, `nodes` and `genome` mean the same for every bot.
     #[cfg(feature = "tournament")]
     pub(crate) fn has(&self, key: &str) -> bool {
@@ -82,10 +87,7 @@ impl Player {
 
     pub(super) fn check(&self) -> Result<(), Fault> {
         check_length("a player's name", self.name.as_deref().unwrap_or_default(), MAX_NAME_BYTES)?;
-        self.bot.iter().try_for_each(|bot| {
-            check_id("a bot's name", &bot.name)?;
-            check_length("a bot's settings", &bot.settings, MAX_NAME_BYTES)
-        })
+        self.bot.iter().try_for_each(BotPin::check)
     }
 }
 

@@ -53,12 +53,3 @@ pub(crate) fn items(mut body: &[u8]) -> impl Iterator<Item = (&[u8], Hash)> {
 fn cut_short() -> Fault {
     Fault::Truncated("the log ends inside an entry".into())
 }
-
-/// What follows the first `count` items of a valid body.
-#[cfg(feature = "store")]
-pub(crate) fn after_items(mut body: &[u8], count: u64) -> &[u8] {
-    for _ in 0..count {
-        take_item(&mut body).expect("the body has that many items");
-    }
-    body
-}

@@ -3,7 +3,7 @@
 //! No `match` here has a default arm, so a new kind does not compile until it has answered all three.
 #![deny(clippy::wildcard_enum_match_arm)]
 
-use super::{Change, Player, Ruling, Status, Verdict};
+use super::{Change, Clock, Player, Ruling, Status, Verdict};
 use crate::deal::Deal;
 use crate::engine::Action;
 use crate::rules::Seat;
@@ -14,6 +14,8 @@ use crate::rules::Seat;
 pub(crate) enum Author {
     /// A seat, through `submit`, in a live game.
     Seat,
+    /// The clock, once a wait is overdue.
+    Clock,
     /// The operator, in a live game.
     Dealer,
     /// The operator, in any game.
@@ -33,12 +35,18 @@ pub(crate) enum Audience {
 #[derive(Clone, Copy)]
 pub(crate) enum Effect<'a> {
     Move(Action),
+    /// A move that is allowed only once its wait is overdue.
+    TimeOut(Action),
     Deal(&'a Deal),
     Seat(Seat, &'a Player),
     /// It may also follow the game's end.
     Rule(&'a Ruling),
     /// The game ends, whatever the engine is waiting for.
     End(Status),
+    SetClock(&'a Clock),
+    Resume,
+    /// It may also follow the game's end, since a token still opens the log then.
+    Revoke(Option<Seat>),
 }
 
 impl Change {
@@ -46,7 +54,10 @@ impl Change {
     pub(crate) fn author(&self) -> Author {
         match self {
             Change::Action(_) => Author::Seat,
-            Change::Deal(_) => Author::Dealer,
+            Change::TimedOut(_) => Author::Clock,
+            Change::Deal(_) | Change::Clock(_) | Change::Resume | Change::Revoke { .. } => {
+                Author::Dealer
+            }
             Change::Player { .. } | Change::Ruling(_) | Change::Abandon { .. } => Author::Operator,
         }
     }
@@ -54,10 +65,13 @@ impl Change {
     #[cfg(feature = "store")]
     pub(crate) fn audience(&self) -> Audience {
         match self {
-            Change::Action(_) | Change::Deal(_) => Audience::Nobody,
-            Change::Player { .. } | Change::Ruling(_) | Change::Abandon { .. } => {
-                Audience::Everybody
-            }
+            Change::Action(_) | Change::TimedOut(_) | Change::Deal(_) => Audience::Nobody,
+            Change::Player { .. }
+            | Change::Ruling(_)
+            | Change::Abandon { .. }
+            | Change::Clock(_)
+            | Change::Resume
+            | Change::Revoke { .. } => Audience::Everybody,
         }
     }
 
@@ -69,6 +83,10 @@ impl Change {
             Change::Player { seat, player } => Effect::Seat(*seat, player),
             Change::Ruling(ruling) => Effect::Rule(ruling),
             Change::Abandon { .. } => Effect::End(Status::Abandoned),
+            Change::Clock(clock) => Effect::SetClock(clock),
+            Change::TimedOut(action) => Effect::TimeOut(*action),
+            Change::Resume => Effect::Resume,
+            Change::Revoke { seat } => Effect::Revoke(*seat),
         }
     }
 }
@@ -83,7 +101,13 @@ impl Effect<'_> {
                 Verdict::Void => Some(Status::Voided),
                 Verdict::Adjust { .. } => None,
             },
-            Effect::Move(_) | Effect::Deal(_) | Effect::Seat(..) => None,
+            Effect::Move(_)
+            | Effect::TimeOut(_)
+            | Effect::Deal(_)
+            | Effect::Seat(..)
+            | Effect::SetClock(_)
+            | Effect::Resume
+            | Effect::Revoke(_) => None,
         }
     }
 }

@@ -2,7 +2,10 @@
 //!
 //! State and events are never stored. `docs/format.md` specifies every byte.
 
+pub(crate) mod clock;
+pub(crate) mod cursor;
 mod entry;
+mod erasure;
 mod fault;
 pub(crate) mod file;
 mod game_log;
@@ -11,20 +14,24 @@ mod header;
 pub(crate) mod items;
 pub(crate) mod kinds;
 mod record;
+mod status;
 mod steps;
 #[cfg(test)]
 mod vectors;
 mod waiting;
 pub(crate) mod wire;
 
+pub use clock::Clock;
 pub use entry::{Change, Command, Entry, Receipt, Ruling, Verdict};
+pub use erasure::Erasure;
 pub use fault::Fault;
 pub use file::LogWriter;
 pub(crate) use game_log::Checked;
-pub use game_log::{GameLog, Status};
+pub use game_log::GameLog;
 pub use hash::Hash;
 pub use header::{BotPin, Header, Origin, Player, Setup};
 pub use record::{Record, RecordKind};
+pub use status::Status;
 pub use steps::Step;
 pub use waiting::Waiting;
 

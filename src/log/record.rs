@@ -1,4 +1,4 @@
-use super::{Fault, Hash};
+use super::{Erasure, Fault, Hash};
 
 /// What a [`Record`] holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -10,13 +10,16 @@ pub enum RecordKind {
     Seal,
     /// A network that has played in a game.
     Genome,
+    /// What is left of an erased game: see [`Erasure`].
+    Erasure,
 }
 
 impl RecordKind {
-    pub(crate) const NAMED: [(&str, RecordKind); 3] = [
+    pub(crate) const NAMED: [(&str, RecordKind); 4] = [
         ("commitment", RecordKind::Commitment),
         ("seal", RecordKind::Seal),
         ("genome", RecordKind::Genome),
+        ("erasure", RecordKind::Erasure),
     ];
 }
 
@@ -30,6 +33,14 @@ pub struct Record {
 impl Record {
     pub(crate) fn new(kind: RecordKind, data: Vec<u8>) -> Record {
         Record { kind, data }
+    }
+
+    /// For data from outside. An erasure must be readable, since an audit has to show it.
+    pub(crate) fn checked(kind: RecordKind, data: Vec<u8>) -> Result<Record, Fault> {
+        if kind == RecordKind::Erasure {
+            Erasure::decode(&data)?;
+        }
+        Ok(Record::new(kind, data))
     }
 
     /// What the record holds.
@@ -55,7 +66,7 @@ impl Record {
         let (&code, data) =
             bytes.split_first().ok_or_else(|| Fault::malformed("a record is empty"))?;
         match RecordKind::NAMED.get(usize::from(code)) {
-            Some(&(_, kind)) => Ok(Record::new(kind, data.to_vec())),
+            Some(&(_, kind)) => Record::checked(kind, data.to_vec()),
             None => Err(Fault::Unsupported(format!("record kind {code}"))),
         }
     }

@@ -1,5 +1,5 @@
 use super::kinds::Effect;
-use super::{Change, Entry, GameLog, Hash};
+use super::{Change, Entry, Fault, GameLog, Hash};
 use crate::engine::{Events, Game};
 
 /// One entry of a log, with what it did.
@@ -23,16 +23,22 @@ pub struct Step {
 }
 
 impl Change {
-    /// Folds in a change that a checked log holds.
-    pub(crate) fn replay(&self, game: &mut Game) -> Events {
+    /// Folds a change into the engine's state alone.
+    pub(super) fn replay(&self, game: &mut Game) -> Result<Events, Fault> {
         let mut events = Events::default();
         let outcome = match self.effect() {
-            Effect::Move(action) => game.step(action, &mut |event| events.push(event)),
+            Effect::Move(action) | Effect::TimeOut(action) => {
+                game.step(action, &mut |event| events.push(event))
+            }
             Effect::Deal(deal) => game.give(deal, &mut |event| events.push(event)),
-            Effect::Seat(..) | Effect::Rule(_) | Effect::End(_) => Ok(()),
+            Effect::Seat(..)
+            | Effect::Rule(_)
+            | Effect::End(_)
+            | Effect::SetClock(_)
+            | Effect::Resume
+            | Effect::Revoke(_) => Ok(()),
         };
-        outcome.expect("a log holds only legal entries");
-        events
+        outcome.map(|()| events).map_err(|illegal| Fault::Illegal { seat: None, illegal })
     }
 }
 
@@ -48,7 +54,8 @@ impl GameLog {
         let (mut game, mut actions) = (self.first_state(), 0);
         self.entries().zip(1..).map(move |((entry, head), revision)| {
             let (before, step) = (game.clone(), actions);
-            let (events, after) = (entry.change.replay(&mut game), game.clone());
+            let events = entry.change.replay(&mut game).expect("a log holds only legal entries");
+            let after = game.clone();
             actions += u64::from(entry.action().is_some());
             Step { revision, step, entry, head, before, after, events }
         })

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_bytes::{ByteArray, ByteBuf};
 
-use super::{BotPin, Change, Command, Entry, Fault, HEADER_VERSION, Hash, Header, Origin};
+use super::{BotPin, Change, Clock, Command, Entry, Fault, HEADER_VERSION, Hash, Header, Origin};
 use super::{Player, RULES_VERSION, Receipt, Ruling, Setup, Verdict};
 use crate::cards::{Card, CardSet, Suit};
 use crate::deal::{Deal, Deals, Seed};
@@ -43,6 +43,10 @@ const PLAYER: u8 = 6;
 const ADJUST: u8 = 7;
 const VOID: u8 = 8;
 const ABANDON: u8 = 9;
+const CLOCK: u8 = 10;
+const TIMED_OUT: u8 = 11;
+const RESUME: u8 = 12;
+const REVOKE: u8 = 13;
 
 // A value's code is its place in its list.
 const ORIGINS: [Origin; 3] = [Origin::Live, Origin::Imported, Origin::Simulated];
@@ -74,7 +78,7 @@ pub(crate) fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Fault> {
 }
 
 #[cold]
-fn not_canonical() -> Fault {
+pub(super) fn not_canonical() -> Fault {
     Fault::malformed("the MessagePack is not in its one allowed spelling")
 }
 
@@ -237,6 +241,28 @@ pub(crate) fn encode_entry(entry: &Entry, out: &mut Vec<u8>) {
             put(out, &(VOID, by, why, notes))
         }
         Change::Abandon { reason } => put(out, &(ABANDON, reason, notes)),
+        Change::Clock(Clock { move_ms, bank_ms, stand_in: BotPin { name, version, settings } }) => {
+            put(out, &(CLOCK, move_ms, bank_ms, (name, version, settings), notes))
+        }
+        Change::TimedOut(action) => put(out, &(TIMED_OUT, move_to_wire(*action), notes)),
+        Change::Resume => put(out, &(RESUME, notes)),
+        Change::Revoke { seat } => put(out, &(REVOKE, seat.map(seat_to_wire), notes)),
+    }
+}
+
+/// A move within another entry: the bytes that it has as an entry of its own, with no notes.
+#[cold]
+fn move_to_wire(action: Action) -> ByteBuf {
+    let mut bytes = Vec::new();
+    encode_entry(&action.into(), &mut bytes);
+    bytes.into()
+}
+
+fn move_from_wire(bytes: &[u8], rules: &Rules) -> Result<Action, Fault> {
+    // The kind is looked at first, so that entries cannot nest.
+    match (leading(bytes)? <= [NEXT]).then(|| decode_change(bytes, rules)).transpose()? {
+        Some((Change::Action(action), _)) => Ok(action),
+        _ => Err(Fault::malformed("a time-out must hold a move")),
     }
 }
 
@@ -327,6 +353,27 @@ fn decode_rare_change(kind: u8, bytes: &[u8], rules: &Rules) -> Result<(Change, 
         ABANDON => {
             let (_, reason, notes): (u8, String, NotesV1) = read(bytes)?;
             (Change::Abandon { reason }, notes)
+        }
+        CLOCK => {
+            let (_, move_ms, bank_ms, (name, version, settings), notes): (u8, _, _, _, NotesV1) =
+                read(bytes)?;
+            (
+                Change::Clock(Clock {
+                    move_ms,
+                    bank_ms,
+                    stand_in: BotPin { name, version, settings },
+                }),
+                notes,
+            )
+        }
+        TIMED_OUT => {
+            let (_, action, notes): (u8, ByteBuf, NotesV1) = read(bytes)?;
+            (Change::TimedOut(move_from_wire(&action, rules)?), notes)
+        }
+        RESUME => (Change::Resume, read::<(u8, NotesV1)>(bytes)?.1),
+        REVOKE => {
+            let (_, seat, notes): (u8, Option<u8>, NotesV1) = read(bytes)?;
+            (Change::Revoke { seat: seat.map(seat_from_wire).transpose()? }, notes)
         }
         _ => return Err(Fault::Unsupported(format!("entry kind {kind}"))),
     })

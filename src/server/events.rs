@@ -8,16 +8,12 @@ use axum::extract::State;
 use axum::http::{HeaderMap, Uri};
 use axum::response::sse::{Event, KeepAlive, Sse};
 use futures_util::{StreamExt, stream};
-use serde::ser::{SerializeMap, Serializer};
 use serde::{Deserialize, Serialize};
 
 use super::access::Cards;
 use super::app::App;
 use super::reply::{self, Refusal, Reply};
 use super::request::{GamePath, Token, query};
-use crate::engine::Events;
-use crate::json::change_entries;
-use crate::log::{Change, Hash};
 use crate::store::{Feed, Update};
 
 /// Shorter than the time after which proxies commonly drop a silent connection.
@@ -32,7 +28,7 @@ struct Scan {
 
 #[derive(Serialize)]
 struct Updates {
-    updates: Vec<Told>,
+    updates: Vec<Update>,
 }
 
 pub(super) async fn scan(
@@ -44,7 +40,7 @@ pub(super) async fn scan(
     app.blocking(move |app| {
         app.may_see(&app.admit(&token, &id)?, Cards::InPlay)?;
         let updates = app.store().events(&id, query::<Scan>(&uri)?.since)?;
-        reply::ok(&Updates { updates: updates.into_iter().map(Told::from).collect() })
+        reply::ok(&Updates { updates })
     })
     .await
 }
@@ -111,41 +107,12 @@ impl Follower {
         let updates = self.feed.updates()?;
         // The seat may have gone to another player since the stream began.
         app.may_see(&app.admit(&self.token, &self.id)?, Cards::InPlay)?;
-        let message =
-            |told: Told| Event::default().id(told.revision.to_string()).data(reply::text(&told));
-        let mut events: Vec<_> = updates.into_iter().map(Told::from).map(message).collect();
+        let message = |told: Update| {
+            Event::default().id(told.version.revision.to_string()).data(reply::text(&told))
+        };
+        let mut events: Vec<_> = updates.into_iter().map(message).collect();
         let is_over = self.feed.is_over();
         events.extend(is_over.then(|| Event::default().event("end").data("{}")));
         Ok((events, (!is_over).then_some(self)))
-    }
-}
-
-#[derive(Serialize)]
-struct Told {
-    revision: u64,
-    head: Hash,
-    hendelser: Events,
-    notice: Option<Notice>,
-}
-
-impl From<Update> for Told {
-    fn from(Update { version, events, notice }: Update) -> Told {
-        Told {
-            revision: version.revision,
-            head: version.head,
-            hendelser: events,
-            notice: notice.map(Notice),
-        }
-    }
-}
-
-/// Spelt as in a log.
-struct Notice(Change);
-
-impl Serialize for Notice {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let mut map = out.serialize_map(None)?;
-        change_entries(&mut map, &self.0)?;
-        map.end()
     }
 }

@@ -36,7 +36,8 @@ struct Page {
 pub(super) async fn list(State(app): State<Arc<App>>, Token(token): Token, uri: Uri) -> Reply {
     app.require_operator(&token)?;
     let Listing { player, status, after, limit: PageSize(limit) } = query(&uri)?;
-    let filter = Filter { player, status: status.map(|StatusName(status)| status), group: None };
+    let filter =
+        Filter { player, status: status.map(|StatusName(status)| status), ..Filter::default() };
     app.blocking(move |app| {
         // One more than is shown tells whether there is another page.
         let mut games = app.store().list(&filter, after.as_deref(), limit + 1)?;

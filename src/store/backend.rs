@@ -1,7 +1,7 @@
 //! What a place of storage must offer. The rules, retries and caching are above it, written once.
 
-use super::{Filter, StoreError, Summary};
-use crate::log::{Checked, GameLog, Record};
+use super::{Condition, Filter, StoreError, Summary};
+use crate::log::{Checked, Erasure, GameLog, Record, RecordKind};
 
 /// A log whose end is to be stored.
 pub(super) struct Growth<'a> {
@@ -15,6 +15,13 @@ impl Growth<'_> {
     pub(super) fn stored_items(&self) -> u64 {
         self.stored.map_or(0, |revision| revision + 1)
     }
+
+    /// The items that are not stored yet.
+    pub(super) fn new_items(&self) -> &[u8] {
+        let after =
+            |revision| self.log.split_at(revision).expect("the log extends what is stored").1;
+        self.stored.map_or(self.log.body(), after)
+    }
 }
 
 /// What came of a write that did not fail.
@@ -25,15 +32,56 @@ pub(super) enum Written {
     Overtaken,
 }
 
+/// Where an item stands in the order of all games' items. It never changes, not even by an erasure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Place(pub(super) u64, pub(super) u32);
+
+/// A stretch of that order.
+pub(super) enum Run {
+    /// Items of one game, framed as in its body. Item n of them is at `Place(place.0, place.1 + n)`.
+    Items {
+        place: Place,
+        game: String,
+        /// The revision of the first. The header's is 0.
+        first: u64,
+        items: Vec<u8>,
+        /// [`GameLog::created`], where `first` is 0.
+        created: Option<u64>,
+    },
+    Erasure(Place, Erasure),
+}
+
+/// A store that is read as it grows, by its writer or by a process without the right to write.
+pub(super) trait Growing: Send + Sync {
+    /// A game's log, checked against its hashes. An erased game gives [`StoreError::Erased`].
+    fn load(&self, id: &str) -> Result<Option<GameLog>, StoreError>;
+
+    /// The records of one kind, or of all, oldest first. Only those are read.
+    fn records(&self, kind: Option<RecordKind>) -> Result<Vec<Record>, StoreError>;
+
+    /// Whether a game of this duplicate group is running.
+    fn is_playing(&self, group: &str) -> Result<bool, StoreError>;
+
+    /// The durable items and erasures from a place on, or from the start, in order. Nothing can
+    /// come to stand before the last of them later. The first run may begin before `from`, and the
+    /// items of erased games are left out. There are `limit` items from `from` on, more if that is
+    /// cheaper, and fewer only at the end.
+    ///
+    /// `from` comes from users. If the store never had it, the answer is any runs, or
+    /// [`StoreError::Diverged`].
+    fn runs(&self, from: Option<Place>, limit: usize) -> Result<Vec<Run>, StoreError>;
+
+    /// Tells this store's order from that of another store with the same games, where the places
+    /// themselves would not.
+    fn order_id(&self) -> u64;
+}
+
 /// The writing side. Calls that concern one game never overlap within a process.
-pub(super) trait Backend: Send + Sync {
+pub(super) trait Backend: Growing {
     /// Whether other processes may be writing too, so that a game can change unseen.
     fn is_shared(&self) -> bool {
         false
     }
-
-    /// A game's log, checked against its hashes.
-    fn load(&self, id: &str) -> Result<Option<GameLog>, StoreError>;
 
     /// The game as it is now, given what it was when last seen.
     fn refresh(&self, known: GameLog) -> Result<Option<GameLog>, StoreError> {
@@ -41,7 +89,8 @@ pub(super) trait Backend: Send + Sync {
     }
 
     /// Stores all of this durably, or none of it. Records that are stored already are skipped. With
-    /// `known_records`, new records are taken only by a store that has just that many.
+    /// `known_records`, new records are taken only by a store that has just that many. A new game
+    /// keeps its [`GameLog::created`], and an erasure among the records takes its id for good.
     fn write(
         &self,
         games: &[Growth<'_>],
@@ -49,11 +98,32 @@ pub(super) trait Backend: Send + Sync {
         known_records: Option<usize>,
     ) -> Result<Written, StoreError>;
 
-    /// At most `limit` games whose ids come after `after`, in the order of their ids' bytes.
-    fn list(&self, filter: &Filter, after: &str, limit: usize) -> Result<Vec<Summary>, StoreError>;
+    /// At most `limit` games that come after the game `after`, in the filter's order. The work is that
+    /// of the page, however many games there are.
+    fn list(
+        &self,
+        filter: &Filter,
+        after: Option<&str>,
+        limit: usize,
+    ) -> Result<Vec<Summary>, StoreError>;
 
-    /// Every record, oldest first.
-    fn records(&self) -> Result<Vec<Record>, StoreError>;
+    /// The last time that any process has given to [`Backend::restart_clocks`]. A store with one
+    /// process need not keep it.
+    fn clocks_restarted(&self) -> Result<u64, StoreError> {
+        Ok(0)
+    }
+
+    /// An earlier time than the one that is kept changes nothing.
+    fn restart_clocks(&self, _time: u64) -> Result<(), StoreError> {
+        Ok(())
+    }
+
+    /// Starts checking, on a thread of its own, all that opening did not read.
+    fn check_in_background(&self) {}
+
+    fn condition(&self) -> Condition {
+        Condition::default()
+    }
 
     fn operator_token(&self) -> Result<Option<String>, StoreError> {
         Ok(None)
@@ -77,7 +147,7 @@ pub(super) enum Compare {
 
 /// The reading side: a store as it was at one moment.
 pub(super) trait Archive: Send + Sync {
-    /// The number of games. Each has a number below it.
+    /// The number of games that are not erased. Each has a number below it.
     fn len(&self) -> usize;
 
     fn id(&self, game: usize) -> &str;
@@ -85,7 +155,7 @@ pub(super) trait Archive: Send + Sync {
     /// A game's stored bytes, unchecked.
     fn body(&self, game: usize) -> Result<Vec<u8>, StoreError>;
 
-    /// A game as far as it is valid, and what else is wrong with how it is stored.
+    /// A game as far as it is valid, with its [`GameLog::created`], and what else is wrong with how it is stored.
     fn check(&self, game: usize) -> Result<(Checked, Option<StoreError>), StoreError>;
 
     fn records(&self) -> &[Record];

@@ -30,6 +30,12 @@ pub enum StoreError {
     /// No game has this id.
     #[error("there is no game {0:?}")]
     NoSuchGame(String),
+    /// The game was erased. Its id cannot be used again.
+    #[error("the game {0:?} was erased")]
+    Erased(String),
+    /// What the caller has seen is not this store's history, as after a restore from an older backup.
+    #[error("{0}")]
+    Diverged(String),
     /// Another game has this id.
     #[error("there is already a game {0:?}")]
     IdTaken(String),

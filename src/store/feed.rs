@@ -1,15 +1,16 @@
 //! A game's public events, since a revision or as they come.
 
-use std::collections::HashMap;
 use std::fmt;
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
-use std::task::{Poll, Waker};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::{Store, StoreError, Version, lock};
-use crate::engine::{Events, Game};
-use crate::log::kinds::Audience;
-use crate::log::{Change, Hash, Status};
+use super::cache::Slot;
+use super::watchers::Signal;
+use super::{Store, StoreError, Version};
+use crate::engine::Events;
+use crate::log::cursor::Cursor;
+use crate::log::kinds::{Audience, Effect};
+use crate::log::{Change, Entry, Hash, Status};
 
 /// What one entry did, as everybody may know it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,8 +20,26 @@ pub struct Update {
     pub version: Version,
     /// Its events. An entry that is no move or deal has none.
     pub events: Events,
-    /// The entry, if it is a change of player, a ruling or an abandonment.
+    /// The entry, if it is no move or deal: a change of player, a ruling, an abandonment, the start
+    /// of a clock or a token's replacement.
     pub notice: Option<Change>,
+    /// When it was written, in milliseconds since 1970, if its writer said.
+    pub time: Option<u64>,
+    /// Whether it is a move that the clock made.
+    pub timed_out: bool,
+}
+
+impl Update {
+    /// Of the entry that the cursor has just read.
+    pub(super) fn of(cursor: &Cursor, entry: Entry, events: Events) -> Update {
+        Update {
+            version: Version { revision: cursor.revision, head: cursor.head },
+            events,
+            time: entry.time,
+            timed_out: matches!(entry.change.effect(), Effect::TimeOut(_)),
+            notice: Some(entry.change).filter(|change| change.audience() == Audience::Everybody),
+        }
+    }
 }
 
 /// Follows one game. It gives every entry once, in order, and only when it is durable, whichever
@@ -29,13 +48,10 @@ pub struct Feed {
     store: Store,
     id: String,
     signal: Arc<Signal>,
-    since: u64,
-    /// The fold so far, so that each entry is folded once.
-    game: Game,
-    revision: u64,
-    /// The head at `revision`.
-    head: Option<Hash>,
-    status: Status,
+    /// Keeps the game in memory, where all its readers share it, also after its end.
+    slot: Option<Arc<Slot>>,
+    cursor: Cursor,
+    is_over: bool,
 }
 
 impl Store {
@@ -46,54 +62,53 @@ impl Store {
 
     /// A feed of the updates after a revision, which must not be ahead of the game.
     pub fn follow(&self, id: &str, since: u64) -> Result<Feed, StoreError> {
-        let (game, head, revision) =
-            self.read(id, |log| (log.first_state(), log.head_at(0), log.revision()))?;
-        if since > revision {
-            return Err(StoreError::NoSuchRevision { asked: since, current: revision });
-        }
-        let signal = self.0.watchers.watch(id);
-        Ok(Feed {
-            store: self.clone(),
-            id: id.to_owned(),
-            signal,
-            since,
-            game,
-            revision: 0,
-            head,
-            status: Status::Running,
-        })
+        let slot = self.0.cache.slot(id);
+        let (cursor, current) = self.read(id, |log| (log.cursor_at(since), log.revision()))?;
+        let cursor = cursor.ok_or(StoreError::NoSuchRevision { asked: since, current })?;
+        let (signal, slot) = (self.0.watchers.watch(id), Some(slot.share()));
+        Ok(Feed { store: self.clone(), id: id.to_owned(), signal, slot, cursor, is_over: false })
+    }
+
+    /// Gives [`StoreError::Diverged`] unless the game had this head at this revision. A follower that
+    /// comes back should ask, since a store can be restored from an older backup.
+    pub fn check_head(&self, id: &str, revision: u64, head: Hash) -> Result<(), StoreError> {
+        self.read(id, |log| super::live::check_head(log, revision, head))?
     }
 }
 
 impl Feed {
     /// The updates that are there now.
     pub fn updates(&mut self) -> Result<Vec<Update>, StoreError> {
-        // Cleared first, so that an entry that comes during the read is not slept through.
-        lock(&self.signal.state).changed = false;
-        let (head, entries, status): (_, Vec<_>, _) = self.store.read(&self.id, |log| {
-            (log.head_at(self.revision), log.entries_after(self.revision).collect(), log.status())
+        self.page(usize::MAX)
+    }
+
+    /// The first of the updates that are there now.
+    pub fn page(&mut self, limit: usize) -> Result<Vec<Update>, StoreError> {
+        self.signal.lower();
+        let cursor = &mut self.cursor;
+        let page = self.store.read(&self.id, |log| {
+            let (_, mut rest) =
+                log.split_at(cursor.revision).filter(|(head, _)| *head == cursor.head)?;
+            let (mut updates, mut scratch) = (Vec::new(), Vec::new());
+            while !rest.is_empty() && updates.len() < limit {
+                let (entry, events) =
+                    cursor.read(&mut rest, &mut scratch).expect("a log holds only legal entries");
+                updates.push(Update::of(cursor, entry, events));
+            }
+            Some((updates, rest.is_empty()))
         })?;
         // A database can be put back to an earlier time under us.
-        if head != self.head {
-            let cause = format!("the game {:?} has lost entries that were followed", self.id);
-            return Err(StoreError::Damaged(cause));
+        let (updates, is_all) = page.ok_or_else(|| {
+            StoreError::Damaged(format!(
+                "the game {:?} has lost entries that were followed",
+                self.id
+            ))
+        })?;
+        self.is_over = is_all && self.cursor.status() != Status::Running;
+        self.signal.has_seen(self.cursor.revision);
+        if !is_all {
+            self.signal.raise();
         }
-        self.status = status;
-        let mut updates = Vec::new();
-        for (entry, head) in entries {
-            let events = entry.change.replay(&mut self.game);
-            (self.revision, self.head) = (self.revision + 1, Some(head));
-            if self.revision > self.since {
-                let notice =
-                    Some(entry.change).filter(|change| change.audience() == Audience::Everybody);
-                updates.push(Update {
-                    version: Version { revision: self.revision, head },
-                    events,
-                    notice,
-                });
-            }
-        }
-        lock(&self.signal.state).seen = self.revision;
         Ok(updates)
     }
 
@@ -105,36 +120,27 @@ impl Feed {
             if !updates.is_empty() || self.is_over() || left.is_zero() {
                 return Ok(updates);
             }
-            let waited =
-                self.signal
-                    .condvar
-                    .wait_timeout_while(lock(&self.signal.state), left, |state| !state.changed);
-            drop(waited.unwrap_or_else(PoisonError::into_inner));
+            self.signal.wait(left);
         }
     }
 
     /// Completes when [`Feed::updates`] may have something new. It works with any async runtime.
     pub fn changed(&self) -> impl Future<Output = ()> + Send + use<> {
-        let signal = self.signal.clone();
-        std::future::poll_fn(move |context| {
-            let mut state = lock(&signal.state);
-            if state.changed {
-                return Poll::Ready(());
-            }
-            state.waker = Some(context.waker().clone());
-            Poll::Pending
-        })
+        self.signal.clone().raised()
     }
 
-    /// Whether the game had ended at the last update. Only rulings can come after that.
+    /// Whether the game had ended at the last update. Only rulings and new tokens can come after that.
     pub fn is_over(&self) -> bool {
-        self.status != Status::Running
+        self.is_over
     }
 }
 
 impl Drop for Feed {
     fn drop(&mut self) {
         self.store.0.watchers.unwatch(&self.id, &self.signal);
+        // The cache lets a game go only when one of its own references is the last.
+        let _last = self.store.0.cache.slot(&self.id);
+        self.slot = None;
     }
 }
 
@@ -142,79 +148,7 @@ impl fmt::Debug for Feed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Feed")
             .field("id", &self.id)
-            .field("revision", &self.revision)
+            .field("revision", &self.cursor.revision)
             .finish_non_exhaustive()
-    }
-}
-
-#[derive(Default)]
-struct Signal {
-    state: Mutex<SignalState>,
-    condvar: Condvar,
-}
-
-#[derive(Default)]
-struct SignalState {
-    changed: bool,
-    /// The revision that the feed has read to.
-    #[cfg_attr(not(feature = "postgres"), allow(dead_code, reason = "no other process writes"))]
-    seen: u64,
-    waker: Option<Waker>,
-}
-
-impl Signal {
-    fn raise(&self) {
-        let mut state = lock(&self.state);
-        state.changed = true;
-        state.waker.take().into_iter().for_each(Waker::wake);
-        self.condvar.notify_all();
-    }
-}
-
-/// The feeds of each game that has any.
-#[derive(Default)]
-pub(super) struct Watchers(Mutex<HashMap<String, Vec<Arc<Signal>>>>);
-
-impl Watchers {
-    fn watch(&self, id: &str) -> Arc<Signal> {
-        let signal = Arc::<Signal>::default();
-        // A new feed has yet to look.
-        signal.raise();
-        lock(&self.0).entry(id.to_owned()).or_default().push(signal.clone());
-        signal
-    }
-
-    fn unwatch(&self, id: &str, signal: &Arc<Signal>) {
-        let mut games = lock(&self.0);
-        if let Some(signals) = games.get_mut(id) {
-            signals.retain(|other| !Arc::ptr_eq(other, signal));
-            if signals.is_empty() {
-                games.remove(id);
-            }
-        }
-    }
-
-    pub(super) fn wake(&self, id: &str) {
-        lock(&self.0).get(id).into_iter().flatten().for_each(|signal| signal.raise());
-    }
-
-    /// Wakes the feeds of a game for which the revision that they have read to is out of date.
-    #[cfg(feature = "postgres")]
-    pub(super) fn wake_if(&self, id: &str, is_outdated: impl Fn(u64) -> bool) {
-        for signal in lock(&self.0).get(id).into_iter().flatten() {
-            let seen = lock(&signal.state).seen;
-            if is_outdated(seen) {
-                signal.raise();
-            }
-        }
-    }
-
-    #[cfg(feature = "postgres")]
-    pub(super) fn games(&self) -> Vec<String> {
-        lock(&self.0).keys().cloned().collect()
-    }
-
-    pub(super) fn wake_all(&self) {
-        lock(&self.0).values().flatten().for_each(|signal| signal.raise());
     }
 }

@@ -5,13 +5,13 @@ use std::{fmt, io};
 
 use super::backend::{Backend, Growth, Written};
 use super::cache::Cache;
-use super::feed::Watchers;
 use super::local::Local;
 use super::location::Location;
 #[cfg(feature = "postgres")]
 use super::postgres::Postgres;
+use super::watchers::Watchers;
 use super::{Filter, StoreError, Summary, lock};
-use crate::log::{GameLog, Record};
+use crate::log::{Erasure, GameLog, Record, RecordKind};
 
 /// What became of a game that was added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +25,18 @@ pub enum Added {
     Unchanged,
     /// Another game has its id, so it was not stored.
     IdTaken,
+    /// A game of its id was erased, so it was not stored.
+    Erased,
+}
+
+/// What a store has found out about itself while open.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Condition {
+    /// Whether [`Store::check_in_background`] is still at work.
+    pub is_checking: bool,
+    /// Damage, and writes to a folder's second copy that have failed. They may name files.
+    pub problems: Vec<String>,
 }
 
 /// A store that is open for writing. Clones share it, and the last one to be dropped closes it.
@@ -123,7 +135,13 @@ impl Store {
                     outcome
                 }
                 None => {
-                    let stored = self.0.backend.load(log.id())?;
+                    let stored = match self.0.backend.load(log.id()) {
+                        Err(StoreError::Erased(_)) => {
+                            outcomes.push(Added::Erased);
+                            continue;
+                        }
+                        stored => stored?,
+                    };
                     let outcome = compare(stored.as_ref(), log);
                     if matches!(outcome, Added::New | Added::Extended) {
                         places.insert(log.id(), growths.len());
@@ -134,6 +152,15 @@ impl Store {
                 }
             };
             outcomes.push(outcome);
+        }
+        for Erasure { game, .. } in records.iter().filter_map(Erasure::of) {
+            // A record alone must not hide a game whose bytes stay.
+            match self.0.backend.load(&game) {
+                Ok(None) if !places.contains_key(&*game) => {}
+                Err(StoreError::Erased(_)) => {}
+                Ok(_) => return Err(StoreError::IdTaken(game)),
+                Err(error) => return Err(error),
+            }
         }
         if self.0.backend.write(&growths, records, None)? == Written::Overtaken {
             return Ok(None);
@@ -176,19 +203,45 @@ impl Store {
         cached.as_mut().ok_or_else(|| StoreError::NoSuchGame(id.to_owned()))
     }
 
-    /// One page of games, in the order of their ids. Pass the last id of a page to get the next.
+    /// One page of games, in the filter's order. Pass the last id of a page to get the next.
     pub fn list(
         &self,
         filter: &Filter,
         after: Option<&str>,
         limit: usize,
     ) -> Result<Vec<Summary>, StoreError> {
-        self.0.backend.list(filter, after.unwrap_or_default(), limit)
+        self.0.backend.list(filter, after, limit)
     }
 
-    /// The commitments, seals and genomes, oldest first.
+    /// The commitments, seals, genomes and erasures, oldest first.
     pub fn records(&self) -> Result<Vec<Record>, StoreError> {
-        self.0.backend.records()
+        self.0.backend.records(None)
+    }
+
+    /// The records of one kind, oldest first. The others are not read, and seals can be large.
+    pub fn records_of(&self, kind: RecordKind) -> Result<Vec<Record>, StoreError> {
+        self.0.backend.records(Some(kind))
+    }
+
+    #[cfg(feature = "club")]
+    pub(crate) fn clocks_restarted(&self) -> Result<u64, StoreError> {
+        self.0.backend.clocks_restarted()
+    }
+
+    #[cfg(feature = "club")]
+    pub(crate) fn restart_clocks(&self, time: u64) -> Result<(), StoreError> {
+        self.0.backend.restart_clocks(time)
+    }
+
+    /// Opening a large folder reads only its newest part. This checks the rest on a thread of its
+    /// own, and [`Store::condition`] tells what it finds. A game is always checked when it is read.
+    pub fn check_in_background(&self) {
+        self.0.backend.check_in_background();
+    }
+
+    /// What has been found wrong since the store was opened, though it still takes writes.
+    pub fn condition(&self) -> Condition {
+        self.0.backend.condition()
     }
 
     /// Stores a record that was made from a store of `known` records, such as a seal that names the one

@@ -2,106 +2,49 @@
 
 use super::backend::{Growth, Written};
 use super::handle::until_not_overtaken;
-use super::{Filter, Store, StoreError, lock};
+use super::{Instruction, Outcome, Store, StoreError, Submission, Version, lock, wall_time};
 use crate::deal::Seed;
-use crate::engine::{Action, Illegal, Phase, View};
+use crate::engine::{Illegal, Phase, View};
 use crate::log::kinds::Author;
-use crate::log::{
-    Change, Command, Entry, Fault, GameLog, Hash, Header, Origin, Receipt, Setup, Status,
-};
+use crate::log::{Change, Command, Entry, Fault, GameLog, Hash, Header, Origin, Setup};
 use crate::rules::Seat;
 
-/// A point in a game's log. Whatever it stands for is durable.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Version {
-    /// The number of entries.
-    pub revision: u64,
-    /// The hash after the last of them.
-    pub head: Hash,
-}
-
-impl Version {
-    fn of(log: &GameLog) -> Version {
-        Version { revision: log.revision(), head: log.head() }
-    }
-}
-
-/// A seat's request to act.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Submission {
-    /// The seat that the caller has shown it may act for.
-    pub seat: Seat,
-    /// That seat's own action, or [`Action::Next`].
-    pub action: Action,
-    /// The revision that the action was chosen at.
-    pub expected_revision: u64,
-    /// Names the request, so that it is safe to repeat: 1 to 128 bytes, unique for this seat in this game.
-    pub command_id: Option<String>,
-    /// Who acts for the seat, if not its player.
-    pub actor: Option<String>,
-    /// The caller's time, in milliseconds since 1970.
-    pub time: Option<u64>,
-    /// The receipt of a bot's decision.
-    pub receipt: Option<Receipt>,
-}
-
-impl Submission {
-    /// A request with a command id, and nothing optional.
-    pub fn new(
-        seat: Seat,
-        action: Action,
-        expected_revision: u64,
-        command_id: impl Into<String>,
-    ) -> Submission {
-        Submission {
-            seat,
-            action,
-            expected_revision,
-            command_id: Some(command_id.into()),
-            actor: None,
-            time: None,
-            receipt: None,
-        }
-    }
-
-    /// A request that is never repeated.
-    #[cfg(feature = "club")]
-    pub(crate) fn unnamed(
-        seat: Seat,
-        action: Action,
-        revision: u64,
-        receipt: Option<Receipt>,
-    ) -> Submission {
-        Submission { command_id: None, receipt, ..Submission::new(seat, action, revision, "") }
-    }
-}
-
-/// The answer to a [`Submission`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-#[must_use]
-pub enum Outcome {
-    /// The action is in the log, durably.
-    Applied(Version),
-    /// This command was applied before, and this was the answer then.
-    Duplicate(Version),
-    /// The game has moved on. Nothing was stored.
-    #[non_exhaustive]
-    Conflict {
-        /// The game's revision now.
-        revision: u64,
+/// Who makes a submitted move.
+#[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, reason = "the club and the command make the others")
+)]
+pub(crate) enum Mover {
+    /// Its seat, which is not charged for any time before this one: nobody was serving then.
+    Seat {
+        awake_since: u64,
     },
-    /// The rules refuse the action. Nothing was stored.
-    Illegal(Illegal),
+    /// Its seat, in a game for practice. That may be a simulated one, whose seed the player chose.
+    Practising,
+    Clock,
 }
 
 impl Store {
     /// Starts a live game with a random key. Give it `Deals::Seeded(Seed::random()?)`.
     pub fn create_game(&self, setup: Setup) -> Result<Version, StoreError> {
+        self.create_game_at(setup, wall_time(), None)
+    }
+
+    /// The game and its opening entry are stored together.
+    pub(crate) fn create_game_at(
+        &self,
+        setup: Setup,
+        time: u64,
+        opening: Option<Change>,
+    ) -> Result<Version, StoreError> {
         let key = Seed::random().map_err(StoreError::no_entropy)?;
-        let log = GameLog::new(Header::live(setup, key)).map_err(StoreError::Refused)?;
+        let mut log = GameLog::new(Header::live(setup, key)).map_err(StoreError::Refused)?;
+        log.created = Some(time);
+        if let Some(change) = opening {
+            log.append(&Entry { time: Some(time), ..change.into() })
+                .map_err(StoreError::Refused)?;
+        }
         match self.add(std::slice::from_ref(&log), &[])?[..] {
             [super::Added::New] => Ok(Version::of(&log)),
             _ => Err(StoreError::IdTaken(log.id().to_owned())),
@@ -113,35 +56,47 @@ impl Store {
     /// After [`StoreError::Io`] the action may or may not be stored. Submit it again, and it is
     /// applied once. A folder must be opened anew first.
     pub fn submit(&self, id: &str, submission: &Submission) -> Result<Outcome, StoreError> {
-        self.submit_in(id, submission, &[Origin::Live])
+        self.submit_as(id, submission.clone(), Mover::Seat { awake_since: 0 })
     }
 
-    /// [`Store::submit`], for games of these origins.
-    pub(crate) fn submit_in(
+    pub(crate) fn submit_as(
         &self,
         id: &str,
-        submission: &Submission,
-        origins: &[Origin],
+        submission: Submission,
+        mover: Mover,
     ) -> Result<Outcome, StoreError> {
-        let Submission { seat, action, expected_revision, command_id, actor, time, receipt } =
-            submission.clone();
+        let Submission {
+            seat,
+            action,
+            expected_revision,
+            expected_head,
+            command_id,
+            actor,
+            time,
+            receipt,
+        } = submission;
         // Before any rule is tried, since a refusal would tell of the other seat's hand.
         if action.seat().is_some_and(|named| named != seat) {
             return Err(StoreError::WrongSeat);
         }
         let command = command_id.map(|id| Command { seat: Some(seat), id });
-        let entry = Entry { change: Change::Action(action), actor, time, command, receipt };
+        let change =
+            if mover == Mover::Clock { Change::TimedOut(action) } else { Change::Action(action) };
+        let entry = Entry { change, actor, time, command, receipt };
         self.update(id, |log| {
-            if let Some(version) = first_answer(log, &entry)? {
-                return Ok(Outcome::Duplicate(version));
-            }
-            if log.revision() != expected_revision {
-                return Ok(Outcome::Conflict { revision: log.revision() });
+            if let Some(answer) = settled(log, &entry, Some(expected_revision), expected_head)? {
+                return Ok(answer);
             }
             if seat.index() >= log.players().len() {
                 return Err(StoreError::WrongSeat);
             }
-            require_origin(log, origins)?;
+            if (mover, log.header().origin()) != (Mover::Practising, Origin::Simulated) {
+                require_live(log)?;
+            }
+            let entry = timed(log, &entry);
+            if let Mover::Seat { awake_since } = mover {
+                excuse_outage(log, &entry, awake_since)?;
+            }
             match log.append(&entry) {
                 Ok(_) => Ok(Outcome::Applied(Version::of(log))),
                 Err(Fault::Illegal { illegal, .. }) => Ok(Outcome::Illegal(illegal)),
@@ -153,10 +108,29 @@ impl Store {
         })
     }
 
-    /// Appends what the operator decides: a given deal, a change of player or a ruling. Moves go
-    /// through [`Store::submit`].
+    /// Appends what the operator decides. Moves go through [`Store::submit`].
+    pub fn instruct(&self, id: &str, instruction: &Instruction) -> Result<Outcome, StoreError> {
+        let Instruction { change, expected_revision, expected_head, command_id, time } =
+            instruction.clone();
+        let command = command_id.map(|id| Command { seat: None, id });
+        let entry = Entry { command, time, ..change.into() };
+        self.update(id, |log| {
+            if let Some(answer) = settled(log, &entry, expected_revision, expected_head)? {
+                return Ok(answer);
+            }
+            match entry.change.author() {
+                Author::Seat | Author::Clock => return Err(StoreError::WrongSeat),
+                Author::Dealer => require_live(log)?,
+                Author::Operator => {}
+            }
+            log.append(&timed(log, &entry)).map_err(StoreError::Refused)?;
+            Ok(Outcome::Applied(Version::of(log)))
+        })
+    }
+
+    /// [`Store::instruct`], at whatever revision the game is.
     pub fn append(&self, id: &str, change: Change) -> Result<Version, StoreError> {
-        self.append_entry(id, change.into())
+        self.instruct(id, &change.into()).map(version_of)
     }
 
     /// Like [`Store::append`], but safe to repeat: a command id that the operator has used for this
@@ -167,22 +141,8 @@ impl Store {
         change: Change,
         command_id: &str,
     ) -> Result<Version, StoreError> {
-        let command = Some(Command { seat: None, id: command_id.to_owned() });
-        self.append_entry(id, Entry { command, ..change.into() })
-    }
-
-    fn append_entry(&self, id: &str, entry: Entry) -> Result<Version, StoreError> {
-        self.update(id, |log| {
-            if let Some(version) = first_answer(log, &entry)? {
-                return Ok(version);
-            }
-            match entry.change.author() {
-                Author::Seat => return Err(StoreError::WrongSeat),
-                Author::Dealer => require_origin(log, &[Origin::Live])?,
-                Author::Operator => {}
-            }
-            log.append(&entry).map(|_| Version::of(log)).map_err(StoreError::Refused)
-        })
+        self.instruct(id, &Instruction { command_id: Some(command_id.into()), ..change.into() })
+            .map(version_of)
     }
 
     /// Ends a running game unfinished. Its log stays.
@@ -200,10 +160,7 @@ impl Store {
     /// events and views to nobody but its own seats: other tables are playing the same cards.
     pub fn withholds(&self, id: &str) -> Result<bool, StoreError> {
         let group = self.read(id, |log| log.header().group().map(str::to_owned))?;
-        Ok(group.is_some()
-            && !self
-                .list(&Filter { group, status: Some(Status::Running), player: None }, None, 1)?
-                .is_empty())
+        group.map_or(Ok(false), |group| self.0.backend.is_playing(&group))
     }
 
     /// Stores whatever `change` appends. The game stays locked until then, so nobody sees it sooner.
@@ -239,21 +196,72 @@ impl Store {
     }
 }
 
-/// The version that an entry's command led to, if it was applied before.
-fn first_answer(log: &GameLog, entry: &Entry) -> Result<Option<Version>, StoreError> {
-    let Some(command) = &entry.command else { return Ok(None) };
-    let Some(revision) = log.revision_of(command) else { return Ok(None) };
-    let (first, head) =
-        log.entries_after(revision - 1).next().expect("a command is that of an entry");
-    match first.change == entry.change {
-        true => Ok(Some(Version { revision, head })),
+fn version_of(outcome: Outcome) -> Version {
+    match outcome {
+        Outcome::Applied(version) | Outcome::Duplicate(version) => version,
+        Outcome::Conflict { .. } | Outcome::Illegal(_) => {
+            unreachable!("no revision was expected, and no move made")
+        }
+    }
+}
+
+pub(super) fn check_head(log: &GameLog, revision: u64, head: Hash) -> Result<(), StoreError> {
+    if log.head_at(revision) == Some(head) {
+        return Ok(());
+    }
+    Err(StoreError::Diverged(format!(
+        "the game did not have that head at revision {revision}: its history is another, as after a restore"
+    )))
+}
+
+/// The answer to a request that is not to be tried: one that was applied before, or comes too late.
+fn settled(
+    log: &GameLog,
+    entry: &Entry,
+    revision: Option<u64>,
+    head: Option<Hash>,
+) -> Result<Option<Outcome>, StoreError> {
+    if let Some(head) = head {
+        check_head(log, revision.unwrap_or(log.revision()), head)?;
+    }
+    let Some((command, first)) =
+        entry.command.as_ref().and_then(|command| Some((command, log.revision_of(command)?)))
+    else {
+        let is_late = revision.is_some_and(|expected| expected != log.revision());
+        return Ok(is_late.then(|| Outcome::Conflict { revision: log.revision() }));
+    };
+    let (applied, head) =
+        log.entries_after(first - 1).next().expect("a command is that of an entry");
+    match applied.change == entry.change {
+        true => Ok(Some(Outcome::Duplicate(Version { revision: first, head }))),
         false => Err(StoreError::Refused(Fault::CommandReused(command.id.clone()))),
     }
 }
 
-/// The key of a game that is not live follows from its header, and its seed is no secret.
-fn require_origin(log: &GameLog, origins: &[Origin]) -> Result<(), StoreError> {
-    if origins.contains(&log.header().origin()) {
+/// A clock goes by the entries' times, so there an entry without one gets the system's.
+fn timed(log: &GameLog, entry: &Entry) -> Entry {
+    let needs_time =
+        log.clock().is_some() || matches!(entry.change, Change::Clock(_) | Change::Resume);
+    Entry { time: entry.time.or_else(|| needs_time.then(wall_time)), ..entry.clone() }
+}
+
+/// Starts the wait anew from the end of an outage, if this move would otherwise pay for it from the
+/// bank. It is written with the move and not at the restart, so that a repeated request still finds
+/// the revision that it expects.
+fn excuse_outage(log: &mut GameLog, entry: &Entry, awake_since: u64) -> Result<(), StoreError> {
+    let would_pay = log
+        .timed_wait()
+        .is_some_and(|wait| wait.since < awake_since && wait.charge(entry.time.unwrap_or(0)) > 0);
+    if would_pay && entry.action().is_some_and(|action| log.game().apply(action).is_ok()) {
+        log.append(&Entry { time: Some(awake_since), ..Change::Resume.into() })
+            .map_err(StoreError::Refused)?;
+    }
+    Ok(())
+}
+
+/// The key of any other game follows from its header, and its seed is no secret.
+fn require_live(log: &GameLog) -> Result<(), StoreError> {
+    if log.header().origin() == Origin::Live {
         Ok(())
     } else {
         Err(StoreError::NotLive(log.id().to_owned()))

@@ -26,25 +26,36 @@
 
 mod backend;
 mod cache;
+pub(crate) mod erase;
 mod error;
 mod feed;
 mod handle;
 mod live;
 mod local;
 pub(crate) mod location;
+mod news;
+mod news_feed;
+mod position;
 #[cfg(feature = "postgres")]
 mod postgres;
 mod repair;
+mod requests;
 mod snapshot;
 mod summary;
+mod watchers;
 
+pub use erase::erase;
 pub(crate) use error::ADVICE;
 pub use error::StoreError;
 pub use feed::{Feed, Update};
-pub use handle::{Added, Store};
-pub use live::{Outcome, Submission, Version};
+pub use handle::{Added, Condition, Store};
+pub(crate) use live::Mover;
 pub use location::display_name;
+pub use news::{News, NewsKind};
+pub use news_feed::NewsFeed;
+pub use position::Position;
 pub use repair::{Repaired, repair};
+pub use requests::{Instruction, Outcome, Submission, Version};
 pub use snapshot::Snapshot;
 pub use summary::{Filter, Summary};
 
@@ -53,4 +64,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 /// A panic in one thread must not take the other games down: no lock here guards a half-made change.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The system's time, in milliseconds since 1970.
+pub(crate) fn wall_time() -> u64 {
+    std::time::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_millis() as u64)
 }

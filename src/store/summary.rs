@@ -1,3 +1,5 @@
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 use crate::json::node::composed;
@@ -26,6 +28,14 @@ pub struct Summary {
     pub winner: Option<Seat>,
     /// The duplicate group.
     pub group: Option<String>,
+    /// The seat that a running game waits for. There is none between rounds.
+    pub turn: Option<Seat>,
+    /// When it began, in milliseconds since 1970, if that is known.
+    pub began: Option<u64>,
+    /// When its last move was made, if that is known.
+    pub moved: Option<u64>,
+    /// The names of those who have had a seat, and have none now.
+    pub former_players: Vec<String>,
 }
 
 impl Summary {
@@ -42,7 +52,16 @@ impl Summary {
             scores: table.scores().to_vec(),
             winner: table.winner(),
             group: log.header().group().map(str::to_owned),
+            turn: table.turn().filter(|_| log.status() == Status::Running),
+            began: log.times().0,
+            moved: log.times().1,
+            former_players: log.former_names().cloned().collect(),
         }
+    }
+
+    /// The names that the game is found by, composed.
+    pub(super) fn names(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        self.players.iter().flatten().chain(&self.former_players).map(|name| composed(name))
     }
 }
 
@@ -59,6 +78,10 @@ impl Serialize for Summary {
             "revision": self.revision,
             "players": self.players,
             "group": self.group,
+            "turn": self.turn,
+            "began": self.began,
+            "moved": self.moved,
+            "formerPlayers": self.former_players,
         })
     }
 }
@@ -109,20 +132,30 @@ impl StoredSummary {
             scores: self.quarters.into_iter().map(Points::from_quarters).collect(),
             winner: self.winner.and_then(Seat::new),
             group: self.group,
+            turn: None,
+            began: None,
+            moved: None,
+            former_players: Vec::new(),
         })
     }
 }
 
-/// Which games to list. The default takes all.
+/// Which games to list, and in which order. The default takes all, in the order of their ids' bytes.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Filter {
-    /// Only games where a player of this name sits now.
+    /// Only games where a player of this name sits, or has sat.
     pub player: Option<String>,
     /// Only games that stand so.
     pub status: Option<Status>,
     /// Only games of this duplicate group.
     pub group: Option<String>,
+    /// Only games that began at this time or later, in milliseconds since 1970.
+    pub began_from: Option<u64>,
+    /// Only games that began before this time. A game whose time is not known counts as from 0.
+    pub began_before: Option<u64>,
+    /// Orders the games by when they began and then by id, both falling.
+    pub newest_first: bool,
 }
 
 impl Filter {
@@ -130,8 +163,11 @@ impl Filter {
     pub(crate) fn matches(&self, summary: &Summary) -> bool {
         self.status.is_none_or(|status| status == summary.status)
             && (self.group.is_none() || self.group == summary.group)
-            && self.player.as_deref().is_none_or(|wanted| {
-                summary.players.iter().flatten().any(|name| composed(name) == composed(wanted))
-            })
+            && self.began_from.is_none_or(|from| summary.began.unwrap_or(0) >= from)
+            && self.began_before.is_none_or(|before| summary.began.unwrap_or(0) < before)
+            && self
+                .player
+                .as_deref()
+                .is_none_or(|wanted| summary.names().any(|name| name == composed(wanted)))
     }
 }

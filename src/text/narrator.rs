@@ -90,6 +90,17 @@ impl Narrator {
         let lang = self.lang;
         Some(match change {
             Change::Action(_) | Change::Deal(_) => return None,
+            Change::TimedOut(action) => match action.seat() {
+                Some(seat) => say!(lang, "{} is out of time, so a bot moves", "Tiden er ute for {}, så en bot gjør trekket", self.name(seat)),
+                None => say!(lang, "The clock goes on to the next round", "Klokken går videre til neste runde"),
+            },
+            Change::Clock(clock) => {
+                let [each, bank] = [clock.move_ms, clock.bank_ms].map(|millis| f64::from(millis) / 1000.0);
+                say!(lang, "The clock gives {each} s for a move, and {bank} s in the bank", "Klokken gir {each} s per trekk, og {bank} s i banken")
+            }
+            Change::Resume => say!(lang, "The clock starts again", "Klokken starter igjen"),
+            Change::Revoke { seat: Some(seat) } => say!(lang, "{} gets a new token", "{} får ny tilgangskode", self.name(*seat)),
+            Change::Revoke { seat: None } => say!(lang, "The spectators get a new token", "Tilskuerne får ny tilgangskode"),
             Change::Player { seat, player } => {
                 let new = printable(&player.label(*seat, lang)).into_owned();
                 let old = std::mem::replace(&mut self.names[seat.index()], new.clone());

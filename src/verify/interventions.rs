@@ -108,7 +108,12 @@ impl InterventionKind {
     /// Also keeps `players` up to date.
     fn of(change: &Change, players: &mut [Player], lang: Lang) -> Option<InterventionKind> {
         Some(match change.effect() {
-            Effect::Move(_) | Effect::Deal(_) => return None,
+            Effect::Move(_)
+            | Effect::TimeOut(_)
+            | Effect::Deal(_)
+            | Effect::SetClock(_)
+            | Effect::Resume
+            | Effect::Revoke(_) => return None,
             Effect::Seat(seat, successor) => {
                 let player = std::mem::replace(&mut players[seat.index()], successor.clone());
                 let (player, successor) = (player.label(seat, lang), successor.label(seat, lang));
@@ -125,12 +130,10 @@ impl InterventionKind {
                 }
             }
             // An effect holds only what the fold needs, and that is not the reason.
-            Effect::End(_) => match change {
-                Change::Abandon { reason } => InterventionKind::Abandon { reason: reason.clone() },
-                Change::Action(_) | Change::Deal(_) | Change::Player { .. } | Change::Ruling(_) => {
-                    return None;
-                }
-            },
+            Effect::End(_) => {
+                let Change::Abandon { reason } = change else { return None };
+                InterventionKind::Abandon { reason: reason.clone() }
+            }
         })
     }
 }

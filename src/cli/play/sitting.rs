@@ -13,8 +13,8 @@ use crate::bots::{Agent, Bot, Decision};
 use crate::cli::output::{Out, WARN};
 use crate::cli::telling;
 use crate::lang::say;
-use crate::log::{GameLog, Origin, Waiting};
-use crate::store::{Outcome, Store, Submission};
+use crate::log::{GameLog, RecordKind, Waiting};
+use crate::store::{Mover, Outcome, Store, Submission};
 use crate::text::{Narrator, Pace, Sight, signs};
 use crate::{Action, Lang, Seat, View};
 
@@ -37,7 +37,7 @@ impl<'a> Sitting<'a> {
     pub fn new(store: &'a Store, log: GameLog, lang: Lang) -> anyhow::Result<Sitting<'a>> {
         let person = saved::persons_seat(&log)
             .with_context(|| format!("{:?} is not a game of one person against bots", log.id()))?;
-        let (records, mut agents) = (store.records()?, Vec::new());
+        let (records, mut agents) = (store.records_of(RecordKind::Genome)?, Vec::new());
         for (seat, player) in log.game().table().rules().seats().zip(log.players()) {
             let Some(pin) = &player.bot else { continue };
             let agent = Agent::new(Bot::from_pin(pin, &records)?, log.bot_key(seat));
@@ -69,11 +69,7 @@ impl<'a> Sitting<'a> {
             // Stored before it is shown, so that no crash takes back what was seen. A game from
             // `--seed` is a simulated one.
             let submission = Submission::unnamed(seat, action, self.log.revision(), receipt);
-            let outcome = self.store.submit_in(
-                self.log.id(),
-                &submission,
-                &[Origin::Live, Origin::Simulated],
-            )?;
+            let outcome = self.store.submit_as(self.log.id(), submission, Mover::Practising)?;
             ensure!(
                 matches!(outcome, Outcome::Applied(_)),
                 "the game is being played somewhere else too"

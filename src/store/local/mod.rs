@@ -20,3 +20,16 @@ pub(super) use archive::LocalArchive;
 pub(super) use folder::is_store;
 pub(super) use repair::repair;
 pub(super) use writer::Local;
+
+pub(super) fn follow(
+    _: &std::path::Path,
+) -> Result<Box<dyn super::backend::Growing>, super::StoreError> {
+    todo!()
+}
+pub(super) fn erase(
+    _: &std::path::Path,
+    _: &str,
+    _: &dyn Fn(&crate::log::GameLog) -> Result<crate::log::Erasure, super::StoreError>,
+) -> Result<crate::log::Erasure, super::StoreError> {
+    todo!()
+}

@@ -13,9 +13,9 @@ use super::index::Reader;
 use super::journal::{Disk, Journal, Part};
 use super::recovery::{Recovered, load, recover};
 use crate::engine::Phase;
-use crate::log::items::{after_items, put_prefixed};
+use crate::log::items::put_prefixed;
 use crate::log::{GameLog, Record, Status};
-use crate::store::backend::{Backend, Growth, Written};
+use crate::store::backend::{Backend, Growing, Growth, Place, Run, Written};
 use crate::store::summary::StoredSummary;
 use crate::store::{Filter, StoreError, Summary, lock};
 
@@ -129,7 +129,7 @@ impl Open {
     }
 }
 
-fn game_part<'a>(growth: &Growth<'a>, known: Option<&Ahead>) -> Part<'a> {
+fn game_part<'a>(growth: &'a Growth<'a>, known: Option<&Ahead>) -> Part<'a> {
     let (log, first) = (growth.log, growth.stored_items());
     let (game, previous) = known.map_or((0, 0), |known| (known.row.number, known.row.offset));
     let head = PartHead {
@@ -144,25 +144,10 @@ fn game_part<'a>(growth: &Growth<'a>, known: Option<&Ahead>) -> Part<'a> {
     if first == 0 {
         put_prefixed(&mut prefix, log.id().as_bytes());
     }
-    Part { head, prefix, bytes: after_items(log.body(), first) }
+    Part { head, prefix, bytes: growth.new_items() }
 }
 
 impl Backend for Local {
-    fn load(&self, id: &str) -> Result<Option<GameLog>, StoreError> {
-        self.with(|open| {
-            let Some(Ahead { row, items_in_sled }) = self.find(open, id)? else { return Ok(None) };
-            let is_level = items_in_sled == row.summary.revision + 1;
-            if let Some(Ok(log)) = is_level.then(|| open.copy.game(id, &row)) {
-                return Ok(Some(log));
-            }
-            let log = load(&open.reader, id, row.offset)?;
-            if is_level {
-                open.follow(&log, Ahead { row, items_in_sled: 0 });
-            }
-            Ok(Some(log))
-        })
-    }
-
     fn write(
         &self,
         games: &[Growth<'_>],
@@ -231,7 +216,13 @@ impl Backend for Local {
         })
     }
 
-    fn list(&self, filter: &Filter, after: &str, limit: usize) -> Result<Vec<Summary>, StoreError> {
+    fn list(
+        &self,
+        filter: &Filter,
+        after: Option<&str>,
+        limit: usize,
+    ) -> Result<Vec<Summary>, StoreError> {
+        let after = after.unwrap_or_default();
         self.with(|open| {
             let wanted = |id: &str, row: &IndexRow| {
                 row.summary.clone().with_id(id.to_owned()).filter(|summary| filter.matches(summary))
@@ -255,10 +246,6 @@ impl Backend for Local {
             page.truncate(limit);
             Ok(page)
         })
-    }
-
-    fn records(&self) -> Result<Vec<Record>, StoreError> {
-        self.with(|open| Ok(lock(&open.records).clone()))
     }
 
     fn notices(&self) -> &[String] {
@@ -290,5 +277,41 @@ impl Backend for Local {
         open.copy
             .set_level(&self.folder, Level { offset: end.offset, closed: true })
             .map_err(self.sled_failed())
+    }
+}
+
+impl Growing for Local {
+    fn load(&self, id: &str) -> Result<Option<GameLog>, StoreError> {
+        self.with(|open| {
+            let Some(Ahead { row, items_in_sled }) = self.find(open, id)? else { return Ok(None) };
+            let is_level = items_in_sled == row.summary.revision + 1;
+            if let Some(Ok(log)) = is_level.then(|| open.copy.game(id, &row)) {
+                return Ok(Some(log));
+            }
+            let log = load(&open.reader, id, row.offset)?;
+            if is_level {
+                open.follow(&log, Ahead { row, items_in_sled: 0 });
+            }
+            Ok(Some(log))
+        })
+    }
+
+    fn records(&self, _kind: Option<crate::log::RecordKind>) -> Result<Vec<Record>, StoreError> {
+        self.with(|open| Ok(lock(&open.records).clone()))
+    }
+
+    fn is_playing(&self, group: &str) -> Result<bool, StoreError> {
+        let filter = Filter {
+            group: Some(group.into()),
+            status: Some(crate::log::Status::Running),
+            ..Filter::default()
+        };
+        Ok(!self.list(&filter, None, 1)?.is_empty())
+    }
+    fn runs(&self, _: Option<Place>, _: usize) -> Result<Vec<Run>, StoreError> {
+        todo!()
+    }
+    fn order_id(&self) -> u64 {
+        0
     }
 }

@@ -23,3 +23,16 @@ mod writer;
 pub(super) use archive::{PostgresArchive, repair};
 pub(super) use target::Target;
 pub(super) use writer::Postgres;
+
+pub(super) fn follow(
+    _: &std::sync::Arc<Target>,
+) -> Result<Box<dyn super::backend::Growing>, super::StoreError> {
+    todo!()
+}
+pub(super) fn erase(
+    _: &std::sync::Arc<Target>,
+    _: &str,
+    _: &dyn Fn(&crate::log::GameLog) -> Result<crate::log::Erasure, super::StoreError>,
+) -> Result<crate::log::Erasure, super::StoreError> {
+    todo!()
+}

@@ -16,8 +16,8 @@ use tokio::sync::Notify;
 use super::connection::{Connection, column};
 use super::failure::Failure;
 use super::target::Target;
-use crate::store::feed::Watchers;
 use crate::store::lock;
+use crate::store::watchers::Watchers;
 
 const POLL_EVERY: Duration = Duration::from_secs(1);
 /// For a connection that cannot listen, while a game is followed.

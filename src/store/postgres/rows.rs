@@ -36,7 +36,7 @@ struct Details {
 
 impl GameRow {
     pub(super) fn of(log: &GameLog) -> GameRow {
-        let Summary { id, status, revision, actions, head, players, scores, winner, group } =
+        let Summary { id, status, revision, actions, head, players, scores, winner, group, .. } =
             Summary::of(log);
         let quarter_points = scores.iter().map(|score| score.quarters()).collect();
         GameRow {
@@ -76,7 +76,21 @@ impl GameRow {
         let Details { actions, players, quarter_points, winner } = details;
         let scores = quarter_points.into_iter().map(Points::from_quarters).collect();
         let winner = winner.and_then(Seat::new);
-        Ok(Summary { id, status, revision, actions, head, players, scores, winner, group })
+        Ok(Summary {
+            id,
+            status,
+            revision,
+            actions,
+            head,
+            players,
+            scores,
+            winner,
+            group,
+            turn: None,
+            began: None,
+            moved: None,
+            former_players: Vec::new(),
+        })
     }
 }
 

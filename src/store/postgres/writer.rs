@@ -12,8 +12,8 @@ use super::target::Target;
 use super::{batch, listing, schema};
 use crate::deal::Seed;
 use crate::log::{GameLog, Record};
-use crate::store::backend::{Backend, Growth, Written};
-use crate::store::feed::Watchers;
+use crate::store::backend::{Backend, Growing, Growth, Place, Run, Written};
+use crate::store::watchers::Watchers;
 use crate::store::{Filter, StoreError, Summary};
 
 pub(in crate::store) struct Postgres {
@@ -64,11 +64,6 @@ impl Backend for Postgres {
         true
     }
 
-    fn load(&self, id: &str) -> Result<Option<GameLog>, StoreError> {
-        let stored = self.with(|connection| StoredGame::fetch(connection, id, None))?;
-        stored.map(StoredGame::into_log).transpose().map_err(|failure| failure.at(&self.name))
-    }
-
     fn refresh(&self, known: GameLog) -> Result<Option<GameLog>, StoreError> {
         let id = known.id().to_owned();
         let news =
@@ -102,13 +97,14 @@ impl Backend for Postgres {
         Ok(written)
     }
 
-    fn list(&self, filter: &Filter, after: &str, limit: usize) -> Result<Vec<Summary>, StoreError> {
+    fn list(
+        &self,
+        filter: &Filter,
+        after: Option<&str>,
+        limit: usize,
+    ) -> Result<Vec<Summary>, StoreError> {
+        let after = after.unwrap_or_default();
         self.with(|connection| listing::list(connection, filter, after, limit))
-    }
-
-    fn records(&self) -> Result<Vec<Record>, StoreError> {
-        let (records, damage) = self.with(rows::records)?;
-        damage.into_iter().next().map_or(Ok(records), |cause| Err(StoreError::Damaged(cause)))
     }
 
     fn operator_token(&self) -> Result<Option<String>, StoreError> {
@@ -134,5 +130,32 @@ impl Backend for Postgres {
         self.pool.close();
         self.news.close();
         Ok(())
+    }
+}
+
+impl Growing for Postgres {
+    fn load(&self, id: &str) -> Result<Option<GameLog>, StoreError> {
+        let stored = self.with(|connection| StoredGame::fetch(connection, id, None))?;
+        stored.map(StoredGame::into_log).transpose().map_err(|failure| failure.at(&self.name))
+    }
+
+    fn records(&self, _kind: Option<crate::log::RecordKind>) -> Result<Vec<Record>, StoreError> {
+        let (records, damage) = self.with(rows::records)?;
+        damage.into_iter().next().map_or(Ok(records), |cause| Err(StoreError::Damaged(cause)))
+    }
+
+    fn is_playing(&self, group: &str) -> Result<bool, StoreError> {
+        let filter = Filter {
+            group: Some(group.into()),
+            status: Some(crate::log::Status::Running),
+            ..Filter::default()
+        };
+        Ok(!self.list(&filter, None, 1)?.is_empty())
+    }
+    fn runs(&self, _: Option<Place>, _: usize) -> Result<Vec<Run>, StoreError> {
+        todo!()
+    }
+    fn order_id(&self) -> u64 {
+        0
     }
 }
