@@ -6,10 +6,9 @@ mod client;
 mod support;
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Write};
+use std::io::Write;
 use std::net::SocketAddr;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
 use std::sync::Barrier;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -17,25 +16,16 @@ use std::time::{Duration, Instant};
 use amerikaner_replay::bots::simulate;
 use amerikaner_replay::{Action, Rules, Seed};
 use client::Connection;
-use serde_json::{Value, json};
-use support::{BINARY, median, quantile, seconds, text};
+use serde_json::json;
+use support::server::{Server, TOKEN};
+use support::{median, quantile, seconds};
 
-const TOKEN: &str = "the-operator-of-this-benchmark";
 const DURATION: Duration = Duration::from_secs(2);
-
-/// Killed on drop, so that a failed run leaves no server behind.
-struct Server(Child);
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
 
 fn main() {
     let scratch = tempfile::tempdir().unwrap();
-    let (_server, address) = start(&scratch.path().join("store"));
+    let server = Server::start(&scratch.path().join("store"));
+    let address = server.address;
     let seed = Seed::for_simulation(1);
     let log = simulate("script", Rules::STANDARD, seed, &["greedy".parse().unwrap()]).unwrap();
     let script: Vec<Action> = log.entries().filter_map(|(entry, _)| entry.action()).collect();
@@ -56,16 +46,6 @@ fn main() {
             quantile(&waits, 0.99) * 1e3
         );
     }
-}
-
-fn start(store: &Path) -> (Server, SocketAddr) {
-    let mut command = Command::new(BINARY);
-    command.args(["serve", "--json", "--listen", "127.0.0.1:0", "--store", text(store)]);
-    let mut server =
-        Server(command.env("AMERIKANER_TOKEN", TOKEN).stdout(Stdio::piped()).spawn().unwrap());
-    let line = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-    let said: Value = serde_json::from_str(&line).unwrap();
-    (server, said["address"].as_str().unwrap().parse().unwrap())
 }
 
 fn syncs_a_second(path: &Path) -> f64 {

@@ -19,7 +19,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut setup = Setup::new("friday", Rules::TRADITIONAL, Deals::Seeded(Seed::random()?));
     setup.players = ["Åse", "Per", "Kari"].map(Player::named).into();
     setup.players.push(club.enlist(&"pimc:fast".parse()?)?);
-    store.create_game(setup)?;
+    club.create_game(setup, None)?;
 
     // Events are public, so one feed can serve every client of the game.
     let mut feed = store.follow("friday", 0)?;
@@ -51,7 +51,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         };
         let submission =
             Submission::new(seat, action, log.revision(), format!("move-{}", log.revision()));
-        match store.submit("friday", &submission)? {
+        match club.submit("friday", &submission)? {
             Outcome::Applied(_) | Outcome::Duplicate(_) => {}
             refused => return Err(format!("{refused:?}").into()),
         }

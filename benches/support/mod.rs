@@ -2,6 +2,7 @@
 #![allow(dead_code, reason = "each benchmark uses a part")]
 
 pub mod appends;
+pub mod server;
 
 use std::path::Path;
 use std::process::{Command, Stdio};

@@ -33,6 +33,8 @@ pub(crate) mod sampler;
 mod settings;
 mod simulate;
 mod study;
+#[cfg(feature = "server")]
+pub(crate) mod thought;
 mod turn;
 
 pub use agent::Agent;

@@ -3,7 +3,7 @@ use std::fmt;
 use super::{Bot, BotError, Decision};
 use crate::deal::Seed;
 use crate::engine::{Action, View};
-use crate::log::{BotPin, GameLog, Record, Waiting};
+use crate::log::{BotPin, GameLog, Hash, Record, Waiting};
 use crate::rules::Seat;
 
 /// A move that is due from a game's bots, with all that it takes to make it as an audit will
@@ -27,6 +27,11 @@ use crate::rules::Seat;
 pub struct Turn {
     pub(crate) seat: Seat,
     pub(crate) revision: u64,
+    #[cfg_attr(
+        not(feature = "club"),
+        allow(dead_code, reason = "only a store can change under a turn")
+    )]
+    pub(crate) head: Hash,
     /// None between rounds, when there is nothing to think about.
     pub(crate) pin: Option<BotPin>,
     pub(crate) view: View,
@@ -44,8 +49,19 @@ impl Turn {
             | Waiting::Deal
             | Waiting::Nothing => return None,
         };
-        let (revision, view, key) = (log.revision(), log.game().view(seat), log.bot_key(seat));
-        Some(Turn { seat, revision, pin, view, key })
+        Some(Turn::at(log, seat, pin))
+    }
+
+    /// The turn of a seat, for whichever bot is to take it.
+    pub(crate) fn at(log: &GameLog, seat: Seat, pin: Option<BotPin>) -> Turn {
+        Turn {
+            seat,
+            revision: log.revision(),
+            head: log.head(),
+            pin,
+            view: log.game().view(seat),
+            key: log.bot_key(seat),
+        }
     }
 
     /// The move of the pinned bot, with its receipt. `records` are those of the game's store or file.

@@ -6,6 +6,8 @@ mod backup;
 mod bot;
 mod completions;
 mod export;
+mod feed;
+mod game;
 mod import;
 mod inputs;
 mod junit;
@@ -15,6 +17,7 @@ mod output;
 mod passwords;
 mod play;
 mod proof_args;
+mod remote;
 mod repair;
 mod replay;
 mod report;
@@ -78,6 +81,13 @@ enum Command {
     Solve(solve::Args),
     Play(play::Args),
     Serve(serve::Args),
+    Feed(feed::Args),
+    /// Change a stored game: a seat, a token or its end
+    #[command(
+        subcommand,
+        after_help = "Example:\n  amerikaner-replay game seat club --game final --seat 2 --bot master"
+    )]
+    Game(game::Command),
     /// Measure, explain and train bots
     #[command(
         subcommand,
@@ -125,6 +135,8 @@ fn run(command: Command, common: &Common, out: &mut Out) -> anyhow::Result<Exit>
         Command::Solve(args) => solve::run(args, common, out),
         Command::Play(args) => play::run(args, common, out),
         Command::Serve(args) => serve::run(args, common, out),
+        Command::Feed(args) => feed::run(args, common, out),
+        Command::Game(command) => game::run(command, common, out),
         Command::Simulate(args) => simulate::run(args, common, out),
         Command::Completions(args) => completions::run(args, common, out),
         Command::Man(args) => man::run(args, common, out),

@@ -1,8 +1,8 @@
 use std::env::{self, VarError};
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read, Write};
 use std::net::{SocketAddr, TcpListener};
-use std::num::NonZeroU16;
+use std::num::{NonZeroU16, NonZeroU32};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -11,7 +11,9 @@ use serde_json::json;
 
 use crate::Seed;
 use crate::cli::output::{self, Exit, Out};
+use crate::cli::remote::CallingCard;
 use crate::cli::{Common, args, inputs, tournament};
+use crate::printable::printable;
 use crate::server::{Config, ServerError, serve};
 use crate::store::Store;
 use crate::tournament::SigningKey;
@@ -51,6 +53,18 @@ pub struct Args {
         value_parser = clap::value_parser!(u64).range(1..=86_400)
     )]
     client_timeout: u64,
+    /// Let pages of this origin call the server, such as https://cards.example. Repeat it for each
+    #[arg(long, value_name = "ORIGIN")]
+    cors_origin: Vec<String>,
+    /// Answer a token that makes more than this many requests a second with 429
+    #[arg(long, value_name = "N")]
+    rate_limit: Option<NonZeroU32>,
+    /// Let no bot with a time budget think longer than this about a move
+    #[arg(long, value_name = "MS", value_parser = args::count)]
+    max_bot_ms: Option<u32>,
+    /// Write a line of JSON for each request to standard error
+    #[arg(long)]
+    log_requests: bool,
 }
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
@@ -65,6 +79,11 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     config.named_bots = named_bots;
     config.max_connections = args.max_connections;
     config.client_timeout = Duration::from_secs(args.client_timeout);
+    (config.cors_origins, config.rate_limit) = (args.cors_origin, args.rate_limit);
+    config.max_bot_time =
+        args.max_bot_ms.map_or(Duration::MAX, |millis| Duration::from_millis(millis.into()));
+    config.request_log =
+        args.log_requests.then_some(|line| _ = writeln!(io::stderr(), "{}", printable(line)));
     config.report = |line| output::complain(line);
 
     let listener = TcpListener::bind(args.listen)
@@ -73,6 +92,10 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     if !address.ip().is_loopback() {
         output::note("tokens and cards travel unencrypted: put a proxy with TLS in front");
     }
+    // Other processes can write to a database by themselves.
+    let _card = (!store.is_shared())
+        .then(|| CallingCard::leave(&args.store, address, &mut config))
+        .transpose()?;
     serve(store, listener, config, || {
         let said = match common.json {
             true => out.json(&json!({ "address": address })),

@@ -1,4 +1,4 @@
-//! Every use case that writes to a store, with its checks: a bot's turn, an import, a tournament's
+//! Every use case that writes to a store, with its checks: a move, a clock, a bot's turn, an import, a tournament's
 //! start and its seal. The command and the server are thin doors to this module.
 //!
 //! ```
@@ -11,7 +11,7 @@
 //! let club = Club::new(Store::create(folder.path())?);
 //! let mut setup = Setup::new("friday", Rules::STANDARD, Deals::Seeded(Seed::random()?));
 //! setup.players[1] = club.enlist(&"pimc:fast".parse()?)?;
-//! club.store().create_game(setup)?;
+//! club.create_game(setup, None)?;
 //!
 //! while club.play_bot("friday")?.is_some() {}
 //! assert!(matches!(club.store().log("friday")?.waiting_for(), Waiting::Person(_)));
@@ -24,10 +24,11 @@ mod error;
 pub(crate) mod import;
 pub(crate) mod input;
 pub(crate) mod inputs;
+mod live;
 mod results;
 mod seal;
 mod start;
-mod turns;
+pub(crate) mod turns;
 
 pub use error::ClubError;
 pub use import::{Import, Imported};
@@ -38,11 +39,12 @@ pub use start::Start;
 
 use std::collections::HashMap;
 use std::fmt;
+use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex};
 
 use crate::bots::Bot;
 use crate::log::BotPin;
-use crate::store::Store;
+use crate::store::{Store, wall_time};
 
 /// A store, and what may be done to it. Clones share both.
 #[derive(Clone)]
@@ -50,17 +52,31 @@ pub struct Club {
     store: Store,
     /// Kept, since finding a bot can mean reading a genome.
     bots: Arc<Mutex<HashMap<BotPin, Bot>>>,
+    now: Arc<dyn Fn() -> u64 + Send + Sync>,
+    /// The end of the last outage that this process knows of.
+    awake_since: Arc<AtomicU64>,
 }
 
 impl Club {
-    /// The club of this store.
+    /// The club of this store, on the system's time.
     pub fn new(store: Store) -> Club {
-        Club { store, bots: Arc::default() }
+        Club::with_time(store, wall_time)
     }
 
-    /// The store, for people's moves, views and feeds.
+    /// A club that gets its time, in milliseconds since 1970, from `now`.
+    pub fn with_time(store: Store, now: impl Fn() -> u64 + Send + Sync + 'static) -> Club {
+        // A folder has one writer, so nobody was serving it until now.
+        let awake_since = Arc::new(AtomicU64::new(if store.is_shared() { 0 } else { now() }));
+        Club { store, bots: Arc::default(), now: Arc::new(now), awake_since }
+    }
+
+    /// The store, for views, feeds and listings.
     pub fn store(&self) -> &Store {
         &self.store
+    }
+
+    pub(crate) fn now(&self) -> u64 {
+        (self.now)()
     }
 }
 

@@ -1,4 +1,4 @@
-//! The bots' moves in stored games.
+//! The moves that no person makes: the bots' and the clock's.
 
 use std::sync::PoisonError;
 
@@ -7,25 +7,53 @@ use rayon::prelude::*;
 use super::{Club, ClubError};
 use crate::bots::{Bot, Decision, Turn};
 use crate::log::{BotPin, GameLog, Origin, Player, RecordKind, Status};
-use crate::store::{Filter, Outcome, Submission, Version};
+use crate::store::{Filter, Mover, Outcome, Submission, Version};
 
 const CACHED_BOTS: usize = 64;
+
+/// A move that is due now.
+pub(crate) struct Duty {
+    pub(crate) turn: Turn,
+    /// Whether it is the clock's, made for people whose time has run out.
+    pub(crate) is_time_out: bool,
+}
+
+/// What a live game needs of its club.
+pub(crate) enum Due {
+    Now(Box<Duty>),
+    /// At this time, unless somebody moves first.
+    #[cfg_attr(not(feature = "server"), allow(dead_code, reason = "only the server keeps timers"))]
+    At(u64),
+    Nothing,
+}
 
 impl Club {
     /// The player to put in a seat that this bot is to play live. A bot that samples worlds gets a
     /// time budget, and a genome is stored, since an audit needs it.
     pub fn enlist(&self, bot: &Bot) -> Result<Player, ClubError> {
-        if let Some(genome) = bot.genome() {
-            self.store.add(&[], std::slice::from_ref(genome))?;
-        }
+        self.keep_genome(bot)?;
         Ok(Player::bot(bot.clone().live().pin()))
     }
 
-    /// Makes the move that a live game waits for from its bots, with the pin, the key and the receipt
-    /// that an audit will ask for. It gives none if no such move is due, or if the game moved on meanwhile.
+    pub(super) fn keep_genome(&self, bot: &Bot) -> Result<(), ClubError> {
+        bot.genome().map(|genome| self.store.add(&[], std::slice::from_ref(genome))).transpose()?;
+        Ok(())
+    }
+
+    /// Makes the move that a live game waits for from its bots, or from its clock once the
+    /// [deadline](Club::deadline) has passed, with the pin, the key and the receipt that an audit will
+    /// ask for. It gives none if no such move is due, or if the game moved on meanwhile.
     pub fn play_bot(&self, id: &str) -> Result<Option<Version>, ClubError> {
-        let Some(turn) = self.turn(id)? else { return Ok(None) };
-        self.commit(id, &turn, turn.decide_with(|pin| self.bot(pin))?)
+        self.do_duty(id, || Some(self.now()))
+    }
+
+    fn do_duty(
+        &self,
+        id: &str,
+        time: impl Fn() -> Option<u64>,
+    ) -> Result<Option<Version>, ClubError> {
+        let Due::Now(duty) = self.due(id)? else { return Ok(None) };
+        self.commit(id, &duty, duty.turn.decide_with(|pin| self.bot(pin))?, time())
     }
 
     /// Plays out the running games of tournaments in which every seat is a bot's. `progress` is told
@@ -43,7 +71,8 @@ impl Club {
         };
         let played = running.par_iter().with_max_len(1).map(|game| {
             if self.store.read(&game.id, is_for_bots)? {
-                while self.play_bot(&game.id)?.is_some() {}
+                // Without times, so that anyone who plays the games again gets the same heads.
+                while self.do_duty(&game.id, || None)?.is_some() {}
             }
             progress(running.len());
             // In a database, a server may have taken the game over.
@@ -53,22 +82,41 @@ impl Club {
         Ok((played, running.len() - played))
     }
 
-    pub(crate) fn turn(&self, id: &str) -> Result<Option<Turn>, ClubError> {
-        let due = |log: &GameLog| Turn::of(log).filter(|_| log.header().origin() == Origin::Live);
-        Ok(self.store.read(id, due)?)
+    pub(crate) fn due(&self, id: &str) -> Result<Due, ClubError> {
+        let found = self.store.read(id, |log| {
+            let stand_in = || {
+                let (wait, clock) = log.timed_wait().zip(log.clock())?;
+                let pin = wait.seat.map(|_| clock.stand_in.clone());
+                Some((Turn::at(log, wait.seat.unwrap_or_default(), pin), Some(wait)))
+            };
+            Turn::of(log)
+                .map(|turn| (turn, None))
+                .or_else(stand_in)
+                .filter(|_| log.header().origin() == Origin::Live)
+        })?;
+        let Some((turn, wait)) = found else { return Ok(Due::Nothing) };
+        Ok(match wait.map(|wait| self.deadline_of(wait)).transpose()? {
+            Some(deadline) if self.now() < deadline => Due::At(deadline),
+            _ => Due::Now(Box::new(Duty { turn, is_time_out: wait.is_some() })),
+        })
     }
 
-    /// The expected revision keeps a bot from moving twice, so it needs no command id.
+    /// The expected head keeps a bot from moving twice, so it needs no command id.
     pub(crate) fn commit(
         &self,
         id: &str,
-        turn: &Turn,
+        duty: &Duty,
         decision: Decision,
+        time: Option<u64>,
     ) -> Result<Option<Version>, ClubError> {
-        match self.store.submit(
-            id,
-            &Submission::unnamed(turn.seat, decision.action, turn.revision, decision.receipt),
-        )? {
+        let Turn { seat, revision, head, .. } = duty.turn;
+        let mover = if duty.is_time_out { Mover::Clock } else { Mover::Seat { awake_since: 0 } };
+        let submission = Submission {
+            time,
+            expected_head: Some(head),
+            ..Submission::unnamed(seat, decision.action, revision, decision.receipt)
+        };
+        match self.store.submit_as(id, submission, mover)? {
             Outcome::Applied(version) | Outcome::Duplicate(version) => Ok(Some(version)),
             Outcome::Conflict { .. } => Ok(None),
             Outcome::Illegal(illegal) => {

@@ -31,9 +31,25 @@ impl<W: Write> JsonLogWriter<W> {
 
     /// Adds a game.
     pub fn game(&mut self, log: &GameLog) -> io::Result<()> {
+        self.header(log)?;
+        self.entries(log, 0, log.revision())
+    }
+
+    /// Begins a game, all of whose present entries must follow.
+    pub(crate) fn header(&mut self, log: &GameLog) -> io::Result<()> {
         self.tally.add(GAME, Hash::of(log.body()));
-        self.line(&Line::Header(log))?;
-        log.entries().try_for_each(|(entry, hash)| self.line(&Line::Entry(&entry, hash)))
+        self.line(&Line::Header(log))
+    }
+
+    /// Goes on with the entries after one revision, up to another.
+    pub(crate) fn entries(&mut self, log: &GameLog, after: u64, until: u64) -> io::Result<()> {
+        let mut entries = log.entries_after(after).take((until - after) as usize);
+        entries.try_for_each(|(entry, hash)| self.line(&Line::Entry(&entry, hash)))
+    }
+
+    #[cfg(feature = "server")]
+    pub(crate) fn get_mut(&mut self) -> &mut W {
+        &mut self.out
     }
 
     /// Adds a record. It must come before the games that need it.

@@ -335,6 +335,18 @@ impl GameLog {
         self.players.get(seat.index()).unwrap_or(&Player::default()).label(seat, lang)
     }
 
+    /// The seat of the one player who is called so.
+    #[cfg(feature = "server")]
+    pub(crate) fn seat_named(&self, name: &str, lang: Lang) -> Result<Seat, Fault> {
+        let (seats, name) = (|| self.header.setup.rules.seats(), crate::json::node::composed(name));
+        let mut named = seats()
+            .filter(|&seat| crate::json::node::composed(&self.player_name(seat, lang)) == name);
+        named.next().filter(|_| named.next().is_none()).ok_or_else(|| {
+            let names: Vec<_> = seats().map(|seat| format!("{:?}", self.player_name(seat, lang))).collect();
+            Fault::Malformed(format!("not exactly one player is called {name:?}, so name a seat; from seat 0 they are {}", names.join(", ")))
+        })
+    }
+
     /// The secret key of the bot in a seat, from which each of its decisions gets its own. It tells
     /// nothing of the game's key.
     pub fn bot_key(&self, seat: Seat) -> Seed {

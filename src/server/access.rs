@@ -10,6 +10,7 @@ use crate::store::StoreError;
 pub(super) enum Caller {
     Operator,
     Seat(Seat),
+    Spectator,
 }
 
 /// A caller who has been let in to a game.
@@ -17,7 +18,8 @@ pub(super) struct Visit {
     pub(super) id: String,
     pub(super) caller: Caller,
     pub(super) status: Status,
-    pub(super) has_bots: bool,
+    /// Whether a move can leave the game waiting for a bot or for its clock.
+    pub(super) needs_club: bool,
 }
 
 /// How much of a game's cards an answer shows.
@@ -44,14 +46,19 @@ impl App {
         let visit = self.store().read(id, |log| {
             let caller = if is_operator {
                 Caller::Operator
+            } else if tokens.is_spectators(token, log) {
+                Caller::Spectator
             } else {
                 Caller::Seat(tokens.seat_of(token, log)?)
             };
-            let has_bots = log.players().iter().any(|player| player.bot.is_some());
-            Some(Visit { id: id.to_owned(), caller, status: log.status(), has_bots })
+            let needs_club =
+                log.clock().is_some() || log.players().iter().any(|player| player.bot.is_some());
+            Some(Visit { id: id.to_owned(), caller, status: log.status(), needs_club })
         });
         match visit {
-            Err(StoreError::NoSuchGame(_)) if !is_operator => Err(Refusal::unauthorized()),
+            Err(StoreError::NoSuchGame(_) | StoreError::Erased(_)) if !is_operator => {
+                Err(Refusal::unauthorized())
+            }
             visit => visit?.ok_or_else(Refusal::unauthorized),
         }
     }
@@ -59,8 +66,8 @@ impl App {
     /// Every answer that shows a card passes here first. No game is locked meanwhile.
     pub(super) fn may_see(&self, visit: &Visit, cards: Cards) -> Result<(), Refusal> {
         match (visit.caller, cards, visit.status) {
-            (Caller::Seat(_), Cards::All, Status::Running) => {
-                Err(Refusal::forbidden("a seat gets the log only once the game is over"))
+            (Caller::Seat(_) | Caller::Spectator, Cards::All, Status::Running) => {
+                Err(Refusal::forbidden("only the operator gets the log before the game is over"))
             }
             (Caller::Seat(_), Cards::InPlay, _) => Ok(()),
             _ if self.store().withholds(&visit.id)? => Err(Refusal::forbidden(
@@ -75,14 +82,16 @@ impl Visit {
     pub(super) fn seat(&self) -> Option<Seat> {
         match self.caller {
             Caller::Seat(seat) => Some(seat),
-            Caller::Operator => None,
+            Caller::Operator | Caller::Spectator => None,
         }
     }
 
     pub(super) fn require_operator(&self) -> Result<(), Refusal> {
         match self.caller {
             Caller::Operator => Ok(()),
-            Caller::Seat(_) => Err(Refusal::forbidden("this needs the operator's token")),
+            Caller::Seat(_) | Caller::Spectator => {
+                Err(Refusal::forbidden("this needs the operator's token"))
+            }
         }
     }
 }

@@ -1,22 +1,31 @@
 //! What all requests and bots share.
 
+use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use tokio::sync::watch;
+use tokio::sync::{Semaphore, watch};
 
 use super::Config;
-use super::bot_queue::BotQueue;
+use super::agenda::Agenda;
+use super::metrics::Metrics;
 use super::reply::Refusal;
+use super::thinkers::Thinkers;
 use crate::club::Club;
 use crate::store::Store;
 
+const READERS: usize = 8;
 const REPEAT_AFTER: Duration = Duration::from_secs(5);
 
 pub(super) struct App {
     pub(super) club: Club,
     pub(super) config: Config,
-    pub(super) bot_queue: BotQueue,
+    pub(super) agenda: Agenda,
+    pub(super) thinkers: Thinkers,
+    pub(super) metrics: Metrics,
+    /// When the server was last known to be able to take moves.
+    pub(super) last_beat: AtomicU64,
+    readers: Semaphore,
     stopping: watch::Sender<bool>,
     last_report: Mutex<Option<(String, Instant)>>,
 }
@@ -26,7 +35,11 @@ impl App {
         App {
             club: Club::new(store),
             config,
-            bot_queue: BotQueue::default(),
+            agenda: Agenda::default(),
+            thinkers: Thinkers::default(),
+            metrics: Metrics::new(),
+            last_beat: AtomicU64::new(0),
+            readers: Semaphore::new(READERS),
             stopping: watch::Sender::new(false),
             last_report: Mutex::default(),
         }
@@ -47,8 +60,18 @@ impl App {
             .inspect_err(|refusal| refusal.cause().into_iter().for_each(|cause| self.report(cause)))
     }
 
+    /// [`App::blocking`], for reads of which there can be hundreds at once. A few run at a time, which
+    /// bounds their threads and their memory.
+    pub(super) async fn in_turn<T: Send + 'static>(
+        self: &Arc<App>,
+        work: impl FnOnce(&App) -> Result<T, Refusal> + Send + 'static,
+    ) -> Result<T, Refusal> {
+        let _turn = self.readers.acquire().await;
+        self.blocking(work).await
+    }
+
     /// An outage fails every request alike, so a cause that was just told is not told again.
-    fn report(&self, cause: &str) {
+    pub(super) fn report(&self, cause: &str) {
         let mut last = self.last_report.lock().unwrap_or_else(PoisonError::into_inner);
         if last.as_ref().is_none_or(|(told, at)| told != cause || at.elapsed() > REPEAT_AFTER) {
             *last = Some((cause.to_owned(), Instant::now()));

@@ -1,7 +1,7 @@
 //! What a server is started with.
 
 use std::collections::BTreeMap;
-use std::num::NonZeroU16;
+use std::num::{NonZeroU16, NonZeroU32};
 use std::time::Duration;
 
 use super::ServerError;
@@ -21,6 +21,14 @@ pub struct Config {
     /// Further bots that a new game can name, such as those of genome files. The server never opens
     /// a path that a client names.
     pub named_bots: BTreeMap<String, crate::bots::Bot>,
+    /// The origins whose pages may call the server, each as `https://host` or `https://host:port`.
+    pub cors_origins: Vec<String>,
+    /// The requests a second that each token may make, after a burst of twice as many.
+    pub rate_limit: Option<NonZeroU32>,
+    /// The longest that a bot with a time budget thinks about a move, whatever its budget is.
+    pub max_bot_time: Duration,
+    /// Gets a line of JSON for each request. It holds no token, query string or body.
+    pub request_log: Option<fn(&str)>,
     /// Gets a line for each failure that is no client's fault. The default writes to standard error.
     pub report: fn(&str),
 }
@@ -39,7 +47,17 @@ impl Config {
             client_timeout: Config::CLIENT_TIMEOUT,
             signing_key: None,
             named_bots: BTreeMap::new(),
+            cors_origins: Vec::new(),
+            rate_limit: None,
+            max_bot_time: Duration::MAX,
+            request_log: None,
             report: |line| eprintln!("{}", crate::printable::printable(line)),
         })
+    }
+
+    /// Lets in the holder of this token as the operator too. No seat's token depends on it.
+    #[cfg(feature = "cli")]
+    pub(crate) fn add_deputy(&mut self, token: &str) {
+        self.tokens.deputy = Some(super::tokens::digest(token));
     }
 }

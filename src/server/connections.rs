@@ -15,7 +15,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{sleep, timeout};
 
 use super::app::App;
-use super::routes::router;
+use super::layers;
 use super::stall::StallGuard;
 
 const MAX_HEADER_BYTES: usize = 16 * 1024;
@@ -31,6 +31,7 @@ const LONGEST_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 3600);
 
 pub(super) fn run(
     app: &Arc<App>,
+    router: Router,
     listener: std::net::TcpListener,
     ready: impl FnOnce(),
 ) -> io::Result<()> {
@@ -42,7 +43,7 @@ pub(super) fn run(
         let places = Arc::new(Semaphore::new(limit.into()));
         ready();
         tokio::select! {
-            () = accept(app, listener, &places) => {}
+            () = accept(app, router, listener, &places) => {}
             () = signal => {}
         }
         app.stop();
@@ -70,15 +71,15 @@ fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     Ok(async move { _ = interrupt.recv().await })
 }
 
-async fn accept(app: &Arc<App>, listener: TcpListener, places: &Arc<Semaphore>) {
-    let (router, refusals) = (router(app.clone()), Arc::new(Semaphore::new(MAX_REFUSALS)));
+async fn accept(app: &Arc<App>, router: Router, listener: TcpListener, places: &Arc<Semaphore>) {
+    let (refusals, full) = (Arc::new(Semaphore::new(MAX_REFUSALS)), layers::when_full(app));
     loop {
         match listener.accept().await {
             Ok((socket, _)) => {
                 if let Ok(place) = places.clone().try_acquire_owned() {
                     tokio::spawn(converse(app.clone(), router.clone(), socket, place));
                 } else if let Ok(place) = refusals.clone().acquire_owned().await {
-                    tokio::spawn(timeout(REFUSAL_TIME, turn_away(socket, place)));
+                    tokio::spawn(timeout(REFUSAL_TIME, turn_away(full.clone(), socket, place)));
                 }
             }
             Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
@@ -110,15 +111,15 @@ async fn converse(app: Arc<App>, router: Router, socket: TcpStream, _place: Owne
     let _ = connection.await;
 }
 
-async fn turn_away(mut socket: TcpStream, _place: OwnedSemaphorePermit) -> io::Result<()> {
-    let body = r#"{"code":"too-many-connections","message":"the server is full; try again later"}"#;
-    let answer = format!(
-        "HTTP/1.1 503 Service Unavailable\r\ncontent-type: application/json\r\n\
-         content-length: {}\r\nretry-after: 1\r\nconnection: close\r\n\r\n{body}",
-        body.len()
-    );
-    socket.write_all(answer.as_bytes()).await?;
+async fn turn_away(
+    full: Router,
+    mut socket: TcpStream,
+    _place: OwnedSemaphorePermit,
+) -> io::Result<()> {
+    let mut http = http1::Builder::new();
+    http.keep_alive(false).max_buf_size(MAX_HEADER_BYTES);
+    let _ = http.serve_connection(TokioIo::new(&mut socket), TowerToHyperService::new(full)).await;
     socket.shutdown().await?;
-    // Closing with the request unread would reset the connection, and could lose the answer.
+    // Closing with a body unread would reset the connection, and could lose the answer.
     tokio::io::copy(&mut socket, &mut tokio::io::sink()).await.map(drop)
 }

@@ -1,34 +1,28 @@
 //! A game's public events, in one answer or as server-sent events.
 
-use std::convert::Infallible;
+use std::pin::Pin;
 use std::sync::Arc;
-use std::time::Duration;
 
 use axum::extract::State;
 use axum::http::{HeaderMap, Uri};
-use axum::response::sse::{Event, KeepAlive, Sse};
-use futures_util::{StreamExt, stream};
-use serde::{Deserialize, Serialize};
+use axum::response::sse::Event;
+use serde::Deserialize;
 
 use super::access::Cards;
 use super::app::App;
-use super::reply::{self, Refusal, Reply};
+use super::reply::{self, JSON, Refusal, Reply};
 use super::request::{GamePath, Token, query};
+use super::streams::{self, Followed, PAGE};
+use super::values::{Head, PageSize};
 use crate::store::{Feed, Update};
-
-/// Shorter than the time after which proxies commonly drop a silent connection.
-const KEEP_ALIVE_EVERY: Duration = Duration::from_secs(15);
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Scan {
     #[serde(default)]
     since: u64,
-}
-
-#[derive(Serialize)]
-struct Updates {
-    updates: Vec<Update>,
+    head: Option<Head>,
+    limit: Option<PageSize>,
 }
 
 pub(super) async fn scan(
@@ -37,10 +31,28 @@ pub(super) async fn scan(
     GamePath { id }: GamePath,
     uri: Uri,
 ) -> Reply {
-    app.blocking(move |app| {
+    let open = move |app: &App| {
         app.may_see(&app.admit(&token, &id)?, Cards::InPlay)?;
-        let updates = app.store().events(&id, query::<Scan>(&uri)?.since)?;
-        reply::ok(&Updates { updates })
+        let Scan { since, head, limit } = query(&uri)?;
+        head.map(|Head(head)| app.store().check_head(&id, since, head)).transpose()?;
+        Ok((app.store().follow(&id, since)?, limit.map_or(usize::MAX, |PageSize(limit)| limit)))
+    };
+    let ((mut feed, limit), mut sent) = (app.in_turn(open).await?, 0);
+    streams::in_parts(app, JSON, move |_, out| {
+        if sent == 0 {
+            out.extend(br#"{"updates":["#);
+        }
+        let page = feed.page(PAGE.min(limit - sent))?;
+        for update in &page {
+            out.extend((sent > 0).then_some(b','));
+            out.extend(reply::text(update).bytes());
+            sent += 1;
+        }
+        let has_more = page.len() == PAGE;
+        if !has_more {
+            out.extend(b"]}");
+        }
+        Ok(has_more)
     })
     .await
 }
@@ -50,6 +62,7 @@ pub(super) async fn scan(
 struct Following {
     #[serde(default)]
     since: u64,
+    head: Option<Head>,
     /// A browser's EventSource cannot send a header.
     token: Option<String>,
 }
@@ -61,29 +74,15 @@ pub(super) async fn stream(
     uri: Uri,
     headers: HeaderMap,
 ) -> Reply {
-    let following: Following = query(&uri)?;
-    let token = following.token.unwrap_or(token);
-    // An EventSource reconnects to its first address, so the header outranks `since`.
-    let since = match headers.get("last-event-id") {
-        Some(last) => (last.to_str().ok().and_then(|last| last.parse().ok()))
-            .ok_or_else(|| Refusal::malformed("Last-Event-ID must be a revision"))?,
-        None => following.since,
+    let Following { since, head, token: in_query } = query(&uri)?;
+    let (token, last) = (in_query.unwrap_or(token), streams::last_event(&headers, "a revision")?);
+    let open = move |app: &App| {
+        app.may_see(&app.admit(&token, &id)?, Cards::InPlay)?;
+        head.map(|Head(head)| app.store().check_head(&id, since, head)).transpose()?;
+        Ok(Follower { feed: app.store().follow(&id, last.unwrap_or(since))?, token, id })
     };
-    let follower = app
-        .blocking(move |app| {
-            app.may_see(&app.admit(&token, &id)?, Cards::InPlay)?;
-            Ok(Follower { feed: app.store().follow(&id, since)?, token, id })
-        })
-        .await?;
-    let batches = stream::unfold(Some(follower), move |follower| {
-        let app = app.clone();
-        async move { follower?.next_batch(&app).await }
-    });
-    let keep_alive = KeepAlive::new().interval(KEEP_ALIVE_EVERY).text("keep-alive");
-    let events =
-        Sse::new(batches.flat_map(stream::iter).map(Ok::<_, Infallible>)).keep_alive(keep_alive);
-    // Without this header, nginx holds events back to fill a buffer.
-    Ok(reply::typed("text/event-stream", ([("x-accel-buffering", "no")], events)))
+    let follower = app.in_turn(open).await?;
+    Ok(streams::events(app, Vec::new(), follower))
 }
 
 struct Follower {
@@ -92,27 +91,19 @@ struct Follower {
     id: String,
 }
 
-impl Follower {
-    /// The next events to send, and the follower unless the game is over. After a failure the stream
-    /// just stops, and the client learns why when it reconnects.
-    async fn next_batch(self, app: &Arc<App>) -> Option<(Vec<Event>, Option<Follower>)> {
-        tokio::select! {
-            biased;
-            () = app.stopping() => None,
-            () = self.feed.changed() => app.blocking(|app| self.read(app)).await.ok(),
-        }
+impl Followed for Follower {
+    fn changed(&self) -> Pin<Box<dyn Future<Output = ()> + Send>> {
+        Box::pin(self.feed.changed())
     }
 
-    fn read(mut self, app: &App) -> Result<(Vec<Event>, Option<Follower>), Refusal> {
-        let updates = self.feed.updates()?;
-        // The seat may have gone to another player since the stream began.
+    fn read(&mut self, app: &App) -> Result<(Vec<Event>, bool), Refusal> {
+        let updates = self.feed.page(PAGE)?;
+        // The token may have been revoked since the stream began.
         app.may_see(&app.admit(&self.token, &self.id)?, Cards::InPlay)?;
-        let message = |told: Update| {
-            Event::default().id(told.version.revision.to_string()).data(reply::text(&told))
+        let message = |update: &Update| {
+            Event::default().id(update.version.revision.to_string()).data(reply::text(update))
         };
-        let mut events: Vec<_> = updates.into_iter().map(message).collect();
-        let is_over = self.feed.is_over();
-        events.extend(is_over.then(|| Event::default().event("end").data("{}")));
-        Ok((events, (!is_over).then_some(self)))
+        let end = self.feed.is_over().then(|| Event::default().event("end").data("{}"));
+        Ok((updates.iter().map(message).chain(end).collect(), !self.feed.is_over()))
     }
 }

@@ -1,4 +1,4 @@
-//! Routes about whole games: listings, tokens, abandoning and logs.
+//! Routes about whole games: listings, tokens and logs.
 
 use std::io;
 use std::sync::Arc;
@@ -9,12 +9,14 @@ use serde::{Deserialize, Serialize};
 
 use super::access::Cards;
 use super::app::App;
-use super::reply::{self, Refusal, Reply, Stored};
-use super::request::{Body, GamePath, Token, query};
-use super::values::{PageSize, StatusName};
+use super::reply::{self, Refusal, Reply};
+use super::request::{GamePath, Token, query};
+use super::streams::{self, PAGE};
+use super::values::{Order, PageSize, StatusName};
+use crate::bots::genomes_of;
 use crate::json::JsonLogWriter;
-use crate::log::{GameLog, Record, RecordKind};
-use crate::store::{Filter, Summary};
+use crate::log::{Hash, RecordKind};
+use crate::store::{Feed, Filter, Summary};
 
 /// Other keys are refused, so that a misspelt filter never lists everything.
 #[derive(Deserialize)]
@@ -22,6 +24,9 @@ use crate::store::{Filter, Summary};
 struct Listing {
     player: Option<String>,
     status: Option<StatusName>,
+    from: Option<u64>,
+    before: Option<u64>,
+    order: Option<Order>,
     after: Option<String>,
     #[serde(default)]
     limit: PageSize,
@@ -35,9 +40,16 @@ struct Page {
 
 pub(super) async fn list(State(app): State<Arc<App>>, Token(token): Token, uri: Uri) -> Reply {
     app.require_operator(&token)?;
-    let Listing { player, status, after, limit: PageSize(limit) } = query(&uri)?;
-    let filter =
-        Filter { player, status: status.map(|StatusName(status)| status), ..Filter::default() };
+    let Listing { player, status, from, before, order, after, limit: PageSize(limit) } =
+        query(&uri)?;
+    let filter = Filter {
+        player,
+        status: status.map(|StatusName(status)| status),
+        group: None,
+        began_from: from,
+        began_before: before,
+        newest_first: order.is_some_and(|Order(newest)| newest),
+    };
     app.blocking(move |app| {
         // One more than is shown tells whether there is another page.
         let mut games = app.store().list(&filter, after.as_deref(), limit + 1)?;
@@ -76,34 +88,16 @@ pub(super) async fn tokens(
 pub(super) struct SeatTokens {
     id: String,
     tokens: Vec<Option<String>>,
+    spectator: String,
 }
 
 pub(super) fn seat_tokens(app: &App, id: &str) -> Result<SeatTokens, Refusal> {
-    let tokens: Vec<_> = app.store().read(id, |log| {
-        let seats = log.game().table().rules().seats();
-        seats.map(|seat| app.config.tokens.of_seat(log, seat)).collect()
-    })?;
-    Ok(SeatTokens { id: id.to_owned(), tokens })
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Abandonment {
-    reason: Option<String>,
-}
-
-pub(super) async fn abandon(
-    State(app): State<Arc<App>>,
-    Token(token): Token,
-    GamePath { id }: GamePath,
-    body: Body,
-) -> Reply {
-    app.blocking(move |app| {
-        app.admit(&token, &id)?.require_operator()?;
-        let Abandonment { reason } = body.json()?;
-        reply::ok(&Stored::from(app.store().abandon(&id, &reason.unwrap_or_default())?))
-    })
-    .await
+    let all = &app.config.tokens;
+    Ok(app.store().read(id, |log| SeatTokens {
+        id: id.to_owned(),
+        tokens: log.game().table().rules().seats().map(|seat| all.of_seat(log, seat)).collect(),
+        spectator: all.of_spectators(log),
+    })?)
 }
 
 pub(super) async fn log(
@@ -111,20 +105,61 @@ pub(super) async fn log(
     Token(token): Token,
     GamePath { id }: GamePath,
 ) -> Reply {
-    app.blocking(move |app| {
-        app.may_see(&app.admit(&token, &id)?, Cards::All)?;
-        let lines = json_lines(&app.store().log(&id)?, &app.store().records()?);
-        Ok(reply::typed("application/x-ndjson", lines.map_err(Refusal::internal)?))
-    })
-    .await
+    let mut download = app
+        .in_turn(move |app| {
+            app.may_see(&app.admit(&token, &id)?, Cards::All)?;
+            Download::begin(app, id)
+        })
+        .await?;
+    streams::in_parts(app, "application/x-ndjson", move |app, out| download.write(app, out)).await
 }
 
-/// Genomes come along, as in an export, so that the bots' moves can be audited.
-fn json_lines(log: &GameLog, records: &[Record]) -> io::Result<Vec<u8>> {
-    let mut writer = JsonLogWriter::new(Vec::new());
-    for genome in records.iter().filter(|record| record.kind() == RecordKind::Genome) {
-        writer.record(genome)?;
+/// A log as it was at one revision, on its way out as JSON Lines.
+struct Download {
+    id: String,
+    writer: Option<JsonLogWriter<Vec<u8>>>,
+    sent: u64,
+    end: (u64, Hash),
+    /// Keeps the game in memory meanwhile.
+    _feed: Feed,
+}
+
+impl Download {
+    /// Its genomes come along, as in an export, so that the bots' moves can be audited.
+    fn begin(app: &App, id: String) -> Result<Download, Refusal> {
+        let (_feed, genomes) =
+            (app.store().follow(&id, 0)?, app.store().records_of(RecordKind::Genome)?);
+        let mut writer = JsonLogWriter::new(Vec::new());
+        let end = app.store().read(&id, |log| {
+            genomes_of(log, &genomes).iter().try_for_each(|genome| writer.record(genome))?;
+            writer.header(log).map(|()| (log.revision(), log.head()))
+        })?;
+        Ok(Download {
+            id,
+            writer: Some(writer),
+            sent: 0,
+            end: end.map_err(Refusal::internal)?,
+            _feed,
+        })
     }
-    writer.game(log)?;
-    writer.finish()
+
+    fn write(&mut self, app: &App, out: &mut Vec<u8>) -> Result<bool, Refusal> {
+        let (Some(mut writer), (last, head)) = (self.writer.take(), self.end) else {
+            return Ok(false);
+        };
+        let until = last.min(self.sent + PAGE as u64);
+        let written = app.store().read(&self.id, |log| match log.head_at(last) == Some(head) {
+            true => writer.entries(log, self.sent, until),
+            false => Err(io::Error::other("the store was restored while a log was being sent")),
+        })?;
+        written.map_err(Refusal::internal)?;
+        self.sent = until;
+        if until == last {
+            out.extend(writer.finish().map_err(Refusal::internal)?);
+        } else {
+            out.append(writer.get_mut());
+            self.writer = Some(writer);
+        }
+        Ok(until < last)
+    }
 }

@@ -13,20 +13,27 @@
 //! ```
 
 mod access;
+mod agenda;
 mod app;
-mod bot_queue;
-mod bot_seats;
-mod bot_sweep;
 mod config;
 mod connections;
+mod directing;
+mod duties;
 mod events;
+mod feed;
 mod games;
+mod layers;
+mod metrics;
 mod new_game;
 mod play;
+mod pulse;
 mod reply;
 mod request;
 mod routes;
 mod stall;
+mod streams;
+mod sweep;
+mod thinkers;
 mod tokens;
 mod values;
 
@@ -48,6 +55,9 @@ pub enum ServerError {
         "the operator's token must be 16 to 1024 ASCII letters, digits or signs, without blanks"
     )]
     BadToken,
+    /// This is not the origin of a page.
+    #[error("{0:?} is no origin: write it as https://cards.example, with no path and no *")]
+    BadOrigin(String),
     /// The store could not be read or closed.
     #[error(transparent)]
     Store(#[from] StoreError),
@@ -67,7 +77,8 @@ pub fn serve(
     ready: impl FnOnce(),
 ) -> Result<(), ServerError> {
     let service = Service::start(store, config)?;
-    let served = connections::run(&service.0, listener, ready).map_err(ServerError::Io);
+    let served =
+        connections::run(&service.0, service.router(), listener, ready).map_err(ServerError::Io);
     served.and(service.close())
 }
 
@@ -85,27 +96,31 @@ pub fn serve(
 /// service.close()?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Service(Arc<App>);
+pub struct Service(Arc<App>, axum::Router);
 
 impl Service {
-    /// Starts the bots, on threads of their own. It reads the store, so it may block.
+    /// Starts the bots and the clocks, on threads of their own. It reads the store, so it may block.
     pub fn start(store: Store, config: Config) -> Result<Service, ServerError> {
-        let service = Service(Arc::new(App::new(store, config)));
-        bot_sweep::start(&service.0)?;
-        bot_seats::start(&service.0)?;
+        let app = Arc::new(App::new(store, config));
+        let service = Service(app.clone(), layers::around(routes::router(app.clone()), &app)?);
+        app.store().check_in_background();
+        pulse::start(&app)?;
+        sweep::start(&service.0)?;
+        duties::start(&service.0)?;
         Ok(service)
     }
 
     /// Every route, for axum 0.8 on tokio. It can be nested under any path.
     pub fn router(&self) -> axum::Router {
-        routes::router(self.0.clone())
+        self.1.clone()
     }
 
     /// Ends the event streams, which a graceful shutdown would wait for without end, and stops the
     /// bots. One that is thinking makes its move after the next start. A drop does the same.
     pub fn stop(&self) {
         self.0.stop();
-        self.0.bot_queue.close();
+        self.0.agenda.close();
+        self.0.thinkers.close();
     }
 
     /// Stops, and closes the store.

@@ -13,9 +13,11 @@ use super::app::App;
 use super::games::{SeatTokens, seat_tokens};
 use super::reply::{self, Refusal, Reply, Stored};
 use super::request::{Body, Token};
-use super::values::{BotName, NewId, SecretSeed};
+use super::values::{BotName, Millis, NewId, SecretSeed};
+use crate::bots::Bot;
+use crate::bots::registry::DEFAULT_OPPONENT;
 use crate::deal::{Deals, Seed};
-use crate::log::{Player, Setup};
+use crate::log::{Clock, Player, Setup};
 use crate::rules::Rules;
 
 #[derive(Deserialize)]
@@ -26,6 +28,32 @@ struct NewGame {
     spillere: Option<Vec<Option<Seated>>>,
     #[serde(rename = "frø")]
     seed: Option<SecretSeed>,
+    clock: Option<NewClock>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+struct NewClock {
+    move_ms: Millis,
+    bank_ms: Option<Millis>,
+    stand_in: Option<String>,
+}
+
+impl NewClock {
+    fn grant(self, app: &App) -> Result<Clock, Refusal> {
+        let stand_in =
+            named_bot(app, self.stand_in.as_deref().unwrap_or(DEFAULT_OPPONENT), "clock.standIn")?;
+        Ok(Clock {
+            bank_ms: self.bank_ms.map_or(0, |Millis(bank)| bank),
+            ..app.club.clock(self.move_ms.0, &stand_in)?
+        })
+    }
+}
+
+/// `place` is where the request named it.
+fn named_bot(app: &App, name: &str, place: &str) -> Result<Bot, Refusal> {
+    let bot = app.config.named_bots.get(name).cloned().map_or_else(|| name.parse(), Ok);
+    bot.map_err(|error| Refusal::malformed(format!("{place}: {error}")))
 }
 
 #[derive(Serialize)]
@@ -39,7 +67,7 @@ struct Created {
 pub(super) async fn create(State(app): State<Arc<App>>, Token(token): Token, body: Body) -> Reply {
     app.require_operator(&token)?;
     app.blocking(move |app| {
-        let NewGame { id, regler, spillere, seed } = body.json()?;
+        let NewGame { id, regler, spillere, seed, clock } = body.json()?;
         let random = || Seed::random().map_err(Refusal::internal);
         let id = match id {
             Some(NewId(id)) => id,
@@ -55,8 +83,9 @@ pub(super) async fn create(State(app): State<Arc<App>>, Token(token): Token, bod
             };
             setup.players = seated.into_iter().enumerate().map(player).collect::<Result<_, _>>()?;
         }
-        let version = app.store().create_game(setup)?.into();
-        app.bot_queue.push(&id);
+        let version =
+            app.club.create_game(setup, clock.map(|clock| clock.grant(app)).transpose()?)?.into();
+        app.agenda.push(&id);
         Ok(reply::json(StatusCode::CREATED, &Created { tokens: seat_tokens(app, &id)?, version }))
     })
     .await
@@ -76,9 +105,7 @@ impl Wish {
         let Some(BotName(Some(bot))) = self.bot else {
             return Ok(Player { name: self.name, bot: None });
         };
-        let bot = app.config.named_bots.get(&bot).cloned().map_or_else(|| bot.parse(), Ok);
-        let bot = bot.map_err(|error| Refusal::malformed(format!("{place}: {error}")))?;
-        Ok(Player { name: self.name, ..app.club.enlist(&bot)? })
+        Ok(Player { name: self.name, ..app.club.enlist(&named_bot(app, &bot, place)?)? })
     }
 }
 

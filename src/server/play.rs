@@ -6,13 +6,13 @@ use axum::extract::State;
 use axum::http::Uri;
 use serde::{Deserialize, Serialize};
 
-use super::access::{Cards, Visit};
+use super::access::{Caller, Cards, Visit};
 use super::app::App;
 use super::reply::{self, Refusal, Reply, Stored};
 use super::request::{Body, GamePath, Token, query};
-use super::values::{Handling, LangCode, Whole};
+use super::values::{Handling, Head, LangCode, Whole};
 use crate::engine::{Legal, View};
-use crate::log::{GameLog, Hash, Waiting};
+use crate::log::{Clock, GameLog, Hash, Waiting};
 use crate::rules::Seat;
 use crate::store::{Outcome, Submission, Version};
 use crate::tournament::Checkpoint;
@@ -25,14 +25,31 @@ struct Seen {
     visning: View,
     /// What the viewer may send now.
     lovlige: Option<Legal>,
+    /// The server's, since a phone's may be wrong.
+    time: u64,
+    deadline: Option<u64>,
+    clock: Option<ClockFace>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct ClockFace {
+    move_ms: u32,
+    banks_ms: Vec<u32>,
+    paused: bool,
 }
 
 impl Seen {
-    fn of(log: &GameLog, seat: Option<Seat>) -> Seen {
+    fn of(log: &GameLog, seat: Option<Seat>, time: u64) -> Seen {
         let visning = log.view(seat);
         let lovlige = match log.waiting_for() {
             Waiting::NextRound { .. } => seat.map(|_| Legal::Next),
             _ => visning.legal(),
+        };
+        let face = |(clock, banks): (&Clock, &[u32])| ClockFace {
+            move_ms: clock.move_ms,
+            banks_ms: banks.to_vec(),
+            paused: log.is_paused(),
         };
         Seen {
             revision: log.revision(),
@@ -40,6 +57,9 @@ impl Seen {
             status: log.status().name(),
             visning,
             lovlige,
+            time,
+            deadline: None,
+            clock: log.clock().zip(log.banks_ms()).map(face),
         }
     }
 }
@@ -52,7 +72,14 @@ pub(super) async fn view(
     app.blocking(move |app| {
         let visit = app.admit(&token, &id)?;
         app.may_see(&visit, Cards::InPlay)?;
-        reply::ok(&app.store().read(&id, |log| Seen::of(log, visit.seat()))?)
+        let (mut seen, wait) = app
+            .store()
+            .read(&id, |log| (Seen::of(log, visit.seat(), app.club.now()), log.timed_wait()))?;
+        if let Some(wait) = wait {
+            app.excuse_any_outage()?;
+            seen.deadline = Some(app.club.deadline_of(wait)?);
+        }
+        reply::ok(&seen)
     })
     .await
 }
@@ -67,6 +94,7 @@ struct Wording {
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 struct Move {
     revision: Whole,
+    head: Option<Head>,
     command_id: String,
     handling: Handling,
 }
@@ -82,16 +110,27 @@ pub(super) async fn act(
         let visit = app.admit(&token, &id)?;
         let seat = visit.seat().ok_or_else(|| Refusal::forbidden("a move needs a seat's token"))?;
         let lang = query::<Wording>(&uri)?.lang.map(|LangCode(lang)| lang).unwrap_or_default();
-        let Move { revision: Whole(revision), command_id, handling: Handling(action) } =
+        let Move { revision: Whole(revision), head, command_id, handling: Handling(action) } =
             body.json()?;
         let outcome = match action {
             Ok(action) => {
-                app.store().submit(&id, &Submission::new(seat, action, revision, command_id))?
+                app.excuse_any_outage()?;
+                let expected_head = head.map(|Head(head)| head);
+                app.club.submit(
+                    &id,
+                    &Submission {
+                        expected_head,
+                        ..Submission::new(seat, action, revision, command_id)
+                    },
+                )?
             }
             Err(illegal) => Outcome::Illegal(illegal),
         };
         match outcome {
-            Outcome::Applied(version) => acknowledge(app, &visit, "applied", version),
+            Outcome::Applied(version) => {
+                app.metrics.moved("person");
+                acknowledge(app, &visit, "applied", version)
+            }
             Outcome::Duplicate(version) => acknowledge(app, &visit, "duplicate", version),
             Outcome::Conflict { revision } => Err(Refusal::conflict(revision)),
             Outcome::Illegal(illegal) => Err(Refusal::illegal(illegal, lang)),
@@ -111,11 +150,33 @@ struct Acknowledgement {
 
 /// The answer to a move that is in the log, whether since now or since an earlier try.
 fn acknowledge(app: &App, visit: &Visit, outcome: &'static str, version: Version) -> Reply {
-    if visit.has_bots {
-        app.bot_queue.push(&visit.id);
+    if visit.needs_club {
+        app.agenda.push(&visit.id);
     }
     let sign =
         |key| Checkpoint::of_game(key, &visit.id, version.revision, version.head).to_string();
     let checkpoint = app.config.signing_key.as_ref().map(sign);
     reply::ok(&Acknowledgement { outcome, version: version.into(), checkpoint })
+}
+
+#[derive(Serialize)]
+struct Resumption {
+    resumed: bool,
+}
+
+/// Any player may start a paused table, since it may be waiting for another who is still away.
+pub(super) async fn resume(
+    State(app): State<Arc<App>>,
+    Token(token): Token,
+    GamePath { id }: GamePath,
+) -> Reply {
+    app.blocking(move |app| {
+        if app.admit(&token, &id)?.caller == Caller::Spectator {
+            return Err(Refusal::forbidden("a spectator's token only reads"));
+        }
+        let resumed = app.club.resume(&id)?.is_some();
+        app.agenda.push(&id);
+        reply::ok(&Resumption { resumed })
+    })
+    .await
 }

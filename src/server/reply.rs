@@ -141,6 +141,8 @@ impl From<StoreError> for Refusal {
     fn from(error: StoreError) -> Refusal {
         let (status, code) = match error {
             StoreError::NoSuchGame(_) => (StatusCode::NOT_FOUND, "no-such-game"),
+            StoreError::Erased(_) => (StatusCode::GONE, "erased"),
+            StoreError::Diverged(_) => (StatusCode::CONFLICT, "diverged"),
             StoreError::IdTaken(_) => (StatusCode::CONFLICT, "id-taken"),
             StoreError::NotLive(_) => (StatusCode::CONFLICT, "not-live"),
             StoreError::NoSuchRevision { .. } => (StatusCode::BAD_REQUEST, "no-such-revision"),

@@ -1,21 +1,18 @@
-//! The table of routes, and those that need no token.
+//! The table of routes, and those about the server itself.
 
 use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::State;
 use axum::http::StatusCode;
-use axum::middleware::map_response;
-use axum::response::{IntoResponse, Response};
-use axum::routing::{get, post};
+use axum::routing::{get, post, put};
 use serde::Serialize;
-use tower_http::limit::RequestBodyLimitLayer;
 
 use super::app::App;
 use super::reply::{self, JSON, Refusal, Reply};
-use super::{events, games, new_game, play};
+use super::request::Token;
+use super::{directing, events, feed, games, metrics, new_game, play};
 
-const MAX_BODY_BYTES: usize = 64 * 1024;
 const OPENAPI: &str = include_str!("../../schemas/openapi.json");
 /// The OpenAPI file refers to this one by a relative address.
 const DEFINITIONS: &str = include_str!("../../schemas/amerikaner.schema.json");
@@ -25,11 +22,19 @@ pub(super) fn router(app: Arc<App>) -> Router {
         .route("/health", get(health))
         .route("/openapi.json", get(async || reply::typed(JSON, OPENAPI)))
         .route("/amerikaner.schema.json", get(async || reply::typed(JSON, DEFINITIONS)))
+        .route("/metrics", get(measure))
+        .route("/feed", get(feed::page))
+        .route("/feed/stream", get(feed::stream))
         .route("/games", get(games::list))
         .route("/games", post(new_game::create))
         .route("/games/{id}", get(games::summary))
         .route("/games/{id}/tokens", get(games::tokens))
-        .route("/games/{id}/abandon", post(games::abandon))
+        .route("/games/{id}/seats/{n}", put(directing::seat))
+        .route("/games/{id}/seats/{n}/revoke", post(directing::revoke_seat))
+        .route("/games/{id}/spectators/revoke", post(directing::revoke_spectators))
+        .route("/games/{id}/rulings", post(directing::rule))
+        .route("/games/{id}/abandon", post(directing::abandon))
+        .route("/games/{id}/resume", post(play::resume))
         .route("/games/{id}/log", get(games::log))
         .route("/games/{id}/view", get(play::view))
         .route("/games/{id}/actions", post(play::act))
@@ -42,26 +47,28 @@ pub(super) fn router(app: Arc<App>) -> Router {
             let message = "the Allow header lists this route's methods";
             Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "wrong-method", message)
         })
-        .layer(RequestBodyLimitLayer::new(MAX_BODY_BYTES))
-        .layer(map_response(too_large_in_json))
         .with_state(app)
-}
-
-/// The layer that refuses a large body says so in plain text.
-async fn too_large_in_json(response: Response) -> Response {
-    match response.status() {
-        StatusCode::PAYLOAD_TOO_LARGE => Refusal::too_large().into_response(),
-        _ => response,
-    }
 }
 
 #[derive(Serialize)]
 struct Health {
     status: &'static str,
+    /// Whether the older part of the store is still being read through.
+    checking: bool,
 }
 
 async fn health(State(app): State<Arc<App>>) -> Reply {
     // The failure was reported when it happened, and a probe would repeat it without end.
     app.blocking(|app| app.store().health().map_err(|_| Refusal::unavailable())).await?;
-    reply::ok(&Health { status: "ok" })
+    let condition = app.store().condition();
+    if !condition.problems.is_empty() {
+        let message = "the store is damaged, or cannot keep its second copy; the server has told its operator how";
+        return Err(Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "damaged", message));
+    }
+    reply::ok(&Health { status: "ok", checking: condition.is_checking })
+}
+
+async fn measure(State(app): State<Arc<App>>, Token(token): Token) -> Reply {
+    app.require_operator(&token)?;
+    Ok(reply::typed(metrics::CONTENT_TYPE, app.metrics.text(&app.store().condition())))
 }

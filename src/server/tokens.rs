@@ -13,17 +13,21 @@ const PASS_BYTES: usize = 16;
 #[derive(Clone, Debug)]
 pub(super) struct Tokens {
     operator: Seed,
+    pub(super) deputy: Option<Seed>,
 }
 
 impl Tokens {
     pub(super) fn new(operator: &str) -> Option<Tokens> {
         let is_sound = (16..=1024).contains(&operator.len())
             && operator.bytes().all(|byte| byte.is_ascii_graphic());
-        is_sound.then(|| Tokens { operator: digest(operator) })
+        is_sound.then(|| Tokens { operator: digest(operator), deputy: None })
     }
 
     pub(super) fn is_operator(&self, token: &str) -> bool {
-        same_digest(digest(token), self.operator)
+        [self.operator]
+            .into_iter()
+            .chain(self.deputy)
+            .any(|known| same_digest(digest(token), known))
     }
 
     /// Whether the token was made for a game of this id.
@@ -40,7 +44,27 @@ impl Tokens {
         let mut input = self.operator.to_bytes().to_vec();
         input.extend([seat.index() as u8, player.name.is_some().into()]);
         input.extend(player.name.as_deref().unwrap_or_default().bytes());
-        Some(self.game_pass(log.id()) + &pass(log.header().key.derive_from("seat token", &input)))
+        Some(self.token(log, Some(seat), log.header().key.derive_from("seat token", &input)))
+    }
+
+    pub(super) fn of_spectators(&self, log: &GameLog) -> String {
+        self.token(
+            log,
+            None,
+            log.header().key.derive_from("spectator token", &self.operator.to_bytes()),
+        )
+    }
+
+    pub(super) fn is_spectators(&self, token: &str, log: &GameLog) -> bool {
+        same(token, &self.of_spectators(log))
+    }
+
+    fn token(&self, log: &GameLog, holder: Option<Seat>, secret: Seed) -> String {
+        self.game_pass(log.id())
+            + &pass(match log.revocations(holder) {
+                0 => secret,
+                count => secret.derive("revocation", count.into()),
+            })
     }
 
     pub(super) fn seat_of(&self, token: &str, log: &GameLog) -> Option<Seat> {
@@ -57,7 +81,7 @@ fn pass(secret: Seed) -> String {
     hex::encode(&secret.to_bytes()[..PASS_BYTES])
 }
 
-fn digest(token: &str) -> Seed {
+pub(super) fn digest(token: &str) -> Seed {
     Seed::from_bytes([0; 32]).derive_from("token", token.as_bytes())
 }
 

@@ -9,7 +9,8 @@ use crate::engine::{Action, Illegal};
 use crate::json::node::Node;
 use crate::json::read;
 use crate::lang::Lang;
-use crate::log::{Fault, Status};
+use crate::log::{Fault, Hash, Status};
+use crate::store::Position;
 
 /// Defines a type that deserializes through a strict [`Node`].
 macro_rules! values {
@@ -49,6 +50,15 @@ values! {
         "." | ".." => Err(node.error("clients drop . and .. from an address")),
         id => Ok(id.to_owned()),
     };
+
+    Head(Hash) = |node| node.parsed();
+
+    After(Position) = |node| node.parsed();
+
+    /// The order of a listing: whether it is the newest first.
+    Order(bool) = |node| node.named(&[("id", false), ("newest", true)]);
+
+    Millis(u32) = |node| node.whole(0..=u32::MAX);
 
     LangCode(Lang) = |node| node.named(&[("en", Lang::English), ("no", Lang::Norwegian)]);
 

@@ -184,6 +184,12 @@ impl Store {
         Ok(read(self.current(id, &mut cached)?))
     }
 
+    /// Reads a game as this process last saw it, if it is in memory.
+    #[cfg(feature = "club")]
+    pub(crate) fn peek<T>(&self, id: &str, read: impl FnOnce(&GameLog) -> T) -> Option<T> {
+        lock(&self.0.cache.slot(id).log).as_ref().map(read)
+    }
+
     /// Whether other processes may be writing to the store too.
     pub(crate) fn is_shared(&self) -> bool {
         self.0.backend.is_shared()

@@ -14,6 +14,8 @@ pub struct Connection(BufReader<TcpStream>);
 pub struct Answer {
     pub status: u16,
     pub content_type: String,
+    /// The others, each as its line.
+    pub headers: Vec<String>,
     /// Empty for a stream, which is read with [`Connection::chunk`].
     pub body: String,
 }
@@ -46,15 +48,16 @@ impl Connection {
 
     pub fn answer(&mut self) -> io::Result<Answer> {
         let status = self.line()?[9..12].parse().unwrap();
-        let (mut length, mut content_type) = (0, String::new());
+        let (mut length, mut content_type, mut headers) = (0, String::new(), Vec::new());
         while let Some((name, value)) = self.line()?.split_once(": ") {
             match name {
                 "content-length" => length = value.parse().unwrap(),
                 "content-type" => content_type = value.into(),
-                _ => {}
+                "date" => {}
+                _ => headers.push(format!("{name}: {value}")),
             }
         }
-        Ok(Answer { status, content_type, body: self.text(length)? })
+        Ok(Answer { status, content_type, headers, body: self.text(length)? })
     }
 
     /// The next piece of a stream, which is empty at its end.
@@ -62,6 +65,12 @@ impl Connection {
         let length = usize::from_str_radix(&self.line()?, 16).unwrap();
         let text = self.text(length)?;
         self.line().map(|_| text)
+    }
+
+    /// All the pieces that are left.
+    pub fn rest(&mut self) -> String {
+        std::iter::from_fn(|| Some(self.chunk().unwrap()).filter(|chunk| !chunk.is_empty()))
+            .collect()
     }
 
     /// Waits for the server to hang up.

@@ -8,10 +8,14 @@ mod client;
 mod support;
 mod tournament;
 
+mod clocks;
+mod directing;
+mod feed;
 mod games;
 mod limits;
 mod mounted;
 mod openapi;
+mod operations;
 mod restarts;
 mod secrets;
 mod streams;

@@ -58,7 +58,10 @@ fn real_requests_and_answers_fit() {
             assert_fits(&api, &operation["requestBody"]["content"], &body);
             text = body.to_string();
         }
-        let answer = server.connect().call(&route.replace("{id}", "g"), token, &text).unwrap();
+        let answer = server
+            .connect()
+            .call(&route.replace("{id}", "g").replace("{n}", "3"), token, &text)
+            .unwrap();
         let error = &api["components"]["responses"]["Error"];
         let content = &operation["responses"].get(status.to_string()).unwrap_or(error)["content"];
         assert_eq!(answer.status, status, "{route}");
@@ -83,6 +86,14 @@ fn real_requests_and_answers_fit() {
         server.step("g", &tokens);
         server.get("/games/g/view", OPERATOR).json(200)["visning"]["spilteRunder"] == 1
     });
+    check("POST /games", OPERATOR, json!({ "clock": { "moveMs": 30000, "bankMs": 1 } }), 201);
+    check("PUT /games/{id}/seats/{n}", OPERATOR, json!({ "name": "Eva", "commandId": "s" }), 200);
+    check("PUT /games/{id}/seats/{n}", OPERATOR, json!({ "bot": true, "revision": 0 }), 409);
+    check("POST /games/{id}/seats/{n}/revoke", OPERATOR, json!({}), 200);
+    check("POST /games/{id}/spectators/revoke", OPERATOR, json!({}), 200);
+    check("POST /games/{id}/resume", &tokens[0], Value::Null, 200);
+    let ruling = json!({ "adjust": -2.5, "player": "Eva", "by": "judge", "why": "late" });
+    check("POST /games/{id}/rulings", OPERATOR, ruling, 200);
     check("POST /games/{id}/abandon", OPERATOR, json!({ "reason": "rain" }), 200);
     for route in listed_routes(&api).iter().filter(|route| route.starts_with("GET")) {
         check(route, OPERATOR, Value::Null, 200);

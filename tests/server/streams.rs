@@ -7,7 +7,7 @@ use crate::client::{Connection, head};
 use crate::support::{OPERATOR, Server, people, wait_until};
 
 /// Reads at least `count` updates, or up to the event that ends the game.
-fn updates(stream: &mut Connection, count: usize) -> Vec<Value> {
+pub fn updates(stream: &mut Connection, count: usize) -> Vec<Value> {
     let mut updates = Vec::new();
     while updates.len() < count {
         let chunk = stream.chunk().unwrap();
@@ -15,12 +15,16 @@ fn updates(stream: &mut Connection, count: usize) -> Vec<Value> {
         for message in chunk.split_terminator("\n\n") {
             match message.split_once("\ndata: ") {
                 Some(("event: end", _)) => return updates,
+                Some(("event: heartbeat", _)) => {}
                 Some((id, data)) => {
                     let update: Value = serde_json::from_str(data).unwrap();
-                    assert_eq!(id, format!("id: {}", update["revision"]));
+                    let own = update["position"]
+                        .as_str()
+                        .map_or(update["revision"].to_string(), str::to_owned);
+                    assert_eq!(id, format!("id: {own}"));
                     updates.push(update);
                 }
-                None => assert_eq!(message, ": keep-alive"),
+                None => panic!("{message}"),
             }
         }
     }

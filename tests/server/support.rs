@@ -45,6 +45,10 @@ impl Server {
         self.connect().call(&format!("POST {path}"), token, &body.to_string()).unwrap()
     }
 
+    pub fn put(&self, path: &str, token: &str, body: &Value) -> Answer {
+        self.connect().call(&format!("PUT {path}"), token, &body.to_string()).unwrap()
+    }
+
     /// Starts a game of two rounds, and returns its tokens. A bot's is empty.
     pub fn create(&self, id: &str, players: Value) -> Vec<String> {
         let seed = "5e".repeat(32);

@@ -27,8 +27,12 @@ macro_rules! on_both_backends {
 }
 
 mod api;
+mod clocks;
 mod club;
 mod damage;
 mod kills;
+mod listings;
+mod news;
+mod simulation;
 
 use moves::{audit, make_move, next_move, setup};

@@ -84,7 +84,7 @@ fn refuse_to_replace(paths: &[&Path]) -> anyhow::Result<()> {
 }
 
 /// Prints the JSON or the sentence.
-fn tell(
+pub fn tell(
     common: &Common,
     out: &mut Out,
     json: serde_json::Value,

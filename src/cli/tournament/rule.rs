@@ -1,11 +1,9 @@
-use std::path::PathBuf;
+use serde_json::json;
 
-use anyhow::Context;
-
+use crate::cli::game::{Request, Target};
 use crate::cli::output::Out;
-use crate::cli::{Common, args, inputs};
-use crate::log::{Change, Ruling, Verdict};
-use crate::store::StoreError;
+use crate::cli::{Common, args};
+use crate::log::{Change, GameLog, Ruling, Verdict};
 use crate::{Points, Seat};
 
 /// Adjust a score or void a game, with who and why
@@ -19,11 +17,8 @@ Example:
 #[command(group = clap::ArgGroup::new("verdict").required(true).args(["adjust", "void"]))]
 #[command(group = clap::ArgGroup::new("whose").args(["seat", "player"]).conflicts_with("void"))]
 pub struct Args {
-    /// The store
-    store: PathBuf,
-    /// The game
-    #[arg(long, value_name = "ID")]
-    game: String,
+    #[command(flatten)]
+    target: Target,
     /// Points to add, or with a minus to take, in steps of 0.25
     #[arg(long, value_name = "POINTS", allow_hyphen_values = true, value_parser = points, requires = "whose")]
     adjust: Option<Points>,
@@ -42,9 +37,6 @@ pub struct Args {
     /// Why
     #[arg(long, value_name = "TEXT")]
     why: String,
-    /// Names the ruling, so that repeating the command adds it once
-    #[arg(long, value_name = "ID")]
-    command_id: Option<String>,
 }
 
 fn points(text: &str) -> Result<Points, &'static str> {
@@ -58,43 +50,33 @@ fn points(text: &str) -> Result<Points, &'static str> {
 }
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
-    let store = inputs::open_store(&args.store, false)?;
-    let log = store.log(&args.game)?;
-    let verdict = match args.adjust {
-        Some(points) => {
-            let mut named = log
-                .game()
-                .table()
-                .rules()
-                .seats()
-                .filter(|&seat| args.player == Some(log.player_name(seat, common.lang)));
-            let seat = args.seat.or_else(|| named.next().filter(|_| named.next().is_none()));
-            Verdict::Adjust {
-                seat: seat
-                    .context("the game has not exactly one player of that name; use --seat")?,
-                points,
-            }
-        }
-        None => Verdict::Void,
-    };
-    let ruling = Change::Ruling(Ruling::new(verdict, args.by, args.why));
-    let command_id = args.command_id.unwrap_or_else(|| format!("ruling-{}", log.revision() + 1));
-    let version =
-        store.append_once(&args.game, ruling, &command_id).map_err(|error| {
-            match error {
-        StoreError::Io { .. } => anyhow::Error::from(error).context(format!(
-            "the ruling may or may not be stored; repeat the command with --command-id {command_id}"
-        )),
-        error => error.into(),
-    }
-        })?;
-    store.close()?;
-    let text =
-        format!("The ruling is entry {} of {}. Seal the store again.", version.revision, args.game);
+    let Args { target, adjust, seat, player, void, by, why } = args;
+    let body = json!({ "adjust": adjust, "seat": seat, "player": player, "void": void, "by": by, "why": why });
+    let answer = target.change(
+        "ruling",
+        Request { method: "POST", path: "/rulings".into(), body },
+        |club| {
+            let verdict = match (adjust, seat) {
+                (Some(points), Some(seat)) => Verdict::Adjust { seat, points },
+                (Some(points), None) => {
+                    let named = |log: &GameLog| {
+                        log.seat_named(player.as_deref().unwrap_or_default(), common.lang)
+                    };
+                    Verdict::Adjust { seat: club.store().read(&target.game, named)??, points }
+                }
+                (None, _) => Verdict::Void,
+            };
+            Ok(Change::Ruling(Ruling::new(verdict, by, why)))
+        },
+    )?;
+    let text = format!(
+        "The ruling is entry {} of {}. Seal the store again.",
+        answer["revision"], target.game
+    );
     super::tell(
         common,
         out,
-        serde_json::json!({ "revision": version.revision, "head": version.head }),
+        json!({ "revision": answer["revision"], "head": answer["head"] }),
         text,
     )
 }

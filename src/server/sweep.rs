@@ -1,4 +1,4 @@
-//! Finds the games in which a bot may be waiting for a server that is gone.
+//! Finds the games in which a bot or the clock may be waiting for a server that is gone.
 //!
 //! A bot's move is made by the server that took the move before it. No server holds a claim on a game:
 //! if two think at once, the expected revision lets one move through, and the other leaves the game.
@@ -23,7 +23,7 @@ type Heads = HashMap<String, Hash>;
 /// other writers, it goes on to queue each game that stands still.
 pub(super) fn start(app: &Arc<App>) -> Result<(), ServerError> {
     let running = running_games(app.store())?;
-    running.keys().for_each(|id| app.bot_queue.push(id));
+    running.keys().for_each(|id| app.agenda.push(id));
     if app.store().is_shared() {
         let (app, sweep) = (app.clone(), Sweep { last: running.clone(), queued: running });
         let thread = thread::Builder::new().name("bot sweep".into());
@@ -55,7 +55,7 @@ impl Sweep {
         loop {
             thread::sleep(SWEEP_EVERY);
             let running = running_games(app.store());
-            if app.bot_queue.is_closed() {
+            if app.agenda.is_closed() {
                 return;
             }
             if let Err(error) = &running
@@ -65,7 +65,7 @@ impl Sweep {
             }
             was_failing = running.is_err();
             if let Ok(running) = running {
-                self.newly_still(running).iter().for_each(|id| app.bot_queue.push(id));
+                self.newly_still(running).iter().for_each(|id| app.agenda.push(id));
             }
         }
     }

@@ -1,0 +1,80 @@
+//! Live games, with the club's time on every entry, and their clocks.
+
+use std::sync::atomic::Ordering;
+
+use super::{Club, ClubError};
+use crate::bots::Bot;
+use crate::log::clock::Wait;
+use crate::log::{Change, Clock, GameLog, Setup};
+use crate::store::{Instruction, Mover, Outcome, Submission, Version};
+
+impl Club {
+    /// Starts a live game with a random key. A clock is its first entry, and starts at once.
+    pub fn create_game(&self, setup: Setup, clock: Option<Clock>) -> Result<Version, ClubError> {
+        Ok(self.store.create_game_at(setup, self.now(), clock.map(Change::Clock))?)
+    }
+
+    /// A clock with no bank, whose stand-in is this bot. A genome is stored, since an audit needs it.
+    pub fn clock(&self, move_ms: u32, stand_in: &Bot) -> Result<Clock, ClubError> {
+        self.keep_genome(stand_in)?;
+        Ok(Clock::new(move_ms, stand_in.pin()))
+    }
+
+    /// [`crate::store::Store::submit`], at the club's time. A move that is late counts, unless the
+    /// stand-in's has landed: the expected revision lets only one of them through.
+    pub fn submit(&self, id: &str, submission: &Submission) -> Result<Outcome, ClubError> {
+        let time = self.now();
+        // Only a move that draws on a bank is worth a question to the other servers.
+        let draws = |log: &GameLog| log.timed_wait().is_some_and(|wait| wait.charge(time) > 0);
+        if self.store.is_shared() && self.store.peek(id, draws).unwrap_or(true) {
+            self.hear_of_restarts()?;
+        }
+        let mover = Mover::Seat { awake_since: self.awake_since.load(Ordering::SeqCst) };
+        Ok(self.store.submit_as(
+            id,
+            Submission { time: Some(time), ..submission.clone() },
+            mover,
+        )?)
+    }
+
+    /// [`crate::store::Store::instruct`], at the club's time.
+    pub fn instruct(&self, id: &str, instruction: &Instruction) -> Result<Outcome, ClubError> {
+        Ok(self
+            .store
+            .instruct(id, &Instruction { time: Some(self.now()), ..instruction.clone() })?)
+    }
+
+    /// Starts the clock of a table that has paused, and gives none for any other. So any of its
+    /// players may ask for it.
+    pub fn resume(&self, id: &str) -> Result<Option<Version>, ClubError> {
+        let paused_at = self.store.read(id, |log| log.is_paused().then(|| log.revision()))?;
+        let resume = Instruction { expected_revision: paused_at, ..Change::Resume.into() };
+        Ok(match paused_at.map(|_| self.instruct(id, &resume)).transpose()? {
+            Some(Outcome::Applied(version)) => Some(version),
+            _ => None,
+        })
+    }
+
+    /// When the clock will move for the people that this game waits for, in milliseconds since 1970.
+    /// Call [`Club::play_bot`] then.
+    pub fn deadline(&self, id: &str) -> Result<Option<u64>, ClubError> {
+        self.store.read(id, GameLog::timed_wait)?.map(|wait| self.deadline_of(wait)).transpose()
+    }
+
+    /// Gives every wait its whole time again from now, since nobody could move for a while. It writes
+    /// no entry. On a database, call it when a program starts to serve; a folder's club begins so.
+    pub fn restart_clocks(&self) -> Result<(), ClubError> {
+        let now = self.now();
+        self.awake_since.fetch_max(now, Ordering::SeqCst);
+        Ok(self.store.restart_clocks(now)?)
+    }
+
+    pub(crate) fn deadline_of(&self, wait: Wait) -> Result<u64, ClubError> {
+        Ok(Wait { since: wait.since.max(self.hear_of_restarts()?), ..wait }.deadline())
+    }
+
+    fn hear_of_restarts(&self) -> Result<u64, ClubError> {
+        let theirs = self.store.clocks_restarted()?;
+        Ok(self.awake_since.fetch_max(theirs, Ordering::SeqCst).max(theirs))
+    }
+}
