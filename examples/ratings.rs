@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
+/// All that is kept between runs.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Ratings {
     position: Option<String>,
@@ -27,6 +28,7 @@ pub struct Ratings {
 }
 
 impl Ratings {
+    /// What the last run saved, if there was one.
     pub fn load(file: &Path) -> Outcome<Ratings> {
         Ok(if file.exists() {
             serde_json::from_slice(&std::fs::read(file)?)?
@@ -35,6 +37,7 @@ impl Ratings {
         })
     }
 
+    /// The feed, from where these ratings have come to.
     pub fn follow(&self, store: &Path) -> Outcome<NewsFeed> {
         Ok(NewsFeed::open(store, self.position.as_deref().map(str::parse).transpose()?)?)
     }
