@@ -167,6 +167,11 @@ export interface Report {
   unfinished: number;
   /** The counts are whole, and the first 1,000 are listed. */
   interventions: { rulings: number; playerChanges: number; abandonments: number; listed: Intervention[] };
+  /** The moves in valid games that a clock made. */
+  timeOuts: number;
+  erased: { source: string; game: string; revision: number; head: string; why: string; time: number }[];
+  /** What `--remember` let the command skip. */
+  remembered: { games: number; actions: number; decisions: number } | null;
   bots: { decisions: number; cutShort: number; fellBack: number };
   newer: { game: string; sealed: boolean; entries: number }[];
   /** The levels that held for every game. */

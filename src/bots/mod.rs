@@ -40,7 +40,9 @@ pub use bot::{Bot, BotError};
 #[cfg(all(target_family = "wasm", target_os = "unknown"))]
 pub use clock::set_clock;
 pub use decision::{Candidate, Decision};
-pub(crate) use recorded::bot_moves;
 pub use recorded::explain;
+#[cfg(feature = "cli")]
+pub(crate) use recorded::pinned_genomes;
+pub(crate) use recorded::{bot_moves, genomes_of};
 pub use simulate::{play_out, simulate};
 pub use turn::Turn;

@@ -1,8 +1,10 @@
 //! The bots' moves in a recorded game.
 
+use std::collections::BTreeSet;
+
 use super::{Bot, BotError, Decision};
 use crate::log::kinds::Effect;
-use crate::log::{BotPin, GameLog, Record, Step};
+use crate::log::{BotPin, GameLog, Hash, Record, RecordKind, Step};
 use crate::rules::Seat;
 
 /// Each move that was made for a seat while a bot sat in it or stood in for its person, with that
@@ -26,6 +28,34 @@ pub(crate) fn bot_moves(log: &GameLog) -> impl Iterator<Item = (Step, Seat, BotP
         }
         None
     })
+}
+
+/// The hashes of the genomes that a game pins: its first players', later players' and stand-ins'.
+pub(crate) fn pinned_genomes(log: &GameLog) -> BTreeSet<Hash> {
+    let first = log.header().setup().players.iter().filter_map(|player| player.bot.clone());
+    let entries = (log.revision() > log.actions()).then(|| log.entries()).into_iter().flatten();
+    let later = entries.filter_map(|(entry, _)| match entry.change.effect() {
+        Effect::Seat(_, player) => player.bot.clone(),
+        Effect::SetClock(clock) => Some(clock.stand_in.clone()),
+        Effect::Move(_)
+        | Effect::TimeOut(_)
+        | Effect::Deal(_)
+        | Effect::Rule(_)
+        | Effect::End(_)
+        | Effect::Resume
+        | Effect::Revoke(_) => None,
+    });
+    let genome = |pin: BotPin| {
+        pin.settings.split(',').find_map(|setting| setting.strip_prefix("genome=")?.parse().ok())
+    };
+    first.chain(later).filter_map(genome).collect()
+}
+
+/// Those of the records that are genomes which the game pins, each once.
+pub(crate) fn genomes_of(log: &GameLog, records: &[Record]) -> Vec<Record> {
+    let mut wanted = pinned_genomes(log);
+    let genomes = records.iter().filter(|record| record.kind() == RecordKind::Genome);
+    genomes.filter(|genome| !wanted.is_empty() && wanted.remove(&genome.hash())).cloned().collect()
 }
 
 /// Recomputes the decision behind one step of a game, from that seat's view and the step's receipt.

@@ -7,7 +7,8 @@ use crate::club::backup::Backup;
 /// Copy a whole store, secrets and running games included
 ///
 /// It works beside a running server, and checks every game on the way. Backing up to the same place
-/// again adds what is new. To restore, use the backup as the store.
+/// again adds what is new, and erases there what the store has erased. To restore, use the backup as
+/// the store.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  amerikaner-replay backup club --out /mnt/backup/club")]
 pub struct Args {
@@ -24,8 +25,9 @@ pub struct Args {
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let (bar, keep_going, lang) = (output::progress(0), args.keep_going, common.lang);
     let backup = Backup { keep_going, lang, on_note: |note| output::note(note), meter: &bar };
-    let (imported, skipped) = backup.copy(&args.store, &args.out)?;
+    let copied = backup.copy(&args.store, &args.out)?;
     drop(bar);
-    let exit = output::complain_of(&skipped, lang);
-    Ok(exit.and(import::tell(&imported, keep_going.then_some(skipped.len()), common, out)?))
+    let exit = output::complain_of(&copied.skipped, lang);
+    let skipped = keep_going.then_some(copied.skipped.len());
+    Ok(exit.and(import::tell(&copied.games, copied.erased, skipped, common, out)?))
 }

@@ -1,13 +1,15 @@
+use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
 
+use crate::bots::pinned_genomes;
 use crate::cli::output::{self, Exit, Out, counted};
 use crate::cli::{Common, inputs};
 use crate::club::inputs::WITHHELD;
 use crate::json::JsonLogWriter;
-use crate::log::{GameLog, LogWriter, Record, RecordKind, Status};
+use crate::log::{Erasure, GameLog, Hash, LogWriter, Record, RecordKind, Status};
 use crate::verify::Item;
 
 /// Write games to a log file, with their hashes
@@ -87,11 +89,46 @@ pub fn write_log<T>(
     output::write_file(path, secret, write)
 }
 
+/// Lets through the genomes that the exported games pin, each once.
+#[derive(Default)]
+struct Genomes {
+    unwanted: HashMap<Hash, Record>,
+    /// Each pinned genome, and whether it is written.
+    pinned: HashMap<Hash, bool>,
+}
+
+impl Genomes {
+    /// One that its source has after its game stays after it, and is not lost.
+    fn offer(&mut self, genome: Record, writer: &mut Writer<impl Write>) -> io::Result<()> {
+        let hash = genome.hash();
+        match self.pinned.get_mut(&hash).map(|is_written| std::mem::replace(is_written, true)) {
+            Some(false) => writer.record(&genome)?,
+            Some(true) => {}
+            None => drop(self.unwanted.insert(hash, genome)),
+        }
+        Ok(())
+    }
+
+    fn precede(&mut self, log: &GameLog, writer: &mut Writer<impl Write>) -> io::Result<()> {
+        pinned_genomes(log).into_iter().try_for_each(|hash| {
+            self.pinned.entry(hash).or_insert(false);
+            self.unwanted.remove(&hash).map_or(Ok(()), |genome| self.offer(genome, writer))
+        })
+    }
+}
+
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let inputs = inputs::find(&[&args.store], common.lang);
     let (mut games, mut running, mut withheld) = (0, 0, 0);
+    let mut erasures = Vec::new();
     write_log(&args.out, args.include_running, out, |writer| {
-        let mut ids = std::collections::HashSet::new();
+        let (mut ids, mut erased_ids, mut genomes) =
+            (HashSet::new(), HashSet::new(), Genomes::default());
+        let both = |id: &str| {
+            format!(
+                "the game {id:?} is erased in one place and kept in another, and a log cannot say both"
+            )
+        };
         inputs.each_item(args.game.as_deref(), |item| -> anyhow::Result<()> {
             item.valid_game()?;
             if args.game.is_some() {
@@ -109,13 +146,24 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
                             "two games have the id {:?}, and a log can hold only one",
                             log.id()
                         );
+                        ensure!(!erased_ids.contains(log.id()), both(log.id()));
+                        genomes.precede(&log, writer)?;
                         writer.game(&log)?;
                         games += 1;
                     }
                     None => {}
                 },
                 Item::Record(record) if record.kind() == RecordKind::Genome => {
-                    writer.record(&record)?
+                    genomes.offer(record, writer)?
+                }
+                Item::Record(record) => {
+                    // One game's export says nothing of the others, and none is made of an erased one.
+                    let Some(erasure) = Erasure::of(&record) else { return Ok(()) };
+                    if args.game.is_none() && erased_ids.insert(erasure.game.clone()) {
+                        ensure!(!ids.contains(&erasure.game), both(&erasure.game));
+                        writer.record(&record)?;
+                    }
+                    erasures.push(erasure);
                 }
                 _ => {}
             }
@@ -123,13 +171,14 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
         })?;
         match (games, running) {
             (0, _) if withheld > 0 => bail!("no game can be exported: {}", WITHHELD),
-            (0, 0) => Err(inputs::no_game(&args.store, args.game.as_deref())),
+            (0, 0) => Err(inputs::no_game(&args.store, args.game.as_deref(), &erasures)),
             (0, _) => {
                 bail!("a running game's log shows every hand: pass --include-running to export it")
             }
             _ => Ok(()),
         }
     })?;
+    erasures.iter().for_each(|erasure| output::note(erasure.told()));
     if withheld > 0 {
         output::note(format_args!(
             "left out {}: for each, {}",

@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::Context;
@@ -28,7 +29,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let club = Club::new(inputs::open_store(&args.store, true)?);
     let imported = club.import(checked)?;
     club.store().close()?;
-    tell(&imported, None, common, out)
+    tell(&imported, 0, None, common, out)
 }
 
 #[derive(Serialize)]
@@ -38,21 +39,31 @@ struct Counts {
     unchanged: u64,
     refused: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
+    erased: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     skipped: Option<usize>,
 }
 
-/// `skipped` counts the problems that `backup --keep-going` went past.
+/// `erased` counts the erasures that a backup carries, and `skipped` the problems that
+/// `backup --keep-going` went past.
 pub fn tell(
     imported: &Imported,
+    erased: u64,
     skipped: Option<usize>,
     common: &Common,
     out: &mut Out,
 ) -> anyhow::Result<Exit> {
+    let erased_ids: HashSet<_> = imported.erased.iter().collect();
     for id in &imported.refused {
-        output::complain(format_args!(
-            "the store has a different game with the id {id:?}; this one was not stored"
-        ));
+        output::complain(if erased_ids.contains(id) {
+            format!(
+                "the game {id:?} was erased from the store, and its id cannot be used again; this one was not stored"
+            )
+        } else {
+            format!("the store has a different game with the id {id:?}; this one was not stored")
+        });
     }
+    let erased = Some(erased).filter(|&count| count > 0);
     let (Imported { new, extended, unchanged, .. }, refused) = (imported, imported.refused.len());
     if common.json {
         out.json(&Counts {
@@ -60,14 +71,16 @@ pub fn tell(
             extended: *extended,
             unchanged: *unchanged,
             refused,
+            erased,
             skipped,
         })?;
     } else {
         let (new, skipped) =
             (counted(*new, "new game"), skipped.map(|count| format!(", {count} skipped")));
         let skipped = skipped.unwrap_or_default();
+        let erased = erased.map(|count| format!(", {count} erased")).unwrap_or_default();
         out.say(format_args!(
-            "Stored {new}; {extended} extended, {unchanged} unchanged, {refused} refused{skipped}."
+            "Stored {new}; {extended} extended, {unchanged} unchanged, {refused} refused{erased}{skipped}."
         ))?;
     }
     Ok(if refused > 0 { Exit::FoundWrong } else { Exit::Fine })

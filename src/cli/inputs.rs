@@ -7,9 +7,9 @@ use anyhow::{anyhow, bail};
 use crate::Lang;
 use crate::cli::output;
 use crate::club::{ClubError, Inputs};
-use crate::log::{GameLog, Record};
+use crate::log::{Erasure, GameLog, Record};
 use crate::store::{Store, display_name};
-use crate::verify::{Finding, Item, ReadGame};
+use crate::verify::{Finding, Item, ReadGame, why_none};
 
 /// Notes go to standard error.
 pub fn find(paths: &[impl AsRef<Path>], lang: Lang) -> Inputs {
@@ -57,15 +57,18 @@ pub fn select_among(inputs: &Inputs, path: &Path, id: Option<&str>) -> anyhow::R
     match (chosen.and_then(|game| game.log), problem) {
         (Some(log), problem) => Ok(Selected { log, problem, records }),
         (None, Some(problem)) => Err(ClubError::from(&problem).into()),
-        (None, None) => Err(no_game(path, id)),
+        (None, None) => {
+            Err(no_game(path, id, &Vec::from_iter(records.iter().filter_map(Erasure::of))))
+        }
     }
 }
 
 /// The error for a path that lacks the game `id`, or has no games at all.
-pub fn no_game(path: &Path, id: Option<&str>) -> anyhow::Error {
+pub fn no_game(path: &Path, id: Option<&str>, erasures: &[Erasure]) -> anyhow::Error {
+    let why = why_none(erasures.iter());
     match id {
-        Some(id) => anyhow!("{} holds no game {id:?}", display_name(path)),
-        None => anyhow!("{} holds no games", display_name(path)),
+        Some(id) => anyhow!("{} holds no game {id:?}{why}", display_name(path)),
+        None => anyhow!("{} holds no games{why}", display_name(path)),
     }
 }
 

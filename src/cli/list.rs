@@ -17,12 +17,15 @@ pub struct Args {
     /// Only the game with this id
     #[arg(long, value_name = "ID")]
     game: Option<String>,
-    /// Only games with a player of this name
+    /// Only games where a player of this name sits, or has sat
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
     /// Only games that are running, finished, abandoned or voided
     #[arg(long, value_parser = status)]
     status: Option<Status>,
+    /// Show the games that began last first
+    #[arg(long)]
+    newest: bool,
 }
 
 fn status(name: &str) -> Result<Status, &'static str> {
@@ -36,10 +39,25 @@ fn status(name: &str) -> Result<Status, &'static str> {
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let mut filter = Filter::default();
     (filter.player, filter.status) = (args.player, args.status);
-    let (mut exit, mut rows, mut has_games) = (Exit::Fine, 0, false);
+    let (mut exit, mut has_games) = (Exit::Fine, false);
+    let (mut held, mut erasures, mut has_rows) = (Vec::new(), Vec::new(), false);
+    let mut show = |summary: &Summary, line: String| {
+        if common.json {
+            return out.json(summary);
+        }
+        if !std::mem::replace(&mut has_rows, true) {
+            let headings = common.lang.pick(
+                ["game", "status", "actions", "head", "scores"],
+                ["kamp", "status", "trekk", "hode", "poeng"],
+            );
+            out.say(format_args!("{BOLD}{}{BOLD:#}", row(headings)))?;
+        }
+        out.say(line)
+    };
     let inputs = inputs::find(&[&args.path], common.lang);
     inputs.each_item(args.game.as_deref(), |item| -> anyhow::Result<()> {
         has_games |= matches!(item, Item::Game(_));
+        erasures.extend(item.erasure());
         if let Some(problem) = item.problem() {
             output::complain(problem.describe(common.lang));
             exit = exit.and(Exit::of(problem));
@@ -48,32 +66,26 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
             && let summary = Summary::of(&log)
             && filter.matches(&summary)
         {
-            if common.json {
-                return Ok(out.json(&summary)?);
-            }
-            if rows == 0 {
-                let headings = common.lang.pick(
-                    ["game", "status", "actions", "head", "scores"],
-                    ["kamp", "status", "trekk", "hode", "poeng"],
-                );
-                out.say(format_args!("{BOLD}{}{BOLD:#}", row(headings)))?;
-            }
-            rows += 1;
-            let (actions, head) = (log.actions().to_string(), log.head().to_string());
-            out.say(row([
-                &printable(log.id()),
-                log.status().name(),
-                &actions,
-                &head[..12],
-                &scores(&log, common.lang),
-            ]))?;
+            let line = if common.json { String::new() } else { line(&log, common.lang) };
+            if args.newest { held.push((summary, line)) } else { show(&summary, line)? }
         }
         Ok(())
     })?;
+    // The order of a store's own listing.
+    held.sort_by(|(a, _), (b, _)| {
+        (b.began.unwrap_or(0), &b.id).cmp(&(a.began.unwrap_or(0), &a.id))
+    });
+    held.into_iter().try_for_each(|(summary, line)| show(&summary, line))?;
     if exit == Exit::Fine && !has_games {
-        return Err(inputs::no_game(&args.path, args.game.as_deref()));
+        return Err(inputs::no_game(&args.path, args.game.as_deref(), &erasures));
     }
+    erasures.iter().for_each(|erasure| output::note(erasure.told()));
     Ok(exit)
+}
+
+fn line(log: &GameLog, lang: Lang) -> String {
+    let (actions, head) = (log.actions().to_string(), log.head().to_string());
+    row([&printable(log.id()), log.status().name(), &actions, &head[..12], &scores(log, lang)])
 }
 
 fn row([id, status, actions, head, scores]: [&str; 5]) -> String {

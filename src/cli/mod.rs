@@ -5,6 +5,7 @@ mod args;
 mod backup;
 mod bot;
 mod completions;
+mod erase;
 mod export;
 mod import;
 mod inputs;
@@ -74,6 +75,7 @@ enum Command {
     Export(export::Args),
     Backup(backup::Args),
     Repair(repair::Args),
+    Erase(erase::Args),
     Simulate(simulate::Args),
     Solve(solve::Args),
     Play(play::Args),
@@ -119,6 +121,7 @@ fn run(command: Command, common: &Common, out: &mut Out) -> anyhow::Result<Exit>
         Command::Import(args) => import::run(args, common, out),
         Command::Backup(args) => backup::run(args, common, out),
         Command::Repair(args) => repair::run(args, common, out),
+        Command::Erase(args) => erase::run(args, common, out),
         Command::Export(args) => export::run(args, common, out),
         Command::Bot(command) => bot::run(command, common, out),
         Command::Tournament(command) => tournament::run(command, common, out),

@@ -55,9 +55,9 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
         store.add(&[], &genomes)?;
         let mut importer = Importer::new(store.clone());
         play(&args, |log| Ok(importer.game(log).map(|()| true)?))?;
-        let imported = importer.finish(true)?;
+        let imported = importer.finish()?;
         store.close()?;
-        return import::tell(&imported, None, common, out);
+        return import::tell(&imported, 0, None, common, out);
     }
     match args.out.as_deref().filter(|&path| path != Path::new("-")) {
         Some(path) => export::write_log(path, false, out, |writer| {

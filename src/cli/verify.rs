@@ -1,5 +1,6 @@
+use std::fs::File;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use indicatif::ProgressBar;
@@ -11,7 +12,7 @@ use crate::cli::{Common, inputs, junit};
 use crate::club::input::{Input, OpenSnapshot};
 use crate::printable::printable;
 use crate::store::Snapshot;
-use crate::verify::{Audit, BotCounts, Interventions, Level, Newer, Report};
+use crate::verify::{Audit, BotCounts, Interventions, Level, Memory, Newer, Remembered, Report};
 
 /// From this many worlds on, an audit is announced. They can take from seconds to hours.
 const MANY_WORLDS: u64 = 100_000;
@@ -47,6 +48,9 @@ pub struct Args {
     /// With --require-finished, let an abandoned game pass
     #[arg(long, requires = "require_finished")]
     allow_abandoned: bool,
+    /// Skip what earlier audits recorded in this file, catch any change to it, and record what is new
+    #[arg(long, value_name = "FILE")]
+    remember: Option<PathBuf>,
     /// Also write the outcome as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -57,6 +61,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     (options.lang, options.game, options.require) = (common.lang, args.game, args.require);
     (options.expect_games, options.require_finished) = (args.expect_games, args.require_finished);
     options.allow_abandoned = args.allow_abandoned;
+    options.memory = args.remember.as_deref().map(read_memory).transpose()?;
     let (bots, max_worlds) = (options.bots, options.max_worlds);
     let mut audit = Audit::new(options);
 
@@ -77,11 +82,10 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let mut valid_games = Vec::new();
     for input in &inputs {
         input.open(open_store, &bar, |source| {
-            audit.check(source, |log| {
+            audit.check_each(source, |id, _| {
                 input.count_game(&bar);
-                valid_games.extend(
-                    args.junit.is_some().then(|| (input.name.as_str(), log.id().to_owned())),
-                );
+                valid_games
+                    .extend(args.junit.is_some().then(|| (input.name.as_str(), id.to_owned())));
             });
         });
     }
@@ -101,10 +105,24 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
             Ok(junit::write(file, &report, &valid_games, common.lang)?)
         }));
     }
+    if let Some((path, remembered)) = args.remember.zip(report.remembered) {
+        written = written.and(output::write_file(&path, false, |file| {
+            let bytes = remembered.memory.to_bytes();
+            file.write_all(&bytes).with_context(|| format!("cannot write {}", path.display()))
+        }));
+    }
     written.map(|()| exit).or_else(|error| {
         output::complain(format_args!("{error:#}"));
         Ok(exit.and(Exit::CouldNotCheck))
     })
+}
+
+/// A file that is not there yet is an empty memory.
+fn read_memory(path: &Path) -> anyhow::Result<Memory> {
+    match File::open(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Memory::default()),
+        file => file.and_then(Memory::read).with_context(|| path.display().to_string()),
+    }
 }
 
 /// The worlds that the audit of these inputs will recompute, if it may.
@@ -161,10 +179,29 @@ fn print(report: &Report, exit: Exit, lang: Lang, out: &mut Out) -> io::Result<(
     out.say(format_args!("{style}{verdict}{style:#}: {counts}"))?;
 
     print_interventions(&report.interventions, lang, out)?;
+    if !report.erased.is_empty() {
+        out.say(format_args!(
+            "{}: {}.",
+            lang.pick("Erased games", "Slettede kamper"),
+            report.erased.len()
+        ))?;
+    }
+    for erased in &report.erased {
+        out.say(format_args!("{WARN}!{WARN:#} {}", printable(&erased.describe(lang))))?;
+    }
+    if report.time_outs > 0 {
+        out.say(format_args!("{}: {}.", lang.pick("Time-outs", "Tidsavbrudd"), report.time_outs))?;
+    }
     if let BotCounts { decisions: decisions @ 1.., cut_short, fell_back, .. } = report.bots {
         out.say(lang.pick(
             format!("Bot moves recomputed: {decisions}. Cut short by a clock: {cut_short}. With a world at the node cap: {fell_back}."),
             format!("Bottrekk regnet ut på nytt: {decisions}. Avkortet av klokken: {cut_short}. Med en verden ved nodetaket: {fell_back}."),
+        ))?;
+    }
+    if let Some(Remembered { games, actions, decisions, .. }) = report.remembered {
+        out.say(lang.pick(
+            format!("Remembered, and so skipped: {}, {}, {}.", counted(games, "game"), counted(actions, "action"), counted(decisions, "bot move")),
+            format!("Husket, og derfor hoppet over: kamper: {games}, handlinger: {actions}, bottrekk: {decisions}."),
         ))?;
     }
     let levels = |checked: bool| {

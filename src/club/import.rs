@@ -3,7 +3,7 @@
 use super::{Club, ClubError, Inputs};
 use crate::log::{GameLog, Record, RecordKind};
 use crate::store::{Added, Store};
-use crate::verify::Item;
+use crate::verify::{Item, why_none};
 
 /// Inputs in which every game was found valid, so that an import stores all of them or none.
 #[derive(Debug)]
@@ -13,16 +13,28 @@ impl Import {
     /// Reads the inputs through. The error names every bad game.
     pub fn check(mut inputs: Inputs) -> Result<Import, ClubError> {
         inputs.make_rereadable()?;
-        let (mut problems, mut has_games) = (Vec::new(), false);
+        let (mut problems, mut erasures, mut has_games) = (Vec::new(), Vec::new(), false);
         inputs.each_item(None, |item| {
             has_games |= matches!(item, Item::Game(_));
             problems.extend(item.problem().cloned());
+            erasures.extend(item.erasure());
             item.refuse_withheld()
         })?;
         match (problems.is_empty(), has_games) {
             (false, _) => Err(ClubError::Found(problems)),
-            (true, false) => Err(ClubError::Refused("there are no games to import".into())),
-            (true, true) => Ok(Import(inputs)),
+            (true, false) => Err(ClubError::Refused(format!(
+                "there are no games to import{}",
+                why_none(erasures.iter())
+            ))),
+            (true, true) => {
+                for erasure in erasures {
+                    (inputs.on_note)(&format!(
+                        "an import takes no erasure; in its source, {}",
+                        erasure.told()
+                    ));
+                }
+                Ok(Import(inputs))
+            }
         }
     }
 }
@@ -37,21 +49,19 @@ pub struct Imported {
     pub extended: u64,
     /// Those that were there already.
     pub unchanged: u64,
-    /// The ids of those that were not stored, since the store has another game of that id.
+    /// The ids of those that were not stored, since the store has another game of that id, or has erased one.
     pub refused: Vec<String>,
+    /// Those of the refused ids that the store has erased.
+    pub erased: Vec<String>,
 }
 
 impl Club {
     /// Stores checked games. Importing again changes nothing, and a longer copy of a stored game
-    /// extends it.
+    /// extends it. It never erases, and takes no erasure.
     pub fn import(&self, Import(inputs): Import) -> Result<Imported, ClubError> {
         let mut importer = Importer::new(self.store.clone());
-        inputs.each_item(None, |item| match item {
-            // A seal speaks of the whole store that it was made of. Only a backup carries that over.
-            Item::Record(record) if record.kind() == RecordKind::Seal => Ok(()),
-            item => importer.take(item),
-        })?;
-        importer.finish(true)
+        inputs.each_item(None, |item| importer.take(item))?;
+        importer.finish()
     }
 }
 
@@ -60,8 +70,6 @@ pub(crate) struct Importer {
     pub(crate) store: Store,
     games: Vec<GameLog>,
     records: Vec<Record>,
-    /// Stored last, and only if every game was: a store must not hold a seal that it contradicts.
-    seals: Vec<Record>,
     waiting_entries: u64,
     outcome: Imported,
 }
@@ -70,16 +78,19 @@ impl Importer {
     const ENTRIES_PER_SYNC: u64 = 100_000;
 
     pub(crate) fn new(store: Store) -> Importer {
-        let (games, records, seals, outcome) = Default::default();
-        Importer { store, games, records, seals, waiting_entries: 0, outcome }
+        let (games, records, outcome) = Default::default();
+        Importer { store, games, records, waiting_entries: 0, outcome }
     }
 
     pub(super) fn take(&mut self, item: Item) -> Result<(), ClubError> {
         item.valid_game()?;
         match item {
             Item::Game(game) => return game.log.map_or(Ok(()), |log| self.game(log)),
-            Item::Record(record) if record.kind() == RecordKind::Seal => self.seals.push(record),
-            Item::Record(record) => self.records.push(record),
+            Item::Record(record) => match record.kind() {
+                RecordKind::Commitment | RecordKind::Genome => self.records.push(record),
+                // These speak of the store that they were made in. Only a backup carries them over.
+                RecordKind::Seal | RecordKind::SealChanges | RecordKind::Erasure => {}
+            },
             Item::Problem(_) | Item::Note(_) => {}
         }
         Ok(())
@@ -98,19 +109,19 @@ impl Importer {
                 Added::New => self.outcome.new += 1,
                 Added::Extended => self.outcome.extended += 1,
                 Added::Unchanged => self.outcome.unchanged += 1,
-                Added::IdTaken | Added::Erased => self.outcome.refused.push(log.id().to_owned()),
+                Added::IdTaken => self.outcome.refused.push(log.id().to_owned()),
+                Added::Erased => {
+                    self.outcome.refused.push(log.id().to_owned());
+                    self.outcome.erased.push(log.id().to_owned());
+                }
             }
         }
         self.waiting_entries = 0;
         Ok(())
     }
 
-    /// `is_whole` says that no game of the source was passed over.
-    pub(crate) fn finish(mut self, is_whole: bool) -> Result<Imported, ClubError> {
+    pub(crate) fn finish(mut self) -> Result<Imported, ClubError> {
         self.flush()?;
-        if is_whole && self.outcome.refused.is_empty() {
-            self.store.add(&[], &self.seals)?;
-        }
         Ok(self.outcome)
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use super::ClubError;
 use super::input::{self, Input};
 use crate::lang::Lang;
-use crate::log::GameLog;
+use crate::log::{Erasure, GameLog};
 use crate::store::Snapshot;
 use crate::verify::{Finding, Item};
 
@@ -16,7 +16,7 @@ pub(crate) const WITHHELD: &str =
 pub struct Inputs {
     pub(crate) each: Vec<Input>,
     pub(crate) lang: Lang,
-    on_note: fn(&str),
+    pub(super) on_note: fn(&str),
 }
 
 impl Inputs {
@@ -65,14 +65,6 @@ impl Inputs {
             )
         })
     }
-
-    /// Hands over every game, and fails at the first problem.
-    pub(super) fn each_valid_game(
-        &self,
-        mut take: impl FnMut(&GameLog) -> Result<(), ClubError> + Send,
-    ) -> Result<(), ClubError> {
-        self.each_item(None, |item| item.valid_game()?.map_or(Ok(()), &mut take))
-    }
 }
 
 impl Item {
@@ -83,6 +75,11 @@ impl Item {
             Item::Problem(problem) => Some(problem),
             Item::Record(_) | Item::Note(_) => None,
         }
+    }
+
+    /// The erasure, if this is one.
+    pub(crate) fn erasure(&self) -> Option<Erasure> {
+        if let Item::Record(record) = self { Erasure::of(record) } else { None }
     }
 
     /// The game, if this is one. It fails for any problem.

@@ -18,8 +18,8 @@ pub struct Sealed {
     pub notices: Vec<String>,
 }
 
-/// Signs the length and head of every game in the store at `location`. It refuses a game that is not
-/// valid, and a history that contradicts a seal in the store or among `earlier`.
+/// Signs the length and head of every game in the store at `location`, erased ones too. It refuses a
+/// game that is not valid, and a history that contradicts a seal in the store or among `earlier`.
 pub fn seal(
     location: impl AsRef<Path>,
     key: &SigningKey,
@@ -35,12 +35,12 @@ pub fn seal(
         Source::store(&display_name(&location), &snapshot).try_for_each(|item| {
             item.valid_game()?.map_or(Ok(()), |log| sealer.add(log).map_err(ClubError::from))
         })?;
-        let checkpoint = sealer.sign(key)?;
+        let (checkpoint, record) = sealer.sign_for_store(key)?;
         let Some(store) = &store else {
             return Ok(Sealed { checkpoint, is_kept: false, notices: Vec::new() });
         };
         // In a database another seal can come between, and this one must then follow it.
-        if store.add_record_after(&checkpoint.record(), snapshot.records().len())? {
+        if store.add_record_after(&record, snapshot.records().len())? {
             store.close()?;
             return Ok(Sealed { checkpoint, is_kept: true, notices: store.notices().to_vec() });
         }

@@ -14,6 +14,7 @@ mod header;
 pub(crate) mod items;
 pub(crate) mod kinds;
 mod record;
+pub(crate) mod relation;
 mod status;
 mod steps;
 #[cfg(test)]
@@ -46,6 +47,6 @@ pub(crate) const RULES_VERSION: u8 = 1;
 pub(crate) const MAX_ENTRY_BYTES: usize = 1 << 20;
 /// The most bytes in a game's log.
 pub(crate) const MAX_GAME_BYTES: usize = 1 << 28;
-const MAX_ID_BYTES: usize = 128;
+pub(crate) const MAX_ID_BYTES: usize = 128;
 const MAX_NAME_BYTES: usize = 256;
 const MAX_REASON_BYTES: usize = 4096;

@@ -12,15 +12,23 @@ pub enum RecordKind {
     Genome,
     /// What is left of an erased game: see [`Erasure`].
     Erasure,
+    /// A large seal, as what changed since an earlier one.
+    SealChanges,
 }
 
 impl RecordKind {
-    pub(crate) const NAMED: [(&str, RecordKind); 4] = [
+    pub(crate) const NAMED: [(&str, RecordKind); 5] = [
         ("commitment", RecordKind::Commitment),
         ("seal", RecordKind::Seal),
         ("genome", RecordKind::Genome),
         ("erasure", RecordKind::Erasure),
+        ("seal-changes", RecordKind::SealChanges),
     ];
+
+    #[cfg(feature = "tournament")]
+    pub(crate) fn is_seal(self) -> bool {
+        matches!(self, RecordKind::Seal | RecordKind::SealChanges)
+    }
 }
 
 /// Data that belongs to no one game. It is known by its hash.

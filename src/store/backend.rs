@@ -1,7 +1,7 @@
 //! What a place of storage must offer. The rules, retries and caching are above it, written once.
 
 use super::{Condition, Filter, StoreError, Summary};
-use crate::log::{Checked, Erasure, GameLog, Record, RecordKind};
+use crate::log::{Checked, Erasure, GameLog, Hash, Record, RecordKind};
 
 /// A log whose end is to be stored.
 pub(super) struct Growth<'a> {
@@ -157,6 +157,10 @@ pub(super) trait Archive: Send + Sync {
 
     /// A game as far as it is valid, with its [`GameLog::created`], and what else is wrong with how it is stored.
     fn check(&self, game: usize) -> Result<(Checked, Option<StoreError>), StoreError>;
+
+    /// A game's stored bytes, and a hash of all else that [`Archive::check`] reads for it, without
+    /// folding it. While both stay the same, so does the outcome of that check.
+    fn fingerprint(&self, game: usize) -> Result<(Vec<u8>, Hash), StoreError>;
 
     fn records(&self) -> &[Record];
 

@@ -7,7 +7,7 @@ use super::backend::{Archive, Compare};
 use super::local::{self, LocalArchive};
 use super::location::{Location, is_url};
 use crate::log::items::take_item;
-use crate::log::{Checked, GameLog, Record, Status, wire};
+use crate::log::{Checked, GameLog, Hash, Record, Status, wire};
 
 /// A store as it was at one moment. Reading it changes no byte, needs no right to write, and works
 /// beside a writer. [`crate::verify::Source::store`] reads its games.
@@ -66,6 +66,11 @@ impl Snapshot {
     /// A game as far as it is valid, and what else is wrong with how it is stored.
     pub(crate) fn check(&self, game: usize) -> Result<(Checked, Option<StoreError>), StoreError> {
         self.archive.check(game)
+    }
+
+    /// A game's unchecked bytes, and a hash of all else that [`Snapshot::check`] reads for it.
+    pub(crate) fn fingerprint(&self, game: usize) -> Result<(Vec<u8>, Hash), StoreError> {
+        self.archive.fingerprint(game)
     }
 
     /// Whether other tables may still be playing this game's cards.

@@ -6,40 +6,35 @@ use std::io::Read;
 
 use super::{SigningKey, TournamentError, VerifyingKey, invalid, read_text};
 use crate::json::node::composed;
-use crate::log::{GameLog, Hash, Record, RecordKind};
+use crate::log::{Hash, Record, RecordKind};
 
 const FIRST_LINE: &str = "amerikaner-replay checkpoint 1";
+
+/// Each game's number of entries and head.
+pub(crate) type Games = BTreeMap<String, (u64, Hash)>;
 
 /// Games' ids, lengths and heads under a signature. It prints as the note to publish, and holds no secret.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Checkpoint {
     text: String,
-    signatures: String,
+    pub(super) signatures: String,
     /// Whether it lists every game of a store, and not just one.
     pub(crate) is_whole_store: bool,
-    pub(crate) games: BTreeMap<String, (u64, Hash)>,
-}
-
-/// How a game stands to a checkpoint that lists it.
-pub(crate) enum Relation {
-    /// It has all that was sealed, and this many entries more.
-    Extends(u64),
-    /// It lacks this many entries.
-    Shortened(u64),
-    Rewritten,
+    pub(crate) games: Games,
 }
 
 impl Checkpoint {
     /// Signs one game at one revision, as a server does for each move.
     pub fn of_game(key: &SigningKey, id: &str, revision: u64, head: Hash) -> Checkpoint {
-        Checkpoint::sign(key, None, BTreeMap::from([(id.to_owned(), (revision, head))]))
+        let games = BTreeMap::from([(id.to_owned(), (revision, head))]);
+        Checkpoint::write(None, games, |text| key.signature_of(text))
     }
 
     /// `previous` is none for one game, and for a whole store holds the hash of the seal before, if any.
-    fn sign(
-        key: &SigningKey,
+    pub(super) fn write(
         previous: Option<Option<Hash>>,
-        games: BTreeMap<String, (u64, Hash)>,
+        games: Games,
+        sign: impl FnOnce(&str) -> String,
     ) -> Checkpoint {
         let mut text = match previous {
             None => format!("{FIRST_LINE}\none game\n"),
@@ -49,7 +44,7 @@ impl Checkpoint {
         for (id, (revision, head)) in &games {
             writeln!(text, "{revision} {head} {id}").expect("a string takes any text");
         }
-        let signatures = key.signature_of(&text);
+        let signatures = sign(&text);
         Checkpoint { text, signatures, is_whole_store: previous.is_some(), games }
     }
 
@@ -112,18 +107,9 @@ impl Checkpoint {
         self.games.len()
     }
 
-    /// The checkpoint as a store keeps it.
+    /// The whole checkpoint, as a record for a store.
     pub fn record(&self) -> Record {
         Record::new(RecordKind::Seal, self.to_string().into_bytes())
-    }
-
-    pub(crate) fn relation(&self, log: &GameLog) -> Option<Relation> {
-        let &(revision, head) = self.games.get(log.id())?;
-        Some(match log.head_at(revision) {
-            None => Relation::Shortened(revision - log.revision()),
-            Some(found) if found == head => Relation::Extends(log.revision() - revision),
-            Some(_) => Relation::Rewritten,
-        })
     }
 }
 
@@ -131,67 +117,4 @@ impl fmt::Display for Checkpoint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}\n{}", self.text, self.signatures)
     }
-}
-
-/// Gathers every game of a store for a seal, and refuses a history that contradicts an earlier one.
-#[derive(Debug)]
-pub struct Sealer {
-    earlier: Vec<Checkpoint>,
-    games: BTreeMap<String, (u64, Hash)>,
-}
-
-impl Sealer {
-    /// Starts a seal after those among a store's records, and after others that were kept elsewhere.
-    pub fn new(
-        records: &[Record],
-        kept_elsewhere: Vec<Checkpoint>,
-    ) -> Result<Sealer, TournamentError> {
-        let seals = records.iter().filter(|record| record.kind() == RecordKind::Seal);
-        let mut earlier =
-            seals.map(|record| Checkpoint::read(record.data())).collect::<Result<Vec<_>, _>>()?;
-        for checkpoint in kept_elsewhere {
-            if !earlier.contains(&checkpoint) {
-                earlier.push(checkpoint);
-            }
-        }
-        Ok(Sealer { earlier, games: BTreeMap::new() })
-    }
-
-    /// Adds a valid game.
-    pub fn add(&mut self, log: &GameLog) -> Result<(), TournamentError> {
-        for seal in &self.earlier {
-            match seal.relation(log) {
-                Some(Relation::Shortened(_)) => {
-                    return Err(contradiction(log.id(), "is shorter than in", seal));
-                }
-                Some(Relation::Rewritten) => {
-                    return Err(contradiction(log.id(), "has another history than in", seal));
-                }
-                _ => {}
-            }
-        }
-        self.games.insert(log.id().to_owned(), (log.revision(), log.head()));
-        Ok(())
-    }
-
-    /// Signs what was added.
-    pub fn sign(self, key: &SigningKey) -> Result<Checkpoint, TournamentError> {
-        for seal in &self.earlier {
-            if let Some(id) = seal.games.keys().find(|id| !self.games.contains_key(*id)) {
-                return Err(contradiction(id, "is gone, and was in", seal));
-            }
-        }
-        // Each seal of a growing history covers at least as many entries as those before it.
-        let seals = self.earlier.iter().filter(|seal| seal.is_whole_store);
-        let newest = seals
-            .max_by_key(|seal| seal.games.values().map(|(revision, _)| revision + 1).sum::<u64>());
-        Ok(Checkpoint::sign(key, Some(newest.map(Checkpoint::hash)), self.games))
-    }
-}
-
-fn contradiction(id: &str, how: &str, seal: &Checkpoint) -> TournamentError {
-    TournamentError::Contradiction(format!(
-        "nothing was signed: the game {id:?} {how} the earlier seal {:.12}",
-        seal.hash()
-    ))
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use serde::de::IgnoredAny;
 use serde_bytes::ByteArray;
 
 use super::schedule::{self, Schedule};
@@ -167,6 +168,21 @@ impl Commitment {
         Record::new(RecordKind::Commitment, bytes)
     }
 
+    /// The ids of the games that a commitment's record promises, unless it cannot be read.
+    pub(crate) fn promised_by(record: &Record) -> Option<Vec<String>> {
+        type Any = IgnoredAny;
+        type Wire = (u8, String, Any, Any, Any, Any, Any, Any, Vec<Vec<Any>>);
+        let (version, name, .., schedule): Wire = wire::read(record.data()).ok()?;
+        let is_sane = |tables: &Vec<Any>| tables.len() <= MAX_PLAYERS;
+        let is_sane = version == VERSION
+            && name.len() <= crate::log::MAX_ID_BYTES
+            && schedule.len() <= MAX_ROUNDS
+            && schedule.iter().all(is_sane);
+        let places = (schedule.iter().zip(1..))
+            .flat_map(|(tables, round)| (1..=tables.len() as u32).map(move |table| (round, table)));
+        is_sane.then(|| places.map(|(round, table)| game_id(&name, round, table)).collect())
+    }
+
     /// Each game's id and its players in seat order, round by round.
     pub fn tables(&self) -> impl Iterator<Item = (String, Vec<&Player>)> {
         self.places().map(|(round, table, seated)| (self.game_id(round, table), seated))
@@ -183,7 +199,7 @@ impl Commitment {
     }
 
     fn game_id(&self, round: u32, table: u32) -> String {
-        format!("{}-r{round}-t{table}", self.plan.name)
+        game_id(&self.plan.name, round, table)
     }
 
     /// Checks that this is the secret that was committed to.
@@ -242,6 +258,10 @@ impl Commitment {
         };
         self.places().map(game).collect()
     }
+}
+
+fn game_id(tournament: &str, round: u32, table: u32) -> String {
+    format!("{tournament}-r{round}-t{table}")
 }
 
 fn secret_hash(secret: &Seed) -> Hash {

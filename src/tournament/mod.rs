@@ -23,16 +23,20 @@ mod cheats;
 mod checkpoint;
 mod commitment;
 mod commitment_file;
+mod kept;
+#[cfg(test)]
+mod large_seals;
 mod note;
 mod roster;
 mod schedule;
+mod sealer;
 mod standings;
 
-pub(crate) use checkpoint::Relation;
-pub use checkpoint::{Checkpoint, Sealer};
+pub use checkpoint::Checkpoint;
 pub use commitment::{Commitment, Plan};
 pub use note::{SigningKey, VerifyingKey};
 pub use roster::{Entrant, read_roster};
+pub use sealer::Sealer;
 pub use standings::{Standing, Standings};
 
 /// Why a tournament's file or step is refused.

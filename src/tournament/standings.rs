@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::TournamentError;
 use crate::lang::Lang;
-use crate::log::{GameLog, Hash, Status, Verdict};
+use crate::log::{Erasure, GameLog, Hash, Status, Verdict};
 use crate::rules::Points;
 
 /// One player's line in the table.
@@ -36,6 +36,7 @@ pub struct Standings {
     players: BTreeMap<String, Standing>,
     heads: HashMap<String, Hash>,
     left_out: Vec<(String, Status)>,
+    erased: BTreeMap<String, Erasure>,
 }
 
 impl Standings {
@@ -98,5 +99,15 @@ impl Standings {
     /// The games that gave no scores, and why.
     pub fn left_out(&self) -> &[(String, Status)] {
         &self.left_out
+    }
+
+    /// Takes note of a game that was erased.
+    pub fn add_erasure(&mut self, erasure: Erasure) {
+        self.erased.insert(erasure.game.clone(), erasure);
+    }
+
+    /// The games that gave no scores because they were erased, and of which no copy was added.
+    pub fn erased(&self) -> Vec<&Erasure> {
+        self.erased.values().filter(|erasure| !self.heads.contains_key(&erasure.game)).collect()
     }
 }

@@ -3,11 +3,18 @@ use std::convert::Infallible;
 use std::ops::ControlFlow;
 
 #[cfg(feature = "bots")]
-use super::budget::{self, Budget};
+use super::budget::Budget;
+use super::comparison::{Comparison, Met};
+use super::erased::why_none;
 use super::inspection::Inspection;
-use super::{Finding, Item, Level, ReadGame, Report, Source};
+use super::memory::Recall;
+use super::source::Found;
+use super::valid::{Known, Valid};
+use super::{Erased, Finding, Item, Level, Memory, ReadGame, Remembered, Report, Source};
 use crate::lang::Lang;
-use crate::log::{GameLog, Hash, Status};
+use crate::log::items::items;
+use crate::log::relation::History;
+use crate::log::{Erasure, GameLog, Hash, Record, RecordKind, Status};
 #[cfg(feature = "tournament")]
 use crate::tournament::{Checkpoint, VerifyingKey};
 
@@ -40,6 +47,9 @@ pub struct Options {
     pub require_finished: bool,
     /// Lets an abandoned game pass `require_finished`.
     pub allow_abandoned: bool,
+    /// Skips what earlier audits found valid, and makes it a finding if one of their games is
+    /// rewritten, shorter or gone. Start with the default, and go on with [`Report::remembered`].
+    pub memory: Option<Memory>,
 }
 
 impl Options {
@@ -59,6 +69,17 @@ impl Options {
         .collect()
     }
 
+    pub(super) fn recomputes_bots(&self) -> bool {
+        #[cfg(feature = "bots")]
+        return self.bots;
+        #[cfg(not(feature = "bots"))]
+        return false;
+    }
+
+    fn recall(&self, compares_stores: bool) -> Option<Recall> {
+        Some(Recall { memory: self.memory.clone()?, bots: self.recomputes_bots(), compares_stores })
+    }
+
     fn refuses(&self, status: Status) -> bool {
         match status {
             Status::Running => self.require_finished,
@@ -68,7 +89,7 @@ impl Options {
     }
 }
 
-/// An audit under way. It keeps a few dozen bytes for each good game.
+/// An audit under way. It keeps a few dozen bytes for each good game, or a few hundred with a memory.
 pub struct Audit {
     options: Options,
     report: Report,
@@ -80,6 +101,8 @@ pub struct Audit {
     heads: HashMap<u128, u128>,
     /// Unset, with every level lost, when something could not be read.
     saw_everything: bool,
+    comparison: Comparison,
+    remembered: Remembered,
     #[cfg(feature = "bots")]
     budget: Budget,
     #[cfg(feature = "tournament")]
@@ -104,6 +127,8 @@ impl Audit {
             distinct: HashSet::new(),
             heads: HashMap::new(),
             saw_everything: true,
+            comparison: Comparison::default(),
+            remembered: Remembered::default(),
             #[cfg(feature = "bots")]
             budget: Budget::new(options.max_worlds),
             #[cfg(feature = "tournament")]
@@ -125,10 +150,11 @@ impl Audit {
     /// [`Options::max_worlds`] recomputes nothing; otherwise it stops when it gets that far.
     #[cfg(feature = "bots")]
     pub fn foresee(&mut self, source: Source<'_>) -> u64 {
-        let source = source.only(self.options.game.as_deref());
+        // Whatever a store keeps beside a game asks for no work.
+        let source = source.only(self.options.game.as_deref()).recall(self.options.recall(false));
         let ControlFlow::Continue(()) = source.scan::<_, Infallible>(
-            budget::worlds_of,
-            |_, _| (),
+            |game, genomes, _| Inspection::worlds(game, genomes, &self.options),
+            |_| (),
             |_, worlds| {
                 self.budget.foresee(worlds.unwrap_or(0));
                 ControlFlow::Continue(())
@@ -137,27 +163,48 @@ impl Audit {
         self.budget.foresee(0)
     }
 
-    /// Checks every game of a source. `progress` is called with each valid game.
+    /// Checks every game of a source. `progress` is called with each valid game, but for those that
+    /// [`Options::memory`] lets it skip.
     pub fn check(&mut self, source: Source<'_>, mut progress: impl FnMut(&GameLog) + Send) {
-        let source = source.only(self.options.game.as_deref()).lang(self.options.lang);
+        self.check_each(source, |_, log| log.into_iter().for_each(&mut progress));
+    }
+
+    /// `progress` gets the id of every valid game, and its log if it was folded.
+    pub(crate) fn check_each(
+        &mut self,
+        source: Source<'_>,
+        mut progress: impl FnMut(&str, Option<&GameLog>) + Send,
+    ) {
         let (name, options) = (source.name().to_owned(), self.options.clone());
+        let source =
+            source.only(options.game.as_deref()).lang(options.lang).recall(options.recall(true));
+        self.comparison.enter(&name);
+        let mut records = Vec::new();
         #[cfg(feature = "bots")]
         let mut budget = self.budget;
         let ControlFlow::Continue(()) = source.scan::<_, Infallible>(
-            |log| Inspection::of(log, &name, &options),
+            |game, genomes, beside| Inspection::of(game, genomes, beside, &name, &options),
             #[cfg(feature = "bots")]
-            |games, records| Inspection::recompute_bots(games, records, &options, &mut budget),
+            |games| Inspection::recompute_bots(games, &options, &mut budget),
             #[cfg(not(feature = "bots"))]
-            |_, _| (),
-            |item, inspection| {
+            |_| (),
+            |found, inspection| {
                 inspection
                     .into_iter()
                     .for_each(|inspection| self.take_inspection(inspection, &name));
-                match item {
-                    Item::Game(game) => self.take_game(*game, &name, &mut progress),
-                    Item::Problem(problem) => self.fail_all_levels(*problem),
-                    Item::Note(note) => self.report.notes.push(note),
-                    Item::Record(_) => {}
+                match found {
+                    Found::Known(known) => {
+                        self.take_known(&known, &name);
+                        progress(&known.header.setup.id, None);
+                    }
+                    Found::Item(Item::Game(game)) => self.take_game(*game, &name, &mut progress),
+                    Found::Item(Item::Problem(problem)) => self.fail_all_levels(*problem),
+                    Found::Item(Item::Note(note)) => self.report.notes.push(note),
+                    Found::Item(Item::Record(record)) => {
+                        if matches!(record.kind(), RecordKind::Erasure | RecordKind::Commitment) {
+                            records.push(record);
+                        }
+                    }
                 }
                 ControlFlow::Continue(())
             },
@@ -166,11 +213,38 @@ impl Audit {
         {
             self.budget = budget;
         }
+        self.take_erasures(records, &name);
+    }
+
+    /// `records` are all the erasures and commitments of a source, since they may come in any order.
+    fn take_erasures(&mut self, records: Vec<Record>, source: &str) {
+        let erasures: Vec<_> = records.iter().filter_map(Erasure::of).collect();
+        #[cfg(feature = "tournament")]
+        {
+            let mut commitments = records;
+            commitments.retain(|record| record.kind() == RecordKind::Commitment);
+            let findings = self.proofs.check_erasures(
+                &erasures,
+                &commitments,
+                &self.options,
+                &mut self.report,
+            );
+            self.fail(findings, Some(source));
+        }
+        for erasure in erasures {
+            if let Some(memory) = &self.options.memory {
+                self.comparison.meet(Met::new(memory, &erasure, source, None, None));
+            }
+            self.report.erased.push(Erased { source: source.to_owned(), erasure });
+        }
     }
 
     fn take_inspection(&mut self, inspection: Inspection, source: &str) {
         self.report.bots += inspection.bots;
+        self.report.time_outs += inspection.time_outs;
         self.report.interventions.add(inspection.interventions);
+        self.remembered.decisions += inspection.remembered_decisions;
+        inspection.met.into_iter().for_each(|met| self.comparison.meet(met));
         let findings = inspection.bot_findings.into_iter().map(|finding| (Level::Bots, finding));
         self.fail(findings.collect(), Some(source));
     }
@@ -183,53 +257,81 @@ impl Audit {
         }
     }
 
-    fn take_game(&mut self, game: ReadGame, source: &str, progress: &mut impl FnMut(&GameLog)) {
+    fn take_game(
+        &mut self,
+        game: ReadGame,
+        source: &str,
+        progress: &mut impl FnMut(&str, Option<&GameLog>),
+    ) {
         self.report.games += 1;
         self.report.claims += game.claims;
         if !game.hashed {
             // A transcript does not say who played, so it cannot show that no bot did.
             self.lost.extend([Level::Hashes, Level::Bots]);
         }
-        if let Some(log) = &game.log {
-            self.report.actions += log.actions();
-            if self.options.expect_games.is_some() {
-                self.distinct.extend(log.head_at(0).map(|first| first.short()));
-            }
-        }
+        game.log.iter().for_each(|log| self.count(log.actions(), log.body()));
         match (game.problem, game.log) {
             (Some(problem), _) => {
                 #[cfg(feature = "tournament")]
                 problem.game.iter().for_each(|id| self.proofs.excuse(id));
+                problem.game.iter().for_each(|id| self.comparison.excuse(id));
                 self.fail_all_levels(problem);
             }
             (None, Some(log)) => {
-                let (id, head) = (Hash::of(log.id().as_bytes()).short(), log.head().short());
-                if self.heads.insert(id, head).is_some_and(|other| other != head) {
-                    self.report.notes.push(format!("{source}: the game {:?} differs from an earlier one with that id: it is a newer or older copy, or another game", log.id()));
-                }
-                self.report.unfinished += u64::from(log.status() == Status::Running);
-                if self.options.refuses(log.status()) {
-                    let mut finding = Finding::new(
-                        "unfinished",
-                        format!("the game is {}, not finished", log.status().name()),
-                    );
-                    finding.source = Some(source.to_owned());
-                    self.report.add(finding.at_step(
-                        &log,
-                        log.actions(),
-                        log.game().table(),
-                        self.options.lang,
-                    ));
-                }
-                #[cfg(feature = "tournament")]
-                {
-                    let findings = self.proofs.check(&log, &self.options, &mut self.report);
-                    self.fail(findings, Some(source));
-                }
-                progress(&log);
+                self.take_valid(Valid::Folded(&log), source);
+                progress(log.id(), Some(&log));
             }
             (None, None) => {}
         }
+    }
+
+    fn take_known(&mut self, known: &Known, source: &str) {
+        self.report.games += 1;
+        self.remembered.games += 1;
+        self.remembered.actions += known.facts.actions;
+        self.count(known.facts.actions, &known.body);
+        self.take_valid(Valid::Known(known), source);
+    }
+
+    fn count(&mut self, actions: u64, body: &[u8]) {
+        self.report.actions += actions;
+        if self.options.expect_games.is_some() {
+            self.distinct.extend(items(body).next().map(|(_, first)| first.short()));
+        }
+    }
+
+    fn take_valid(&mut self, game: Valid<'_>, source: &str) {
+        let (id, head) = (Hash::of(game.id().as_bytes()).short(), game.end().1.short());
+        if self.heads.insert(id, head).is_some_and(|other| other != head) {
+            self.report.notes.push(format!("{source}: the game {:?} differs from an earlier one with that id: it is a newer or older copy, or another game", game.id()));
+        }
+        self.report.unfinished += u64::from(game.status() == Status::Running);
+        if self.options.refuses(game.status()) {
+            let message = format!("the game is {}, not finished", game.status().name());
+            let (mut finding, log) = (Finding::new("unfinished", message), game.log());
+            finding.source = Some(source.to_owned());
+            self.report.add(finding.at_step(
+                &log,
+                log.actions(),
+                log.game().table(),
+                self.options.lang,
+            ));
+        }
+        #[cfg(feature = "tournament")]
+        {
+            let findings = self.proofs.check(game, &self.options, &mut self.report);
+            self.fail(findings, Some(source));
+        }
+    }
+
+    /// Tells what has become of the remembered games, and makes the next memory.
+    fn finish_memory(&mut self) {
+        let Some(memory) = &self.options.memory else { return };
+        let (comparison, one_game) =
+            (std::mem::take(&mut self.comparison), self.options.game.as_deref());
+        self.report.findings.extend(comparison.findings(memory, one_game, self.saw_everything));
+        self.remembered.memory = comparison.next_memory(memory, &self.report.findings);
+        self.report.remembered = Some(std::mem::take(&mut self.remembered));
     }
 
     /// What follows a fault was not checked at any level.
@@ -250,6 +352,8 @@ impl Audit {
         if self.saw_everything {
             self.fail(self.proofs.finish(&self.options, self.report.games), None);
         }
+        self.finish_memory();
+        let erased = why_none(self.report.erased.iter().map(|erased| &erased.erasure));
         if self.report.games == 0 {
             self.lost.extend(Level::ALL);
         }
@@ -259,7 +363,7 @@ impl Audit {
                 .game
                 .as_ref()
                 .map_or("there are no games".into(), |id| format!("there is no game {id:?}"));
-            self.report.add(Finding::unchecked("no-games", message));
+            self.report.add(Finding::unchecked("no-games", message + &erased));
         }
         let found = self.distinct.len() as u64;
         if let Some(expected) =
@@ -267,7 +371,7 @@ impl Audit {
         {
             self.report.add(Finding::new(
                 "game-count",
-                format!("there are {found} different games, not the {expected} expected"),
+                format!("there are {found} different games, not the {expected} expected{erased}"),
             ));
         }
         if self.report.is_ok() {

@@ -3,9 +3,9 @@
 use super::Finding;
 use crate::log::GameLog;
 
-/// The worlds that a game's receipts ask for.
-pub(super) fn worlds_of(log: &GameLog) -> u64 {
-    let receipts = log.entries().filter_map(|(entry, _)| entry.receipt);
+/// The worlds that a game's receipts ask for after a revision, a stand-in's among them.
+pub(super) fn worlds_of(log: &GameLog, after: u64) -> u64 {
+    let receipts = log.entries_after(after).filter_map(|(entry, _)| entry.receipt);
     receipts.map(|receipt| u64::from(receipt.worlds())).sum()
 }
 

@@ -3,15 +3,17 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::Finding;
+use super::valid::Valid;
 use crate::deal::{Deals, Seed};
 use crate::lang::Lang;
-use crate::log::{Change, GameLog, Hash, Header};
+use crate::log::relation::History;
+use crate::log::{Change, Hash, Header};
 use crate::tournament::{Commitment, TournamentError};
 
 /// What an auditor brings to check the deals.
 #[derive(Clone, Debug)]
 pub struct Promise {
-    commitment: Commitment,
+    pub(super) commitment: Commitment,
     secret: Option<Seed>,
     outside_value: String,
 }
@@ -47,7 +49,7 @@ impl FairDeals {
                     _ => Finding::unchecked("level-unchecked", error),
                 }
             })?;
-        let seeds = games.iter().filter_map(seed_of).collect();
+        let seeds = games.iter().filter_map(|log| seed_of(log.header())).collect();
         let promised =
             games.iter().map(|log| (log.id().to_owned(), (log.header().clone(), None))).collect();
         let (hash, plan) = (commitment.hash(), commitment.plan());
@@ -58,20 +60,22 @@ impl FairDeals {
         Ok((FairDeals { hash, promised, seeds }, note))
     }
 
-    /// A bad game has its finding already, and is not missing too.
+    /// A bad or erased game has its finding already, and is not missing too.
     pub(super) fn excuse(&mut self, id: &str) {
         if let Some((_, seen)) = self.promised.get_mut(id) {
             seen.get_or_insert_default();
         }
     }
 
-    pub(super) fn check(&mut self, log: &GameLog, lang: Lang) -> Option<Finding> {
-        let Some((promised, seen)) = self.promised.get_mut(log.id()) else {
-            return Some(match log.header().commitment() {
-                _ if seed_of(log).is_some_and(|seed| self.seeds.contains(&seed)) => Finding::new(
-                    "played-again",
-                    "the game has the cards of a promised game, under another id",
-                ),
+    pub(super) fn check(&mut self, game: Valid<'_>, lang: Lang) -> Option<Finding> {
+        let Some((promised, seen)) = self.promised.get_mut(game.id()) else {
+            return Some(match game.header().commitment() {
+                _ if seed_of(game.header()).is_some_and(|seed| self.seeds.contains(&seed)) => {
+                    Finding::new(
+                        "played-again",
+                        "the game has the cards of a promised game, under another id",
+                    )
+                }
                 Some(hash) if hash == self.hash => Finding::new(
                     "unpromised-game",
                     "the game names the commitment, which does not promise it",
@@ -83,9 +87,9 @@ impl FairDeals {
             });
         };
         let hashes: Vec<u128> =
-            crate::log::items::items(log.body()).map(|(_, hash)| hash.short()).collect();
+            crate::log::items::items(game.body()).map(|(_, hash)| hash.short()).collect();
         let known = seen.get_or_insert_default();
-        if let Some(finding) = header_fault(log.header(), promised) {
+        if let Some(finding) = header_fault(game.header(), promised) {
             return Some(finding);
         }
         if hashes.starts_with(known) {
@@ -96,9 +100,14 @@ impl FairDeals {
                 "the promised game is there twice, with different moves",
             ));
         }
-        log.steps().find(|step| matches!(step.entry.change, Change::Player { .. })).map(|step| {
+        let replaces = |change: &Change| matches!(change, Change::Player { .. });
+        if !(game.may_have_interventions() && game.entries().any(|entry| replaces(&entry.change))) {
+            return None;
+        }
+        let log = game.log();
+        log.steps().find(|step| replaces(&step.entry.change)).map(|step| {
             Finding::new("player-replaced", "another player than the promised one took over a seat")
-                .at_step(log, step.step, step.before.table(), lang)
+                .at_step(&log, step.step, step.before.table(), lang)
         })
     }
 
@@ -111,8 +120,8 @@ impl FairDeals {
     }
 }
 
-fn seed_of(log: &GameLog) -> Option<[u8; 32]> {
-    if let Deals::Seeded(seed) = log.header().setup().deals { Some(seed.to_bytes()) } else { None }
+fn seed_of(header: &Header) -> Option<[u8; 32]> {
+    if let Deals::Seeded(seed) = header.setup().deals { Some(seed.to_bytes()) } else { None }
 }
 
 fn header_fault(found: &Header, promised: &Header) -> Option<Finding> {

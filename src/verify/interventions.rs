@@ -3,9 +3,11 @@
 
 use serde::Serialize;
 
+use super::valid::Valid;
 use crate::lang::{Lang, say};
 use crate::log::kinds::Effect;
-use crate::log::{Change, GameLog, Player, Verdict};
+use crate::log::relation::History;
+use crate::log::{Change, Player, Verdict};
 use crate::rules::{Points, Seat};
 
 /// The interventions in an audit's valid games. They are no fault, but they change who won.
@@ -69,13 +71,13 @@ impl Interventions {
         self.rulings + self.player_changes + self.abandonments
     }
 
-    pub(super) fn of(log: &GameLog, source: &str, lang: Lang) -> Interventions {
+    pub(super) fn of(game: Valid<'_>, source: &str, lang: Lang) -> Interventions {
         let mut found = Interventions::default();
-        if log.revision() == log.actions() {
+        if !game.may_have_interventions() {
             return found;
         }
-        let (mut players, mut step) = (log.header().setup().players.clone(), 0);
-        for ((logged, _), entry) in log.entries().zip(1..) {
+        let (mut players, mut step) = (game.header().setup().players.clone(), 0);
+        for (logged, entry) in game.entries().zip(1..) {
             step += u64::from(logged.action().is_some());
             let Some(kind) = InterventionKind::of(&logged.change, &mut players, lang) else {
                 continue;
@@ -88,7 +90,7 @@ impl Interventions {
                 InterventionKind::Abandon { .. } => &mut found.abandonments,
             } += 1;
             if found.listed.len() < Interventions::MAX_LISTED {
-                let (source, game) = (source.to_owned(), log.id().to_owned());
+                let (source, game) = (source.to_owned(), game.id().to_owned());
                 found.listed.push(Intervention { source, game, entry, step, kind });
             }
         }

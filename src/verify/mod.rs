@@ -22,11 +22,15 @@ mod audit;
 mod bot_moves;
 #[cfg(feature = "bots")]
 mod budget;
+mod comparison;
+mod erased;
 #[cfg(feature = "tournament")]
 mod fair_deals;
 mod finding;
 mod inspection;
 mod interventions;
+mod memory;
+mod memory_file;
 mod pieces;
 #[cfg(feature = "tournament")]
 mod proofs;
@@ -34,11 +38,17 @@ mod report;
 #[cfg(feature = "tournament")]
 mod seal;
 mod source;
+mod valid;
+mod whole;
 
 pub use audit::{Audit, Options};
+pub use erased::Erased;
+#[cfg(feature = "club")]
+pub(crate) use erased::why_none;
 #[cfg(feature = "tournament")]
 pub use fair_deals::Promise;
 pub use finding::Finding;
 pub use interventions::{Intervention, InterventionKind, Interventions};
+pub use memory::{Memory, Remembered};
 pub use report::{BotCounts, Level, Newer, Report};
 pub use source::{Item, ReadGame, Source};

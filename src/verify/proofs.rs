@@ -1,9 +1,14 @@
 //! The two levels that bind the organizer, as an audit meets them: at its start, at each game, and at its end.
 
+use std::collections::HashSet;
+
 use super::fair_deals::FairDeals;
 use super::seal::Seal;
+use super::valid::Valid;
 use super::{Finding, Level, Options, Report};
-use crate::log::GameLog;
+use crate::log::relation::History;
+use crate::log::{Erasure, Record};
+use crate::tournament::Commitment;
 
 #[derive(Default)]
 pub(super) struct Proofs {
@@ -38,20 +43,65 @@ impl Proofs {
 
     pub(super) fn check(
         &mut self,
-        log: &GameLog,
+        game: Valid<'_>,
         options: &Options,
         report: &mut Report,
     ) -> Findings {
-        let unfair = self.deals.as_mut().and_then(|deals| deals.check(log, options.lang));
+        let unfair = self.deals.as_mut().and_then(|deals| deals.check(game, options.lang));
         let unsealed = self
             .seal
             .as_mut()
-            .and_then(|seal| seal.check(log).map(|newer| report.newer.extend(newer)).err());
+            .and_then(|seal| seal.check(&game).map(|newer| report.newer.extend(newer)).err());
         let findings = [(Level::Deals, unfair), (Level::Seal, unsealed.map(|finding| *finding))];
         findings
             .into_iter()
-            .filter_map(|(level, finding)| Some((level, finding?.in_game(log.id()))))
+            .filter_map(|(level, finding)| Some((level, finding?.in_game(game.id()))))
             .collect()
+    }
+
+    /// The erasures of one source, which also holds these commitments.
+    pub(super) fn check_erasures(
+        &mut self,
+        erasures: &[Erasure],
+        commitments: &[Record],
+        options: &Options,
+        report: &mut Report,
+    ) -> Findings {
+        let mut findings = Vec::new();
+        if erasures.is_empty() {
+            return findings;
+        }
+        let tables = options.promise.iter().flat_map(|promise| promise.commitment.tables());
+        let mut promised: HashSet<String> = tables.map(|(id, _)| id).collect();
+        for record in commitments {
+            let Some(ids) = Commitment::promised_by(record) else {
+                let message = format!(
+                    "the commitment {:.12} cannot be read, and may have promised an erased game",
+                    record.hash()
+                );
+                findings.push((Level::Deals, Finding::unchecked("unsupported", message)));
+                continue;
+            };
+            promised.extend(ids);
+        }
+        for erasure in erasures {
+            let id = &erasure.game;
+            if promised.contains(id) {
+                self.deals.iter_mut().for_each(|deals| deals.excuse(id));
+                let message =
+                    format!("a commitment promises this game, and it was erased: {}", erasure.why);
+                findings.push((Level::Deals, Finding::new("erased-promised", message).in_game(id)));
+            }
+            match self.seal.as_mut().map(|seal| seal.check(erasure)) {
+                Some(Ok(newer)) => report.newer.extend(newer),
+                Some(Err(finding)) if !finding.is_unchecked() => {
+                    findings.push((Level::Seal, finding.in_game(id)))
+                }
+                // A checkpoint of one other game says nothing of it, and nothing of it is passed.
+                Some(Err(_)) | None => {}
+            }
+        }
+        findings
     }
 
     pub(super) fn finish(&self, options: &Options, games_read: u64) -> Findings {

@@ -3,7 +3,7 @@ use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
-use super::{Finding, Interventions};
+use super::{Erased, Finding, Interventions, Remembered};
 
 /// What an audit can show. `docs/verify.md` says what each level proves, and what it does not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -94,6 +94,12 @@ pub struct Report {
     pub unfinished: u64,
     /// The valid games' rulings, changes of player and abandonments.
     pub interventions: Interventions,
+    /// The moves in valid games that a clock made, `NESTE` among them.
+    pub time_outs: u64,
+    /// The games that were erased. They are in no other count.
+    pub erased: Vec<Erased>,
+    /// With [`super::Options::memory`], what was skipped, and the memory for next time.
+    pub remembered: Option<Remembered>,
     /// The bots' moves that were recomputed.
     pub bots: BotCounts,
     /// What is newer than the checkpoint, and so not bound by it.
@@ -132,6 +138,9 @@ impl Serialize for Report {
             "claims": self.claims,
             "unfinished": self.unfinished,
             "interventions": self.interventions,
+            "timeOuts": self.time_outs,
+            "erased": self.erased,
+            "remembered": self.remembered,
             "bots": self.bots,
             "newer": self.newer,
             "checked": self.checked.iter().map(|level| level.name()).collect::<Vec<_>>(),

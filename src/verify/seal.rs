@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::{Finding, Newer};
-use crate::log::GameLog;
-use crate::tournament::{Checkpoint, Relation, VerifyingKey};
+use crate::log::relation::{History, Relation};
+use crate::tournament::{Checkpoint, VerifyingKey};
 
 pub(super) struct Seal {
     checkpoint: Checkpoint,
@@ -25,13 +25,14 @@ impl Seal {
     }
 
     /// What the game has beyond the seal, if it has all that was sealed.
-    pub(super) fn check(&mut self, log: &GameLog) -> Result<Option<Newer>, Box<Finding>> {
-        self.excuse(log.id());
-        let newer = |sealed, entries| Some(Newer { game: log.id().to_owned(), sealed, entries });
-        Err(Box::new(match self.checkpoint.relation(log) {
+    pub(super) fn check(&mut self, game: &impl History) -> Result<Option<Newer>, Box<Finding>> {
+        self.excuse(game.id());
+        let newer = |sealed, entries| Some(Newer { game: game.id().to_owned(), sealed, entries });
+        let sealed = self.checkpoint.games.get(game.id());
+        Err(Box::new(match sealed.map(|&end| game.relation_to(end)) {
             Some(Relation::Extends(0)) => return Ok(None),
             Some(Relation::Extends(entries)) => return Ok(newer(true, entries)),
-            None if self.checkpoint.is_whole_store => return Ok(newer(false, log.revision())),
+            None if self.checkpoint.is_whole_store => return Ok(newer(false, game.end().0)),
             None => Finding::unchecked(
                 "level-unchecked",
                 "the checkpoint is of one other game, so this one was not checked",

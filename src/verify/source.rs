@@ -1,16 +1,18 @@
-use std::collections::HashSet;
 use std::io::{self, Read};
 use std::ops::ControlFlow;
 use std::path::Path;
 
 use super::Finding;
+use super::memory::Recall;
 use super::pieces::{self, Piece, Pieces};
+use super::valid::{Known, Valid};
+use super::whole::Whole;
 use crate::json::node::composed;
 use crate::json::{hashed, transcript};
 use crate::lang::Lang;
-use crate::log::file::{self, Tally, Trailer};
+use crate::log::file::{self, Trailer};
 use crate::log::items::take_item;
-use crate::log::{Checked, Fault, GameLog, Hash, Record, wire};
+use crate::log::{Checked, Erasure, Fault, GameLog, Hash, Record, RecordKind, wire};
 use crate::parallel;
 #[cfg(feature = "store")]
 use crate::store::Snapshot;
@@ -40,7 +42,7 @@ pub struct ReadGame {
 pub enum Item {
     /// A game.
     Game(Box<ReadGame>),
-    /// A commitment, a seal or a genome.
+    /// A commitment, a seal, a genome or an erasure.
     Record(Record),
     /// Something wrong with the file or store as a whole. Games read before it may not be all.
     Problem(Box<Finding>),
@@ -61,27 +63,52 @@ struct Reader<'a> {
     name: String,
     only: Option<String>,
     lang: Lang,
+    recall: Option<Recall>,
     #[cfg(feature = "store")]
     snapshot: Option<&'a Snapshot>,
     lifetime: std::marker::PhantomData<&'a ()>,
 }
 
+/// What a source holds, as an audit with a memory meets it.
+pub(super) enum Found {
+    Item(Item),
+    Known(Box<Known>),
+}
+
 /// A piece after the work that can be done on any thread.
 #[derive(Default)]
 struct Done {
-    item: Option<Item>,
+    found: Option<Found>,
     /// The block's tag and hash, for the trailer.
     block: Option<(u8, Hash)>,
     trailer: Option<Trailer>,
     /// The block's bytes could not be told, so neither can the trailer's digest.
     spoils_digest: bool,
+    /// For a memory: the hash of all else that a store keeps of the game.
+    beside: Option<Hash>,
 }
 
 impl Done {
-    fn valid_game(&self) -> Option<&GameLog> {
-        match &self.item {
-            Some(Item::Game(game)) if game.problem.is_none() => game.log.as_ref(),
-            _ => None,
+    fn valid_game(&self) -> Option<Valid<'_>> {
+        match self.found.as_ref()? {
+            Found::Item(Item::Game(game)) if game.problem.is_none() => {
+                game.log.as_ref().map(Valid::Folded)
+            }
+            Found::Item(_) => None,
+            Found::Known(known) => Some(Valid::Known(known)),
+        }
+    }
+
+    /// What is wrong with it beside the pieces that came before.
+    fn add_to(&self, whole: &mut Whole) -> Option<Finding> {
+        whole.digest_spoiled |= self.spoils_digest;
+        self.block.into_iter().for_each(|(tag, hash)| whole.tally.add(tag, hash));
+        let is_block = self.block.is_some();
+        match &self.found {
+            Some(Found::Item(Item::Game(game))) => whole.game(game.log.as_ref()?.id(), is_block),
+            Some(Found::Known(known)) => whole.game(&known.header.setup.id, is_block),
+            Some(Found::Item(Item::Record(record))) => whole.erasure(&Erasure::of(record)?),
+            _ => whole.end(self.trailer?),
         }
     }
 }
@@ -129,6 +156,7 @@ impl<'a> Source<'a> {
             name: name.to_owned(),
             only: None,
             lang: Lang::default(),
+            recall: None,
             #[cfg(feature = "store")]
             snapshot: None,
             lifetime: std::marker::PhantomData,
@@ -136,7 +164,7 @@ impl<'a> Source<'a> {
         Source { reader, pieces, preface: Vec::new() }
     }
 
-    /// Leaves out every game but the one with this id.
+    /// Leaves out every game and erasure but those with this id.
     pub fn only(mut self, id: Option<&str>) -> Source<'a> {
         self.reader.only = id.map(str::to_owned);
         self
@@ -145,6 +173,11 @@ impl<'a> Source<'a> {
     /// Sets the language of findings about the rules.
     pub fn lang(mut self, lang: Lang) -> Source<'a> {
         self.reader.lang = lang;
+        self
+    }
+
+    pub(super) fn recall(mut self, recall: Option<Recall>) -> Source<'a> {
+        self.reader.recall = recall;
         self
     }
 
@@ -158,64 +191,79 @@ impl<'a> Source<'a> {
         mut take: impl FnMut(Item) -> Result<(), E> + Send,
     ) -> Result<(), E> {
         let flow = self.scan(
+            |_, _, _| (),
             |_| (),
-            |_, _| (),
-            |item, _| take(item).map_or_else(ControlFlow::Break, ControlFlow::Continue),
+            |found, _| match found {
+                Found::Item(item) => {
+                    take(item).map_or_else(ControlFlow::Break, ControlFlow::Continue)
+                }
+                Found::Known(_) => unreachable!("only an audit gives a source a memory"),
+            },
         );
         flow.break_value().map_or(Ok(()), Err)
     }
 
     /// Also runs `inspect` on each valid game, on the worker threads, and then `inspect_batch` on a
-    /// batch of them, with the records read so far. Batches follow from the source's bytes alone.
+    /// batch of the folded ones. Both get the genomes that come before the game, so that nothing
+    /// depends on where a batch ends.
     pub(super) fn scan<T: Send, B: Send>(
         self,
-        inspect: impl Fn(&GameLog) -> T + Sync,
-        mut inspect_batch: impl FnMut(Vec<(&GameLog, &mut T)>, &[Record]) + Send,
-        mut take: impl FnMut(Item, Option<T>) -> ControlFlow<B> + Send,
+        inspect: impl Fn(Valid<'_>, &[Record], Option<Hash>) -> T + Sync,
+        mut inspect_batch: impl FnMut(Vec<(&GameLog, &[Record], &mut T)>) + Send,
+        mut take: impl FnMut(Found, Option<T>) -> ControlFlow<B> + Send,
     ) -> ControlFlow<B> {
         let Source { reader, mut pieces, preface } = self;
-        let mut whole =
-            Whole { is_empty: preface.is_empty() && !reader.is_store(), ..Whole::default() };
-        preface.into_iter().try_for_each(|item| take(item, None))?;
+        let (mut whole, mut genomes) = (Whole::default(), Vec::new());
+        let (mut batch, mut done) = (next_batch(&mut pieces), Vec::<(Done, _, _)>::new());
+        // A file that was cut to nothing must not hide among good ones.
+        if preface.is_empty() && batch.is_empty() && !reader.is_store() {
+            let empty = reader.problem(Finding::unchecked("no-games", "the file is empty"));
+            return take(Found::Item(empty), None);
+        }
+        preface.into_iter().try_for_each(|item| take(Found::Item(item), None))?;
 
-        let (mut records, mut batch, mut done) = (Vec::new(), next_batch(&mut pieces), Vec::new());
         while !(batch.is_empty() && done.is_empty()) {
-            records.extend(batch.iter().filter_map(|piece| {
-                if let Ok(Piece::Record(record)) = piece { Some(record.clone()) } else { None }
-            }));
-            let check = |piece| {
-                let done = reader.check(piece);
-                let inspected = done.valid_game().map(&inspect);
-                (done, inspected)
+            let numbered = batch.into_iter().map(|piece| {
+                if let Ok(Piece::Record(record)) = &piece
+                    && record.kind() == RecordKind::Genome
+                {
+                    genomes.push(record.clone());
+                }
+                (piece, genomes.len())
+            });
+            let numbered: Vec<_> = numbered.collect();
+            let check = |(piece, before): (_, usize)| {
+                let genomes = &genomes[..before];
+                let done = reader.check(piece, genomes);
+                let inspected = done.valid_game().map(|game| inspect(game, genomes, done.beside));
+                (done, before, inspected)
             };
             let check_batch = || {
-                let mut checked = parallel::map(batch, check);
-                let games = checked
-                    .iter_mut()
-                    .filter_map(|(done, inspected)| done.valid_game().zip(inspected.as_mut()));
-                inspect_batch(games.collect(), &records);
+                let mut checked = parallel::map(numbered, check);
+                let games = checked.iter_mut().filter_map(|(done, before, inspected)| {
+                    let Valid::Folded(log) = done.valid_game()? else { return None };
+                    Some((log, &genomes[..*before], inspected.as_mut()?))
+                });
+                inspect_batch(games.collect());
                 checked
             };
             // The last batch is handed over, and the next one read, while this one is checked.
             let serial = || {
-                done.into_iter().try_for_each(|(done, inspected)| {
-                    let (item, problem) = whole.take(done);
-                    item.map_or(ControlFlow::Continue(()), |item| take(item, inspected))?;
-                    problem.map_or(ControlFlow::Continue(()), |problem| {
-                        take(reader.problem(problem), None)
-                    })
-                })?;
+                for (done, _, inspected) in done {
+                    let problem = done.add_to(&mut whole);
+                    if let Some(found) = done.found {
+                        take(found, inspected)?;
+                    }
+                    if let Some(problem) = problem {
+                        take(Found::Item(reader.problem(problem)), None)?;
+                    }
+                }
                 ControlFlow::Continue(next_batch(&mut pieces))
             };
             let (next, checked) = parallel::join(serial, check_batch);
             (batch, done) = (next?, checked);
         }
-        // A file that was cut to nothing must not hide among good ones.
-        if whole.is_empty {
-            take(reader.problem(Finding::unchecked("no-games", "the file is empty")), None)
-        } else {
-            ControlFlow::Continue(())
-        }
+        ControlFlow::Continue(())
     }
 }
 
@@ -226,43 +274,6 @@ fn next_batch(pieces: &mut Pieces<'_>) -> Vec<io::Result<Piece>> {
         batch.push(piece);
     }
     batch
-}
-
-/// What can be checked only over a whole file.
-#[derive(Default)]
-struct Whole {
-    is_empty: bool,
-    tally: Tally,
-    digest_spoiled: bool,
-    ids: HashSet<u128>,
-}
-
-impl Whole {
-    fn take(&mut self, done: Done) -> (Option<Item>, Option<Finding>) {
-        self.is_empty = false;
-        self.digest_spoiled |= done.spoils_digest;
-        let mut problem = None;
-        if let Some((tag, hash)) = done.block {
-            self.tally.add(tag, hash);
-            if let Some(Item::Game(game)) = &done.item
-                && let Some(log) = &game.log
-                && !self.ids.insert(Hash::of(log.id().as_bytes()).short())
-            {
-                problem = Some(
-                    Finding::new("duplicate-game", "the log holds this id twice").in_game(log.id()),
-                );
-            }
-        }
-        if done.trailer.is_some_and(|trailer| trailer != self.tally.trailer())
-            && !self.digest_spoiled
-        {
-            problem = Some(Finding::new(
-                "trailer-mismatch",
-                "the file does not hold what its trailer counts: it was changed",
-            ));
-        }
-        (done.item, problem)
-    }
 }
 
 impl Reader<'_> {
@@ -286,12 +297,12 @@ impl Reader<'_> {
         self.only.as_ref().is_none_or(|only| composed(only) == composed(id))
     }
 
-    fn check(&self, piece: io::Result<Piece>) -> Done {
+    fn check(&self, piece: io::Result<Piece>, genomes: &[Record]) -> Done {
         let piece = match piece {
             Ok(piece) => piece,
             Err(error) => {
                 return Done {
-                    item: Some(self.problem(Finding::unchecked("unreadable", error))),
+                    found: Some(Found::Item(self.problem(Finding::unchecked("unreadable", error)))),
                     ..Done::default()
                 };
             }
@@ -300,18 +311,21 @@ impl Reader<'_> {
         let broken = |fault: &Fault, line| {
             let mut finding = Finding::of_fault(fault, self.lang);
             finding.line = line;
-            Some(self.problem(finding))
+            Some(Found::Item(self.problem(finding)))
         };
-        done.item = match piece {
+        done.found = match piece {
             Piece::Game(block) => {
-                done.block = Some((file::GAME, Hash::of(&block.payload)));
-                self.hashed_game(block.payload, block.cut.then(file::cut_short), |_| None)
+                let (hash, stopped) = (Hash::of(&block.payload), block.cut.then(file::cut_short));
+                done.block = Some((file::GAME, hash));
+                self.hashed_game(block.payload, hash, stopped, genomes, |_| None)
             }
             Piece::HashedText(lines) => {
                 let (body, fault) = hashed::game_body(&lines);
-                (done.block, done.spoils_digest) =
-                    (Some((file::GAME, Hash::of(&body))), fault.is_some());
-                self.hashed_game(body, fault, |item| lines.get(item).map(|line| line.number))
+                let hash = Hash::of(&body);
+                (done.block, done.spoils_digest) = (Some((file::GAME, hash)), fault.is_some());
+                self.hashed_game(body, hash, fault, genomes, |item| {
+                    lines.get(item).map(|line| line.number)
+                })
             }
             Piece::Transcript(lines, place) => {
                 let stem = Path::new(&self.name).file_stem().unwrap_or_default().to_string_lossy();
@@ -322,15 +336,20 @@ impl Reader<'_> {
                 game.problem
                     .iter_mut()
                     .for_each(|problem| _ = problem.game.get_or_insert(id.clone()));
-                game.log.as_ref().is_none_or(|log| self.wants(log.id())).then_some(Item::Game(game))
+                game.log
+                    .as_ref()
+                    .is_none_or(|log| self.wants(log.id()))
+                    .then_some(Found::Item(Item::Game(game)))
             }
             #[cfg(feature = "store")]
-            Piece::Stored(number) => {
-                self.snapshot.and_then(|snapshot| self.stored_game(snapshot, number))
-            }
+            Piece::Stored(number) => self
+                .snapshot
+                .and_then(|snapshot| self.stored_game(snapshot, number, genomes, &mut done.beside)),
             Piece::Record(record) => {
                 done.block = Some((file::RECORD, Hash::of(&record.encode())));
-                Some(Item::Record(record))
+                let is_wanted =
+                    Erasure::of(&record).is_none_or(|erasure| self.wants(&erasure.game));
+                is_wanted.then_some(Found::Item(Item::Record(record)))
             }
             Piece::Unknown(block, fault) => {
                 done.block = Some((block.tag, Hash::of(&block.payload)));
@@ -352,18 +371,27 @@ impl Reader<'_> {
     /// `stopped` is why `body` goes no further, and `line_of` finds an item in a text file.
     fn hashed_game(
         &self,
-        body: Vec<u8>,
+        mut body: Vec<u8>,
+        hash: Hash,
         stopped: Option<Fault>,
+        genomes: &[Record],
         line_of: impl Fn(usize) -> Option<u64>,
-    ) -> Option<Item> {
+    ) -> Option<Found> {
         let claimed_id = |body: &[u8]| {
             Some(wire::decode_header(take_item(&mut { body }).ok()?.0).ok()?.setup.id)
         };
         let id = claimed_id(&body);
         if let Some(id) = id.as_ref().filter(|id| !self.wants(id)) {
             // Without this game's bytes the trailer cannot show that the wanted game is whole.
-            return stopped
-                .map(|fault| self.problem(Finding::of_fault(&fault, self.lang).in_game(id)));
+            return stopped.map(|fault| {
+                Found::Item(self.problem(Finding::of_fault(&fault, self.lang).in_game(id)))
+            });
+        }
+        if let Some(recall) = self.recall.as_ref().filter(|_| stopped.is_none()) {
+            match recall.game(body, hash, None, genomes) {
+                Ok(known) => return Some(Found::Known(known)),
+                Err(unknown) => body = unknown,
+            }
         }
         let mut checked = GameLog::check(body);
         if stopped.is_some() && matches!(checked.fault, None | Some(Fault::Truncated(_))) {
@@ -372,12 +400,28 @@ impl Reader<'_> {
         let line = line_of(checked.log.as_ref().map_or(0, |log| log.revision() as usize + 1));
         let mut game = self.game(checked, line);
         game.problem.iter_mut().for_each(|problem| problem.game.clone_from(&id));
-        Some(Item::Game(game))
+        Some(Found::Item(Item::Game(game)))
     }
 
     #[cfg(feature = "store")]
-    fn stored_game(&self, snapshot: &Snapshot, number: usize) -> Option<Item> {
+    fn stored_game(
+        &self,
+        snapshot: &Snapshot,
+        number: usize,
+        genomes: &[Record],
+        beside: &mut Option<Hash>,
+    ) -> Option<Found> {
         let id = Some(snapshot.id(number)).filter(|id| self.wants(id))?;
+        // What cannot be read here is reported by the whole check below.
+        if let Some(recall) = &self.recall
+            && let Ok((body, rest)) = snapshot.fingerprint(number)
+        {
+            *beside = Some(rest).filter(|_| recall.compares_stores);
+            let hash = Hash::of(&body);
+            if let Ok(known) = recall.game(body, hash, *beside, genomes) {
+                return Some(Found::Known(known));
+            }
+        }
         let unread = |error| (Checked { log: None, fault: None }, Some(error));
         let (checked, error) = snapshot.check(number).unwrap_or_else(unread);
         let mut game = self.game(checked, None);
@@ -386,7 +430,7 @@ impl Reader<'_> {
             .problem
             .or(error.map(|error| self.placed(error.into())))
             .map(|problem| problem.in_game(id));
-        Some(Item::Game(game))
+        Some(Found::Item(Item::Game(game)))
     }
 
     fn game(&self, Checked { log, fault }: Checked, line: Option<u64>) -> Box<ReadGame> {

@@ -98,3 +98,29 @@ fn a_seal_may_be_over_a_megabyte() {
     assert!(note.len() > 1 << 20);
     assert_eq!(check(&note).unwrap().game_count(), 6000);
 }
+
+#[test]
+fn a_large_seal_is_kept_as_its_changes_which_a_backup_carries_and_an_import_does_not() {
+    use amerikaner_replay::log::RecordKind;
+    use amerikaner_replay::store::Snapshot;
+    use amerikaner_replay::tournament::Checkpoint;
+
+    use crate::support::Scratch;
+
+    let scratch = Scratch::new();
+    let game = |number| crate::logs::new_game(&format!("{number:0128}"), number, None);
+    let games: Vec<_> = (0..400).map(game).collect();
+    scratch.run("tournament keygen --name club.example --out club.key", 0);
+    for part in [&games[..399], &games[399..]] {
+        scratch.store("club", &part.iter().collect::<Vec<_>>());
+        scratch.run("tournament seal club --key club.key --out seal.txt", 0);
+    }
+    scratch.run("backup club --out copy", 0);
+    scratch.run("import club --store imported", 0);
+    let records = |store| Snapshot::open(scratch.path(store)).unwrap().records().to_vec();
+    let copied = records("copy");
+    assert!(copied[1].kind() == RecordKind::SealChanges && copied[1].data().len() < 500);
+    let newest = Checkpoint::kept_in(&copied).unwrap().next_back().unwrap().unwrap();
+    assert_eq!(newest.to_string(), scratch.read_text("seal.txt"));
+    assert_eq!(records("imported"), []);
+}

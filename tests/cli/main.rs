@@ -1,6 +1,7 @@
 //! The command, run as its users run it.
 #![cfg(feature = "cli")]
 
+mod logs;
 mod samples;
 mod support;
 
@@ -8,10 +9,12 @@ mod arena;
 mod bot_budget;
 mod checkpoints;
 mod damaged_logs;
+mod erasures;
 mod exit_statuses;
 mod explain;
 mod export;
 mod findings;
+mod genomes;
 mod given_deals;
 mod import;
 mod interventions;
@@ -22,6 +25,7 @@ mod neat;
 mod newer_logs;
 mod play;
 mod released;
+mod remember;
 mod replay;
 mod report;
 mod saved_files;
@@ -29,6 +33,7 @@ mod schemas;
 mod simulate;
 mod solve;
 mod store_audit;
+mod time_outs;
 mod tournament;
 mod tournament_files;
 mod train_master;

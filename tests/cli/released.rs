@@ -34,8 +34,10 @@ fn the_store_and_both_logs_hold_the_same_sealed_games_with_every_bots_moves() {
         let bots = if path == "games.jsonl" { "--bots" } else { "" };
         let report = scratch.verify(&format!("{path} {PROOFS} {bots} --require hashes,seal"), 0);
         assert_eq!(report["games"], expected.as_array().unwrap().len());
-        for key in ["id", "head", "actions", "scores", "winner"] {
-            assert_eq!(column(&json!(scratch.list(path)), key), column(&expected, key));
+        // Rows have gained keys since.
+        let rows = json!(scratch.list(path));
+        for key in expected[0].as_object().unwrap().keys() {
+            assert_eq!(column(&rows, key), column(&expected, key), "{key}");
         }
     }
     let text = scratch.read_text("games.jsonl");

@@ -49,7 +49,9 @@ impl Neat {
         }
         let mut genomes = records.iter().filter(|record| record.kind() == RecordKind::Genome);
         let found = genomes.find(|record| record.hash() == hash);
-        Neat::read(found.ok_or("its genome is not stored with the games")?.data())
+        Neat::read(
+            found.ok_or("its genome is not stored with the games, or comes after this one")?.data(),
+        )
     }
 
     pub(super) fn record(&self) -> &Record {

@@ -5,6 +5,7 @@ use crate::cli::output::{self, BOLD, Out};
 use crate::cli::{Common, inputs};
 use crate::printable::printable;
 use crate::tournament::{Commitment, Standing};
+use crate::verify::why_none;
 use crate::{Lang, Points, club};
 
 /// Add up verified games and rulings
@@ -35,18 +36,20 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
         .map(|(commitment, _)| commitment);
     let standings = club::standings(&inputs::find(&args.paths, common.lang), commitment.as_ref())?;
     let (table, lang) = (standings.table(), common.lang);
-    anyhow::ensure!(!table.is_empty(), "there are no games");
+    let erased = standings.erased();
+    anyhow::ensure!(!table.is_empty(), "there are no games{}", why_none(erased.into_iter()));
     if common.json {
         let left_out: Vec<_> = standings
             .left_out()
             .iter()
             .map(|(id, status)| serde_json::json!({ "id": id, "status": status.name() }))
             .collect();
-        return Ok(out.json(&serde_json::json!({ "order": ["points", "wins", "best"], "standings": table, "leftOut": left_out }))?);
+        return Ok(out.json(&serde_json::json!({ "order": ["points", "wins", "best"], "standings": table, "leftOut": left_out, "erased": erased }))?);
     }
     standings.left_out().iter().for_each(|(id, status)| {
         output::note(format_args!("the game {id} is {}, and gives no scores", status.name()))
     });
+    erased.iter().for_each(|erasure| output::note(erasure.told()));
     let heading = lang.pick(
         ["rank", "name", "points", "wins", "best", "games", "adjustments"],
         ["plass", "navn", "poeng", "seire", "beste", "kamper", "justering"],

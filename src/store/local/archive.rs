@@ -6,9 +6,11 @@ use super::copy::SledCopy;
 use super::folder;
 use super::index::{Index, Reader};
 use super::losses::Losses;
+use crate::log::Hash;
 use crate::log::{Checked, GameLog, Record};
 use crate::store::StoreError;
 use crate::store::backend::{Archive, Compare};
+use crate::store::fingerprint::fingerprint;
 
 pub(in crate::store) struct LocalArchive {
     reader: Reader,
@@ -112,6 +114,14 @@ impl Archive for LocalArchive {
         let valid = checked.log.as_ref().filter(|_| checked.fault.is_none());
         let error = valid.and_then(|log| self.cross_check(game, log).err());
         Ok((checked, error))
+    }
+
+    fn fingerprint(&self, game: usize) -> Result<(Vec<u8>, Hash), StoreError> {
+        let body = self.body(game)?;
+        let (number, tip) = &self.index.games[game];
+        let copy = self.copy.as_ref().map(|copy| copy.bytes_of(&tip.id));
+        let copy = copy.transpose().map_err(StoreError::Damaged)?;
+        Ok((body, fingerprint(&(&tip.id, tip.items, self.losses.has_gap(*number), copy))))
     }
 
     fn records(&self) -> &[Record] {

@@ -203,6 +203,15 @@ impl SledCopy {
                 .starts_with(&without_hashes(log, revision + 1)))
     }
 
+    /// All that [`SledCopy::agrees`] goes by for a game: its row and its entries.
+    pub(super) fn bytes_of(&self, id: &str) -> CopyResult<Vec<u8>> {
+        let Some(row) = self.row(id)? else { return Ok(Vec::new()) };
+        let mut bytes = Vec::new();
+        crate::log::wire::put(&mut bytes, &row.summary);
+        bytes.extend(self.chunks(&entries_key(row.number))?);
+        Ok(bytes)
+    }
+
     pub(super) fn put_record(&self, place: usize, record: &Record) -> CopyResult<()> {
         let (bytes, place) = (record.encode(), (place as u32).to_be_bytes());
         self.put_chunks(&[&[RECORD_DATA][..], &place].concat(), &bytes, 0)?;

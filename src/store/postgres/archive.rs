@@ -7,8 +7,9 @@ use super::failure::Failure;
 use super::rows::{self, StoredGame, miscount};
 use super::schema;
 use super::target::Target;
-use crate::log::{Checked, Record};
+use crate::log::{Checked, Hash, Record};
 use crate::store::backend::Archive;
+use crate::store::fingerprint::fingerprint;
 use crate::store::{Repaired, StoreError, lock};
 
 const GAMES: &str =
@@ -83,6 +84,10 @@ impl Archive for PostgresArchive {
     fn check(&self, game: usize) -> Result<(Checked, Option<StoreError>), StoreError> {
         let (checked, mismatch) = self.fetch(game)?.check();
         Ok((checked, mismatch.map(|failure| failure.at(&self.name))))
+    }
+
+    fn fingerprint(&self, game: usize) -> Result<(Vec<u8>, Hash), StoreError> {
+        self.fetch(game).map(|stored| (stored.body(), fingerprint(&stored)))
     }
 
     fn records(&self) -> &[Record] {

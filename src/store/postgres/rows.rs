@@ -14,7 +14,7 @@ use crate::store::Summary;
 const OPERATOR: i16 = -1;
 
 /// A row of `games`.
-#[derive(PartialEq)]
+#[derive(PartialEq, Hash)]
 pub(super) struct GameRow {
     pub(super) id: String,
     pub(super) group: Option<String>,
@@ -25,7 +25,7 @@ pub(super) struct GameRow {
 }
 
 /// The column `summary`. It is JSON in a `text`, since a name may hold a NUL and `jsonb` may not.
-#[derive(PartialEq, Serialize, Deserialize)]
+#[derive(PartialEq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Details {
     actions: u64,
@@ -99,7 +99,7 @@ fn unreadable(id: &str) -> Failure {
 }
 
 /// Rows of `entries`, a column at a time. Revision 0 is the header.
-#[derive(Default, PartialEq)]
+#[derive(Default, PartialEq, Hash)]
 pub(super) struct EntryRows {
     pub(super) revisions: Vec<i64>,
     pub(super) entries: Vec<Vec<u8>>,
@@ -144,6 +144,7 @@ impl EntryRows {
 }
 
 /// What the database holds of a game at one moment, unchecked.
+#[derive(Hash)]
 pub(super) struct StoredGame {
     game: GameRow,
     entries: EntryRows,
