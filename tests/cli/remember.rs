@@ -132,7 +132,7 @@ fn damage_to_a_remembered_game_is_found_as_without_the_memory() {
     scratch.write_log("log.amlog", &[], &[&cut(&greedy("a", 1), 3)]);
     skipped(&scratch, "log.amlog", 0);
     let whole = scratch.read("log.amlog");
-    for place in (whole.len() - 160..whole.len()).step_by(23) {
+    for place in (whole.len() - 140..whole.len()).step_by(23) {
         let mut damaged = whole.clone();
         damaged[place] ^= 1;
         for bytes in [&damaged[..], &whole[..place]] {
