@@ -9,6 +9,7 @@ use super::{Checkpoint, TournamentError, invalid};
 use crate::log::{Hash, Record, RecordKind, wire};
 
 /// The longest note that is kept whole when there is an earlier seal to build on.
+#[cfg(any(test, feature = "club"))]
 const MAX_WHOLE_BYTES: usize = 64 << 10;
 const VERSION: u8 = 1;
 
