@@ -86,7 +86,7 @@ impl Serialize for Summary {
     }
 }
 
-/// A [`Summary`] as a backend keeps it, apart from the public type so that either can change.
+/// What a folder's second copy keeps of a [`Summary`]. Released stores hold it, so it never changes.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct StoredSummary {
     status: String,
@@ -100,42 +100,61 @@ pub(super) struct StoredSummary {
 }
 
 impl StoredSummary {
-    pub(super) fn of(log: &GameLog) -> StoredSummary {
-        let Summary { status, revision, actions, head, players, scores, winner, group, .. } =
-            Summary::of(log);
-        let (status, quarters) =
-            (status.name().to_owned(), scores.iter().map(|score| score.quarters()).collect());
+    pub(super) fn of(summary: &Summary) -> StoredSummary {
         StoredSummary {
-            status,
-            revision,
-            actions,
-            head: head.0.into(),
-            players,
-            quarters,
-            winner: winner.map(Seat::index),
-            group,
+            status: summary.status.name().to_owned(),
+            revision: summary.revision,
+            actions: summary.actions,
+            head: summary.head.0.into(),
+            players: summary.players.clone(),
+            quarters: summary.scores.iter().map(|score| score.quarters()).collect(),
+            winner: summary.winner.map(Seat::index),
+            group: summary.group.clone(),
         }
     }
 
     pub(super) fn head(&self) -> Hash {
         Hash(*self.head)
     }
+}
 
-    pub(super) fn with_id(self, id: String) -> Option<Summary> {
+/// All of a [`Summary`] but its id, as a folder's index keeps it.
+#[derive(Serialize, Deserialize)]
+pub(super) struct IndexedSummary {
+    stored: StoredSummary,
+    turn: Option<usize>,
+    began: Option<u64>,
+    moved: Option<u64>,
+    former_players: Vec<String>,
+}
+
+impl IndexedSummary {
+    pub(super) fn of(summary: &Summary) -> IndexedSummary {
+        IndexedSummary {
+            stored: StoredSummary::of(summary),
+            turn: summary.turn.map(Seat::index),
+            began: summary.began,
+            moved: summary.moved,
+            former_players: summary.former_players.clone(),
+        }
+    }
+
+    pub(super) fn with_id(self, id: &str) -> Option<Summary> {
+        let IndexedSummary { stored, turn, began, moved, former_players } = self;
         Some(Summary {
-            id,
-            status: *Status::ALL.iter().find(|status| status.name() == self.status)?,
-            revision: self.revision,
-            actions: self.actions,
-            head: self.head(),
-            players: self.players,
-            scores: self.quarters.into_iter().map(Points::from_quarters).collect(),
-            winner: self.winner.and_then(Seat::new),
-            group: self.group,
-            turn: None,
-            began: None,
-            moved: None,
-            former_players: Vec::new(),
+            id: id.to_owned(),
+            status: *Status::ALL.iter().find(|status| status.name() == stored.status)?,
+            revision: stored.revision,
+            actions: stored.actions,
+            head: stored.head(),
+            players: stored.players,
+            scores: stored.quarters.into_iter().map(Points::from_quarters).collect(),
+            winner: stored.winner.and_then(Seat::new),
+            group: stored.group,
+            turn: turn.and_then(Seat::new),
+            began,
+            moved,
+            former_players,
         })
     }
 }

@@ -4,15 +4,17 @@ use std::path::Path;
 
 use super::copy::SledCopy;
 use super::folder;
-use super::index::{Index, Reader};
 use super::losses::Losses;
+use super::reader::{Items, Reader};
+use super::scan::Contents;
 use crate::log::{Checked, GameLog, Record};
 use crate::store::StoreError;
 use crate::store::backend::{Archive, Compare};
 
 pub(in crate::store) struct LocalArchive {
     reader: Reader,
-    index: Index,
+    contents: Contents,
+    records: Vec<Record>,
     copy: Option<SledCopy>,
     /// Its named games are numbered after those of the journal.
     losses: Losses,
@@ -36,12 +38,12 @@ impl LocalArchive {
                 source,
             })?;
         let reader = Reader::open(folder)?;
-        let mut index = reader.index(folder)?;
+        let mut contents = Contents::of(&reader)?;
 
         // After a crash the mark proves nothing, and only sled can show that the journal has lost its end.
         if compare == Compare::AfterCrash
             && !beside_writer
-            && folder::read_mark(folder) != Some(index.end)
+            && folder::read_mark(folder, folder::CLOSED) != Some(contents.end)
         {
             return LocalArchive::open(folder, Compare::Always);
         }
@@ -52,29 +54,36 @@ impl LocalArchive {
                 "another process is writing to the store, so its journal alone was read".into(),
             );
         }
-        if index.torn_bytes > 0 && !beside_writer {
-            let bytes = index.torn_bytes;
+        if contents.torn_bytes > 0 && !beside_writer {
+            let bytes = contents.torn_bytes;
             notices.push(format!("the journal ends in {bytes} bytes of a write that a crash interrupted; they were not read"));
         }
         let compared = copy.and_then(|copy| {
-            let compared = copy.and_then(|copy| Ok((Losses::against(&copy, &index)?, copy)));
-            compared.map_err(|damage| index.damage.push(damage)).ok()
+            let compared = copy.and_then(|copy| Ok((Losses::against(&copy, &contents)?, copy)));
+            compared.map_err(|damage| contents.damage.push(damage)).ok()
         });
         let (losses, copy) = compared.unzip();
-        let losses = losses.unwrap_or_else(|| Losses::of_journal_alone(&index));
-        index.damage.extend(losses.describe());
-        Ok(LocalArchive { reader, index, copy, losses, notices })
+        let losses = losses.unwrap_or_else(|| Losses::of_journal_alone(&contents));
+        contents.damage.extend(losses.describe());
+        contents.games.retain(|tip| !tip.is_erased);
+        let records = contents.read_records(&reader)?;
+        Ok(LocalArchive { reader, contents, records, copy, losses, notices })
+    }
+
+    fn items(&self, game: usize) -> Result<Items, StoreError> {
+        let lost = || StoreError::Damaged("sled holds this game, and the journal lacks it".into());
+        self.reader.items_after(0, self.contents.games.get(game).ok_or_else(lost)?.offset)
     }
 
     /// Checks whatever else the store keeps about this game against its valid log.
     fn cross_check(&self, game: usize, log: &GameLog) -> Result<(), StoreError> {
-        let (number, tip) = &self.index.games[game];
+        let tip = &self.contents.games[game];
         if (&*tip.id, u64::from(tip.items)) != (log.id(), log.revision() + 1) {
             return Err(StoreError::Damaged(
                 "the journal files this game under another id or length".into(),
             ));
         }
-        if self.losses.has_gap(*number) {
+        if self.losses.has_gap(tip.number) {
             return Err(StoreError::Damaged("the journal has lost a part of this game".into()));
         }
         let Some(copy) = &self.copy else { return Ok(()) };
@@ -92,34 +101,35 @@ impl LocalArchive {
 
 impl Archive for LocalArchive {
     fn len(&self) -> usize {
-        self.index.games.len() + self.losses.named.len()
+        self.contents.games.len() + self.losses.named.len()
     }
 
     fn id(&self, game: usize) -> &str {
-        match self.index.games.get(game) {
-            Some((_, tip)) => &tip.id,
-            None => &self.losses.named[game - self.index.games.len()],
+        match self.contents.games.get(game) {
+            Some(tip) => &tip.id,
+            None => &self.losses.named[game - self.contents.games.len()],
         }
     }
 
     fn body(&self, game: usize) -> Result<Vec<u8>, StoreError> {
-        let lost = || StoreError::Damaged("sled holds this game, and the journal lacks it".into());
-        self.reader.body(self.index.games.get(game).ok_or_else(lost)?.1.offset)
+        Ok(self.items(game)?.bytes)
     }
 
     fn check(&self, game: usize) -> Result<(Checked, Option<StoreError>), StoreError> {
-        let checked = GameLog::check(self.body(game)?);
+        let Items { bytes, created } = self.items(game)?;
+        let mut checked = GameLog::check(bytes);
+        checked.log.iter_mut().for_each(|log| log.created = created);
         let valid = checked.log.as_ref().filter(|_| checked.fault.is_none());
         let error = valid.and_then(|log| self.cross_check(game, log).err());
         Ok((checked, error))
     }
 
     fn records(&self) -> &[Record] {
-        &self.index.records
+        &self.records
     }
 
     fn damage(&self) -> &[String] {
-        &self.index.damage
+        &self.contents.damage
     }
 
     fn notices(&self) -> &[String] {

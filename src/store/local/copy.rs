@@ -12,10 +12,12 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::folder::SLED;
+use super::folder::{self, SLED, SLED_REPLACED};
+use super::scan::RecordPart;
 use crate::log::items::{items, put_prefixed, take_prefixed};
 use crate::log::{GameLog, Hash, MAX_GAME_BYTES, Record, wire};
 use crate::store::summary::StoredSummary;
+use crate::store::{StoreError, Summary};
 
 const CHUNK_BYTES: usize = 3000;
 
@@ -31,11 +33,13 @@ pub(super) type CopyResult<T> = Result<T, String>;
 
 /// What the copy knows of a game, beside its entries.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct IndexRow {
+pub(super) struct CopyRow {
     /// The game's number in the journal, and the offset of its last part there.
     pub(super) number: u32,
     pub(super) offset: u64,
     pub(super) summary: StoredSummary,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) created: Option<u64>,
 }
 
 /// How far the copy is known to have followed the journal. It is written after all that it stands for.
@@ -78,6 +82,16 @@ impl SledCopy {
             }
         }
         Err(LOCKED.into())
+    }
+
+    /// Moves a copy that is of no use out of the way, and says so.
+    pub(super) fn set_aside(folder: &Path, cause: &str) -> Result<String, StoreError> {
+        if cause == LOCKED {
+            return Err(StoreError::Locked(folder.display().to_string()));
+        }
+        let (name, aside) = folder::free_name(folder, SLED_REPLACED);
+        std::fs::rename(folder.join(SLED), &aside).map_err(StoreError::at(&aside))?;
+        Ok(format!("{cause}; it was rebuilt from the journal, and the old files are in {name}"))
     }
 
     /// Opens a throwaway duplicate, since sled changes its files even to read them.
@@ -149,14 +163,14 @@ impl SledCopy {
         Ok(bytes)
     }
 
-    pub(super) fn row(&self, id: &str) -> CopyResult<Option<IndexRow>> {
+    pub(super) fn row(&self, id: &str) -> CopyResult<Option<CopyRow>> {
         self.get(&[&[GAME], id.as_bytes()].concat())?.map(|bytes| read_row(&bytes)).transpose()
     }
 
     pub(super) fn rows(
         &self,
         after: &str,
-    ) -> impl Iterator<Item = CopyResult<(String, IndexRow)>> + use<> {
+    ) -> impl Iterator<Item = CopyResult<(String, CopyRow)>> + use<> {
         self.scan(GAME, Some(after.as_bytes())).map(|found| {
             let (id, bytes) = found?;
             Ok((
@@ -166,41 +180,49 @@ impl SledCopy {
         })
     }
 
-    /// Stores a game whose first `kept_items` are here already. The row goes last, so that a crash
-    /// leaves a copy that only lags.
+    /// Stores a game's `items`, after the first `kept_items` of those that are here. The row goes
+    /// last, so that a crash leaves a copy that only lags.
     pub(super) fn put_game(
         &self,
-        log: &GameLog,
-        row: &IndexRow,
+        id: &str,
+        row: &CopyRow,
         kept_items: u64,
+        items: &[u8],
     ) -> CopyResult<()> {
-        let unchanged = without_hashes(log, kept_items).len();
-        self.put_chunks(
-            &entries_key(row.number),
-            &without_hashes(log, log.revision() + 1),
-            unchanged,
-        )?;
-        let mut bytes = Vec::new();
+        let key = entries_key(row.number);
+        let mut bytes = if kept_items == 0 { Vec::new() } else { self.chunks(&key)? };
+        let mut rest = &bytes[..];
+        for _ in 0..kept_items {
+            take_prefixed(&mut rest)
+                .map_err(|_| format!("sled has lost entries of the game {id:?}"))?;
+        }
+        let unchanged = bytes.len() - rest.len();
+        bytes.truncate(unchanged);
+        bytes.extend(without_hashes(items, u64::MAX));
+        self.put_chunks(&key, &bytes, unchanged)?;
+        bytes.clear();
         wire::put(&mut bytes, row);
-        self.put(&[&[GAME], log.id().as_bytes()].concat(), &bytes)
+        self.put(&[&[GAME], id.as_bytes()].concat(), &bytes)
     }
 
     /// The game that a row stands for, checked against the row's head.
-    pub(super) fn game(&self, id: &str, row: &IndexRow) -> CopyResult<GameLog> {
+    pub(super) fn game(&self, id: &str, row: &CopyRow) -> CopyResult<GameLog> {
         let bytes = self.chunks(&entries_key(row.number))?;
         let refolded = refold(&bytes, row.summary.revision).ok();
-        let sound = refolded.filter(|log| log.id() == id && log.head() == row.summary.head());
+        let mut sound = refolded.filter(|log| log.id() == id && log.head() == row.summary.head());
+        sound.iter_mut().for_each(|log| log.created = row.created);
         sound.ok_or_else(|| format!("sled's copy of the game {id:?} does not give its head"))
     }
 
     /// Whether the copy holds this game, or the start of it, and nothing else under its id.
-    pub(super) fn agrees(&self, log: &GameLog, row: &IndexRow) -> CopyResult<bool> {
+    pub(super) fn agrees(&self, log: &GameLog, row: &CopyRow) -> CopyResult<bool> {
         let revision = row.summary.revision;
         Ok(log.head_at(revision) == Some(row.summary.head())
-            && (revision < log.revision() || row.summary == StoredSummary::of(log))
+            && log.created == row.created
+            && (revision < log.revision() || row.summary == StoredSummary::of(&Summary::of(log)))
             && self
                 .chunks(&entries_key(row.number))?
-                .starts_with(&without_hashes(log, revision + 1)))
+                .starts_with(&without_hashes(log.body(), revision + 1)))
     }
 
     pub(super) fn put_record(&self, place: usize, record: &Record) -> CopyResult<()> {
@@ -209,34 +231,57 @@ impl SledCopy {
         self.put(&[&[RECORD][..], &place].concat(), &Hash::of(&bytes).0)
     }
 
+    /// The hash of each record, by its place in the journal's order.
+    pub(super) fn record_hashes(&self) -> CopyResult<BTreeMap<usize, Hash>> {
+        let read = |(place, hash): (Vec<u8>, sled::IVec)| {
+            let place = u32::from_be_bytes(place.try_into().ok()?);
+            Some((place as usize, Hash((*hash).try_into().ok()?)))
+        };
+        self.scan(RECORD, None).map(|found| read(found?).ok_or_else(damaged_record)).collect()
+    }
+
+    pub(super) fn record(&self, place: usize, hash: Hash) -> CopyResult<Record> {
+        let bytes = self.chunks(&[&[RECORD_DATA][..], &(place as u32).to_be_bytes()].concat())?;
+        Record::decode(&bytes).ok().filter(|_| Hash::of(&bytes) == hash).ok_or_else(damaged_record)
+    }
+
+    /// Whether each record here is the journal's at that place. A damaged one is an error.
+    pub(super) fn has_only(&self, journal: &[RecordPart]) -> CopyResult<bool> {
+        self.record_hashes()?.into_iter().try_fold(true, |so_far, (place, hash)| {
+            self.record(place, hash)?;
+            Ok(so_far && journal.get(place).is_some_and(|part| part.hash == hash))
+        })
+    }
+
     /// The records, by their places in the journal's order.
     pub(super) fn records(&self) -> CopyResult<BTreeMap<usize, Record>> {
-        let read = |(place, hash): (Vec<u8>, sled::IVec)| {
-            let bytes = self.chunks(&[&[RECORD_DATA][..], &place].concat())?;
-            let record = Record::decode(&bytes).ok().filter(|_| Hash::of(&bytes).0 == *hash);
-            let place = place.try_into().ok().map(|place| u32::from_be_bytes(place) as usize);
-            place.zip(record).ok_or_else(|| "sled's copy of a record is damaged".to_owned())
-        };
-        self.scan(RECORD, None).map(|found| found.and_then(read)).collect()
+        let hashes = self.record_hashes()?.into_iter();
+        hashes.map(|(place, hash)| Ok((place, self.record(place, hash)?))).collect()
     }
 }
 
+pub(super) fn sled_failed(folder: &Path) -> impl Fn(String) -> StoreError {
+    move |cause| StoreError::at(&folder.join(SLED))(std::io::Error::other(cause))
+}
+
 /// The error of a database that another process has open, and that must not be replaced.
-pub(super) const LOCKED: &str = "sled is locked by another process";
+const LOCKED: &str = "sled is locked by another process";
+
+fn damaged_record() -> String {
+    "sled's copy of a record is damaged".into()
+}
 
 fn entries_key(number: u32) -> Vec<u8> {
     [&[ENTRIES][..], &number.to_be_bytes()].concat()
 }
 
-fn read_row(bytes: &[u8]) -> CopyResult<IndexRow> {
+fn read_row(bytes: &[u8]) -> CopyResult<CopyRow> {
     wire::read(bytes).map_err(|_| "sled holds a game that cannot be read".to_owned())
 }
 
-fn without_hashes(log: &GameLog, item_count: u64) -> Vec<u8> {
+fn without_hashes(body: &[u8], item_count: u64) -> Vec<u8> {
     let mut bytes = Vec::new();
-    items(log.body())
-        .take(item_count as usize)
-        .for_each(|(item, _)| put_prefixed(&mut bytes, item));
+    items(body).take(item_count as usize).for_each(|(item, _)| put_prefixed(&mut bytes, item));
     bytes
 }
 

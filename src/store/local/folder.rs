@@ -1,22 +1,26 @@
-//! The files of a store's folder, its lock, and the mark of a clean close.
+//! The files of a store's folder, its lock, and the marks of how far the journal has come.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::frame::{CHECKSUM_BYTES, Position, checksum};
+use super::frame::Position;
 use crate::store::StoreError;
 
 pub(super) const JOURNAL: &str = "journal";
 pub(super) const SLED: &str = "sled";
-pub(super) const MARK: &str = "closed";
+pub(super) const INDEX: &str = "index";
+/// Where the journal ended at the last clean close. It stays through later sessions.
+pub(super) const CLOSED: &str = "closed";
+/// Where the journal ended a moment ago. A clean close removes it.
+pub(super) const OPEN: &str = "open";
 pub(super) const LOCK: &str = "lock";
 
 /// Either copy makes a folder a store, so that losing the other is noticed.
 pub(in crate::store) fn is_store(folder: &Path) -> bool {
     let has = |name: &str| folder.join(name).is_file();
-    has(JOURNAL) || has("sled/db") || (has(MARK) && has(LOCK))
+    has(JOURNAL) || has("sled/db") || (has(CLOSED) && has(LOCK))
 }
 
 pub(super) fn require_store(folder: &Path) -> Result<(), StoreError> {
@@ -53,6 +57,56 @@ pub(super) fn replace_file(folder: &Path, name: &str, bytes: &[u8]) -> Result<()
 }
 
 const DRAFT: &str = ".draft";
+
+/// Removes a file or a whole folder, if it is there.
+pub(super) fn remove(path: &Path) -> Result<(), StoreError> {
+    match if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) } {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        removed => removed.map_err(StoreError::at(path)),
+    }
+}
+
+/// Makes a file that only its owner can read.
+pub(super) fn create_private(path: &Path) -> io::Result<File> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.read(true).write(true).create_new(true).open(path)
+}
+
+/// A folder for a new store that is to take this one's place.
+pub(super) fn draft_folder(folder: &Path) -> Result<tempfile::TempDir, StoreError> {
+    tempfile::Builder::new().prefix(DRAFT).tempdir_in(folder).map_err(StoreError::at(folder))
+}
+
+/// Moves those of the named files that are there.
+pub(super) fn move_files(names: &[&str], from: &Path, to: &Path) -> Result<(), StoreError> {
+    for name in names.iter().filter(|name| from.join(name).exists()) {
+        fs::rename(from.join(name), to.join(name)).map_err(StoreError::at(&to.join(name)))?;
+    }
+    [to, from].iter().try_for_each(|folder| sync_folder(folder).map_err(StoreError::at(folder)))
+}
+
+// What is set aside has one of these names, and a number.
+pub(super) const TORN: &str = "torn";
+pub(super) const REPLACED: &str = "replaced";
+pub(super) const SLED_REPLACED: &str = "sled-replaced";
+
+/// Removes all that was set aside, and the drafts that crashes have left.
+pub(super) fn remove_leftovers(folder: &Path) -> Result<(), StoreError> {
+    for entry in fs::read_dir(folder).map_err(StoreError::at(folder))? {
+        let entry = entry.map_err(StoreError::at(folder))?;
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let is_set_aside = name.rsplit_once('-').is_some_and(|(stem, number)| {
+            [TORN, REPLACED, SLED_REPLACED].contains(&stem) && number.parse::<u32>().is_ok()
+        });
+        // The first release had another name for a repair's draft.
+        if is_set_aside || name.starts_with(DRAFT) || name.starts_with(".repair") {
+            remove(&entry.path())?;
+        }
+    }
+    sync_folder(folder).map_err(StoreError::at(folder))
+}
 
 /// What file managers and systems put in a folder or on a disk unasked, in lower case.
 const LITTER: &[&str] = &[
@@ -121,24 +175,24 @@ pub(super) fn has_writer(folder: &Path) -> bool {
         .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
 }
 
-/// Records where the journal ends. It stays through later sessions, as a floor.
-pub(super) fn write_mark(folder: &Path, end: &Position) -> Result<(), StoreError> {
-    let mut bytes =
-        [&end.offset.to_le_bytes()[..], &end.frames.to_le_bytes(), &end.checksum].concat();
-    bytes.extend(checksum(&bytes));
-    replace_file(folder, MARK, &bytes)
+pub(super) fn write_mark(folder: &Path, name: &str, end: &Position) -> Result<(), StoreError> {
+    replace_file(folder, name, &end.encode())
 }
 
-/// Where the journal ended at the last clean close. Without a readable mark, all is as after a crash.
-pub(super) fn read_mark(folder: &Path) -> Option<Position> {
-    let bytes = fs::read(folder.join(MARK)).ok()?;
-    let (fields, sum) = bytes.split_last_chunk::<CHECKSUM_BYTES>()?;
-    let (offset, rest) = fields.split_first_chunk()?;
-    let (frames, last) = rest.split_first_chunk()?;
-    let end = Position {
-        offset: u64::from_le_bytes(*offset),
-        frames: u64::from_le_bytes(*frames),
-        checksum: last.try_into().ok()?,
-    };
-    (checksum(fields) == *sum).then_some(end)
+/// Moves [`OPEN`] on. It needs no sync, since its earlier values are true too.
+pub(super) fn advance_mark(folder: &Path, end: &Position) -> Result<(), StoreError> {
+    let path = folder.join(OPEN);
+    let file = File::options().write(true).open(&path);
+    file.and_then(|mut file| file.write_all(&end.encode())).map_err(StoreError::at(&path))
+}
+
+/// A mark that cannot be read says nothing.
+pub(super) fn read_mark(folder: &Path, name: &str) -> Option<Position> {
+    Position::decode(&fs::read(folder.join(name)).ok()?)
+}
+
+/// The furthest that the journal is known to have been synced.
+pub(super) fn read_floor(folder: &Path) -> Option<Position> {
+    let marks = [OPEN, CLOSED].into_iter().filter_map(|name| read_mark(folder, name));
+    marks.max_by_key(|mark| mark.offset)
 }

@@ -1,5 +1,7 @@
 //! The journal's bytes: a preamble, then numbered frames of parts. `docs/format.md` specifies them.
 
+use crate::log::items::take_prefixed;
+
 /// The layout of frames and parts.
 pub(super) const JOURNAL_VERSION: u8 = 1;
 pub(super) const PREAMBLE: [u8; 8] =
@@ -29,6 +31,26 @@ pub(super) struct Position {
 impl Position {
     pub(super) const START: Position =
         Position { offset: PREAMBLE.len() as u64, frames: 0, checksum: [0; CHECKSUM_BYTES] };
+
+    /// As in a mark's file, with a checksum of its own.
+    pub(super) fn encode(&self) -> Vec<u8> {
+        let mut bytes =
+            [&self.offset.to_le_bytes()[..], &self.frames.to_le_bytes(), &self.checksum].concat();
+        bytes.extend(checksum(&bytes));
+        bytes
+    }
+
+    pub(super) fn decode(bytes: &[u8]) -> Option<Position> {
+        let (fields, sum) = bytes.split_last_chunk::<CHECKSUM_BYTES>()?;
+        let (offset, rest) = fields.split_first_chunk()?;
+        let (frames, last) = rest.split_first_chunk()?;
+        let end = Position {
+            offset: u64::from_le_bytes(*offset),
+            frames: u64::from_le_bytes(*frames),
+            checksum: last.try_into().ok()?,
+        };
+        (checksum(fields) == *sum).then_some(end)
+    }
 }
 
 /// Fills in the head that `frame` has room for, and appends the checksum.
@@ -56,9 +78,60 @@ pub(super) fn read_head(head: &[u8]) -> Option<(u64, u64)> {
     })
 }
 
+pub(super) fn damaged_at(offset: u64) -> String {
+    format!("the journal's frame at byte {offset} is damaged")
+}
+
+/// A frame whose checksum is right.
+pub(super) struct Frame<'a> {
+    pub(super) offset: u64,
+    pub(super) end: Position,
+    /// All but the checksum.
+    pub(super) bytes: &'a [u8],
+}
+
+impl<'a> Frame<'a> {
+    pub(super) fn checked(offset: u64, number: u64, whole: &'a [u8]) -> Option<Frame<'a>> {
+        let (bytes, &sum) = whole.split_last_chunk()?;
+        let end = Position { offset: offset + whole.len() as u64, frames: number, checksum: sum };
+        (bytes.len() >= HEAD_BYTES && checksum(bytes) == sum).then_some(Frame {
+            offset,
+            end,
+            bytes,
+        })
+    }
+
+    /// Each part's offset, with its head and data unless it runs past the frame.
+    pub(super) fn parts(&self) -> impl Iterator<Item = (u64, Option<(PartHead, &'a [u8])>)> {
+        let (end, mut rest) = (self.offset + self.bytes.len() as u64, &self.bytes[HEAD_BYTES..]);
+        std::iter::from_fn(move || {
+            let (offset, part) = (end - rest.len() as u64, std::mem::take(&mut rest));
+            let split = part.split_first_chunk().and_then(|(head, after)| {
+                let head = PartHead::read(head);
+                let (data, others) = after.split_at_checked(head.length as usize)?;
+                rest = others;
+                Some((head, data))
+            });
+            (!part.is_empty()).then_some((offset, split))
+        })
+    }
+}
+
 /// A run of one game's items. The first run starts with the game's id, behind its length.
 pub(super) const ITEMS: u8 = 0;
 pub(super) const RECORD: u8 = 1;
+/// A game's first run, with the time of its creation between the id and the items.
+pub(super) const DATED_ITEMS: u8 = 2;
+/// What an erasure leaves of a run: its head, the id if it had one, and zeros.
+pub(super) const ERASED: u8 = 3;
+
+/// The data of a game's part.
+pub(super) struct GameData<'a> {
+    /// In the first part alone.
+    pub(super) id: Option<&'a str>,
+    pub(super) created: Option<u64>,
+    pub(super) items: &'a [u8],
+}
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct PartHead {
@@ -75,6 +148,22 @@ pub(super) struct PartHead {
 }
 
 impl PartHead {
+    pub(super) fn has_items(&self) -> bool {
+        matches!(self.kind, ITEMS | DATED_ITEMS)
+    }
+
+    pub(super) fn split<'a>(&self, mut items: &'a [u8]) -> Option<GameData<'a>> {
+        let (mut id, mut created) = (None, None);
+        if self.first == 0 {
+            id = Some(std::str::from_utf8(take_prefixed(&mut items).ok()?).ok()?);
+        }
+        if self.kind == DATED_ITEMS {
+            let (time, rest) = items.split_first_chunk().filter(|_| self.first == 0)?;
+            (created, items) = (Some(u64::from_le_bytes(*time)), rest);
+        }
+        Some(GameData { id, created, items })
+    }
+
     pub(super) fn write(&self, out: &mut Vec<u8>) {
         out.push(self.kind);
         [self.game, self.first, self.count]

@@ -1,310 +1,316 @@
-//! Reads the journal: checks every frame, and finds where each game ends.
+//! An ordered map that is derived from the journal, and stands for it up to one position.
+//!
+//! Recent changes are in memory, and are committed to redb in batches, with their position. The
+//! file can be thrown away at any time, and is when anything is wrong with it.
 
-use std::collections::HashSet;
+use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::ops::Bound;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock};
 
-use super::folder::{self, JOURNAL};
-use super::frame::{
-    self, CHECKSUM_BYTES, HEAD_BYTES, PART_HEAD_BYTES, PREAMBLE, PartHead, Position,
-};
-use crate::log::items::take_prefixed;
-use crate::log::{Hash, MAX_GAME_BYTES, Record};
-use crate::store::StoreError;
+use redb::{Database, ReadOnlyTable, ReadableDatabase, ReadableTable, TableDefinition};
 
-/// Where a game's last part is, and what it ends in.
-pub(super) struct Tip {
-    pub(super) id: Box<str>,
-    pub(super) offset: u64,
-    pub(super) items: u32,
-    pub(super) head: Hash,
-}
+use super::blocks::Blocks;
+use super::folder::{self, INDEX};
+use super::frame::Position;
+use crate::store::{StoreError, lock};
 
-/// All that the sound frames of a journal say.
+/// A journal below this size is checked in full at each opening, and its index has no file.
+const SMALL_JOURNAL_BYTES: u64 = 1 << 20;
+/// How many changes a rebuild gathers for one commit.
+const BATCH: usize = 100_000;
+const CACHE_BYTES: usize = 16 << 20;
+/// Another layout of keys or values needs another name, which makes older files count as missing.
+const TABLE: TableDefinition<'_, &[u8], &[u8]> = TableDefinition::new("index 1");
+/// The empty key holds the position.
+const END: &[u8] = &[];
+
+/// A key, and its new value or none to remove it.
+pub(super) type Change = (Vec<u8>, Option<Vec<u8>>);
+/// Keys in order, with their values. Nothing should be taken from it after an error.
+pub(super) type Entries<'a> = Box<dyn Iterator<Item = Result<Change, StoreError>> + 'a>;
+type Layer = BTreeMap<Vec<u8>, Option<Vec<u8>>>;
+type Table = ReadOnlyTable<&'static [u8], &'static [u8]>;
+
 pub(super) struct Index {
-    /// By the games' numbers. A game whose first part is damaged has no place.
-    pub(super) games: Vec<(u32, Tip)>,
-    pub(super) records: Vec<Record>,
-    /// The end of the last sound frame.
-    pub(super) end: Position,
-    /// The bytes after it, when a crash or a write in progress explains them.
-    pub(super) torn_bytes: u64,
-    /// How long the journal is, or was at its last clean close if that is longer.
-    pub(super) known_length: u64,
-    pub(super) damage: Vec<String>,
-    /// Where the last lost frame ends, or the most there is if the journal has lost its end.
-    pub(super) damaged_until: Option<u64>,
-    /// The parts that follow a gap in their game, by their offsets.
-    pub(super) orphans: Vec<(u64, PartHead)>,
-}
-
-/// The journal, open for reading at any offset from any thread.
-pub(super) struct Reader {
-    file: Option<File>,
     path: PathBuf,
+    state: Mutex<State>,
+    /// Locked throughout a commit.
+    file: Mutex<IndexFile>,
+    /// Why the file could not be read.
+    damage: OnceLock<String>,
 }
 
-impl Reader {
-    /// A missing journal reads as a damaged one.
-    pub(super) fn open(folder: &Path) -> Result<Reader, StoreError> {
-        let path = folder.join(JOURNAL);
-        match File::open(&path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                Ok(Reader { file: None, path })
-            }
-            opened => Ok(Reader { file: Some(opened.map_err(StoreError::at(&path))?), path }),
+enum IndexFile {
+    NotMade,
+    Open(Database),
+    /// A commit has failed. Reads may still need the database, and changes stay in memory.
+    Failed {
+        _database: Option<Database>,
+    },
+}
+
+#[derive(Clone)]
+struct State {
+    /// The newest changes, and those that are being committed. A change copies the first while a
+    /// view holds it.
+    layers: [Arc<Layer>; 2],
+    table: Option<Arc<Table>>,
+    end: Position,
+    /// Where the journal ended when the last commit began.
+    committed: u64,
+}
+
+/// The index as it was at one moment. The file cannot reuse its pages meanwhile, so keep it briefly.
+pub(super) struct View<'a> {
+    index: &'a Index,
+    state: State,
+}
+
+/// redb may panic on a file that it did not write.
+fn guarded<T>(work: impl FnOnce() -> Result<T, redb::Error>) -> Result<T, String> {
+    catch_unwind(AssertUnwindSafe(work))
+        .map_err(|_| "its file is not as it was written".to_owned())?
+        .map_err(|error| error.to_string())
+}
+
+fn database(file: File) -> Result<Database, redb::Error> {
+    Ok(Database::builder().set_cache_size(CACHE_BYTES).create_with_backend(Blocks::new(file)?)?)
+}
+
+impl Index {
+    fn new(folder: &Path, file: IndexFile, table: Option<Table>, end: Position) -> Index {
+        let (layers, table) = (Default::default(), table.map(Arc::new));
+        Index {
+            path: folder.join(INDEX),
+            state: Mutex::new(State { layers, table, end, committed: end.offset }),
+            file: Mutex::new(file),
+            damage: OnceLock::new(),
         }
     }
 
-    pub(super) fn index(&self, folder: &Path) -> Result<Index, StoreError> {
-        // The mark is read first, so that a writer who closes meanwhile cannot put it past our end.
-        let mut scan = Scan::new(folder::read_mark(folder));
-        match &self.file {
-            None => scan.lose(u64::MAX, "the journal is missing".into()),
-            Some(file) => scan.read(file).map_err(StoreError::at(&self.path))?,
-        }
-        scan.newer.map_or(Ok(scan.index), |newer| Err(StoreError::Unsupported(newer)))
+    /// The index of an empty journal, in the place of any other.
+    pub(super) fn empty(folder: &Path) -> Result<Index, StoreError> {
+        folder::remove(&folder.join(INDEX))?;
+        Ok(Index::new(folder, IndexFile::NotMade, None, Position::START))
     }
 
-    pub(super) fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<(), StoreError> {
-        let file = self.file.as_ref().ok_or(io::ErrorKind::NotFound.into());
-        file.and_then(|file| read_exact_at(file, buffer, offset))
-            .map_err(StoreError::at(&self.path))
+    /// None unless the folder has a whole index that can be read.
+    pub(super) fn open(folder: &Path) -> Option<Index> {
+        let file = File::options().read(true).write(true).open(folder.join(INDEX)).ok()?;
+        let opened = guarded(|| {
+            let database = database(file)?;
+            let table = database.begin_read()?.open_table(TABLE)?;
+            let end = table.get(END)?.and_then(|bytes| Position::decode(bytes.value()));
+            let end = end.filter(|end| *end != Position::START);
+            Ok(end.map(|end| Index::new(folder, IndexFile::Open(database), Some(table), end)))
+        });
+        opened.ok()?
     }
 
-    /// The head and the items of the part at an offset.
-    pub(super) fn part(&self, offset: u64) -> Result<(PartHead, Vec<u8>), StoreError> {
-        let mut head = [0; PART_HEAD_BYTES];
-        self.read_at(offset, &mut head)?;
-        let head = PartHead::read(&head);
-        if head.previous >= offset || head.length as usize > 2 * MAX_GAME_BYTES {
-            return Err(StoreError::Damaged(format!("the journal has no part at byte {offset}")));
-        }
-        let mut bytes = vec![0; head.length as usize];
-        self.read_at(offset + PART_HEAD_BYTES as u64, &mut bytes)?;
-        if head.first == 0 {
-            let mut items = &bytes[..];
-            take_prefixed(&mut items).map_err(|fault| StoreError::stored("the journal", fault))?;
-            bytes.drain(..bytes.len() - items.len());
-        }
-        Ok((head, bytes))
+    pub(super) fn end(&self) -> Position {
+        lock(&self.state).end
     }
 
-    /// The header and entries of the game whose last part is at this offset.
-    pub(super) fn body(&self, mut offset: u64) -> Result<Vec<u8>, StoreError> {
-        let mut parts = Vec::new();
-        while offset != 0 {
-            let (head, bytes) = self.part(offset)?;
-            parts.push(bytes);
-            offset = head.previous;
-        }
-        parts.reverse();
-        Ok(if parts.len() == 1 { parts.remove(0) } else { parts.concat() })
+    pub(super) fn uncommitted_bytes(&self) -> u64 {
+        let state = lock(&self.state);
+        state.end.offset.saturating_sub(state.committed)
     }
-}
 
-#[cfg(unix)]
-fn read_exact_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
-    std::os::unix::fs::FileExt::read_exact_at(file, buffer, offset)
-}
+    /// Takes the changes that the journal has made up to `end`.
+    pub(super) fn apply(&self, changes: Vec<Change>, end: Position) {
+        let mut state = lock(&self.state);
+        Arc::make_mut(&mut state.layers[0]).extend(changes);
+        state.end = end;
+    }
 
-#[cfg(windows)]
-fn read_exact_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
-    let read = std::os::windows::fs::FileExt::seek_read(file, buffer, offset)?;
-    if read == buffer.len() { Ok(()) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
-}
+    /// Takes changes that stand for no position yet. Until [`Index::apply`] gives one, a kill leaves
+    /// the file as it was, or one that does not open.
+    pub(super) fn apply_some(&self, changes: Vec<Change>) -> Result<(), StoreError> {
+        self.apply(changes, Position::START);
+        let is_full = lock(&self.state).layers[0].len() >= BATCH;
+        if is_full { self.commit() } else { Ok(()) }
+    }
 
-struct Scan {
-    index: Index,
-    mark: Option<Position>,
-    ids: HashSet<Hash>,
-    newer: Option<String>,
-}
-
-impl Scan {
-    fn new(mark: Option<Position>) -> Scan {
-        let (games, records, damage, orphans) = Default::default();
-        let index = Index {
-            games,
-            records,
-            end: Position::START,
-            torn_bytes: 0,
-            known_length: mark.map_or(0, |mark| mark.offset),
-            damage,
-            damaged_until: None,
-            orphans,
+    /// Writes the changes to the file, durably. Only the first failure is an error.
+    pub(super) fn commit(&self) -> Result<(), StoreError> {
+        let mut file = lock(&self.file);
+        let mut state = lock(&self.state);
+        let (end, count) = (state.end, state.layers[0].len());
+        state.committed = end.offset;
+        let is_due = match *file {
+            IndexFile::NotMade => end.offset >= SMALL_JOURNAL_BYTES || count >= BATCH,
+            IndexFile::Open(_) => count > 0,
+            IndexFile::Failed { .. } => false,
         };
-        Scan { index, mark, ids: HashSet::new(), newer: None }
-    }
-
-    fn read(&mut self, file: &File) -> io::Result<()> {
-        let length = file.metadata()?.len();
-        self.index.known_length = self.index.known_length.max(length);
-        // What a writer has not yet synced must not be seen, so sync all that we are about to read.
-        // Read-only media refuse this, and have nothing to sync.
-        if let Err(error) = file.sync_data()
-            && !matches!(
-                error.kind(),
-                io::ErrorKind::ReadOnlyFilesystem
-                    | io::ErrorKind::InvalidInput
-                    | io::ErrorKind::PermissionDenied
-                    | io::ErrorKind::Unsupported
-            )
-        {
-            return Err(error);
+        if !is_due || self.damage.get().is_some() {
+            return Ok(());
         }
-        let mut input = BufReader::with_capacity(1 << 16, file);
-        input.rewind()?;
-        let mut frame = Vec::new();
-        input.by_ref().take(PREAMBLE.len() as u64).read_to_end(&mut frame)?;
-        self.check_preamble(&frame);
+        state.layers.swap(0, 1);
+        let changes = state.layers[1].clone();
+        drop(state);
 
-        let (mut offset, mut passed_mark) =
-            (Position::START.offset, self.mark.is_none_or(|mark| mark == Position::START));
-        while offset < length && self.newer.is_none() {
-            frame.clear();
-            input.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut frame)?;
-            let head = frame::read_head(&frame);
-            if let Some((number, size)) = head.filter(|&(_, size)| offset + size <= length) {
-                input.by_ref().take(size - HEAD_BYTES as u64).read_to_end(&mut frame)?;
-                if self.take_frame(&frame, number, offset) {
-                    offset += size;
-                    passed_mark |= self.mark == Some(self.index.end);
-                    continue;
-                }
-            }
-            // Only the last frame can be torn: a later one is begun only after this one is synced.
-            let next = match head {
-                Some((_, size)) => Some(offset + size).filter(|&next| next < length),
-                None => find_head(&mut input, offset + 1, length)?,
+        let mut open = match std::mem::replace(&mut *file, IndexFile::NotMade) {
+            IndexFile::Open(database) => Some(database),
+            _ => None,
+        };
+        let written = guarded(|| {
+            let database = match open.take() {
+                Some(database) => database,
+                None => database(folder::create_private(&self.path)?)?,
             };
-            if next.is_none() && self.mark.is_none_or(|mark| offset >= mark.offset) {
-                self.index.torn_bytes = length - offset;
-            } else {
-                self.lose(
-                    next.unwrap_or(u64::MAX),
-                    format!("the journal's frame at byte {offset} is damaged"),
-                );
+            write(open.insert(database), &changes, end)
+        });
+        match (written, open) {
+            (Ok(table), Some(database)) => {
+                *file = IndexFile::Open(database);
+                let mut state = lock(&self.state);
+                (state.layers[1], state.table) = (Arc::default(), Some(Arc::new(table)));
+                Ok(())
             }
-            offset = input.seek(SeekFrom::Start(next.unwrap_or(length)))?;
-        }
-        if self.mark.is_some_and(|mark| length < mark.offset)
-            || (!passed_mark && self.index.damage.is_empty())
-        {
-            self.lose(
-                u64::MAX,
-                "the journal lacks frames that it had when the store was closed".into(),
-            );
-        }
-        Ok(())
-    }
-
-    fn lose(&mut self, until: u64, damage: String) {
-        self.index.damaged_until = self.index.damaged_until.max(Some(until));
-        self.index.damage.push(damage);
-    }
-
-    fn check_preamble(&mut self, bytes: &[u8]) {
-        match *bytes {
-            _ if bytes == PREAMBLE => {}
-            [b'A', b'M', b'J', b'N', b'L', version, inverted, b'\n']
-                if inverted == !version && version > frame::JOURNAL_VERSION =>
-            {
-                self.newer = Some(format!("journal version {version}"));
-            }
-            _ => self.index.damage.push("the journal's first bytes are damaged".into()),
-        }
-    }
-
-    fn take_frame(&mut self, frame: &[u8], number: u64, offset: u64) -> bool {
-        let Some((content, &checksum)) = frame.split_last_chunk::<CHECKSUM_BYTES>() else {
-            return false;
-        };
-        if frame::checksum(content) != checksum {
-            return false;
-        }
-        if offset == self.index.end.offset && number != self.index.end.frames.wrapping_add(1) {
-            self.lose(
-                u64::MAX,
-                format!("the journal's frame {number} follows frame {}", self.index.end.frames),
-            );
-        }
-        self.index.end = Position { offset: offset + frame.len() as u64, frames: number, checksum };
-        let mut rest = &content[HEAD_BYTES..];
-        while !rest.is_empty() {
-            let part_offset = offset + (content.len() - rest.len()) as u64;
-            if self.take_part(&mut rest, part_offset).is_none() {
-                self.lose(
-                    offset + frame.len() as u64,
-                    format!("the journal's part at byte {part_offset} is malformed"),
-                );
-                break;
+            (written, _database) => {
+                *file = IndexFile::Failed { _database };
+                folder::remove(&self.path)?;
+                written.map(drop).map_err(|cause| self.failure(&cause))
             }
         }
-        true
     }
 
-    fn take_part(&mut self, rest: &mut &[u8], offset: u64) -> Option<()> {
-        let head = PartHead::read(rest.split_off(..PART_HEAD_BYTES)?.try_into().ok()?);
-        let bytes = rest.split_off(..head.length as usize)?;
-        match head.kind {
-            frame::ITEMS => self.take_items(head, bytes, offset)?,
-            frame::RECORD => match Record::decode(bytes) {
-                Ok(record) => self.index.records.push(record),
-                Err(crate::log::Fault::Unsupported(newer)) => self.newer = Some(newer),
-                Err(_) => return None,
-            },
-            kind => self.newer = Some(format!("journal part kind {kind}")),
-        }
-        Some(())
+    fn failure(&self, cause: &str) -> StoreError {
+        let advice = "the index is made anew when the store is opened again";
+        StoreError::at(&self.path)(std::io::Error::other(format!("{cause}; {advice}")))
     }
 
-    fn take_items(&mut self, head: PartHead, mut bytes: &[u8], offset: u64) -> Option<()> {
-        let (items, last) = (head.first.checked_add(head.count)?, Hash(*bytes.last_chunk()?));
-        let Index { games, damage, orphans, .. } = &mut self.index;
-        if head.first == 0 {
-            let id = std::str::from_utf8(take_prefixed(&mut bytes).ok()?).ok()?;
-            let expected = games.last().map_or(0, |&(number, _)| u64::from(number) + 1);
-            let in_order = u64::from(head.game) == expected
-                || (u64::from(head.game) > expected && !damage.is_empty());
-            (in_order && head.previous == 0 && self.ids.insert(Hash::of(id.as_bytes())))
-                .then_some(())?;
-            games.push((head.game, Tip { id: id.into(), offset, items, head: last }));
-            return Some(());
+    /// Throws the file away, so that the next opening checks all and makes another.
+    pub(super) fn discard(&self, cause: String) -> StoreError {
+        // If it stays, its damage is met again.
+        let _ = folder::remove(&self.path);
+        self.failure(self.damage.get_or_init(|| cause))
+    }
+
+    pub(super) fn health(&self) -> Result<(), StoreError> {
+        self.damage.get().map_or(Ok(()), |cause| Err(self.failure(cause)))
+    }
+
+    fn read<T>(&self, work: impl FnOnce() -> Result<T, redb::Error>) -> Result<T, StoreError> {
+        guarded(work).map_err(|cause| self.discard(cause))
+    }
+
+    fn stored(&self, table: Option<&Table>, key: &[u8]) -> Result<Option<Vec<u8>>, StoreError> {
+        let Some(table) = table else { return Ok(None) };
+        self.read(|| Ok(table.get(key)?.map(|value| value.value().to_vec())))
+    }
+
+    pub(super) fn get(&self, key: &[u8]) -> Result<Option<Vec<u8>>, StoreError> {
+        let state = lock(&self.state);
+        if let Some(value) = state.recent(key) {
+            return Ok(value);
         }
-        let place = games.binary_search_by_key(&head.game, |&(number, _)| number).ok();
-        match place
-            .map(|place| &mut games[place].1)
-            .filter(|tip| (tip.offset, tip.items) == (head.previous, head.first))
-        {
-            Some(tip) => (tip.offset, tip.items, tip.head) = (offset, items, last),
-            None if damage.is_empty() => return None,
-            None => orphans.push((offset, head)),
-        }
-        Some(())
+        let table = state.table.clone();
+        drop(state);
+        self.stored(table.as_deref(), key)
+    }
+
+    pub(super) fn view(&self) -> View<'_> {
+        View { index: self, state: lock(&self.state).clone() }
     }
 }
 
-/// The first valid head of a frame at or after `offset`.
-fn find_head(
-    input: &mut (impl Read + Seek),
-    mut offset: u64,
-    length: u64,
-) -> io::Result<Option<u64>> {
-    let mut block = Vec::new();
-    loop {
-        input.seek(SeekFrom::Start(offset))?;
-        block.clear();
-        input.take(length.saturating_sub(offset).min(1 << 16)).read_to_end(&mut block)?;
-        if block.len() < HEAD_BYTES {
-            return Ok(None);
+fn write(database: &Database, changes: &Layer, end: Position) -> Result<Table, redb::Error> {
+    let mut transaction = database.begin_write()?;
+    // Or opening after a kill would read the whole file.
+    transaction.set_quick_repair(true);
+    let mut table = transaction.open_table(TABLE)?;
+    for (key, value) in changes {
+        match value {
+            Some(value) => table.insert(&key[..], &value[..])?,
+            None => table.remove(&key[..])?,
+        };
+    }
+    table.insert(END, &end.encode()[..])?;
+    drop(table);
+    transaction.commit()?;
+    Ok(database.begin_read()?.open_table(TABLE)?)
+}
+
+impl State {
+    fn recent(&self, key: &[u8]) -> Option<Option<Vec<u8>>> {
+        self.layers.iter().find_map(|layer| layer.get(key)).cloned()
+    }
+}
+
+impl View<'_> {
+    pub(super) fn index(&self) -> &Index {
+        self.index
+    }
+
+    pub(super) fn end(&self) -> Position {
+        self.state.end
+    }
+
+    pub(super) fn get(&self, key: &[u8]) -> Result<Option<Vec<u8>>, StoreError> {
+        let stored = || self.index.stored(self.state.table.as_deref(), key);
+        self.state.recent(key).map_or_else(stored, Ok)
+    }
+
+    /// The keys from `from` on and before `before`, rising or falling. Each has a value.
+    pub(super) fn range(
+        &self,
+        from: &[u8],
+        before: &[u8],
+        falling: bool,
+    ) -> Result<Entries<'_>, StoreError> {
+        let bounds = (Bound::Included(from.min(before)), Bound::Excluded(before));
+        let mut sources: Vec<Entries<'_>> = Vec::new();
+        for layer in &self.state.layers {
+            let mut range = layer.range::<[u8], _>(bounds);
+            let next = move || if falling { range.next_back() } else { range.next() };
+            let entries = std::iter::from_fn(next);
+            sources.push(Box::new(entries.map(|(key, value)| Ok((key.clone(), value.clone())))));
         }
-        if let Some(at) =
-            block.windows(HEAD_BYTES).position(|head| frame::read_head(head).is_some())
-        {
-            return Ok(Some(offset + at as u64));
+        if let Some(table) = self.state.table.as_ref().filter(|_| from < before) {
+            let mut range = self.index.read(|| Ok(table.range(from..before)?))?;
+            sources.push(Box::new(std::iter::from_fn(move || {
+                let next = self.index.read(|| {
+                    let entry =
+                        if falling { range.next_back() } else { range.next() }.transpose()?;
+                    Ok(entry.map(|(key, value)| (key.value().into(), Some(value.value().into()))))
+                });
+                next.transpose()
+            })));
         }
-        offset += (block.len() - HEAD_BYTES + 1) as u64;
+        Ok(Box::new(merge(sources, falling).filter(|entry| !matches!(entry, Ok((_, None))))))
+    }
+}
+
+/// One order of several. Of equal keys, that of the first source counts.
+pub(super) fn merge(sources: Vec<Entries<'_>>, falling: bool) -> Entries<'_> {
+    let mut sources: Vec<_> = sources.into_iter().map(Iterator::peekable).collect();
+    Box::new(std::iter::from_fn(move || {
+        let heads =
+            sources.iter_mut().enumerate().filter_map(|(at, source)| Some((at, source.peek()?)));
+        let (first, _) = heads.min_by(|(_, a), (_, b)| match (a, b) {
+            (Ok((a, _)), Ok((b, _))) if falling => b.cmp(a),
+            (Ok((a, _)), Ok((b, _))) => a.cmp(b),
+            _ => a.is_ok().cmp(&b.is_ok()),
+        })?;
+        let entry = sources[first].next()?;
+        if let Ok((key, _)) = &entry {
+            for source in &mut sources[first + 1..] {
+                source.next_if(|other| other.as_ref().is_ok_and(|(other, _)| other == key));
+            }
+        }
+        Some(entry)
+    }))
+}
+
+impl Drop for Index {
+    fn drop(&mut self) {
+        let table = lock(&self.state).table.take();
+        let file = std::mem::replace(&mut *lock(&self.file), IndexFile::NotMade);
+        // redb writes as it closes. If that fails, the next opening finds out.
+        let _ = catch_unwind(AssertUnwindSafe(|| drop((table, file))));
     }
 }

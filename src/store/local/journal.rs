@@ -2,9 +2,10 @@
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::frame::{self, CHECKSUM_BYTES, HEAD_BYTES, PART_HEAD_BYTES, PartHead, Position};
+use super::index::{Change, Index};
 use crate::store::lock;
 
 /// The journal's file. Tests put one here that fails or loses power.
@@ -35,6 +36,7 @@ pub(super) type Placed = (u64, u32);
 
 pub(super) struct Journal {
     queue: Mutex<Queue>,
+    index: Arc<Index>,
     /// By a frame's parity, so that a sync does not wake those who wait for the next.
     turns: [Condvar; 2],
 }
@@ -47,21 +49,38 @@ struct Queue {
     frame: Vec<u8>,
     number: u64,
     offset: u64,
+    /// What that frame changes in the index.
+    changes: Vec<Change>,
     games: u32,
     /// Why nothing more is written.
     stopped: Option<(io::ErrorKind, String)>,
 }
 
 impl Journal {
-    pub(super) fn new(disk: Box<dyn Disk>, end: Position, games: u32) -> Journal {
+    pub(super) fn new(disk: Box<dyn Disk>, index: Arc<Index>, games: u32) -> Journal {
+        let (end, changes) = (index.end(), Vec::new());
         let (frame, number, offset) = (vec![0; HEAD_BYTES], end.frames + 1, end.offset);
-        let queue =
-            Queue { disk: Some(disk), synced: end, frame, number, offset, games, stopped: None };
-        Journal { queue: Mutex::new(queue), turns: Default::default() }
+        let queue = Queue {
+            disk: Some(disk),
+            synced: end,
+            frame,
+            number,
+            offset,
+            changes,
+            games,
+            stopped: None,
+        };
+        Journal { queue: Mutex::new(queue), index, turns: Default::default() }
     }
 
-    /// Returns when the parts are on the disk, all in one frame.
-    pub(super) fn append(&self, parts: &[Part<'_>]) -> io::Result<Vec<Placed>> {
+    /// Returns when the parts are on the disk, all in one frame, and the index has the changes
+    /// that `describe` makes of their places. The index takes a frame at a time, so that it always
+    /// stands for the journal up to one position.
+    pub(super) fn append(
+        &self,
+        parts: &[Part<'_>],
+        describe: impl FnOnce(&[Placed], &mut Vec<Change>),
+    ) -> io::Result<()> {
         let mut queue = lock(&self.queue);
         queue.check_running()?;
         let size: usize =
@@ -69,7 +88,8 @@ impl Journal {
         if u32::try_from(queue.frame.len() + size).is_err() {
             return Err(io::Error::other("one write cannot be over 4 GiB"));
         }
-        let placed = parts.iter().map(|part| queue.gather(part)).collect();
+        let placed: Vec<_> = parts.iter().map(|part| queue.gather(part)).collect();
+        describe(&placed, &mut queue.changes);
         let number = queue.number;
         while queue.synced.frames < number {
             queue.check_running()?;
@@ -78,7 +98,7 @@ impl Journal {
                 None => self.turn(number).wait(queue).unwrap_or_else(PoisonError::into_inner),
             };
         }
-        Ok(placed)
+        Ok(())
     }
 
     fn turn(&self, frame: u64) -> &Condvar {
@@ -94,11 +114,14 @@ impl Journal {
         let (number, start) = (queue.number, queue.offset);
         let offset = start + (frame.len() + CHECKSUM_BYTES) as u64;
         (queue.number, queue.offset) = (number + 1, offset);
+        let changes = std::mem::take(&mut queue.changes);
         drop(queue);
 
-        let checksum = frame::seal(&mut frame, number);
+        let end = Position { offset, frames: number, checksum: frame::seal(&mut frame, number) };
         let written = disk.write_all(&frame).and_then(|()| disk.sync());
-        if written.is_err() {
+        if written.is_ok() {
+            self.index.apply(changes, end);
+        } else {
             // After a failed sync the system may still show the frame, though the disk lacks it.
             let _ = disk.cut(start);
         }
@@ -107,7 +130,7 @@ impl Journal {
         queue.disk = Some(disk);
         match written {
             Ok(()) => {
-                queue.synced = Position { offset, frames: number, checksum };
+                queue.synced = end;
                 self.turn(number + 1).notify_one();
             }
             Err(error) => {
@@ -137,7 +160,7 @@ impl Queue {
     fn gather(&mut self, part: &Part<'_>) -> Placed {
         let mut head =
             PartHead { length: (part.prefix.len() + part.bytes.len()) as u32, ..part.head };
-        if head.kind == frame::ITEMS && head.first == 0 {
+        if head.has_items() && head.first == 0 {
             head.game = self.games;
             self.games += 1;
         }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::copy::{CopyResult, SledCopy};
-use super::index::Index;
+use super::scan::Contents;
 
 pub(super) struct Losses {
     /// The games that sled alone holds.
@@ -18,21 +18,21 @@ pub(super) struct Losses {
 }
 
 impl Losses {
-    pub(super) fn of_journal_alone(index: &Index) -> Losses {
-        let with_gaps: HashSet<u32> = index.orphans.iter().map(|(_, part)| part.game).collect();
+    pub(super) fn of_journal_alone(contents: &Contents) -> Losses {
+        let with_gaps: HashSet<u32> = contents.orphans.iter().map(|(_, part)| part.game).collect();
         Losses {
             named: Vec::new(),
-            unnamed: games_numbered(index) - index.games.len() as u64,
-            may_be_more: index.damaged_until.is_some(),
+            unnamed: games_numbered(contents) - contents.games.len() as u64,
+            may_be_more: contents.damaged_until.is_some(),
             with_gaps,
             lacks_record: false,
         }
     }
 
     /// sled only follows the journal, so whatever it alone holds is lost from the journal, or forged.
-    pub(super) fn against(copy: &SledCopy, index: &Index) -> CopyResult<Losses> {
-        let (mut losses, numbered) = (Losses::of_journal_alone(index), games_numbered(index));
-        let ids: HashSet<&str> = index.games.iter().map(|(_, tip)| &*tip.id).collect();
+    pub(super) fn against(copy: &SledCopy, contents: &Contents) -> CopyResult<Losses> {
+        let (mut losses, numbered) = (Losses::of_journal_alone(contents), games_numbered(contents));
+        let ids: HashSet<&str> = contents.kept_games().map(|tip| &*tip.id).collect();
         for found in copy.rows("") {
             let (id, row) = found?;
             if !ids.contains(&*id) {
@@ -43,9 +43,8 @@ impl Losses {
         }
         // A sled that was closed where the journal was knows every game.
         let closed_at = copy.level().filter(|level| level.closed).map(|level| level.offset);
-        losses.may_be_more &= closed_at.is_none_or(|end| end < index.known_length);
-        losses.lacks_record =
-            copy.records()?.iter().any(|(&place, record)| index.records.get(place) != Some(record));
+        losses.may_be_more &= closed_at.is_none_or(|end| end < contents.known_length);
+        losses.lacks_record = !copy.has_only(&contents.records)?;
         Ok(losses)
     }
 
@@ -72,8 +71,8 @@ impl Losses {
 }
 
 /// Games are numbered from 0 as they are created, so the highest number in sight counts them.
-fn games_numbered(index: &Index) -> u64 {
-    let orphans = index.orphans.iter().map(|(_, part)| part.game);
-    let numbers = index.games.last().map(|&(number, _)| number).into_iter().chain(orphans);
+fn games_numbered(contents: &Contents) -> u64 {
+    let orphans = contents.orphans.iter().map(|(_, part)| part.game);
+    let numbers = contents.games.last().map(|tip| tip.number).into_iter().chain(orphans);
     numbers.max().map_or(0, |highest| u64::from(highest) + 1)
 }

@@ -1,35 +1,36 @@
-//! A store in a folder: sled, behind a journal.
+//! A store in a folder: a journal, an index of it, and a second copy in sled.
 //!
-//! sled's flush does not reach the disk, and it loses data silently when damaged. So an append
-//! counts only once it is synced in a plain journal, and sled follows as the copy that is read.
+//! An append counts once it is synced in the journal, and games are read from there. The index is
+//! derived, and lets a large store open without reading it all. sled follows in the background, for
+//! audits and repair.
 
 mod archive;
+mod background;
+mod blocks;
+mod check;
+mod copier;
 mod copy;
+mod erase;
 mod folder;
+mod follower;
 mod frame;
 mod index;
 mod journal;
+mod listing;
 mod losses;
+mod reader;
 mod recovery;
 mod repair;
+mod rows;
+mod runs;
+mod scan;
 #[cfg(test)]
 mod tests;
 mod writer;
 
 pub(super) use archive::LocalArchive;
+pub(super) use erase::erase;
 pub(super) use folder::is_store;
+pub(super) use follower::follow;
 pub(super) use repair::repair;
 pub(super) use writer::Local;
-
-pub(super) fn follow(
-    _: &std::path::Path,
-) -> Result<Box<dyn super::backend::Growing>, super::StoreError> {
-    todo!()
-}
-pub(super) fn erase(
-    _: &std::path::Path,
-    _: &str,
-    _: &dyn Fn(&crate::log::GameLog) -> Result<crate::log::Erasure, super::StoreError>,
-) -> Result<crate::log::Erasure, super::StoreError> {
-    todo!()
-}

@@ -1,20 +1,25 @@
-//! What opening for writing does first: check the journal, then bring sled level with it.
+//! What opening for writing does first. With an index that fits the journal, it reads what came
+//! after that. Without one, it checks the whole journal, brings sled level with it, and makes one.
 
 use std::collections::HashMap;
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::Path;
 
-use super::copy::{self, IndexRow, Level, SledCopy};
-use super::folder::{self, JOURNAL, SLED};
-use super::index::{Index, Reader, Tip};
-use crate::log::GameLog;
+use super::copy::{Level, SledCopy, sled_failed};
+use super::folder::{self, JOURNAL, TORN};
+use super::index::Index;
+use super::reader::Reader;
+use super::rows::{self, Row, Rows};
+use super::scan::{Contents, Scan, Tip};
 use crate::store::StoreError;
-use crate::store::summary::StoredSummary;
 
 pub(super) struct Recovered {
     pub(super) reader: Reader,
     pub(super) index: Index,
-    pub(super) copy: SledCopy,
+    /// The number of the next game.
+    pub(super) games: u32,
+    /// sled, if it was opened.
+    pub(super) copy: Option<SledCopy>,
     pub(super) file: File,
     pub(super) notices: Vec<String>,
 }
@@ -32,102 +37,106 @@ impl From<String> for Failure {
 }
 
 pub(super) fn recover(folder: &Path) -> Result<Recovered, StoreError> {
-    let reader = Reader::open(folder)?;
-    let index = reader.index(folder)?;
-    // sled is not touched before this: opening it can destroy what a repair would need.
-    if let Some(damage) = index.damage.first() {
-        return Err(StoreError::Damaged(damage.clone()));
-    }
-    let mut notices = Vec::new();
-    let mut levelled = level(folder, &reader, &index);
-    if let Err(Failure::Copy(cause)) = &levelled {
-        if cause == copy::LOCKED {
-            return Err(StoreError::Locked(folder.display().to_string()));
+    let (reader, mut notices) = (Reader::open(folder)?, Vec::new());
+    let (index, contents, copy) = match resume(folder, &reader) {
+        Some((index, tail)) => (index, tail, None),
+        None => {
+            let (contents, copy) = check_all(folder, &reader, &mut notices)?;
+            let index = Index::empty(folder)?;
+            rows::absorb(&index, &reader, &contents)?;
+            index.commit()?;
+            (index, contents, Some(copy))
         }
-        let (name, aside) = folder::free_name(folder, "sled-replaced");
-        fs::rename(folder.join(SLED), &aside).map_err(StoreError::at(&aside))?;
-        notices.push(format!(
-            "{cause}; it was rebuilt from the journal, and the old files are in {name}"
-        ));
-        levelled = level(folder, &reader, &index);
-    }
-    let copy = levelled.map_err(|failure| match failure {
-        Failure::Copy(cause) => StoreError::at(&folder.join(SLED))(std::io::Error::other(cause)),
-        Failure::Store(error) => error,
-    })?;
-
+    };
     let path = folder.join(JOURNAL);
     let file = File::options().append(true).open(&path).map_err(StoreError::at(&path))?;
-    if index.torn_bytes > 0 {
-        let mut torn = vec![0; index.torn_bytes as usize];
-        reader.read_at(index.end.offset, &mut torn)?;
-        let (name, _) = folder::free_name(folder, "torn");
+    if contents.torn_bytes > 0 {
+        let torn = reader.read(contents.end.offset, contents.torn_bytes as usize)?;
+        let (name, _) = folder::free_name(folder, TORN);
         folder::replace_file(folder, &name, &torn)?;
         let cut = File::options()
             .write(true)
             .open(&path)
-            .and_then(|file| file.set_len(index.end.offset).and_then(|()| file.sync_all()));
+            .and_then(|file| file.set_len(contents.end.offset).and_then(|()| file.sync_all()));
         cut.map_err(StoreError::at(&path))?;
         notices.push(format!("a crash interrupted the last write, which was never acknowledged; its {} bytes are in {name}", torn.len()));
     }
-    Ok(Recovered { reader, index, copy, file, notices })
+    Ok(Recovered { reader, index, games: contents.next_game, copy, file, notices })
 }
 
-fn level(folder: &Path, reader: &Reader, index: &Index) -> Result<SledCopy, Failure> {
+/// The index, brought level with the journal, and what that took. None if anything is amiss: the
+/// full check then finds out what.
+fn resume(folder: &Path, reader: &Reader) -> Option<(Index, Contents)> {
+    let index = Index::open(folder)?;
+    reader.has(&index.end()).ok()?.then_some(())?;
+    let mut scan = Scan::after(index.end(), index.game_count().ok()?);
+    scan.read_on(reader).and_then(|()| scan.contents.require_sound()).ok()?;
+    if scan.contents.end != index.end() {
+        rows::absorb(&index, reader, &scan.contents).ok()?;
+    }
+    Some((index, scan.contents))
+}
+
+/// Checks every frame, and that sled has nothing which the journal lacks. It leaves sled level.
+pub(super) fn check_all(
+    folder: &Path,
+    reader: &Reader,
+    notices: &mut Vec<String>,
+) -> Result<(Contents, SledCopy), StoreError> {
+    let contents = Contents::of(reader)?;
+    // sled is not touched before this: opening it can destroy what a repair would need.
+    contents.require_sound()?;
+    let mut levelled = level(folder, reader, &contents);
+    if let Err(Failure::Copy(cause)) = &levelled {
+        notices.push(SledCopy::set_aside(folder, cause)?);
+        levelled = level(folder, reader, &contents);
+    }
+    match levelled {
+        Ok(copy) => Ok((contents, copy)),
+        Err(Failure::Copy(cause)) => Err(sled_failed(folder)(cause)),
+        Err(Failure::Store(error)) => Err(error),
+    }
+}
+
+fn level(folder: &Path, reader: &Reader, contents: &Contents) -> Result<SledCopy, Failure> {
     let damaged = |cause: String| Failure::Store(StoreError::Damaged(cause));
+    let load = |tip: &Tip| reader.game(&tip.id, tip.offset).map_err(Failure::Store);
     let copy = SledCopy::open(folder)?;
-    let mut lagging: HashMap<&str, (u32, &Tip)> =
-        index.games.iter().map(|(number, tip)| (&*tip.id, (*number, tip))).collect();
+    let mut lagging: HashMap<&str, &Tip> =
+        contents.kept_games().map(|tip| (&*tip.id, tip)).collect();
     for found in copy.rows("") {
         let (id, row) = found?;
-        let &(number, tip) = lagging.get(&*id).ok_or_else(|| {
+        let &tip = lagging.get(&*id).ok_or_else(|| {
             damaged(format!("sled holds the game {id:?}, which the journal lacks"))
         })?;
-        if row.number != number {
+        if row.number != tip.number {
             return Err(Failure::Copy(format!("sled has another number for the game {id:?}")));
         }
         if (row.offset, row.summary.head()) == (tip.offset, tip.head) {
             lagging.remove(&*id);
-        } else if load(reader, &id, tip.offset)
-            .map_err(Failure::Store)?
-            .head_at(row.summary.revision)
-            != Some(row.summary.head())
-        {
+        } else if load(tip)?.head_at(row.summary.revision) != Some(row.summary.head()) {
             return Err(damaged(format!(
                 "sled has entries of the game {id:?} that the journal lacks"
             )));
         }
     }
-    let records = copy.records()?;
-    if records.iter().any(|(&place, record)| index.records.get(place) != Some(record)) {
+    if !copy.has_only(&contents.records)? {
         return Err(damaged("sled holds a record that the journal lacks".into()));
     }
 
-    for (number, tip) in index.games.iter().filter(|(_, tip)| lagging.contains_key(&*tip.id)) {
-        let log = load(reader, &tip.id, tip.offset).map_err(Failure::Store)?;
-        copy.put_game(
-            &log,
-            &IndexRow { number: *number, offset: tip.offset, summary: StoredSummary::of(&log) },
-            0,
-        )?;
+    for tip in contents.kept_games().filter(|tip| lagging.contains_key(&*tip.id)) {
+        let log = load(tip)?;
+        copy.put_game(&tip.id, &Row::of(&log, tip.number, tip.offset).for_copy(), 0, log.body())?;
     }
-    for (place, record) in
-        index.records.iter().enumerate().filter(|(place, _)| !records.contains_key(place))
-    {
-        copy.put_record(place, record)?;
+    let copied = copy.record_hashes()?;
+    for (place, part) in contents.records.iter().enumerate() {
+        if !copied.contains_key(&place) {
+            copy.put_record(
+                place,
+                &reader.record(part.offset, part.hash).map_err(Failure::Store)?,
+            )?;
+        }
     }
-    copy.set_level(folder, Level { offset: index.end.offset, closed: false })?;
+    copy.set_level(folder, Level { offset: contents.end.offset, closed: false })?;
     Ok(copy)
-}
-
-/// A game from the journal, checked in every entry.
-pub(super) fn load(reader: &Reader, id: &str, offset: u64) -> Result<GameLog, StoreError> {
-    let log = GameLog::check(reader.body(offset)?)
-        .into_result()
-        .map_err(|fault| StoreError::stored(format!("the game {id:?}"), fault))?;
-    if log.id() == id {
-        Ok(log)
-    } else {
-        Err(StoreError::Damaged(format!("the journal files another game under {id:?}")))
-    }
 }

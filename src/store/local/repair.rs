@@ -3,17 +3,18 @@
 //! Every game is gathered from both copies into a new store. That takes the old one's place only
 //! when nothing is in doubt, and the old files are kept.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs;
 use std::path::Path;
 
 use super::Local;
-use super::copy::{IndexRow, SledCopy};
-use super::folder::{self, JOURNAL, MARK, SLED};
+use super::copy::{CopyRow, SledCopy};
+use super::folder::{self, CLOSED, INDEX, JOURNAL, OPEN, REPLACED, SLED};
 use super::frame::PartHead;
-use super::index::{Index, Reader, Tip};
+use super::reader::Reader;
+use super::scan::{Contents, Tip};
 use crate::log::items::{items, put_item};
-use crate::log::{Fault, GameLog, Record};
+use crate::log::{Erasure, Fault, GameLog, Record};
 use crate::store::backend::{Backend, Growth};
 use crate::store::{Repaired, StoreError};
 
@@ -21,22 +22,20 @@ pub(in crate::store) fn repair(folder: &Path, accept_loss: bool) -> Result<Repai
     folder::require_store(folder)?;
     let lock = folder::lock_for_writing(folder)?;
     let reader = Reader::open(folder)?;
-    let index = reader.index(folder)?;
+    let contents = Contents::of(&reader)?;
     let copy = SledCopy::open_private(folder).map_err(StoreError::at(&folder.join(SLED)))?;
 
-    let mut outcome = Repaired { mended: index.damage.clone(), ..Repaired::default() };
+    let mut outcome = Repaired { mended: contents.damage.clone(), ..Repaired::default() };
     let copy = copy.map_err(|damage| outcome.mended.push(damage)).ok();
-    let draft = tempfile::Builder::new()
-        .prefix(".repair")
-        .tempdir_in(folder)
-        .map_err(StoreError::at(folder))?;
+    let draft = folder::draft_folder(folder)?;
     let new = Local::create(draft.path())?;
     let mut gathering = Gathering {
         reader: &reader,
-        index: &index,
+        contents: &contents,
         copy: copy.as_ref(),
         outcome,
         journal_is_short: false,
+        sled_is_short: false,
     };
     gathering.gather_into(&new)?;
     gathering.check_coverage(folder);
@@ -49,15 +48,17 @@ pub(in crate::store) fn repair(folder: &Path, accept_loss: bool) -> Result<Repai
         )));
     }
     if !outcome.mended.is_empty() {
-        let (name, kept) = folder::free_name(folder, "replaced");
-        swap(folder, draft.path(), &kept).map_err(StoreError::at(&kept))?;
+        let (name, kept) = folder::free_name(folder, REPLACED);
+        swap(folder, draft.path(), &kept)?;
         outcome.kept = Some(name);
-    } else if copy
-        .as_ref()
-        .and_then(SledCopy::level)
-        .is_none_or(|level| !level.closed || level.offset != index.end.offset)
+    } else if gathering.sled_is_short
+        || copy
+            .as_ref()
+            .and_then(SledCopy::level)
+            .is_none_or(|level| !level.closed || level.offset != contents.end.offset)
     {
-        // No damage, but the next would find only one copy.
+        // No damage, but the next would find only one copy. Without an index, opening compares all.
+        folder::remove(&folder.join(INDEX))?;
         drop(lock);
         let store = Local::open(folder)?;
         outcome.mended =
@@ -68,51 +69,46 @@ pub(in crate::store) fn repair(folder: &Path, accept_loss: bool) -> Result<Repai
 }
 
 /// After a crash at any point, the store is either the old one or opens as the new.
-fn swap(folder: &Path, new: &Path, kept: &Path) -> std::io::Result<()> {
-    let keep = |name: &str| {
-        if folder.join(name).exists() {
-            fs::rename(folder.join(name), kept.join(name))
-        } else {
-            Ok(())
+fn swap(folder: &Path, new: &Path, kept: &Path) -> Result<(), StoreError> {
+    let keep_journal = || {
+        folder::create_folder(kept)?;
+        if folder.join(JOURNAL).exists() {
+            fs::copy(folder.join(JOURNAL), kept.join(JOURNAL))?;
+            fs::File::open(kept.join(JOURNAL))?.sync_all()?;
         }
+        Ok(())
     };
-    folder::create_folder(kept)?;
-    if folder.join(JOURNAL).exists() {
-        fs::copy(folder.join(JOURNAL), kept.join(JOURNAL))?;
-        fs::File::open(kept.join(JOURNAL))?.sync_all()?;
-    }
-    keep(MARK)?;
-    folder::sync_folder(kept)?;
-    folder::sync_folder(folder)?;
-    fs::rename(new.join(JOURNAL), folder.join(JOURNAL))?;
-    folder::sync_folder(folder)?;
-    keep(SLED)?;
-    [SLED, MARK].iter().try_for_each(|name| fs::rename(new.join(name), folder.join(name)))?;
-    folder::sync_folder(kept).and(folder::sync_folder(folder))
+    keep_journal().map_err(StoreError::at(kept))?;
+    folder::move_files(&[INDEX, CLOSED, OPEN], folder, kept)?;
+    folder::move_files(&[JOURNAL], new, folder)?;
+    folder::move_files(&[SLED], folder, kept)?;
+    folder::move_files(&[SLED, INDEX, CLOSED], new, folder)
 }
 
 struct Gathering<'a> {
     reader: &'a Reader,
-    index: &'a Index,
+    contents: &'a Contents,
     copy: Option<&'a SledCopy>,
     outcome: Repaired,
     /// sled has something that the journal lacks.
     journal_is_short: bool,
+    /// The other way round.
+    sled_is_short: bool,
 }
 
 /// What is known of one game.
 #[derive(Default)]
 struct Traces<'a> {
     tip: Option<&'a Tip>,
-    row: Option<IndexRow>,
+    row: Option<CopyRow>,
     /// Its number in the journal.
     number: u32,
 }
 
 impl Gathering<'_> {
     fn gather_into(&mut self, new: &Local) -> Result<(), StoreError> {
-        let journal_games = self.index.games.iter().map(|(number, tip)| {
-            (tip.id.to_string(), Traces { tip: Some(tip), row: None, number: *number })
+        let journal_games = self.contents.kept_games().map(|tip| {
+            (tip.id.to_string(), Traces { tip: Some(tip), row: None, number: tip.number })
         });
         let mut games: HashMap<String, Traces<'_>> = journal_games.collect();
         for found in self.copy.into_iter().flat_map(|copy| copy.rows("")) {
@@ -129,12 +125,24 @@ impl Gathering<'_> {
         let mut games: Vec<_> = games.into_iter().collect();
         games.sort_by(|(a, first), (b, second)| (first.number, a).cmp(&(second.number, b)));
         let mut orphans: BTreeMap<u32, Vec<(u64, PartHead)>> = BTreeMap::new();
-        self.index
+        self.contents
             .orphans
             .iter()
             .for_each(|&(offset, head)| orphans.entry(head.game).or_default().push((offset, head)));
 
-        new.write(&[], &self.records()?, None)?;
+        let records = self.records()?;
+        new.write(&[], &records, None)?;
+        let erased: HashSet<_> = records.iter().filter_map(Erasure::of).map(|it| it.game).collect();
+        for (id, traces) in games.extract_if(.., |(id, _)| erased.contains(id)) {
+            orphans.remove(&traces.number);
+            self.outcome.mended.push(format!("a copy still held the erased game {id:?}"));
+        }
+        let blanked = self.contents.games.iter().filter(|tip| tip.is_erased);
+        for Tip { id, .. } in blanked.filter(|tip| !erased.contains(&*tip.id)) {
+            if games.iter().all(|(other, _)| **other != **id) {
+                self.outcome.lost.push(format!("neither copy has the game {id:?}, or its erasure"));
+            }
+        }
         for batch in games.chunks(128) {
             let mut logs = Vec::new();
             for (id, traces) in batch {
@@ -162,9 +170,11 @@ impl Gathering<'_> {
     fn records(&mut self) -> Result<Vec<Record>, StoreError> {
         let copied = self.copy.map_or(Ok(BTreeMap::new()), SledCopy::records);
         let copied = copied.map_err(|damage| self.outcome.mended.push(damage)).unwrap_or_default();
+        let journal = self.contents.read_records(self.reader)?;
+        self.sled_is_short |= copied.len() < journal.len();
         for (&place, record) in &copied {
-            match self.index.records.get(place) {
-                Some(other) if other == record || !self.index.damage.is_empty() => {}
+            match journal.get(place) {
+                Some(other) if other == record || !self.contents.damage.is_empty() => {}
                 Some(_) => {
                     return Err(StoreError::CannotRepair(
                         "the journal and sled hold different records".into(),
@@ -173,7 +183,7 @@ impl Gathering<'_> {
                 None => self.journal_lacks("a record"),
             }
         }
-        Ok(copied.into_values().chain(self.index.records.iter().cloned()).collect())
+        Ok(copied.into_values().chain(journal).collect())
     }
 
     fn journal_lacks(&mut self, what: &str) {
@@ -189,8 +199,16 @@ impl Gathering<'_> {
         traces: &Traces<'_>,
         orphans: Vec<(u64, PartHead)>,
     ) -> Result<Option<GameLog>, StoreError> {
-        let from_journal = match traces.tip {
-            Some(tip) => self.valid_part(id, self.reader.body(tip.offset)?)?,
+        let stored = traces.tip.map(|tip| self.reader.items_after(0, tip.offset)).transpose()?;
+        let copied_time = traces.row.as_ref().map(|row| row.created);
+        let created = stored.as_ref().map(|items| items.created).or(copied_time).flatten();
+        if copied_time.is_some_and(|time| time != created) {
+            self.outcome.mended.push(format!("sled has another time for the game {id:?}"));
+        }
+        self.sled_is_short |=
+            traces.row.as_ref().map(|row| row.offset) < traces.tip.map(|tip| tip.offset);
+        let from_journal = match stored {
+            Some(items) => self.valid_part(id, items.bytes)?,
             None => None,
         };
         let from_sled = self.copy.zip(traces.row.as_ref()).and_then(|(copy, row)| {
@@ -223,7 +241,7 @@ impl Gathering<'_> {
         let mut body = best.as_ref().map_or(Vec::new(), |log| log.body().to_vec());
         for (offset, head) in &orphans {
             known_items = known_items.max(Some(u64::from(head.first) + u64::from(head.count)));
-            let (held, (_, part)) = (items(&body).count(), self.reader.part(*offset)?);
+            let (held, part) = (items(&body).count(), self.reader.items(*offset)?.1.bytes);
             if items(&body)
                 .skip(head.first as usize)
                 .zip(items(&part))
@@ -248,6 +266,7 @@ impl Gathering<'_> {
                 .lost
                 .push(format!("neither copy has the last {missing} entries of the game {id:?}"));
         }
+        best.iter_mut().for_each(|log| log.created = created);
         Ok(best)
     }
 
@@ -267,12 +286,14 @@ impl Gathering<'_> {
     /// So sled must be known to have followed the journal past it.
     fn check_coverage(&mut self, folder: &Path) {
         let level = self.copy.and_then(SledCopy::level);
-        let closed_at = folder::read_mark(folder).map(|mark| mark.offset);
-        let is_whole = level.is_some_and(|level| {
-            level.closed && closed_at.is_none_or(|offset| offset == level.offset)
-        });
+        let closed_at = folder::read_mark(folder, CLOSED).map(|mark| mark.offset);
+        // A writer may have added frames before it came to tell sled that it had begun.
+        let is_whole = !folder.join(OPEN).exists()
+            && level.is_some_and(|level| {
+                level.closed && closed_at.is_none_or(|offset| offset == level.offset)
+            });
         let covers = |end: u64| level.is_some_and(|level| end <= level.offset);
-        let is_covered = match self.index.damaged_until {
+        let is_covered = match self.contents.damaged_until {
             Some(u64::MAX) => is_whole,
             Some(end) => is_whole || covers(end),
             None => is_whole || !self.journal_is_short,

@@ -1,23 +1,27 @@
 //! The one writer of a store's folder.
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError, RwLock};
+use std::sync::{Arc, PoisonError, RwLock};
 
-use super::copy::{IndexRow, Level, SledCopy};
-use super::folder::{self, JOURNAL, SLED};
+use super::background::{Background, Shared};
+use super::folder::{self, CLOSED, JOURNAL, OPEN};
 use super::frame::{self, PREAMBLE, PartHead};
-use super::index::Reader;
 use super::journal::{Disk, Journal, Part};
-use super::recovery::{Recovered, load, recover};
-use crate::engine::Phase;
+use super::listing;
+use super::recovery::{Recovered, recover};
+use super::rows::{self, Row, Rows};
+use super::runs::Outlines;
+use super::scan::RecordPart;
 use crate::log::items::put_prefixed;
-use crate::log::{GameLog, Record, Status};
+use crate::log::{Erasure, GameLog, Hash, Record, RecordKind, Status};
 use crate::store::backend::{Backend, Growing, Growth, Place, Run, Written};
-use crate::store::summary::StoredSummary;
-use crate::store::{Filter, StoreError, Summary, lock};
+use crate::store::{Condition, Filter, StoreError, Summary};
+
+/// A writer that finds the index's file this far behind the journal brings it level itself. That
+/// bounds what must be read again after a kill.
+const MOST_UNINDEXED_BYTES: u64 = 8 << 20;
 
 pub(in crate::store) struct Local {
     folder: PathBuf,
@@ -28,19 +32,13 @@ pub(in crate::store) struct Local {
 
 struct Open {
     journal: Journal,
-    reader: Reader,
-    copy: SledCopy,
-    /// The games that are ahead of sled. It follows a round at a time, since a write for each
-    /// action would swell it tenfold.
-    ahead: Mutex<BTreeMap<String, Ahead>>,
-    records: Mutex<Vec<Record>>,
+    background: Background,
+    shared: Arc<Shared>,
+    outlines: Outlines,
+    /// Held across a write of records, so that their order is the journal's, and across one of new
+    /// games, so that no erasure takes an id meanwhile. Only the first excludes others.
+    records: RwLock<()>,
     _lock: File,
-}
-
-#[derive(Clone)]
-struct Ahead {
-    row: IndexRow,
-    items_in_sled: u64,
 }
 
 impl Local {
@@ -75,76 +73,138 @@ impl Local {
         lock: File,
         disk: impl FnOnce(File) -> Box<dyn Disk>,
     ) -> Result<Local, StoreError> {
-        let Recovered { reader, index, copy, file, notices } = recover(folder)?;
-        let journal = Journal::new(disk(file), index.end, index.games.len() as u32);
+        let Recovered { reader, index, games, copy, file, notices } = recover(folder)?;
+        folder::write_mark(folder, OPEN, &index.end())?;
+        let shared = Arc::new(Shared::new(folder, reader, index, copy));
         let open = Open {
-            journal,
-            reader,
-            copy,
-            ahead: Mutex::default(),
-            records: Mutex::new(index.records),
+            journal: Journal::new(disk(file), shared.index.clone(), games),
+            background: Background::start(&shared)?,
+            shared,
+            outlines: Outlines::default(),
+            records: RwLock::default(),
             _lock: lock,
         };
         Ok(Local { folder: folder.to_owned(), notices, open: RwLock::new(Some(open)) })
     }
 
+    /// Damage that the work meets is also kept for [`Backend::condition`].
     fn with<T>(&self, work: impl FnOnce(&Open) -> Result<T, StoreError>) -> Result<T, StoreError> {
         let open = self.open.read().unwrap_or_else(PoisonError::into_inner);
-        work(
-            open.as_ref().ok_or_else(|| {
-                StoreError::at(&self.folder)(io::Error::other("the store is closed"))
-            })?,
-        )
-    }
-
-    fn sled_failed(&self) -> impl FnOnce(String) -> StoreError {
-        |cause| StoreError::at(&self.folder.join(SLED))(io::Error::other(cause))
+        let closed = || StoreError::at(&self.folder)(io::Error::other("the store is closed"));
+        let open = open.as_ref().ok_or_else(closed)?;
+        work(open).inspect_err(|error| {
+            if let StoreError::Damaged(damage) = error {
+                open.shared.report(damage.clone());
+            }
+        })
     }
 
     fn journal_failed(&self) -> impl FnOnce(io::Error) -> StoreError {
         |error| StoreError::at(&self.folder.join(JOURNAL))(error)
     }
+}
 
-    fn find(&self, open: &Open, id: &str) -> Result<Option<Ahead>, StoreError> {
-        if let Some(ahead) = lock(&open.ahead).get(id) {
-            return Ok(Some(ahead.clone()));
+/// A game that is about to be written.
+struct Planned {
+    old: Option<Row>,
+    created: Option<u64>,
+    summary: Summary,
+}
+
+impl Planned {
+    /// None if the store does not hold what the growth builds on.
+    fn of(growth: &Growth<'_>, rows: &impl Rows) -> Result<Option<Planned>, StoreError> {
+        let (log, old) = (growth.log, rows.row(growth.log.id())?);
+        if growth.stored != old.as_ref().map(|old| old.summary.revision)
+            || (old.is_none() && rows.is_erased(log.id())?)
+        {
+            return Ok(None);
         }
-        let row = open.copy.row(id).map_err(self.sled_failed())?;
-        Ok(row.map(|row| Ahead { items_in_sled: row.summary.revision + 1, row }))
+        // A longer copy from elsewhere does not change when this store first had the game.
+        let created = old.as_ref().map_or(log.created, |old| old.created);
+        let summary = if created == log.created {
+            Summary::of(log)
+        } else {
+            let mut log = log.clone();
+            log.created = created;
+            Summary::of(&log)
+        };
+        Ok(Some(Planned { old, created, summary }))
+    }
+
+    fn part<'a>(&self, growth: &'a Growth<'_>) -> Part<'a> {
+        let (log, first) = (growth.log, growth.stored_items() as u32);
+        let (game, previous) = self.old.as_ref().map_or((0, 0), |old| (old.number, old.offset));
+        let (mut kind, mut prefix) = (frame::ITEMS, Vec::new());
+        if first == 0 {
+            put_prefixed(&mut prefix, log.id().as_bytes());
+            if let Some(time) = self.created {
+                kind = frame::DATED_ITEMS;
+                prefix.extend(time.to_le_bytes());
+            }
+        }
+        let count = log.revision() as u32 + 1 - first;
+        let head = PartHead { kind, game, first, count, previous, length: 0 };
+        Part { head, prefix, bytes: growth.new_items() }
     }
 }
 
 impl Open {
-    /// The journal has the entries, so a failure of sled is no reason to refuse them.
-    fn follow(&self, log: &GameLog, ahead: Ahead) {
-        let at_rest =
-            log.status() != Status::Running || log.game().table().phase() == Phase::RoundOver;
-        if (at_rest || ahead.items_in_sled == 0)
-            && self.copy.put_game(log, &ahead.row, ahead.items_in_sled).is_ok()
-        {
-            lock(&self.ahead).remove(log.id());
-        } else {
-            lock(&self.ahead).insert(log.id().to_owned(), ahead);
-        }
-    }
-}
+    fn write(
+        &self,
+        games: &[Growth<'_>],
+        records: &[Record],
+        known_records: Option<usize>,
+    ) -> Result<Written, StoreError> {
+        let index = &*self.shared.index;
+        let is_creating = games.iter().any(|growth| growth.stored.is_none());
+        let _alone = (!records.is_empty()).then(|| self.records.write());
+        let _beside_others = (records.is_empty() && is_creating).then(|| self.records.read());
 
-fn game_part<'a>(growth: &'a Growth<'a>, known: Option<&Ahead>) -> Part<'a> {
-    let (log, first) = (growth.log, growth.stored_items());
-    let (game, previous) = known.map_or((0, 0), |known| (known.row.number, known.row.offset));
-    let head = PartHead {
-        kind: frame::ITEMS,
-        game,
-        first: first as u32,
-        count: (log.revision() + 1 - first) as u32,
-        previous,
-        length: 0,
-    };
-    let mut prefix = Vec::new();
-    if first == 0 {
-        put_prefixed(&mut prefix, log.id().as_bytes());
+        let planned = games.iter().map(|growth| Planned::of(growth, index));
+        let Some(planned) = planned.collect::<Result<Option<Vec<_>>, _>>()? else {
+            return Ok(Written::Overtaken);
+        };
+        let mut parts: Vec<_> =
+            planned.iter().zip(games).map(|(planned, growth)| planned.part(growth)).collect();
+        let stored_records = if records.is_empty() { 0 } else { index.record_count()? };
+        let mut new_records: Vec<(RecordKind, Hash, Option<Erasure>)> = Vec::new();
+        for record in records {
+            let (prefix, erasure) = (record.encode(), Erasure::of(record));
+            let hash = Hash::of(&prefix);
+            let hides_game = match &erasure {
+                Some(erasure) => index.row(&erasure.game)?.is_some(),
+                None => false,
+            };
+            if hides_game || known_records.is_some_and(|known| known != stored_records as usize) {
+                return Ok(Written::Overtaken);
+            }
+            if index.record_place(hash)?.is_none() && new_records.iter().all(|new| new.1 != hash) {
+                new_records.push((record.kind(), hash, erasure));
+                let head = PartHead { kind: frame::RECORD, ..PartHead::default() };
+                parts.push(Part { head, prefix, bytes: &[] });
+            }
+        }
+        if parts.is_empty() {
+            return Ok(Written::Stored);
+        }
+        let appended = self.journal.append(&parts, |placed, changes| {
+            let (of_games, of_records) = placed.split_at(games.len());
+            for (game, &(offset, number)) in planned.into_iter().zip(of_games) {
+                let row = Row { number, offset, created: game.created, summary: game.summary };
+                rows::put_game(changes, game.old.as_ref(), &row);
+            }
+            let new_records = new_records.into_iter().zip(of_records).zip(stored_records..);
+            for (((kind, hash, erasure), &(offset, _)), place) in new_records {
+                rows::put_record(changes, place, &RecordPart { kind, offset, hash });
+                changes.extend(erasure.map(|erasure| rows::erased(&erasure.game)));
+            }
+        });
+        if index.uncommitted_bytes() > MOST_UNINDEXED_BYTES {
+            self.shared.commit_index();
+        }
+        appended.map(|()| Written::Stored).map_err(StoreError::at(&self.shared.reader.path))
     }
-    Part { head, prefix, bytes: growth.new_items() }
 }
 
 impl Backend for Local {
@@ -154,66 +214,7 @@ impl Backend for Local {
         records: &[Record],
         known_records: Option<usize>,
     ) -> Result<Written, StoreError> {
-        self.with(|open| {
-            let known = games
-                .iter()
-                .map(|growth| self.find(open, growth.log.id()))
-                .collect::<Result<Vec<_>, _>>()?;
-            if games.iter().zip(&known).any(|(growth, known)| {
-                growth.stored != known.as_ref().map(|known| known.row.summary.revision)
-            }) {
-                return Err(self.sled_failed()(
-                    "it lost track of a game; open the store again to rebuild it".into(),
-                ));
-            }
-            let mut parts: Vec<_> = games
-                .iter()
-                .zip(&known)
-                .map(|(growth, known)| game_part(growth, known.as_ref()))
-                .collect();
-
-            // Held across the sync, so that the records' order is the journal's.
-            let mut stored_records = (!records.is_empty()).then(|| lock(&open.records));
-            if known_records
-                .zip(stored_records.as_ref())
-                .is_some_and(|(known, stored)| known != stored.len())
-            {
-                return Ok(Written::Overtaken);
-            }
-            let mut new_records: Vec<&Record> = Vec::new();
-            for record in records {
-                if !new_records.contains(&record)
-                    && stored_records.as_ref().is_some_and(|stored| !stored.contains(record))
-                {
-                    new_records.push(record);
-                    parts.push(Part {
-                        head: PartHead { kind: frame::RECORD, ..PartHead::default() },
-                        prefix: record.encode(),
-                        bytes: &[],
-                    });
-                }
-            }
-            if parts.is_empty() {
-                return Ok(Written::Stored);
-            }
-            let placed = open.journal.append(&parts).map_err(self.journal_failed())?;
-
-            if let Some(stored) = &mut stored_records {
-                for record in new_records {
-                    // If this fails, sled catches up at the close.
-                    let _ = open.copy.put_record(stored.len(), record);
-                    stored.push(record.clone());
-                }
-            }
-            for ((growth, known), (offset, number)) in games.iter().zip(known).zip(placed) {
-                let row = IndexRow { number, offset, summary: StoredSummary::of(growth.log) };
-                open.follow(
-                    growth.log,
-                    Ahead { row, items_in_sled: known.map_or(0, |known| known.items_in_sled) },
-                );
-            }
-            Ok(Written::Stored)
-        })
+        self.with(|open| open.write(games, records, known_records))
     }
 
     fn list(
@@ -222,30 +223,19 @@ impl Backend for Local {
         after: Option<&str>,
         limit: usize,
     ) -> Result<Vec<Summary>, StoreError> {
-        let after = after.unwrap_or_default();
-        self.with(|open| {
-            let wanted = |id: &str, row: &IndexRow| {
-                row.summary.clone().with_id(id.to_owned()).filter(|summary| filter.matches(summary))
-            };
-            // Read before sled, which a game leaves this map for.
-            let ahead: BTreeMap<_, _> = lock(&open.ahead)
-                .iter()
-                .filter(|(id, _)| id.as_str() > after)
-                .map(|(id, ahead)| (id.clone(), wanted(id, &ahead.row)))
-                .collect();
-            let mut page = Vec::new();
-            for found in open.copy.rows(after) {
-                if page.len() >= limit {
-                    break;
-                }
-                let (id, row) = found.map_err(self.sled_failed())?;
-                page.extend(wanted(&id, &row).filter(|_| !ahead.contains_key(&id)));
-            }
-            page.extend(ahead.into_values().flatten());
-            page.sort_unstable_by(|a, b| a.id.cmp(&b.id));
-            page.truncate(limit);
-            Ok(page)
-        })
+        self.with(|open| listing::page(&open.shared.index.view(), filter, after, limit))
+    }
+
+    fn check_in_background(&self) {
+        // A closed store has nothing to check.
+        let _ = self.with(|open| {
+            open.background.check();
+            Ok(())
+        });
+    }
+
+    fn condition(&self) -> Condition {
+        self.with(|open| Ok(open.shared.condition())).unwrap_or_default()
     }
 
     fn notices(&self) -> &[String] {
@@ -253,64 +243,55 @@ impl Backend for Local {
     }
 
     fn health(&self) -> Result<(), StoreError> {
-        self.with(|open| open.journal.end().map(drop).map_err(self.journal_failed()))
+        self.with(|open| {
+            open.journal.end().map_err(self.journal_failed())?;
+            open.shared.index.health()
+        })
     }
 
     fn close(&self) -> Result<(), StoreError> {
-        let Some(open) = self.open.write().unwrap_or_else(PoisonError::into_inner).take() else {
-            return Ok(());
-        };
+        // Held throughout, so that no other call to close returns before the folder is free.
+        let mut guard = self.open.write().unwrap_or_else(PoisonError::into_inner);
+        let Some(open) = guard.take() else { return Ok(()) };
+        open.background.stop();
         let end = open.journal.end().map_err(self.journal_failed())?;
-        folder::write_mark(&self.folder, &end)?;
-        for (id, Ahead { row, items_in_sled }) in lock(&open.ahead).iter() {
-            open.copy
-                .put_game(&load(&open.reader, id, row.offset)?, row, *items_in_sled)
-                .map_err(self.sled_failed())?;
-        }
-        let records = lock(&open.records);
-        let copied = open.copy.records().map_err(self.sled_failed())?;
-        for (place, record) in
-            records.iter().enumerate().filter(|(place, _)| !copied.contains_key(place))
-        {
-            open.copy.put_record(place, record).map_err(self.sled_failed())?;
-        }
-        open.copy
-            .set_level(&self.folder, Level { offset: end.offset, closed: true })
-            .map_err(self.sled_failed())
+        folder::write_mark(&self.folder, CLOSED, &end)?;
+        let committed = open.shared.index.commit();
+        open.shared.copier.finish(&open.shared)?;
+        folder::remove(&self.folder.join(OPEN))?;
+        folder::sync_folder(&self.folder).map_err(StoreError::at(&self.folder))?;
+        committed
     }
 }
 
 impl Growing for Local {
     fn load(&self, id: &str) -> Result<Option<GameLog>, StoreError> {
-        self.with(|open| {
-            let Some(Ahead { row, items_in_sled }) = self.find(open, id)? else { return Ok(None) };
-            let is_level = items_in_sled == row.summary.revision + 1;
-            if let Some(Ok(log)) = is_level.then(|| open.copy.game(id, &row)) {
-                return Ok(Some(log));
-            }
-            let log = load(&open.reader, id, row.offset)?;
-            if is_level {
-                open.follow(&log, Ahead { row, items_in_sled: 0 });
-            }
-            Ok(Some(log))
+        self.with(|open| match open.shared.index.row(id)? {
+            Some(row) => row.load(&open.shared.reader).map(Some),
+            None if open.shared.index.is_erased(id)? => Err(StoreError::Erased(id.to_owned())),
+            None => Ok(None),
         })
     }
 
-    fn records(&self, _kind: Option<crate::log::RecordKind>) -> Result<Vec<Record>, StoreError> {
-        self.with(|open| Ok(lock(&open.records).clone()))
+    fn records(&self, kind: Option<RecordKind>) -> Result<Vec<Record>, StoreError> {
+        self.with(|open| {
+            let parts = rows::records(&open.shared.index.view(), kind)?;
+            parts.iter().map(|part| open.shared.reader.record(part.offset, part.hash)).collect()
+        })
     }
 
     fn is_playing(&self, group: &str) -> Result<bool, StoreError> {
-        let filter = Filter {
-            group: Some(group.into()),
-            status: Some(crate::log::Status::Running),
-            ..Filter::default()
-        };
-        Ok(!self.list(&filter, None, 1)?.is_empty())
+        let (group, status) = (Some(group.into()), Some(Status::Running));
+        Ok(!self.list(&Filter { group, status, ..Filter::default() }, None, 1)?.is_empty())
     }
-    fn runs(&self, _: Option<Place>, _: usize) -> Result<Vec<Run>, StoreError> {
-        todo!()
+
+    fn runs(&self, from: Option<Place>, limit: usize) -> Result<Vec<Run>, StoreError> {
+        self.with(|open| {
+            let Shared { reader, index, .. } = &*open.shared;
+            open.outlines.runs(reader, from, index.end().offset, limit, |number| index.id(number))
+        })
     }
+
     fn order_id(&self) -> u64 {
         0
     }
