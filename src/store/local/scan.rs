@@ -210,7 +210,9 @@ impl Scan {
         for tip in games {
             let erased_items =
                 erasures.get(&*tip.id).map(|erasure| erasure.revision.saturating_add(1));
-            if erased_items != tip.is_erased.then_some(tip.items.into()) {
+            // A backup's copy can be shorter than the game that its store erased.
+            if erased_items.map(|items| items >= tip.items.into()) != tip.is_erased.then_some(true)
+            {
                 let id = &tip.id;
                 damage.push(format!("the journal and its erasures disagree on the game {id:?}"));
             }
