@@ -1,11 +1,16 @@
-//! Durable appends beside a bare `fdatasync` loop. With `-- soak`, 100,000 games played move by move.
+//! Durable appends beside a bare `fdatasync` loop, with and without a follower on the feed.
+//!
+//! - `-- size [GAMES]`: opening, listing, the feed and an empty poll, at 100,000 whole games and a tenth of it
+//! - `-- soak`: 100,000 games played move by move
 
+#[path = "support/sizes.rs"]
+mod sizes;
 mod support;
 
 use std::io::Write;
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Instant;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::time::{Duration, Instant};
 
 use amerikaner_replay::Rules;
 use amerikaner_replay::store::Store;
@@ -13,12 +18,25 @@ use support::appends::{STRETCH_SECONDS, Scripts, stretch};
 use support::{asked_for, bytes_in, median, memory_mb, run_measured, seconds, text};
 
 fn main() {
+    let after = |word: &str| std::env::args().skip_while(|other| other != word).nth(1);
+    if let Some(store) = after("open") {
+        return open(Path::new(&store));
+    }
+    if let Some(store) = after("victim") {
+        return sizes::write_until_killed(Path::new(&store));
+    }
     // Beside the build, since the temporary folder may be in memory, where a sync is free.
     let scratch = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-    match std::env::args().skip_while(|word| word != "open").nth(1) {
-        Some(store) => open(Path::new(&store)),
-        None if asked_for("soak") => soak(scratch.path()),
-        None => appends(scratch.path()),
+    if asked_for("size") {
+        let games = after("size").filter(|word| !word.starts_with("--"));
+        sizes::run(
+            scratch.path(),
+            games.map_or(100_000, |games| games.parse().expect("a number of games")),
+        );
+    } else if asked_for("soak") {
+        soak(scratch.path());
+    } else {
+        appends(scratch.path());
     }
 }
 
@@ -36,13 +54,29 @@ fn appends(scratch: &Path) {
             start.elapsed().as_secs_f64() < STRETCH_SECONDS
         });
     };
-    let rounds: Vec<_> =
-        (0..3).map(|_| [stretch(1, bare), stretch(1, submit), stretch(64, submit)]).collect();
+    let mut feed = store.news(None);
+    let mut followed = || {
+        while !feed.page(1000).unwrap().is_empty() {}
+        let is_over = AtomicBool::new(false);
+        std::thread::scope(|scope| {
+            scope.spawn(|| {
+                while !is_over.load(Ordering::Relaxed) {
+                    feed.wait(1000, Duration::from_millis(50)).unwrap();
+                }
+            });
+            let figures = stretch(64, submit);
+            is_over.store(true, Ordering::Relaxed);
+            figures
+        })
+    };
+    let rounds: Vec<_> = (0..3)
+        .map(|_| [stretch(1, bare), stretch(1, submit), stretch(64, submit), followed()])
+        .collect();
     let figure = |job: usize, column: usize| {
         median(&rounds.iter().map(|round| round[job][column]).collect::<Vec<_>>())
     };
-    for (job, name) in ["a bare fdatasync loop", "one writer", "64 writers"].into_iter().enumerate()
-    {
+    let names = ["a bare fdatasync loop", "one writer", "64 writers", "64 and a follower"];
+    for (job, name) in names.into_iter().enumerate() {
         println!(
             "{name:<22} {:7.0} a second  {:5.2} times the loop  p99 {:.2} ms",
             figure(job, 0),
@@ -96,5 +130,5 @@ fn open(path: &Path) {
     let time = seconds(|| store = Some(Store::open(path).unwrap()));
     let [now, peak] =
         ["VmRSS", "VmHWM"].map(|key| memory_mb(std::process::id(), key).unwrap_or_default());
-    println!("opening takes {time:.1} s and {now:.0} MB (peak {peak:.0} MB)");
+    println!("opening takes {time:.3} s and {now:.0} MB (peak {peak:.0} MB)");
 }

@@ -10,16 +10,16 @@ use tempfile::TempDir;
 
 use crate::{audit, make_move, setup};
 
-type Files = Vec<(PathBuf, Vec<u8>)>;
+pub type Files = Vec<(PathBuf, Vec<u8>)>;
 
-fn files(folder: &Path) -> Files {
+pub fn files(folder: &Path) -> Files {
     let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().map(Result::unwrap);
     let read =
         |path: &Path| (path.strip_prefix(folder).unwrap().to_owned(), fs::read(path).unwrap());
     entries.filter(|entry| entry.file_type().is_file()).map(|entry| read(entry.path())).collect()
 }
 
-fn laid_out(files: &[(PathBuf, Vec<u8>)]) -> TempDir {
+pub fn laid_out(files: &[(PathBuf, Vec<u8>)]) -> TempDir {
     let folder = TempDir::new().unwrap();
     for (name, bytes) in files {
         fs::create_dir_all(folder.path().join(name).parent().unwrap()).unwrap();

@@ -29,6 +29,8 @@ macro_rules! on_both_backends {
 mod api;
 mod club;
 mod damage;
+mod erased_bytes;
 mod kills;
+mod large;
 
 use moves::{audit, make_move, next_move, setup};

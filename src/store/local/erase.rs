@@ -7,6 +7,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use super::Local;
+use super::copy::{Level, sled_failed};
 use super::folder::{self, CLOSED, INDEX, JOURNAL, OPEN, SLED};
 use super::frame::{self, HEAD_BYTES, PART_HEAD_BYTES, PREAMBLE, Position};
 use super::reader::{Reader, no_part};
@@ -25,7 +26,12 @@ pub(in crate::store) fn erase(
     let _lock = folder::lock_for_writing(folder)?;
     let reader = Reader::open(folder)?;
     // sled is about to be deleted, so the journal must be known to have all.
-    let (contents, _) = check_all(folder, &reader, &mut Vec::new())?;
+    let (contents, copy) = check_all(folder, &reader, &mut Vec::new())?;
+    // In case nothing is erased: a repair trusts a sled that was closed where the journal was.
+    let closed = folder::read_mark(folder, CLOSED) == Some(contents.end);
+    copy.set_level(folder, Level { offset: contents.end.offset, closed })
+        .map_err(sled_failed(folder))?;
+    drop(copy);
     if let Some(erasure) = contents.erasures.get(id) {
         return folder::remove_leftovers(folder).map(|()| erasure.clone());
     }

@@ -6,6 +6,8 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use super::Local;
+use super::frame::Position;
+use super::index::Index;
 use super::journal::Disk;
 use crate::deal::{Deals, Seed};
 use crate::log::{GameLog, Header, Setup, Step};
@@ -199,4 +201,23 @@ fn a_power_cut_keeps_every_acknowledged_move() {
         fs::copy(folder.path().join("closed"), after.path().join("closed")).unwrap();
         assert_eq!(Store::open(after.path()).unwrap().log("a").unwrap().revision(), moves as u64);
     }
+}
+
+#[test]
+fn an_index_that_is_damaged_while_open_fails_and_is_thrown_away() {
+    let folder = tempfile::tempdir().unwrap();
+    let (index, path) = (Index::empty(folder.path()).unwrap(), folder.path().join("index"));
+    // More than its cache holds.
+    let keys = || (0..6000u32).map(|number| number.to_be_bytes().to_vec());
+    let changes = keys().map(|key| (key, Some(vec![7; 3000]))).collect();
+    index.apply(changes, Position { offset: 1 << 30, ..Position::START });
+    index.commit().unwrap();
+    let mut bytes = fs::read(&path).unwrap();
+    bytes.iter_mut().step_by(500).filter(|byte| **byte == 7).for_each(|byte| *byte = 6);
+    fs::write(&path, bytes).unwrap();
+
+    let (read, failed): (Vec<_>, Vec<_>) =
+        keys().map(|key| index.get(&key)).partition(Result::is_ok);
+    assert!(read.into_iter().all(|value| value.unwrap() == Some(vec![7; 3000])));
+    assert!(!failed.is_empty() && index.health().is_err() && !path.exists());
 }
