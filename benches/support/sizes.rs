@@ -173,9 +173,10 @@ fn empty_poll(path: &Path) {
     for (id, revision) in ids.iter().zip(revisions) {
         let setup = Setup::new(id, Rules::STANDARD, Deals::Seeded(Seed::for_simulation(1)));
         let mut log = GameLog::new(Header::simulated(setup)).unwrap();
-        // Everybody passes, so the cards are dealt again and again.
+        // A change of player is an entry that never ends the game.
         while log.revision() < revision {
-            log.append(&log.game().legal().actions()[0].into()).unwrap();
+            let player = Player::named(format!("player {}", log.revision() % 2));
+            log.append(&Change::Player { seat: Seat::default(), player }.into()).unwrap();
         }
         store.add(&[log], &[]).unwrap();
     }

@@ -75,7 +75,7 @@ fn no_file_keeps_an_erased_game_and_all_else_goes_on() {
         let erasure = erase(path, GAME, "asked").unwrap();
         assert_eq!((erasure.head, erasure.revision), (head, 13));
         assert_eq!(erase(path, GAME, "again").unwrap(), erasure);
-        assert_eq!(files_with(path, &secrets), [Path::new(""); 0]);
+        assert_eq!(files_with(path, &secrets), [] as [&Path; 0]);
         let report = audit(path);
         assert!(report.is_ok(), "{report:?}");
         assert_eq!(repair(path, false).unwrap().mended, [""; 0]);

@@ -167,7 +167,7 @@ fn a_killed_erasure_has_done_all_or_can_be_done_again() {
             Ok(log) => assert_eq!(erase(folder.path(), GAME, "again").unwrap().head, log.head()),
             Err(error) => assert!(matches!(error, StoreError::Erased(_)), "{error}"),
         }
-        assert_eq!(files_with(folder.path(), &secrets), [Path::new(""); 0]);
+        assert_eq!(files_with(folder.path(), &secrets), [] as [&Path; 0]);
         if outcomes[1] == 4 {
             break;
         }
