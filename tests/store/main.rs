@@ -30,9 +30,11 @@ mod api;
 mod clocks;
 mod club;
 mod damage;
+mod erased_bytes;
 mod kills;
 mod listings;
 mod news;
 mod simulation;
+mod large;
 
 use moves::{audit, make_move, next_move, setup};
