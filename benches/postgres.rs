@@ -1,4 +1,5 @@
 //! Appends to PostgreSQL beside `pgbench`, which inserts one row per transaction in the same database.
+//! Then a page of one player's games, in a store and in one of ten times the games.
 //!
 //! It starts a cluster of its own in the temporary folder. Set `TMPDIR` if that is in memory, where a
 //! sync is free.
@@ -11,13 +12,15 @@ mod support;
 use std::fs;
 use std::time::Instant;
 
-use amerikaner_replay::Rules;
-use amerikaner_replay::store::Store;
+use amerikaner_replay::log::{GameLog, Header, Player, Setup};
+use amerikaner_replay::store::{Filter, Store};
+use amerikaner_replay::{Deals, Rules, Seed};
 use cluster::{Cluster, Database, program, stdout_of};
 use support::appends::{STRETCH_SECONDS, Scripts, stretch};
-use support::{median, quantile, run};
+use support::{median, quantile, run, seconds};
 
 const ROUNDS: usize = 5;
+const PAGE: usize = 50;
 
 fn main() {
     let cluster = Cluster::start();
@@ -49,6 +52,41 @@ fn main() {
         );
     }
     print!("{}", run(&["verify", &database.url]));
+    listings(&cluster);
+}
+
+fn listings(cluster: &Cluster) {
+    let stores = [2_000, 20_000].map(|games| store_of(&cluster.database(), games));
+    for (order, newest_first) in [("by id", false), ("newest first", true)] {
+        let mut filter = Filter::default();
+        (filter.player, filter.newest_first) = (Some("player 0".into()), newest_first);
+        let page = |store: &Store| {
+            1e3 * seconds(|| assert_eq!(store.list(&filter, None, PAGE).unwrap().len(), PAGE))
+        };
+        let rounds: Vec<_> = (0..200).map(|_| stores.each_ref().map(page)).collect();
+        let [few, many] =
+            [0, 1].map(|store| median(&Vec::from_iter(rounds.iter().map(|ms| ms[store]))));
+        println!(
+            "{PAGE} of a player's games, {order}: {few:.2} ms among 2,000 games, \
+            {many:.2} ms among 20,000;  {:.2} times",
+            many / few
+        );
+    }
+}
+
+/// Each player is in a hundred games, which are spread over the whole store.
+fn store_of(database: &Database, games: u64) -> Store {
+    let game = |number| {
+        let deals = Deals::Seeded(Seed::for_simulation(number));
+        let mut setup = Setup::new(format!("game-{number:05}"), Rules::STANDARD, deals);
+        for (player, seat) in setup.players.iter_mut().zip(0..) {
+            *player = Player::named(format!("player {}", (4 * number + seat) % (games / 25)));
+        }
+        GameLog::new(Header::simulated(setup)).unwrap()
+    };
+    let store = Store::create(&database.url).unwrap();
+    store.add(&Vec::from_iter((0..games).map(game)), &[]).unwrap();
+    store
 }
 
 /// Transactions a second, and the p99 in ms. The statement is prepared, as the store's is.

@@ -280,6 +280,12 @@ impl GameLog {
         (self.created.or(self.times.0), self.times.1)
     }
 
+    /// The time of the first entry that has one.
+    #[cfg(feature = "postgres")]
+    pub(crate) fn first_time(&self) -> Option<u64> {
+        self.times.0
+    }
+
     /// The header.
     pub fn header(&self) -> &Header {
         &self.header

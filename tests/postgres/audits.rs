@@ -21,7 +21,7 @@ fn club(scratch: &Scratch) -> Database {
 }
 
 /// Hands over the database after each change, and then undoes it.
-fn after_each(database: &Database, changes: &[String], check: impl Fn(&str)) {
+pub fn after_each(database: &Database, changes: &[String], check: impl Fn(&str)) {
     let for_tables = |sql: &str| {
         ["store", "games", "entries", "records"].map(|table| sql.replace('#', table)).join(";")
     };
@@ -46,6 +46,9 @@ fn any_change_to_a_game_is_a_finding_in_that_game_alone() {
         "revision = 99",
         "command_id = NULL",
         "command_seat = 5",
+        "place = 0",
+        "place = (SELECT place FROM entries WHERE game = 2 AND revision = 16), step = 1",
+        "step = -1",
     ];
     let game = [
         "revision = 29",
@@ -54,6 +57,12 @@ fn any_change_to_a_game_is_a_finding_in_that_game_alone() {
         "duplicate_group = 'g'",
         "summary = replace(summary, 'player 1', 'Åse')",
         "summary = 'x'",
+        "turn = NULL",
+        "created = 1",
+        "began = 1",
+        "moved = 1",
+        "names = ''",
+        "former_players = '[]'",
     ];
     let deleted = ["revision = 15", "revision = 0", "revision = 30", "revision > 15", "true"];
     let changes = [
@@ -61,6 +70,8 @@ fn any_change_to_a_game_is_a_finding_in_that_game_alone() {
         &game.map(|set| format!("UPDATE games SET {set} WHERE id = 'b'")),
         &deleted.map(|rows| format!("DELETE FROM entries WHERE game = 2 AND {rows}")),
         &["UPDATE entries SET revision = 31 WHERE game = 2 AND revision = 30".into()],
+        &["DELETE FROM players WHERE game = 2".into()],
+        &["UPDATE players SET status = 'voided' WHERE game = 2".into()],
     ];
     after_each(&database, &changes.concat(), |change| {
         let report = scratch.verify(&database.url, 1);
@@ -95,6 +106,8 @@ fn a_lost_game_or_record_is_a_finding_and_stops_a_backup() {
         assert_contains(&refusal, "save what is left with `backup --keep-going`");
         assert!(!refusal.contains("`repair`"), "{refusal}");
     });
+    database.sql("DROP INDEX one_entry_per_place");
+    scratch.verify(&database.url, 1);
     database.sql("DROP TABLE entries");
     scratch.verify(&database.url, 1);
 }
@@ -122,7 +135,7 @@ fn a_damaged_game_does_not_fail_the_moves_that_share_its_commit() {
     let moves = ["a", "b", "c"].map(|id| (id, next_move(store, id).unwrap()));
     // The trigger holds up the first move, so that the other two wait together.
     database.sql(
-        "INSERT INTO entries VALUES (2, 31, '', '');
+        "INSERT INTO entries VALUES (2, 31, '', '', NULL, NULL, 1, 1);
         CREATE FUNCTION slow() RETURNS trigger LANGUAGE plpgsql
             AS 'BEGIN PERFORM pg_sleep(0.3); RETURN NEW; END';
         CREATE TRIGGER slow BEFORE UPDATE ON games FOR EACH ROW EXECUTE FUNCTION slow()",

@@ -18,7 +18,11 @@ mod relay;
 
 mod audits;
 mod commands;
+mod erasures;
+mod feeds;
 mod hosts;
+mod listings;
+mod migrations;
 mod outages;
 mod poolers;
 mod schema;

@@ -13,6 +13,7 @@ use crate::commands::start_cup;
 use crate::moves::{audit, make_move, setup};
 use crate::outages::{is_woken, store_with_game};
 use crate::support::wait_until;
+use crate::{feeds, listings, migrations};
 
 /// With one session, each client meets whatever the others left in it.
 const ONE_SESSION: &str = "pool_mode = transaction\ndefault_pool_size = 1";
@@ -133,9 +134,25 @@ fn every_statement_works_and_every_write_has_its_settings_in_either_mode() {
 
         let report = audit(url);
         assert!(report.is_ok() && (report.games, report.actions) == (4, 4), "{report:?}");
-        let seen = database.sql("SELECT DISTINCT settings FROM public.seen");
-        assert_eq!(seen, "on, read committed, 10s", "{mode}");
+        let seen = database.sql("SELECT DISTINCT settings FROM public.seen ORDER BY 1");
+        assert_eq!(seen, "on, read committed, 10s\non, read committed, 250ms", "{mode}");
     }
+}
+
+#[test]
+#[ignore = "needs PostgreSQL: run .ci/postgres"]
+fn feeds_erasures_listings_and_the_migration_work_in_shared_sessions() {
+    let pooled = |test: &dyn Fn(&Database, &str)| {
+        let database = Database::new();
+        test(&database, &Pooler::to(&database, "pool_mode = transaction").url);
+    };
+    pooled(&|database, url| feeds::end_late(database, url, true));
+    pooled(&|_, url| feeds::hear_of_all_kinds(url));
+    pooled(&|_, url| listings::page_through_every_filter(url));
+    pooled(&|database, url| {
+        migrations::restore_released(database);
+        migrations::assert_migrates(url);
+    });
 }
 
 #[test]

@@ -27,8 +27,9 @@ fn the_database_refuses_a_second_entry_for_a_revision_or_a_command() {
     let database = Database::new();
     with_one_move(&database.url);
     for (row, constraint) in [
-        ("1, 1, '', '', NULL, NULL", "one_entry_per_revision"),
-        ("1, 2, '', '', 1, 'move-0'", "one_entry_per_command"),
+        ("1, 1, '', '', NULL, NULL, 9, 0", "one_entry_per_revision"),
+        ("1, 2, '', '', 1, 'move-0', 9, 0", "one_entry_per_command"),
+        ("1, 2, '', '', NULL, NULL, 1, 0", "one_entry_per_place"),
     ] {
         let insert = format!("INSERT INTO entries VALUES ({row})");
         let refused = database.psql().args(["-c", &insert]).output().unwrap();
@@ -41,7 +42,7 @@ fn the_database_refuses_a_second_entry_for_a_revision_or_a_command() {
 fn a_newer_schema_is_unsupported_and_left_alone() {
     let (database, scratch) = (Database::new(), Scratch::new());
     with_one_move(&database.url);
-    database.sql("UPDATE store SET version = 2; DROP TABLE records");
+    database.sql("UPDATE store SET version = 3; DROP TABLE records");
     assert!(matches!(Store::open_or_create(&database.url), Err(StoreError::Unsupported(_))));
     let report = scratch.verify(&database.url, 2);
     assert_eq!(

@@ -3,28 +3,11 @@
 use std::sync::Mutex;
 use std::sync::mpsc::{SyncSender, sync_channel};
 
-use super::connection::column;
 use super::failure::Failure;
+use super::growth::{self, NewRows};
 use super::pool::Pool;
-use super::rows::{EntryRows, GameRow};
-use crate::log::{GameLog, Hash};
 use crate::store::backend::Written;
 use crate::store::lock;
-
-/// Each game moves on only from the head that its writer saw, and only then gets the entry.
-const APPEND: &str = "
-    WITH moved AS (
-        UPDATE amerikaner.games
-        SET revision = sent.revision, head = sent.head, status = sent.status, summary = sent.summary
-        FROM unnest($1::text[], $2::bytea[], $3::bigint[], $4::bytea[], $5::text[], $6::text[],
-            $7::bytea[], $8::smallint[], $9::text[])
-            AS sent (id, old_head, revision, head, status, summary, entry, command_seat, command_id)
-        WHERE games.id = sent.id AND games.revision = sent.revision - 1
-            AND games.head = sent.old_head
-        RETURNING number, sent.revision, entry, sent.head, command_seat, command_id
-    )
-    INSERT INTO amerikaner.entries (game, revision, entry, hash, command_seat, command_id)
-    SELECT * FROM moved RETURNING hash";
 
 #[derive(Default)]
 pub(super) struct Appends(Mutex<State>);
@@ -36,10 +19,7 @@ struct State {
 }
 
 struct Append {
-    old_head: Hash,
-    game: GameRow,
-    summary: String,
-    entry: EntryRows,
+    rows: NewRows,
     caller: SyncSender<Word>,
 }
 
@@ -48,25 +28,21 @@ enum Word {
     Done(Result<Written, Failure>),
     /// It is to send all that waits.
     YourTurn,
+    /// What is wrong with one game, or holds it up, must not stop the others. So each is to try alone.
+    TryAlone(Box<NewRows>),
 }
 
 /// The right to send. It is passed on also in a panic.
 struct Turn<'a>(&'a Appends);
 
 impl Appends {
-    /// Stores the log's last entry, and returns when it is committed.
-    pub(super) fn store(&self, pool: &Pool, log: &GameLog) -> Result<Written, Failure> {
-        let ((caller, words), game) = (sync_channel(1), GameRow::of(log));
-        let append = Append {
-            old_head: log.head_at(log.revision() - 1).expect("the log has an entry"),
-            summary: game.summary_json(),
-            game,
-            entry: EntryRows::of(log, log.revision()),
-            caller,
-        };
+    /// Stores a game's one new entry, and returns when it is committed.
+    pub(super) fn store(&self, pool: &Pool, rows: NewRows) -> Result<Written, Failure> {
+        let (caller, words) = sync_channel(1);
+        let append = Append { rows, caller };
         let mut state = lock(&self.0);
         if !std::mem::replace(&mut state.has_sender, true) {
-            append.tell(Word::YourTurn);
+            tell(&append.caller, Word::YourTurn);
         }
         state.waiting.push(append);
         drop(state);
@@ -74,6 +50,9 @@ impl Appends {
             match words.recv() {
                 Ok(Word::YourTurn) => self.send_waiting(pool),
                 Ok(Word::Done(outcome)) => return outcome,
+                Ok(Word::TryAlone(rows)) => {
+                    return pool.with(|connection| rows.extend(connection, None));
+                }
                 Err(_) => return Err(Failure::lost("the thread that used it panicked")),
             }
         }
@@ -83,63 +62,32 @@ impl Appends {
         let turn = Turn(self);
         let mut appends = std::mem::take(&mut lock(&self.0).waiting);
         // Every writer locks rows in this order, so no two wait for each other.
-        appends.sort_unstable_by(|a, b| a.game.id.cmp(&b.game.id));
-        let stored = send(pool, &appends);
+        appends.sort_unstable_by(|a, b| a.rows.game.id.cmp(&b.rows.game.id));
+        let games: Vec<_> = appends.iter().map(|append| &append.rows).collect();
+        let outcomes = pool.with(|connection| growth::append(connection, &games));
         drop(turn);
-        for append in &appends {
-            let stored = match &stored {
-                // What is wrong with one game must not fail the others.
-                Err(Failure::Damaged(_)) if appends.len() > 1 => {
-                    &send(pool, std::slice::from_ref(append))
-                }
-                stored => stored,
+        for (nth, Append { rows, caller }) in appends.into_iter().enumerate() {
+            let word = match &outcomes {
+                Ok(outcomes) => Word::Done(Ok(outcomes[nth])),
+                Err(Failure::Damaged(_) | Failure::Busy(_)) => Word::TryAlone(rows.into()),
+                Err(failure) => Word::Done(Err(failure.clone())),
             };
-            append.tell(Word::Done(match stored {
-                Ok(heads) if heads.contains(&append.game.head) => Ok(Written::Stored),
-                Ok(_) => Ok(Written::Overtaken),
-                Err(failure) => Err(failure.clone()),
-            }));
+            tell(&caller, word);
         }
     }
 }
 
-impl Append {
-    fn tell(&self, word: Word) {
-        // The caller waits for each word before there is another, so this never blocks.
-        let _ = self.caller.send(word);
-    }
+fn tell(caller: &SyncSender<Word>, word: Word) {
+    // The caller waits for each word before there is another, so this never blocks.
+    let _ = caller.send(word);
 }
 
 impl Drop for Turn<'_> {
     fn drop(&mut self) {
         let mut state = lock(&self.0.0);
         match state.waiting.first() {
-            Some(next) => next.tell(Word::YourTurn),
+            Some(next) => tell(&next.caller, Word::YourTurn),
             None => state.has_sender = false,
         }
     }
-}
-
-/// The new heads of the games that took their entries.
-fn send(pool: &Pool, appends: &[Append]) -> Result<Vec<Vec<u8>>, Failure> {
-    fn each<'a, T>(appends: &'a [Append], field: impl Fn(&'a Append) -> T) -> Vec<T> {
-        appends.iter().map(field).collect()
-    }
-    let stored = pool.with(|connection| {
-        connection.query(
-            APPEND,
-            &[
-                &each(appends, |append| &append.game.id),
-                &each(appends, |append| &append.old_head.0[..]),
-                &each(appends, |append| append.game.revision),
-                &each(appends, |append| &append.game.head),
-                &each(appends, |append| &append.game.status),
-                &each(appends, |append| &append.summary),
-                &each(appends, |append| &append.entry.entries[0]),
-                &each(appends, |append| append.entry.command_seats[0]),
-                &each(appends, |append| &append.entry.command_ids[0]),
-            ],
-        )
-    })?;
-    stored.iter().map(|row| column(row, "hash")).collect()
 }

@@ -1,18 +1,18 @@
 //! Reads a database in one read-only transaction, so as it was at one moment.
 
+use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use super::connection::{Connection, column};
 use super::failure::Failure;
-use super::rows::{self, StoredGame, miscount};
-use super::schema;
+use super::rows::miscount;
+use super::schema::{self, Version};
+use super::stored::StoredGame;
 use super::target::Target;
-use crate::log::{Checked, Record};
+use super::{order, records};
+use crate::log::{Checked, Erasure, Record};
 use crate::store::backend::Archive;
 use crate::store::{Repaired, StoreError, lock};
-
-const GAMES: &str =
-    "SELECT number, id FROM amerikaner.games WHERE number >= $1 ORDER BY number LIMIT 10000";
 
 const COUNTS: &str = "
     SELECT games, coalesce((SELECT min(game) < 1 OR max(game) > store.games
@@ -22,6 +22,7 @@ const COUNTS: &str = "
 pub(in crate::store) struct PostgresArchive {
     name: String,
     connection: Mutex<Connection>,
+    version: Version,
     ids: Vec<Box<str>>,
     records: Vec<Record>,
     damage: Vec<String>,
@@ -38,17 +39,17 @@ impl PostgresArchive {
         connection.begin("isolation level repeatable read, read only")?;
         // A reader may wait long for whoever takes its output.
         connection.script("SET LOCAL idle_in_transaction_session_timeout = 0")?;
-        schema::require(&mut connection)?;
-        let (records, mut damage) = rows::records(&mut connection)?;
+        let version = schema::require(&mut connection)?;
+        let (records, mut damage) = records::read(&mut connection, None)?;
 
-        let (mut numbers, mut ids, mut next) = (Vec::<i64>::new(), Vec::new(), Some(i64::MIN));
-        while let Some(first) = next.take() {
-            for row in connection.query(GAMES, &[&first])? {
-                let number = column(&row, "number")?;
-                numbers.push(number);
-                ids.push(column::<&str>(&row, "id")?.into());
-                next = number.checked_add(1);
-            }
+        let (mut numbers, mut ids, mut erased) = (Vec::new(), Vec::new(), Vec::new());
+        for (number, id, is_erased) in schema::games(&mut connection)? {
+            numbers.push(number);
+            if is_erased { &mut erased } else { &mut ids }.push(id);
+        }
+        damage.extend(check_erasures(&mut connection, version, &erased, &records)?);
+        if version == Version::Two {
+            damage.extend(order::damage(&mut connection)?);
         }
         let counts = connection.one(COUNTS, &[])?;
         damage.extend(miscount("games", column(&counts, "games")?, &numbers));
@@ -57,14 +58,41 @@ impl PostgresArchive {
         }
         let (name, connection) = (target.name.clone(), Mutex::new(connection));
         let notices = Vec::from_iter(target.tls.notice());
-        Ok(PostgresArchive { name, connection, ids, records, damage, notices })
+        Ok(PostgresArchive { name, connection, version, ids, records, damage, notices })
     }
 
     fn fetch(&self, game: usize) -> Result<StoredGame, StoreError> {
-        let stored = StoredGame::fetch(&mut lock(&self.connection), self.id(game), None);
+        let stored =
+            StoredGame::fetch(&mut lock(&self.connection), self.version, self.id(game), None);
         let lost = || Failure::Damaged("the index of the games' ids lacks this one".into());
         stored.and_then(|stored| stored.ok_or_else(lost)).map_err(|failure| failure.at(&self.name))
     }
+}
+
+/// What is wrong, unless the games that are marked as erased are exactly those that the records name.
+fn check_erasures(
+    connection: &mut Connection,
+    version: Version,
+    erased: &[Box<str>],
+    records: &[Record],
+) -> Result<Vec<String>, Failure> {
+    // A backup can bring a second erasure of an id. The first is the one in the feed.
+    let erasures = records.iter().rev().filter_map(Erasure::of);
+    let (mut recorded, mut damage) = (BTreeMap::new(), Vec::new());
+    recorded.extend(erasures.map(|erasure| (erasure.game.clone(), erasure)));
+    for id in erased {
+        let (stored, record) =
+            (StoredGame::fetch(connection, version, id, None)?, recorded.remove(&**id));
+        match stored.map_or(Ok(None), |stored| stored.erasure()) {
+            Ok(left) if left.is_some() && left == record => {}
+            Err(Failure::Damaged(cause)) => damage.push(cause),
+            _ => damage.push(format!("the game {id:?} is erased, but no record has its erasure")),
+        }
+    }
+    let unmarked =
+        |id| format!("a record says that {id:?} was erased, but the table games does not");
+    damage.extend(recorded.into_keys().map(unmarked));
+    Ok(damage)
 }
 
 impl Archive for PostgresArchive {

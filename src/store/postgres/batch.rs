@@ -1,53 +1,21 @@
-//! New games, runs of entries and records, in one transaction.
+//! New games, runs of entries, records and erasures, in one transaction.
 
 use super::connection::{Connection, READ_COMMITTED, column};
 use super::failure::Failure;
-use super::rows::{EntryRows, GameRow, record_hash};
-use super::value::Values;
-use crate::log::{GameLog, Record};
+use super::growth::{NewRows, Slot};
+use super::records;
+use super::rows::ERASED;
+use crate::log::{Erasure, Record};
 use crate::store::backend::{Growth, Written};
 
-const NEW_GAME: &str = "
-    INSERT INTO amerikaner.games (id, revision, head, status, summary, number, duplicate_group)
-    VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (id) DO NOTHING RETURNING number";
-
-const LONGER_GAME: &str = "
-    UPDATE amerikaner.games SET revision = $2, head = $3, status = $4, summary = $5
-    WHERE id = $1 AND revision = $6 AND head = $7 RETURNING number";
-
-const ENTRIES: &str = "
-    INSERT INTO amerikaner.entries (game, revision, entry, hash, command_seat, command_id)
-    SELECT $1, * FROM unnest($2::bigint[], $3::bytea[], $4::bytea[], $5::smallint[], $6::text[])";
-
-const RECORD: &str = "
-    INSERT INTO amerikaner.records (number, hash, record)
-    VALUES ($1, $2, $3) ON CONFLICT (hash) DO NOTHING RETURNING number";
-
-/// Creations take turns at the count, so one that comes alone holds it for no round trip.
-const LONE_GAME: &str = "
-    WITH counted AS (UPDATE amerikaner.store SET games = games + 1 RETURNING games),
-    game AS (
-        INSERT INTO amerikaner.games (number, id, revision, head, status, summary, duplicate_group)
-        SELECT games, $1::text, $2::bigint, $3::bytea, $4::text, $5::text, $6::text FROM counted
-        RETURNING number
-    )
-    INSERT INTO amerikaner.entries (game, revision, entry, hash, command_seat, command_id)
-    SELECT * FROM game, unnest($7::bigint[], $8::bytea[], $9::bytea[], $10::smallint[], $11::text[])
-    RETURNING revision";
-
-pub(super) fn create(connection: &mut Connection, log: &GameLog) -> Result<Written, Failure> {
-    let row = GameRow::of(log);
-    let (GameRow { id, group, revision, head, status, .. }, summary) = (&row, &row.summary_json());
-    let EntryRows { revisions, entries, hashes, command_seats, command_ids } =
-        &EntryRows::of(log, 0);
-    let game: Values<'_> = &[id, revision, head, status, summary, group];
-    let rows: Values<'_> = &[revisions, entries, hashes, command_seats, command_ids];
-    match connection.query(LONE_GAME, &[game, rows].concat()) {
-        // The whole statement has to fail for a taken id, or the count would stay raised.
-        Err(Failure::Damaged(cause)) if cause.contains("games_id_key") => Ok(Written::Overtaken),
-        Ok(stored) if stored.is_empty() => Err(Failure::Damaged("the table store is empty".into())),
-        stored => stored.map(|_| Written::Stored),
-    }
+/// A transaction that holds the counts. A sequence would leave gaps, which an audit could not tell
+/// from deleted rows.
+pub(super) struct Batch<'a> {
+    pub(super) connection: &'a mut Connection,
+    games: i64,
+    records: i64,
+    /// The next that is free, once a place is drawn.
+    slot: Option<Slot>,
 }
 
 pub(super) fn write(
@@ -56,72 +24,87 @@ pub(super) fn write(
     records: &[Record],
     known_records: Option<usize>,
 ) -> Result<Written, Failure> {
-    connection.begin(READ_COMMITTED)?;
-    let written = insert(connection, games, records, known_records)?;
-    if written == Written::Stored { connection.commit() } else { connection.roll_back() }?;
-    Ok(written)
+    let mut batch = Batch::begin(connection)?;
+    let is_stored = known_records.is_none_or(|known| known as i64 == batch.records)
+        && batch.add_games(games)? == Written::Stored
+        && batch.add_records(records)? == Written::Stored;
+    if is_stored {
+        batch.commit().map(|()| Written::Stored)
+    } else {
+        connection.roll_back().map(|()| Written::Overtaken)
+    }
 }
 
-fn insert(
-    connection: &mut Connection,
-    games: &[Growth<'_>],
-    records: &[Record],
-    known_records: Option<usize>,
-) -> Result<Written, Failure> {
-    // A sequence would leave gaps, which an audit could not tell from deleted rows.
-    let counts = connection.one("SELECT games, records FROM amerikaner.store FOR UPDATE", &[])?;
-    let mut game_count: i64 = column(&counts, "games")?;
-    let mut record_count: i64 = column(&counts, "records")?;
-    if known_records.is_some_and(|known| known as i64 != record_count) {
-        return Ok(Written::Overtaken);
+impl<'a> Batch<'a> {
+    pub(super) fn begin(connection: &'a mut Connection) -> Result<Batch<'a>, Failure> {
+        connection.begin(READ_COMMITTED)?;
+        let counts =
+            connection.one("SELECT games, records FROM amerikaner.store FOR UPDATE", &[])?;
+        let (games, records) = (column(&counts, "games")?, column(&counts, "records")?);
+        Ok(Batch { connection, games, records, slot: None })
     }
 
-    // New games are numbered as they come, and rows are locked in the order of their ids.
-    let mut numbered: Vec<_> = games
-        .iter()
-        .map(|growth| {
-            game_count += i64::from(growth.stored.is_none());
-            (growth, game_count)
-        })
-        .collect();
-    numbered.sort_unstable_by_key(|(growth, _)| growth.log.id());
-    for (growth, number) in numbered {
-        if grow(connection, growth, number)? == Written::Overtaken {
-            return Ok(Written::Overtaken);
-        }
+    pub(super) fn commit(self) -> Result<(), Failure> {
+        let count = "UPDATE amerikaner.store SET games = $1, records = $2";
+        self.connection.query(count, &[&self.games, &self.records])?;
+        self.connection.commit()
     }
-    for bytes in records.iter().map(Record::encode) {
-        let hash = &record_hash(&bytes)[..];
-        record_count +=
-            connection.query(RECORD, &[&(record_count + 1), &hash, &bytes])?.len() as i64;
-    }
-    let count = "UPDATE amerikaner.store SET games = $1, records = $2";
-    connection.query(count, &[&game_count, &record_count])?;
-    Ok(Written::Stored)
-}
 
-fn grow(
-    connection: &mut Connection,
-    growth: &Growth<'_>,
-    number_if_new: i64,
-) -> Result<Written, Failure> {
-    let row = GameRow::of(growth.log);
-    let (GameRow { id, group, revision, head, status, .. }, summary) = (&row, &row.summary_json());
-    let claimed = match growth.stored {
-        None => connection
-            .query(NEW_GAME, &[id, revision, head, status, summary, &number_if_new, group])?,
-        Some(stored) => {
-            let old_head = growth.log.head_at(stored).expect("the log extends what is stored");
-            let (stored, old_head) = (stored as i64, &old_head.0[..]);
-            connection
-                .query(LONGER_GAME, &[id, revision, head, status, summary, &stored, &old_head])?
+    /// Room in the feed's order for this many entries.
+    pub(super) fn slot(&mut self, entries: u64) -> Result<Slot, Failure> {
+        let slot = match self.slot {
+            Some(slot) => slot,
+            None => {
+                let drawn = self.connection.one("SELECT amerikaner.next_place()", &[])?;
+                Slot { place: column(&drawn, "next_place")?, step: 0 }
+            }
+        };
+        self.slot = Some(Slot { step: slot.step + entries as i64, ..slot });
+        Ok(slot)
+    }
+
+    fn add_games(&mut self, games: &[Growth<'_>]) -> Result<Written, Failure> {
+        // Games are numbered and placed as they come, and rows are locked in the order of their ids.
+        let mut placed = Vec::new();
+        for growth in games {
+            self.games += i64::from(growth.stored.is_none());
+            let slot = self.slot(growth.log.revision() + 1 - growth.stored_items())?;
+            placed.push((growth, self.games, slot));
         }
-    };
-    let Some(claimed) = claimed.first() else { return Ok(Written::Overtaken) };
-    let number: i64 = column(claimed, "number")?;
-    let EntryRows { revisions, entries, hashes, command_seats, command_ids } =
-        &EntryRows::of(growth.log, growth.stored_items());
-    connection
-        .query(ENTRIES, &[&number, revisions, entries, hashes, command_seats, command_ids])?;
-    Ok(Written::Stored)
+        placed.sort_unstable_by_key(|(growth, ..)| growth.log.id());
+        for (growth, number, slot) in placed {
+            let written = match growth.stored {
+                None => NewRows::of(growth).insert(self.connection, number, slot)?,
+                Some(_) => NewRows::of(growth).extend(self.connection, Some(slot))?,
+            };
+            if written == Written::Overtaken {
+                return Ok(written);
+            }
+        }
+        Ok(Written::Stored)
+    }
+
+    pub(super) fn add_records(&mut self, records: &[Record]) -> Result<Written, Failure> {
+        for record in records {
+            if let Some(erasure) = Erasure::of(record)
+                && self.take_id(&erasure)? == Written::Overtaken
+            {
+                return Ok(Written::Overtaken);
+            }
+            self.records += i64::from(records::insert(self.connection, self.records + 1, record)?);
+        }
+        Ok(Written::Stored)
+    }
+
+    /// No game can be created meanwhile, since that needs the counts.
+    fn take_id(&mut self, erasure: &Erasure) -> Result<Written, Failure> {
+        const STATUS: &str = "SELECT status FROM amerikaner.games WHERE id = $1";
+        if let Some(row) = self.connection.query(STATUS, &[&erasure.game])?.first() {
+            let is_erased = column::<&str>(row, "status")? == ERASED;
+            return Ok(if is_erased { Written::Stored } else { Written::Overtaken });
+        }
+        self.games += 1;
+        let slot = self.slot(1)?;
+        NewRows::erased(erasure, None, None).insert(self.connection, self.games, slot)
+    }
 }

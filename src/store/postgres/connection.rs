@@ -68,7 +68,7 @@ impl Connection {
         } else {
             self.query_prepared(sql, values)?
         };
-        self.take_answer(answer)
+        self.take_answer(answer, PATIENCE)
     }
 
     fn query_prepared(
@@ -146,14 +146,18 @@ impl Connection {
 
     /// Runs statements that take no values. They must leave nothing in a pooler's session.
     pub(super) fn script(&mut self, sql: &str) -> Result<(), Failure> {
-        let client = self.client.as_ref().ok_or_else(lost_earlier)?;
-        let answer = self.driver.run(PATIENCE, client.batch_execute(sql));
-        self.take_answer(answer)
+        self.script_within(PATIENCE, sql)
     }
 
-    fn take_answer<T>(&mut self, answer: Answer<T>) -> Result<T, Failure> {
+    pub(super) fn script_within(&mut self, time: Duration, sql: &str) -> Result<(), Failure> {
+        let client = self.client.as_ref().ok_or_else(lost_earlier)?;
+        let answer = self.driver.run(time, client.batch_execute(sql));
+        self.take_answer(answer, time)
+    }
+
+    fn take_answer<T>(&mut self, answer: Answer<T>, time: Duration) -> Result<T, Failure> {
         let answer = answer.map_or_else(
-            || Err(Failure::lost(silence(PATIENCE))),
+            || Err(Failure::lost(silence(time))),
             |answer| answer.map_err(Failure::of_statement),
         );
         if matches!(answer, Err(Failure::Connection(_))) {
@@ -205,6 +209,12 @@ impl Drop for Connection {
 pub(super) fn column<'a, T: FromSql<'a>>(row: &'a Row, name: &str) -> Result<T, Failure> {
     row.try_get(name)
         .map_err(|_| Failure::Damaged(format!("the column {name} is null or of another type")))
+}
+
+/// A time, from a column that was cast to text.
+pub(super) fn time_column(row: &Row, name: &str) -> Result<Option<u64>, Failure> {
+    let time = column::<Option<&str>>(row, name)?.map(str::parse).transpose();
+    time.map_err(|_| Failure::Damaged(format!("the column {name} holds what is no time")))
 }
 
 fn lost_earlier() -> Failure {

@@ -7,32 +7,28 @@ mod appends;
 mod archive;
 mod batch;
 mod connection;
+mod erase;
 mod failure;
+mod growth;
 mod listing;
 mod login;
+mod migration;
 mod news;
+mod order;
 mod pool;
+mod reader;
+mod records;
 mod rows;
 mod schema;
 mod settings;
+mod stored;
 mod target;
 mod tls;
 mod value;
 mod writer;
 
 pub(super) use archive::{PostgresArchive, repair};
+pub(super) use erase::erase;
+pub(super) use reader::follow;
 pub(super) use target::Target;
 pub(super) use writer::Postgres;
-
-pub(super) fn follow(
-    _: &std::sync::Arc<Target>,
-) -> Result<Box<dyn super::backend::Growing>, super::StoreError> {
-    todo!()
-}
-pub(super) fn erase(
-    _: &std::sync::Arc<Target>,
-    _: &str,
-    _: &dyn Fn(&crate::log::GameLog) -> Result<crate::log::Erasure, super::StoreError>,
-) -> Result<crate::log::Erasure, super::StoreError> {
-    todo!()
-}

@@ -15,9 +15,10 @@ use tokio::sync::Notify;
 
 use super::connection::{Connection, column};
 use super::failure::Failure;
+use super::order::Horizon;
 use super::target::Target;
 use crate::store::lock;
-use crate::store::watchers::Watchers;
+use crate::store::watchers::{ALL_GAMES, Watchers};
 
 const POLL_EVERY: Duration = Duration::from_secs(1);
 /// For a connection that cannot listen, while a game is followed.
@@ -68,6 +69,15 @@ impl News {
     }
 }
 
+/// Announces an erasure when its transaction commits. No feed of the game has seen that far.
+pub(super) fn announce_erasure(connection: &mut Connection, id: &str) -> Result<(), Failure> {
+    connection.query("SELECT pg_notify('amerikaner', $1)", &[&payload(id, u64::MAX)]).map(drop)
+}
+
+fn payload(id: &str, revision: u64) -> String {
+    format!("{revision} {id}")
+}
+
 impl Outbox {
     fn is_closed(&self) -> bool {
         self.is_closed.load(Ordering::SeqCst)
@@ -81,7 +91,7 @@ impl Outbox {
             FROM unnest($1::text[]) news";
         let revisions = std::mem::take(&mut *lock(&self.revisions));
         let payloads: Vec<_> =
-            revisions.iter().map(|(id, revision)| format!("{revision} {id}")).collect();
+            revisions.iter().map(|(id, &revision)| payload(id, revision)).collect();
         if !payloads.is_empty() {
             connection.query(NOTIFY, &[&payloads])?;
         }
@@ -93,7 +103,7 @@ impl Outbox {
 fn exchange(target: &Target, outbox: &Outbox, watchers: &Watchers) -> Result<(), Failure> {
     let mut connection = Connection::open(target)?;
     let listens = connection.listen("amerikaner")?;
-    let mut next_poll = Instant::now();
+    let (mut next_poll, mut horizon) = (Instant::now(), None);
     loop {
         let is_last = outbox.is_closed();
         let has_sent = outbox.send(&mut connection)?;
@@ -101,7 +111,7 @@ fn exchange(target: &Target, outbox: &Outbox, watchers: &Watchers) -> Result<(),
             return Ok(());
         }
         if Instant::now() >= next_poll {
-            poll(&mut connection, watchers)?;
+            poll(&mut connection, watchers, &mut horizon)?;
             let is_urgent = !listens && !watchers.games().is_empty();
             next_poll = Instant::now() + if is_urgent { DEAF_POLL_EVERY } else { POLL_EVERY };
         }
@@ -109,7 +119,11 @@ fn exchange(target: &Target, outbox: &Outbox, watchers: &Watchers) -> Result<(),
             thread::sleep(GATHER_FOR);
         }
         let time = next_poll.saturating_duration_since(Instant::now());
-        for payload in connection.notifications(time, outbox.filled.notified())? {
+        let payloads = connection.notifications(time, outbox.filled.notified())?;
+        if !payloads.is_empty() {
+            watchers.wake(ALL_GAMES);
+        }
+        for payload in payloads {
             if let Some((revision, id)) = payload.split_once(' ')
                 && let Ok(revision) = revision.parse::<u64>()
             {
@@ -119,10 +133,22 @@ fn exchange(target: &Target, outbox: &Outbox, watchers: &Watchers) -> Result<(),
     }
 }
 
-fn poll(connection: &mut Connection, watchers: &Watchers) -> Result<(), Failure> {
+/// `horizon` is that of the last poll. It also moves when a writer that held the feed up is gone.
+fn poll(
+    connection: &mut Connection,
+    watchers: &Watchers,
+    horizon: &mut Option<Horizon>,
+) -> Result<(), Failure> {
     const REVISIONS: &str = "SELECT id, revision FROM amerikaner.games WHERE id = ANY($1)";
+    let (games, before) = (watchers.games(), horizon.take());
+    if games.iter().any(|id| id == ALL_GAMES) {
+        *horizon = Some(Horizon::now(connection)?);
+        if *horizon != before {
+            watchers.wake(ALL_GAMES);
+        }
+    }
     // Asked also when nothing is followed, so that a dead connection is noticed.
-    for row in connection.query(REVISIONS, &[&watchers.games()])? {
+    for row in connection.query(REVISIONS, &[&games])? {
         let revision: i64 = column(&row, "revision")?;
         watchers.wake_if(column(&row, "id")?, |seen| seen as i64 != revision);
     }

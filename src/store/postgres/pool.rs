@@ -1,18 +1,35 @@
-//! The connections of a writer, opened as they are needed.
+//! The connections of a process, opened as they are needed.
 
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
 use super::connection::{Connection, PATIENCE};
 use super::failure::Failure;
-use super::schema;
+use super::schema::{self, Version};
 use super::target::Target;
+use super::{migration, order};
 use crate::store::lock;
 
 /// Moves share statements, so more would only use up the database's `max_connections`.
 const SIZE: usize = 8;
 
+/// Opens a connection and checks the store. That is done each time, since the address may have passed
+/// to a standby, or to an upgraded or restored database.
+pub(super) type Connect = fn(&Target) -> Result<Connection, Failure>;
+
+/// A connection that may write.
+pub(super) fn connect(target: &Target) -> Result<Connection, Failure> {
+    let mut connection = Connection::open(target)?;
+    let version = schema::require(&mut connection)?;
+    schema::require_writable(&mut connection)?;
+    if version == Version::One {
+        migration::migrate(&mut connection)?;
+    }
+    order::damage(&mut connection)?.map_or(Ok(connection), |cause| Err(Failure::Damaged(cause)))
+}
+
 pub(super) struct Pool {
     target: Arc<Target>,
+    connect: Connect,
     state: Mutex<State>,
     returned: Condvar,
 }
@@ -28,8 +45,8 @@ struct State {
 struct Loan<'a>(&'a Pool, Option<Connection>);
 
 impl Pool {
-    pub(super) fn new(target: Arc<Target>) -> Pool {
-        Pool { target, state: Mutex::default(), returned: Condvar::new() }
+    pub(super) fn new(target: Arc<Target>, connect: Connect) -> Pool {
+        Pool { target, connect, state: Mutex::default(), returned: Condvar::new() }
     }
 
     /// A connection on which `work` fails is closed, which also ends any transaction on it.
@@ -42,7 +59,7 @@ impl Pool {
         let idle = loan.1.take().and_then(|mut idle| idle.is_open().then_some(idle));
         let mut connection = match idle {
             Some(connection) => connection,
-            None => self.connect()?,
+            None => (self.connect)(&self.target)?,
         };
         let outcome = work(&mut connection);
         loan.1 = outcome.is_ok().then_some(connection);
@@ -66,14 +83,6 @@ impl Pool {
         }
         state.lent += 1;
         Ok(Loan(self, state.idle.pop()))
-    }
-
-    fn connect(&self) -> Result<Connection, Failure> {
-        let mut connection = Connection::open(&self.target)?;
-        // Each time, since the address may have passed to a standby or to an upgraded database.
-        schema::require(&mut connection)?;
-        schema::require_writable(&mut connection)?;
-        Ok(connection)
     }
 
     /// Calls that are under way run to their end.

@@ -1,31 +1,53 @@
-//! A game as rows, and back. All but the entries' bytes follows from those, and is checked on reading.
+//! A game as rows. All but the entries' bytes, their places and `created` follows from those.
 
 use serde::{Deserialize, Serialize};
 use tokio_postgres::Row;
 
-use super::connection::{Connection, column};
+use super::connection::{column, time_column};
 use super::failure::Failure;
-use crate::log::items::{items, put_prefixed};
-use crate::log::{Checked, Fault, GameLog, Hash, Record, Status, wire};
+use crate::log::items::items;
+use crate::log::{GameLog, Hash, Status, wire};
 use crate::rules::{Points, Seat};
 use crate::store::Summary;
 
 /// The `command_seat` of the operator's commands. A null would escape the unique index.
 const OPERATOR: i16 = -1;
 
-/// A row of `games`.
-#[derive(PartialEq)]
+/// The `status` of what is left of an erased game.
+pub(super) const ERASED: &str = "erased";
+/// The `revision` of that row, and of its one row in `entries`, which holds the erasure.
+pub(super) const ERASURE_REVISION: i64 = -1;
+
+/// What [`GameRow::read`] reads.
+pub(super) const GAME_COLUMNS: &str = "games.id, duplicate_group, games.revision, head, \
+    games.status, summary, turn, games.began::text, moved::text, former_players, names";
+
+/// A row of `games`, without its `number` and `created`.
+#[derive(Default, PartialEq)]
 pub(super) struct GameRow {
     pub(super) id: String,
     pub(super) group: Option<String>,
     pub(super) revision: i64,
     pub(super) head: Vec<u8>,
     pub(super) status: String,
-    details: Details,
+    pub(super) summary: String,
+    pub(super) listed: Listed,
+}
+
+/// The columns that version 1 lacks.
+#[derive(Default, PartialEq)]
+pub(super) struct Listed {
+    pub(super) turn: Option<i16>,
+    pub(super) began: Option<u64>,
+    pub(super) moved: Option<u64>,
+    /// JSON, if there are any.
+    pub(super) former_players: Option<String>,
+    /// The [`name_key`]s that the game is found by, sorted and end to end.
+    pub(super) names: Vec<u8>,
 }
 
 /// The column `summary`. It is JSON in a `text`, since a name may hold a NUL and `jsonb` may not.
-#[derive(PartialEq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Details {
     actions: u64,
@@ -34,71 +56,108 @@ struct Details {
     winner: Option<usize>,
 }
 
+/// What a composed name is filed under. Two names may share a key.
+pub(super) fn name_key(name: &str) -> [u8; 8] {
+    *Hash::of(name.as_bytes()).0.first_chunk().expect("a hash is longer")
+}
+
+fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("numbers and strings are JSON")
+}
+
 impl GameRow {
     pub(super) fn of(log: &GameLog) -> GameRow {
-        let Summary { id, status, revision, actions, head, players, scores, winner, group, .. } =
-            Summary::of(log);
-        let quarter_points = scores.iter().map(|score| score.quarters()).collect();
+        let game = Summary::of(log);
+        let mut names: Vec<_> = game.names().map(|name| name_key(&name)).collect();
+        names.sort_unstable();
+        names.dedup();
         GameRow {
-            id,
-            group,
-            revision: revision as i64,
-            head: head.0.into(),
-            status: status.name().into(),
-            details: Details { actions, players, quarter_points, winner: winner.map(Seat::index) },
+            id: game.id,
+            group: game.group,
+            revision: game.revision as i64,
+            head: game.head.0.into(),
+            status: game.status.name().into(),
+            summary: json(&Details {
+                actions: game.actions,
+                players: game.players,
+                quarter_points: game.scores.iter().map(|score| score.quarters()).collect(),
+                winner: game.winner.map(Seat::index),
+            }),
+            listed: Listed {
+                turn: game.turn.map(|seat| seat.index() as i16),
+                began: game.began,
+                moved: game.moved,
+                former_players: (!game.former_players.is_empty())
+                    .then(|| json(&game.former_players)),
+                names: names.into_flattened(),
+            },
+        }
+    }
+
+    /// It keeps `began`, so that a listing can go on after it.
+    pub(super) fn erased(id: &str, began: Option<u64>) -> GameRow {
+        GameRow {
+            id: id.into(),
+            revision: ERASURE_REVISION,
+            status: ERASED.into(),
+            listed: Listed { began, ..Listed::default() },
+            ..GameRow::default()
         }
     }
 
     pub(super) fn read(row: &Row) -> Result<GameRow, Failure> {
-        let id: String = column(row, "id")?;
+        let listed = Listed {
+            turn: column(row, "turn")?,
+            began: time_column(row, "began")?,
+            moved: time_column(row, "moved")?,
+            former_players: column(row, "former_players")?,
+            names: column(row, "names")?,
+        };
+        Ok(GameRow { listed, ..GameRow::read_version_1(row)? })
+    }
+
+    pub(super) fn read_version_1(row: &Row) -> Result<GameRow, Failure> {
         Ok(GameRow {
-            details: serde_json::from_str(column(row, "summary")?).map_err(|_| unreadable(&id))?,
-            id,
+            id: column(row, "id")?,
             group: column(row, "duplicate_group")?,
             revision: column(row, "revision")?,
             head: column(row, "head")?,
             status: column(row, "status")?,
+            summary: column(row, "summary")?,
+            listed: Listed::default(),
         })
     }
 
-    pub(super) fn summary_json(&self) -> String {
-        serde_json::to_string(&self.details).expect("numbers and strings are JSON")
-    }
-
-    pub(super) fn into_summary(self) -> Result<Summary, Failure> {
-        let GameRow { id, group, revision, head, status, details } = self;
-        let status = Status::ALL.iter().find(|known| known.name() == status);
-        let (Some(&status), Ok(revision), Ok(head)) =
-            (status, revision.try_into(), head.try_into().map(Hash))
-        else {
-            return Err(unreadable(&id));
+    pub(super) fn to_summary(&self) -> Result<Summary, Failure> {
+        let read = || {
+            let Details { actions, players, quarter_points, winner } =
+                serde_json::from_str(&self.summary).ok()?;
+            let Listed { turn, began, moved, ref former_players, .. } = self.listed;
+            Some(Summary {
+                id: self.id.clone(),
+                status: *Status::ALL.iter().find(|known| known.name() == self.status)?,
+                revision: self.revision.try_into().ok()?,
+                actions,
+                head: Hash(self.head[..].try_into().ok()?),
+                players,
+                scores: quarter_points.into_iter().map(Points::from_quarters).collect(),
+                winner: winner.and_then(Seat::new),
+                group: self.group.clone(),
+                turn: turn.and_then(|seat| Seat::new(seat as usize)),
+                began,
+                moved,
+                former_players: serde_json::from_str(former_players.as_deref().unwrap_or("[]"))
+                    .ok()?,
+            })
         };
-        let Details { actions, players, quarter_points, winner } = details;
-        let scores = quarter_points.into_iter().map(Points::from_quarters).collect();
-        let winner = winner.and_then(Seat::new);
-        Ok(Summary {
-            id,
-            status,
-            revision,
-            actions,
-            head,
-            players,
-            scores,
-            winner,
-            group,
-            turn: None,
-            began: None,
-            moved: None,
-            former_players: Vec::new(),
+        read().ok_or_else(|| {
+            let id = &self.id;
+            Failure::Damaged(format!("the table games has a row for {id:?} that cannot be read"))
         })
     }
 }
 
-fn unreadable(id: &str) -> Failure {
-    Failure::Damaged(format!("the table games has a row for {id:?} that cannot be read"))
-}
-
-/// Rows of `entries`, a column at a time. Revision 0 is the header.
+/// Rows of `entries` without their places, a column at a time. Revision 0 is the header.
 #[derive(Default, PartialEq)]
 pub(super) struct EntryRows {
     pub(super) revisions: Vec<i64>,
@@ -109,10 +168,12 @@ pub(super) struct EntryRows {
 }
 
 impl EntryRows {
-    /// The rows from revision `first` on.
-    pub(super) fn of(log: &GameLog, first: u64) -> EntryRows {
+    /// The rows after a revision that the log has, or all of them.
+    pub(super) fn of(log: &GameLog, after: Option<u64>) -> EntryRows {
+        let rest = |revision| log.split_at(revision).expect("the log has that revision").1;
+        let (body, first) = after.map_or((log.body(), 0), |last| (rest(last), last as i64 + 1));
         let (mut rows, mut scratch) = (EntryRows::default(), Vec::new());
-        for ((bytes, hash), revision) in items(log.body()).zip(0..).skip(first as usize) {
+        for ((bytes, hash), revision) in items(body).zip(first..) {
             let command = (revision > 0).then(|| {
                 wire::decode_entry(bytes, &log.header().setup().rules, &mut scratch)
                     .expect("a log holds only entries that decode")
@@ -129,7 +190,18 @@ impl EntryRows {
         rows
     }
 
-    fn read(row: &Row) -> Result<EntryRows, Failure> {
+    /// The one row of an erased game, which puts the erasure in the feed.
+    pub(super) fn erased(encoded_record: Vec<u8>) -> EntryRows {
+        EntryRows {
+            revisions: vec![ERASURE_REVISION],
+            hashes: vec![Hash::of(&encoded_record).0.into()],
+            entries: vec![encoded_record],
+            command_seats: vec![None],
+            command_ids: vec![None],
+        }
+    }
+
+    pub(super) fn read(row: &Row) -> Result<EntryRows, Failure> {
         if column::<i64>(row, "count")? == 0 {
             return Ok(EntryRows::default());
         }
@@ -143,133 +215,14 @@ impl EntryRows {
     }
 }
 
-/// What the database holds of a game at one moment, unchecked.
-pub(super) struct StoredGame {
-    game: GameRow,
-    entries: EntryRows,
-}
-
-impl StoredGame {
-    /// The game's row, and its entries after a revision, or all of them.
-    pub(super) fn fetch(
-        connection: &mut Connection,
-        id: &str,
-        after: Option<u64>,
-    ) -> Result<Option<StoredGame>, Failure> {
-        // One statement, so that the row and the entries are of the same moment.
-        const GAME: &str = "
-            SELECT id, duplicate_group, revision, head, status, summary, found.*
-            FROM amerikaner.games, LATERAL (
-                SELECT count(*), array_agg(e.revision) AS revisions, array_agg(entry) AS entries,
-                    array_agg(hash) AS hashes, array_agg(command_seat) AS command_seats,
-                    array_agg(command_id) AS command_ids
-                FROM (
-                    SELECT * FROM amerikaner.entries
-                    WHERE game = games.number AND entries.revision >= $2 ORDER BY entries.revision
-                ) AS e
-            ) AS found
-            WHERE id = $1";
-        // No id holds a NUL, and the database would refuse the question.
-        if id.contains('\0') {
-            return Ok(None);
-        }
-        let first = after.map_or(i64::MIN, |revision| revision as i64 + 1);
-        let read =
-            |row| Ok(StoredGame { game: GameRow::read(row)?, entries: EntryRows::read(row)? });
-        connection.query(GAME, &[&id, &first])?.first().map(read).transpose()
-    }
-
-    pub(super) fn body(&self) -> Vec<u8> {
-        let mut body = Vec::new();
-        for (entry, hash) in self.entries.entries.iter().zip(&self.entries.hashes) {
-            put_prefixed(&mut body, entry);
-            body.extend(hash);
-        }
-        body
-    }
-
-    /// The whole game as far as it is valid, and what else is wrong with its rows.
-    pub(super) fn check(&self) -> (Checked, Option<Failure>) {
-        let checked = GameLog::check(self.body());
-        let valid = checked.log.as_ref().filter(|_| checked.fault.is_none());
-        let mismatch = valid.and_then(|log| self.mismatch(log, 0));
-        (checked, mismatch.map(Failure::Damaged))
-    }
-
-    pub(super) fn into_log(self) -> Result<GameLog, Failure> {
-        let place = format!("the game {:?}", self.game.id);
-        let log = GameLog::check(self.body()).into_result().map_err(|fault| at(&place, fault))?;
-        self.mismatch(&log, 0)
-            .map_or(Ok(log), |cause| Err(Failure::Damaged(format!("{place}: {cause}"))))
-    }
-
-    /// The log with these entries added, if they are the ones that follow it.
-    pub(super) fn extend(&self, mut log: GameLog) -> Option<GameLog> {
-        if self.entries.entries.is_empty() {
-            return (self.game == GameRow::of(&log)).then_some(log);
-        }
-        let (first, rules, mut scratch) =
-            (log.revision() + 1, log.header().setup().rules, Vec::new());
-        for bytes in &self.entries.entries {
-            log.append(&wire::decode_entry(bytes, &rules, &mut scratch).ok()?).ok()?;
-        }
-        self.mismatch(&log, first).is_none().then_some(log)
-    }
-
-    fn mismatch(&self, log: &GameLog, first: u64) -> Option<String> {
-        let (claimed, found) = (self.game.revision, log.revision() as i64);
-        if claimed != found {
-            Some(format!("its entries end at revision {found}, but it had reached {claimed}"))
-        } else if self.game != GameRow::of(log) {
-            Some("its row in the table games does not follow from its entries".into())
-        } else if self.entries != EntryRows::of(log, first) {
-            Some("a row in the table entries has columns that do not follow from its entry".into())
-        } else {
-            None
-        }
-    }
-}
-
-/// What `records` files a record under. Its own hash leaves out its kind.
-pub(super) fn record_hash(encoded: &[u8]) -> [u8; 32] {
-    Hash::of(encoded).0
-}
-
-/// The sound records, oldest first, and what is wrong with the others.
-pub(super) fn records(connection: &mut Connection) -> Result<(Vec<Record>, Vec<String>), Failure> {
-    const RECORDS: &str = "
-        SELECT store.records AS count, number, hash, record
-        FROM amerikaner.store LEFT JOIN amerikaner.records ON true ORDER BY number";
-    let (mut records, mut damage, mut numbers, mut count) = (Vec::new(), Vec::new(), Vec::new(), 0);
-    for row in connection.query(RECORDS, &[])? {
-        count = column(&row, "count")?;
-        let Some(number) = column(&row, "number")? else { continue };
-        numbers.push(number);
-        let bytes = column(&row, "record")?;
-        if column::<&[u8]>(&row, "hash")? == record_hash(bytes) {
-            records.push(Record::decode(bytes).map_err(|fault| at("a record", fault))?);
-        } else {
-            damage.push(format!("record {number} does not have its hash"));
-        }
-    }
-    damage.extend(miscount("records", count, &numbers));
-    Ok((records, damage))
-}
-
 /// What is wrong, unless the numbers are exactly 1 to `count`.
 pub(super) fn miscount(table: &str, count: i64, numbers: &[i64]) -> Option<String> {
-    let found = numbers.len() as i64;
-    if found != count {
-        Some(format!("the table {table} was given {count} rows, and has {found}"))
-    } else {
+    wrong_count(table, count, numbers.len() as i64).or_else(|| {
         let is_in_order = numbers.iter().copied().eq(1..=count);
         (!is_in_order).then(|| format!("the rows of the table {table} have other numbers"))
-    }
+    })
 }
 
-fn at(place: &str, fault: Fault) -> Failure {
-    match fault {
-        Fault::Unsupported(newer) => Failure::Unsupported(format!("{place}: {newer}")),
-        fault => Failure::Damaged(format!("{place}: {fault}")),
-    }
+pub(super) fn wrong_count(table: &str, count: i64, found: i64) -> Option<String> {
+    (found != count).then(|| format!("the table {table} was given {count} rows, and has {found}"))
 }

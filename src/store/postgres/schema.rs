@@ -2,8 +2,15 @@
 
 use super::connection::{Connection, READ_COMMITTED, column};
 use super::failure::Failure;
+use super::migration;
+use super::rows::ERASED;
 
-const VERSION: i32 = 1;
+/// A writer migrates version 1, and an archive reads both.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Version {
+    One,
+    Two,
+}
 
 /// Frozen: a later version is reached from this one by further statements.
 ///
@@ -78,22 +85,39 @@ pub(super) fn create(connection: &mut Connection) -> Result<(), Failure> {
         connection.script("CREATE SCHEMA amerikaner")?;
     }
     connection.script(VERSION_1)?;
+    migration::upgrade(connection)?;
     connection.commit()
 }
 
 /// Any one table makes a database a store, so that losing the others is noticed.
-pub(super) fn require(connection: &mut Connection) -> Result<(), Failure> {
+pub(super) fn require(connection: &mut Connection) -> Result<Version, Failure> {
     if column::<i64>(&connection.one(SURVEY, &[])?, "our_tables")? == 0 {
         return Err(Failure::NoStore);
     }
     let row = connection.one("SELECT max(version) AS version FROM amerikaner.store", &[])?;
     match column(&row, "version")? {
-        Some(VERSION) => Ok(()),
-        Some(newer) if newer > VERSION => Err(Failure::Unsupported(format!(
-            "version {newer} of the database's schema; it knows version {VERSION}"
+        Some(1) => Ok(Version::One),
+        Some(2) => Ok(Version::Two),
+        Some(newer @ 3..) => Err(Failure::Unsupported(format!(
+            "version {newer} of the database's schema; it knows version 2"
         ))),
         _ => Err(Failure::Damaged("the table store has no valid version".into())),
     }
+}
+
+/// Each game's number and id, and whether it is marked as erased, in the order of the numbers.
+pub(super) fn games(connection: &mut Connection) -> Result<Vec<(i64, Box<str>, bool)>, Failure> {
+    const GAMES: &str = "
+        SELECT number, id, status FROM amerikaner.games WHERE number >= $1 ORDER BY number LIMIT 10000";
+    let (mut games, mut next) = (Vec::new(), Some(i64::MIN));
+    while let Some(first) = next.take() {
+        for row in connection.query(GAMES, &[&first])? {
+            let (number, id): (i64, &str) = (column(&row, "number")?, column(&row, "id")?);
+            games.push((number, id.into(), column::<&str>(&row, "status")? == ERASED));
+            next = number.checked_add(1);
+        }
+    }
+    Ok(games)
 }
 
 pub(super) fn require_writable(connection: &mut Connection) -> Result<(), Failure> {

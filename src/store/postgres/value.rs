@@ -19,11 +19,17 @@ macro_rules! sql_types {
 }
 
 sql_types! {
-    INT8: i64;
-    TEXT: &str, String, Option<&str>, Option<String>;
+    INT2: Option<i16>;
+    INT8: i64, Option<i64>;
+    TEXT: &str, String, Option<String>;
     BYTEA: &[u8], Vec<u8>;
-    INT2_ARRAY: Vec<Option<i16>>;
-    INT8_ARRAY: Vec<i64>;
+    INT2_ARRAY: Vec<&Option<i16>>;
+    INT8_ARRAY: Vec<i64>, Vec<&i64>, Vec<Option<i64>>;
     TEXT_ARRAY: Vec<String>, Vec<&String>, Vec<Option<String>>, Vec<&Option<String>>;
-    BYTEA_ARRAY: Vec<Vec<u8>>, Vec<&Vec<u8>>, Vec<&[u8]>;
+    BYTEA_ARRAY: Vec<&Vec<u8>>, Vec<Option<&[u8]>>;
+}
+
+/// A time travels as text, since its column is a `numeric`.
+pub(super) fn time_text(time: Option<u64>) -> Option<String> {
+    time.map(|time| time.to_string())
 }

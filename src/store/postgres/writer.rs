@@ -3,23 +3,24 @@
 use std::sync::Arc;
 
 use super::appends::Appends;
-use super::connection::{Connection, column};
+use super::connection::{Connection, column, time_column};
 use super::failure::Failure;
+use super::growth::NewRows;
 use super::news::News;
-use super::pool::Pool;
-use super::rows::{self, StoredGame};
+use super::reader::Reader;
+use super::schema::{self, Version};
+use super::stored::StoredGame;
 use super::target::Target;
-use super::{batch, listing, schema};
+use super::{batch, listing, pool};
 use crate::deal::Seed;
-use crate::log::{GameLog, Record};
+use crate::log::{GameLog, Record, RecordKind};
 use crate::store::backend::{Backend, Growing, Growth, Place, Run, Written};
-use crate::store::watchers::Watchers;
+use crate::store::watchers::{ALL_GAMES, Watchers};
 use crate::store::{Filter, StoreError, Summary};
 
 pub(in crate::store) struct Postgres {
-    name: String,
+    reader: Reader,
     notices: Vec<String>,
-    pool: Pool,
     appends: Appends,
     news: News,
 }
@@ -36,19 +37,19 @@ impl Postgres {
         target: Arc<Target>,
         watchers: Arc<Watchers>,
     ) -> Result<Postgres, StoreError> {
-        let (name, pool) = (target.name.clone(), Pool::new(target.clone()));
-        let mut notices = pool.with(notices).map_err(|failure| failure.at(&name))?;
+        let (place, reader) = (target.name.clone(), Reader::open(target.clone(), pool::connect)?);
+        let mut notices = reader.with(notices)?;
         notices.extend(target.tls.notice());
-        let news = News::start(target, watchers)
-            .map_err(|source| StoreError::Io { place: name.clone(), source })?;
-        Ok(Postgres { name, notices, pool, appends: Appends::default(), news })
+        let news =
+            News::start(target, watchers).map_err(|source| StoreError::Io { place, source })?;
+        Ok(Postgres { reader, notices, appends: Appends::default(), news })
     }
 
     fn with<T>(
         &self,
         work: impl FnOnce(&mut Connection) -> Result<T, Failure>,
     ) -> Result<T, StoreError> {
-        self.pool.with(work).map_err(|failure| failure.at(&self.name))
+        self.reader.with(work)
     }
 }
 
@@ -66,9 +67,10 @@ impl Backend for Postgres {
 
     fn refresh(&self, known: GameLog) -> Result<Option<GameLog>, StoreError> {
         let id = known.id().to_owned();
-        let news =
-            self.with(|connection| StoredGame::fetch(connection, &id, Some(known.revision())))?;
-        // After a restore, what we know may be no part of the game any more.
+        let news = self.with(|connection| {
+            StoredGame::fetch(connection, Version::Two, &id, Some(known.revision()))
+        })?;
+        // After a restore or an erasure, what we know may be no part of the game any more.
         news.and_then(|news| news.extend(known)).map_or_else(|| self.load(&id), |log| Ok(Some(log)))
     }
 
@@ -80,18 +82,24 @@ impl Backend for Postgres {
     ) -> Result<Written, StoreError> {
         let written = match (games, records) {
             ([], []) => Ok(Written::Stored),
-            ([Growth { log, stored: Some(stored) }], []) if log.revision() == stored + 1 => {
-                self.appends.store(&self.pool, log).map_err(|failure| failure.at(&self.name))
-            }
-            ([Growth { log, stored: None }], []) => {
-                self.with(|connection| batch::create(connection, log))
+            ([growth], []) => {
+                let rows = NewRows::of(growth);
+                match (growth.stored, rows.entries.revisions.len()) {
+                    (None, _) => self.with(|connection| rows.create(connection)),
+                    (_, 1) => (self.appends.store(&self.reader.pool, rows))
+                        .map_err(|failure| self.reader.error(failure)),
+                    _ => self.with(|connection| rows.extend(connection, None)),
+                }
             }
             _ => self.with(|connection| batch::write(connection, games, records, known_records)),
         }?;
-        // Nobody can be following a new game.
-        for growth in games.iter().filter(|growth| growth.stored.is_some()) {
-            if written == Written::Stored {
-                self.news.announce(growth.log.id(), growth.log.revision());
+        if written == Written::Stored {
+            // Only the feeds of all games can be following a new game, or a new id's erasure.
+            for Growth { log, stored } in games {
+                self.news.announce(stored.map_or(ALL_GAMES, |_| log.id()), log.revision());
+            }
+            if records.iter().any(|record| record.kind() == RecordKind::Erasure) {
+                self.news.announce(ALL_GAMES, 0);
             }
         }
         Ok(written)
@@ -103,8 +111,20 @@ impl Backend for Postgres {
         after: Option<&str>,
         limit: usize,
     ) -> Result<Vec<Summary>, StoreError> {
-        let after = after.unwrap_or_default();
         self.with(|connection| listing::list(connection, filter, after, limit))
+    }
+
+    fn clocks_restarted(&self) -> Result<u64, StoreError> {
+        const RESTARTED: &str = "SELECT clocks_restarted::text FROM amerikaner.store";
+        self.with(|connection| time_column(&connection.one(RESTARTED, &[])?, "clocks_restarted"))
+            .map(Option::unwrap_or_default)
+    }
+
+    fn restart_clocks(&self, time: u64) -> Result<(), StoreError> {
+        const RESTART: &str = "
+            UPDATE amerikaner.store SET clocks_restarted = $1::text::numeric
+            WHERE clocks_restarted < $1::text::numeric";
+        self.with(|connection| connection.query(RESTART, &[&time.to_string()]).map(drop))
     }
 
     fn operator_token(&self) -> Result<Option<String>, StoreError> {
@@ -127,7 +147,7 @@ impl Backend for Postgres {
     }
 
     fn close(&self) -> Result<(), StoreError> {
-        self.pool.close();
+        self.reader.pool.close();
         self.news.close();
         Ok(())
     }
@@ -135,27 +155,22 @@ impl Backend for Postgres {
 
 impl Growing for Postgres {
     fn load(&self, id: &str) -> Result<Option<GameLog>, StoreError> {
-        let stored = self.with(|connection| StoredGame::fetch(connection, id, None))?;
-        stored.map(StoredGame::into_log).transpose().map_err(|failure| failure.at(&self.name))
+        self.reader.load(id)
     }
 
-    fn records(&self, _kind: Option<crate::log::RecordKind>) -> Result<Vec<Record>, StoreError> {
-        let (records, damage) = self.with(rows::records)?;
-        damage.into_iter().next().map_or(Ok(records), |cause| Err(StoreError::Damaged(cause)))
+    fn records(&self, kind: Option<RecordKind>) -> Result<Vec<Record>, StoreError> {
+        self.reader.records(kind)
     }
 
     fn is_playing(&self, group: &str) -> Result<bool, StoreError> {
-        let filter = Filter {
-            group: Some(group.into()),
-            status: Some(crate::log::Status::Running),
-            ..Filter::default()
-        };
-        Ok(!self.list(&filter, None, 1)?.is_empty())
+        self.reader.is_playing(group)
     }
-    fn runs(&self, _: Option<Place>, _: usize) -> Result<Vec<Run>, StoreError> {
-        todo!()
+
+    fn runs(&self, from: Option<Place>, limit: usize) -> Result<Vec<Run>, StoreError> {
+        self.reader.runs(from, limit)
     }
+
     fn order_id(&self) -> u64 {
-        0
+        self.reader.order_id()
     }
 }
