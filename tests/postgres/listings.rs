@@ -147,9 +147,10 @@ fn a_page_reads_few_rows_whenever_its_statement_was_planned() {
 fn a_move_changes_no_index_of_the_games_or_the_players() {
     let database = Database::new();
     let store = store_with_game(&database.url);
-    (0..100).for_each(|_| _ = make_move(&store, "a").unwrap());
+    // So few fit in the page without pruning, which other sessions can put off.
+    (0..20).for_each(|_| _ = make_move(&store, "a").unwrap());
     drop(store);
     let of = |table| format!("FROM pg_stat_user_tables WHERE relname = '{table}'");
-    assert_eq!(statistic(&database, &format!("SELECT n_tup_hot_upd {}", of("games"))), 100);
+    assert_eq!(statistic(&database, &format!("SELECT n_tup_hot_upd {}", of("games"))), 20);
     assert_eq!(statistic(&database, &format!("SELECT n_tup_ins {}", of("players"))), 1);
 }

@@ -116,23 +116,24 @@ impl Source {
     fn stretches(&self, walk: Walk) -> String {
         let Source { table, number, began, has_key } = self;
         let games = format!(
-            "SELECT {number} AS number, {began} AS time, id FROM amerikaner.{table}
-            WHERE {has_key} AND {began} >= $3::text::numeric"
+            "SELECT {number} AS number, {began} AS time, id FROM amerikaner.{table} WHERE {has_key}"
         );
+        let (from, before) = ("$3::text::numeric", "$4::text::numeric");
         let stretch = match walk {
             Walk::NewestFirst => format!(
-                "{games} AND status = wanted AND ({began}, id) < ($4::text::numeric, $5::text)
+                "{games} AND status = wanted
+                    AND {began} >= {from} AND ({began}, id) < ({before}, $5::text)
                 ORDER BY time DESC, id DESC"
             ),
             // With `status = wanted`, the planner could walk the index of all ids instead.
             Walk::ById => format!(
-                "{games} AND {began} < $4::text::numeric
-                    AND (status, id) > (wanted, $5::text) AND status <= wanted
+                "{games} AND (status, id) > (wanted, $5::text) AND status <= wanted
+                    AND {began} >= {from} AND {began} < {before}
                 ORDER BY status, id"
             ),
             Walk::SpanById => format!(
                 "SELECT * FROM (
-                    {games} AND status = wanted AND {began} < $4::text::numeric
+                    {games} AND status = wanted AND {began} >= {from} AND {began} < {before}
                     ORDER BY time OFFSET 0
                 ) AS span WHERE id > $5::text ORDER BY id"
             ),
@@ -140,6 +141,7 @@ impl Source {
         format!("unnest($1::text[]) AS wanted, LATERAL ({stretch} LIMIT $6::bigint) AS found")
     }
 
+    /// `OFFSET 0` has a subquery planned by itself, so that it gets its own index.
     fn page(&self, walk: Walk) -> String {
         let order = match walk {
             Walk::NewestFirst => "found.time DESC, found.id DESC",
@@ -148,7 +150,9 @@ impl Source {
         format!(
             "SELECT {GAME_COLUMNS}, found.time::text AS edge_time, found.id AS edge_id
             FROM (SELECT found.* FROM {} ORDER BY {order} LIMIT $6::bigint) AS found
-                LEFT JOIN amerikaner.games USING (number)
+                LEFT JOIN LATERAL (
+                    SELECT * FROM amerikaner.games WHERE number = found.number OFFSET 0
+                ) AS games ON true
             ORDER BY {order}",
             self.stretches(walk)
         )

@@ -11,6 +11,7 @@ use tokio_postgres::Row;
 
 use super::connection::{Connection, column, time_column};
 use super::failure::Failure;
+use super::pool::Pool;
 use super::records;
 use super::rows::ERASURE_REVISION;
 use crate::log::items::put_prefixed;
@@ -62,13 +63,14 @@ impl Horizon {
         Ok(Horizon { order_id: column::<i64>(&row, "order_id")? as u64, newest, settled })
     }
 
-    /// One that takes in all that was acknowledged before the call, unless a writer has stalled.
-    pub(super) fn awaited(connection: &mut Connection) -> Result<Horizon, Failure> {
-        let (start, mut horizon) = (Instant::now(), Horizon::now(connection)?);
+    /// One that takes in all that was acknowledged before the call, unless a writer has stalled. It holds
+    /// no connection while it waits, since moves need them.
+    pub(super) fn awaited(pool: &Pool) -> Result<Horizon, Failure> {
+        let (start, mut horizon) = (Instant::now(), pool.with(Horizon::now)?);
         let acknowledged = horizon.newest;
         while horizon.settled < acknowledged && start.elapsed() < SETTLING {
             std::thread::sleep(start.elapsed() / 2);
-            horizon = Horizon::now(connection)?;
+            horizon = pool.with(Horizon::now)?;
         }
         Ok(horizon)
     }

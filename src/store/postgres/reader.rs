@@ -77,11 +77,9 @@ impl Growing for Reader {
     }
 
     fn runs(&self, from: Option<Place>, limit: usize) -> Result<Vec<Run>, StoreError> {
-        self.with(|connection| {
-            let horizon = Horizon::awaited(connection)?;
-            self.order_id.store(horizon.order_id, Ordering::Relaxed);
-            horizon.runs(connection, from, limit)
-        })
+        let horizon = Horizon::awaited(&self.pool).map_err(|failure| self.error(failure))?;
+        self.order_id.store(horizon.order_id, Ordering::Relaxed);
+        self.with(|connection| horizon.runs(connection, from, limit))
     }
 
     fn order_id(&self) -> u64 {

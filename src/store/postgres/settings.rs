@@ -1,14 +1,17 @@
 //! The settings that our statements run under.
 
-/// Every statement finds its rows by an index. The planner must not decide otherwise while the
-/// tables are small, since a plan is kept as they grow. A frozen process must not keep its locks.
+/// Every statement finds its rows, and their order, by an index. The planner must not decide
+/// otherwise while the tables are small, since a plan is kept as they grow. A frozen process must not
+/// keep its locks.
 ///
 /// `synchronous_commit` first drops what another client of a pooler may have left.
-const SETTINGS: [&str; 8] = [
+const SETTINGS: [&str; 10] = [
     "plan_cache_mode = force_generic_plan",
     "enable_seqscan = off",
     "enable_hashjoin = off",
     "enable_mergejoin = off",
+    "enable_sort = off",
+    "enable_incremental_sort = off",
     "jit = off",
     "lock_timeout = '10s'",
     "idle_in_transaction_session_timeout = '30s'",
