@@ -19,7 +19,8 @@ impl Server {
     pub fn start(store: &Path) -> Server {
         let mut command = Command::new(BINARY);
         command.args(["serve", "--json", "--listen", "127.0.0.1:0", "--store", text(store)]);
-        let mut process = command.env("AMERIKANER_TOKEN", TOKEN).stdout(Stdio::piped()).spawn().unwrap();
+        let mut process =
+            command.env("AMERIKANER_TOKEN", TOKEN).stdout(Stdio::piped()).spawn().unwrap();
         let line = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let said: serde_json::Value = serde_json::from_str(&line).unwrap();
         Server { process, address: said["address"].as_str().unwrap().parse().unwrap() }

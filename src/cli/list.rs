@@ -37,8 +37,7 @@ fn status(name: &str) -> Result<Status, &'static str> {
 }
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
-    let mut filter = Filter::default();
-    (filter.player, filter.status) = (args.player, args.status);
+    let filter = Filter { player: args.player, status: args.status, ..Filter::default() };
     let (mut exit, mut has_games) = (Exit::Fine, false);
     let (mut held, mut erasures, mut has_rows) = (Vec::new(), Vec::new(), false);
     let mut show = |summary: &Summary, line: String| {

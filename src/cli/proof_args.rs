@@ -33,8 +33,8 @@ pub struct ProofArgs {
 
 impl ProofArgs {
     pub fn options(&self) -> anyhow::Result<Options> {
-        let mut options = Options::default();
-        (options.bots, options.max_worlds) = (self.bots, self.max_worlds);
+        let mut options =
+            Options { bots: self.bots, max_worlds: self.max_worlds, ..Options::default() };
         if let (Some(checkpoint), Some(key)) = (&self.checkpoint, &self.key) {
             options.checkpoint =
                 Some((read(checkpoint, Checkpoint::read)?, read(key, VerifyingKey::read)?));

@@ -53,6 +53,7 @@ pub struct GameLog {
     /// The time of the first entry that has one, and of the last such move.
     times: (Option<u64>, Option<u64>),
     /// When a store first had the game. It is no part of the log: a header has no room for a time.
+    #[cfg(feature = "store")]
     pub(crate) created: Option<u64>,
     /// A cursor at each multiple of [`STRIDE`].
     marks: Vec<Cursor>,
@@ -81,8 +82,7 @@ impl GameLog {
         let mut body = Vec::new();
         put_item(&mut body, &bytes, &head);
         let players = header.setup.players.clone();
-        let (rulings, commands, timing, revocations, former_names, times, created) =
-            Default::default();
+        let (rulings, commands, timing, revocations, former_names, times) = Default::default();
         let marks =
             vec![Cursor { game: game.clone(), revision: 0, head, ended: None, offset: body.len() }];
         Ok(GameLog {
@@ -100,7 +100,8 @@ impl GameLog {
             revocations,
             former_names,
             times,
-            created,
+            #[cfg(feature = "store")]
+            created: None,
             marks,
         })
     }

@@ -25,8 +25,6 @@ struct Seen {
     visning: View,
     /// What the viewer may send now.
     lovlige: Option<Legal>,
-    /// The server's, since a phone's may be wrong.
-    time: u64,
     deadline: Option<u64>,
     clock: Option<ClockFace>,
 }
@@ -34,19 +32,22 @@ struct Seen {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct ClockFace {
+    /// The server's time, since a phone's may be wrong.
+    now: u64,
     move_ms: u32,
     banks_ms: Vec<u32>,
     paused: bool,
 }
 
 impl Seen {
-    fn of(log: &GameLog, seat: Option<Seat>, time: u64) -> Seen {
+    fn of(log: &GameLog, seat: Option<Seat>, now: u64) -> Seen {
         let visning = log.view(seat);
         let lovlige = match log.waiting_for() {
             Waiting::NextRound { .. } => seat.map(|_| Legal::Next),
             _ => visning.legal(),
         };
         let face = |(clock, banks): (&Clock, &[u32])| ClockFace {
+            now,
             move_ms: clock.move_ms,
             banks_ms: banks.to_vec(),
             paused: log.is_paused(),
@@ -57,7 +58,6 @@ impl Seen {
             status: log.status().name(),
             visning,
             lovlige,
-            time,
             deadline: None,
             clock: log.clock().zip(log.banks_ms()).map(face),
         }

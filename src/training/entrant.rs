@@ -3,6 +3,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use crate::bots::{Bot, BotError};
+#[cfg(feature = "cli")]
 use crate::log::{BotPin, Record};
 use crate::printable::printable;
 use crate::rules::Seat;
@@ -33,6 +34,7 @@ impl Entrant {
     }
 
     /// What a game's header records. A command is left out, since it may hold paths or secrets.
+    #[cfg(feature = "cli")]
     pub(crate) fn pin(&self) -> BotPin {
         match &self.0 {
             Kind::Bot(bot) => bot.pin(),
@@ -43,6 +45,7 @@ impl Entrant {
     }
 
     /// See [`Bot::genome`].
+    #[cfg(feature = "cli")]
     pub(crate) fn genome(&self) -> Option<&Record> {
         match &self.0 {
             Kind::Bot(bot) => bot.genome(),
@@ -51,6 +54,7 @@ impl Entrant {
     }
 
     /// The command of an outside program.
+    #[cfg(feature = "cli")]
     pub(crate) fn command(&self) -> Option<&str> {
         match &self.0 {
             Kind::Bot(_) => None,

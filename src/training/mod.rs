@@ -16,10 +16,13 @@
 mod arena;
 mod entrant;
 mod estimate;
+#[cfg(feature = "cli")]
 pub(crate) mod master;
+#[cfg(feature = "cli")]
 pub(crate) mod neat;
 mod program;
 mod round;
+#[cfg(feature = "cli")]
 pub(crate) mod simulate;
 mod strength;
 mod trials;

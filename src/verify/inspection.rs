@@ -22,7 +22,7 @@ pub(super) struct Inspection {
 }
 
 impl Inspection {
-    /// The cheap part. `genomes` are those that come before the game, and `beside` stands for all
+    /// The cheap part. `genomes` are those that have been read so far, and `beside` stands for all
     /// else that a store keeps of it.
     pub(super) fn of(
         game: Valid<'_>,

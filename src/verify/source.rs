@@ -204,8 +204,7 @@ impl<'a> Source<'a> {
     }
 
     /// Also runs `inspect` on each valid game, on the worker threads, and then `inspect_batch` on a
-    /// batch of the folded ones. Both get the genomes that come before the game, so that nothing
-    /// depends on where a batch ends.
+    /// batch of the folded ones. Both get the genomes that have been read so far.
     pub(super) fn scan<T: Send, B: Send>(
         self,
         inspect: impl Fn(Valid<'_>, &[Record], Option<Hash>) -> T + Sync,
@@ -214,7 +213,7 @@ impl<'a> Source<'a> {
     ) -> ControlFlow<B> {
         let Source { reader, mut pieces, preface } = self;
         let (mut whole, mut genomes) = (Whole::default(), Vec::new());
-        let (mut batch, mut done) = (next_batch(&mut pieces), Vec::<(Done, _, _)>::new());
+        let (mut batch, mut done) = (next_batch(&mut pieces), Vec::<(Done, _)>::new());
         // A file that was cut to nothing must not hide among good ones.
         if preface.is_empty() && batch.is_empty() && !reader.is_store() {
             let empty = reader.problem(Finding::unchecked("no-games", "the file is empty"));
@@ -223,33 +222,29 @@ impl<'a> Source<'a> {
         preface.into_iter().try_for_each(|item| take(Found::Item(item), None))?;
 
         while !(batch.is_empty() && done.is_empty()) {
-            let numbered = batch.into_iter().map(|piece| {
-                if let Ok(Piece::Record(record)) = &piece
-                    && record.kind() == RecordKind::Genome
-                {
-                    genomes.push(record.clone());
+            genomes.extend(batch.iter().filter_map(|piece| match piece {
+                Ok(Piece::Record(record)) if record.kind() == RecordKind::Genome => {
+                    Some(record.clone())
                 }
-                (piece, genomes.len())
-            });
-            let numbered: Vec<_> = numbered.collect();
-            let check = |(piece, before): (_, usize)| {
-                let genomes = &genomes[..before];
-                let done = reader.check(piece, genomes);
-                let inspected = done.valid_game().map(|game| inspect(game, genomes, done.beside));
-                (done, before, inspected)
+                _ => None,
+            }));
+            let check = |piece| {
+                let done = reader.check(piece, &genomes);
+                let inspected = done.valid_game().map(|game| inspect(game, &genomes, done.beside));
+                (done, inspected)
             };
             let check_batch = || {
-                let mut checked = parallel::map(numbered, check);
-                let games = checked.iter_mut().filter_map(|(done, before, inspected)| {
+                let mut checked = parallel::map(batch, check);
+                let games = checked.iter_mut().filter_map(|(done, inspected)| {
                     let Valid::Folded(log) = done.valid_game()? else { return None };
-                    Some((log, &genomes[..*before], inspected.as_mut()?))
+                    Some((log, &genomes[..], inspected.as_mut()?))
                 });
                 inspect_batch(games.collect());
                 checked
             };
             // The last batch is handed over, and the next one read, while this one is checked.
             let serial = || {
-                for (done, _, inspected) in done {
+                for (done, inspected) in done {
                     let problem = done.add_to(&mut whole);
                     if let Some(found) = done.found {
                         take(found, inspected)?;

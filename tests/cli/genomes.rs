@@ -6,7 +6,7 @@ use amerikaner_replay::log::{Change, Clock, Entry, LogWriter, Player};
 use serde_json::{Value, json};
 
 use crate::logs::{evolved, greedy, new_game, played};
-use crate::support::{Scratch, column, json_lines};
+use crate::support::{Scratch, json_lines};
 
 /// The kinds of an export's records, headers and trailer.
 fn parts(scratch: &Scratch, arguments: &str) -> Value {
@@ -42,15 +42,14 @@ fn an_export_has_the_genomes_that_its_games_pin_each_once_before_its_first_game(
 }
 
 #[test]
-fn a_genome_never_counts_for_a_game_before_it_and_is_not_lost() {
+fn a_genome_just_after_its_game_is_found_and_is_not_lost() {
     let (scratch, bot) = (Scratch::new(), evolved());
     let mut writer = LogWriter::new(Vec::new()).unwrap();
     writer.game(&played("before", 1, &bot)).unwrap();
     writer.record(bot.genome().unwrap()).unwrap();
     writer.game(&played("after", 2, &bot)).unwrap();
     scratch.write("late.amlog", writer.finish().unwrap());
-    let report = scratch.verify("late.amlog --bots", 2);
-    assert_eq!(column(&report["unchecked"], "game"), json!(["before"]));
+    scratch.verify("late.amlog --bots", 0);
     assert_eq!(parts(&scratch, "late.amlog --game before"), json!(["game", "genome", "end"]));
     scratch.run("import late.amlog --store club", 0);
     scratch.verify("club --bots", 0);

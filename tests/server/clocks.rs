@@ -45,12 +45,12 @@ fn a_restart_gives_the_whole_time_again_and_moves_no_revision() {
     let game = json!({ "id": "g", "spillere": people(), "clock": { "moveMs": 600_000 } });
     let created = server.post("/games", OPERATOR, &game).json(201);
     let before = view(&server, "g");
-    assert!(before["deadline"].as_u64() > before["time"].as_u64());
+    assert!(before["deadline"].as_u64() > before["clock"]["now"].as_u64());
     server.kill();
     let server = Server::start(&scratch, "");
     assert!(
         view(&server, "g")["deadline"].as_u64()
-            >= before["time"].as_u64().map(|time| time + 600_000)
+            >= before["clock"]["now"].as_u64().map(|time| time + 600_000)
     );
     let made = bid(1, 7, created["revision"].as_u64().unwrap(), "a");
     server.post("/games/g/actions", created["tokens"][1].as_str().unwrap(), &made).json(200);

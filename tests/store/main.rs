@@ -32,9 +32,9 @@ mod club;
 mod damage;
 mod erased_bytes;
 mod kills;
+mod large;
 mod listings;
 mod news;
 mod simulation;
-mod large;
 
 use moves::{audit, make_move, next_move, setup};

@@ -4,7 +4,7 @@ mod contract;
 mod play;
 
 pub(crate) use contract::{best_call, discard_for, expected_tricks, suits_by_strength};
-#[cfg(feature = "training")]
+#[cfg(feature = "cli")]
 pub(crate) use play::card;
 
 use super::knowledge::Knowledge;

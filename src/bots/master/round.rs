@@ -101,7 +101,7 @@ impl Round {
         self.tricks_left == 0
     }
 
-    #[cfg(feature = "training")]
+    #[cfg(feature = "cli")]
     pub(crate) fn partner(&self) -> Option<Seat> {
         self.partner
     }

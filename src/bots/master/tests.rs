@@ -127,7 +127,7 @@ fn a_partner_spoils_only_a_contract_that_would_win_the_game_for_the_declarer() {
     }
 }
 
-#[cfg(feature = "training")]
+#[cfg(feature = "cli")]
 #[test]
 fn the_shipped_weights_fit_the_networks_exactly_and_stay_under_two_megabytes() {
     assert!(SHIPPED.to_bytes() == SHIPPED_BYTES && SHIPPED_BYTES.len() < 2_000_000);

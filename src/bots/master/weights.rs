@@ -34,7 +34,7 @@ impl Weights {
         }
     }
 
-    #[cfg(feature = "training")]
+    #[cfg(feature = "cli")]
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
         let bidders = self.bidders.iter().flat_map(|bidder| bidder.rows.as_flattened());
         let all =

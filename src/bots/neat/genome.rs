@@ -36,7 +36,7 @@ pub(crate) struct Genome {
 }
 
 impl Genome {
-    #[cfg(any(feature = "training", test))]
+    #[cfg(any(feature = "cli", test))]
     pub(crate) fn encode(&self) -> Vec<u8> {
         let mut words = vec![VERSION, self.hidden.len() as u32, self.links.len() as u32];
         words.extend(&self.hidden);

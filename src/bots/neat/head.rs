@@ -57,7 +57,7 @@ impl Head {
     }
 
     /// How many of the inputs describe its candidates. The others are 0.
-    #[cfg(feature = "training")]
+    #[cfg(feature = "cli")]
     pub(crate) fn inputs(self) -> usize {
         use super::senses;
         match self.0 {

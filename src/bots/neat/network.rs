@@ -39,7 +39,7 @@ pub(crate) struct Term {
     pub(crate) source: u8,
     pub(crate) weight: i32,
     /// Its place among the genome's links.
-    #[cfg(feature = "training")]
+    #[cfg(feature = "cli")]
     pub(crate) link: u16,
 }
 
@@ -69,7 +69,7 @@ impl Network {
             incoming[usize::from(slot(link.to))].push(Term {
                 source: slot(link.from),
                 weight: link.weight,
-                #[cfg(feature = "training")]
+                #[cfg(feature = "cli")]
                 link: _place as u16,
             });
         }

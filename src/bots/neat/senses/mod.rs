@@ -6,7 +6,7 @@ mod card;
 mod contract;
 mod odds;
 
-#[cfg(feature = "training")]
+#[cfg(feature = "cli")]
 pub(super) use {
     bid::BID_INPUTS,
     card::CARD_INPUTS,
