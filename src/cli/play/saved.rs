@@ -45,8 +45,7 @@ pub fn game_to_resume(store: &Store, args: &Args) -> anyhow::Result<Option<GameL
     if args.new {
         return Ok(None);
     }
-    let mut running = Filter::default();
-    running.status = Some(Status::Running);
+    let running = Filter { status: Some(Status::Running), ..Filter::default() };
     for summary in store.list(&running, None, usize::MAX)?.iter().rev() {
         let log = store.log(&summary.id)?;
         if persons_seat(&log).is_some() {
