@@ -93,7 +93,7 @@ export class GameLog {
   get id(): string;
   /** The last hash. It stands for the whole log, and is safe to show to players. */
   get head(): string;
-  get status(): 'running' | 'finished' | 'abandoned' | 'voided';
+  get status(): 'running' | 'finished' | 'abandoned' | 'voided' | 'ended';
   get players(): Player[];
   get state(): State;
   /** Records a person's move. A refused move changes nothing. */

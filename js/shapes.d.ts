@@ -155,6 +155,10 @@ export type Intervention = { source: string; game: string; entry: number; step: 
   | { kind: 'void'; by: string; why: string }
   | { kind: 'player'; seat: number; player: string; successor: string }
   | { kind: 'abandon'; reason: string }
+  | { kind: 'substitute'; seat: number; player: string; successor: string; by: string; why: string }
+  | { kind: 'stop'; by: string; why: string }
+  | { kind: 'absent'; seat: number; player: string; by: string; why: string }
+  | { kind: 'undo'; revision: number; by: string; why: string }
 );
 
 /** What `amerikaner-replay verify --json` prints. */

@@ -20,7 +20,7 @@ pub struct Args {
     /// Only games where a player of this name sits, or has sat
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
-    /// Only games that are running, finished, abandoned or voided
+    /// Only games that are running, finished, abandoned, voided or ended
     #[arg(long, value_parser = status)]
     status: Option<Status>,
     /// Show the games that began last first
@@ -33,7 +33,7 @@ fn status(name: &str) -> Result<Status, &'static str> {
         .iter()
         .copied()
         .find(|status| status.name() == name)
-        .ok_or("expected running, finished, abandoned or voided")
+        .ok_or("expected running, finished, abandoned, voided or ended")
 }
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
@@ -62,10 +62,13 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
             exit = exit.and(Exit::of(problem));
         } else if let Item::Game(game) = item
             && let Some(log) = game.log
-            && let summary = Summary::of(&log)
+            && let mut summary = Summary::of(&log)
             && filter.matches(&summary)
         {
-            let line = if common.json { String::new() } else { line(&log, common.lang) };
+            if game.withheld {
+                summary.withhold();
+            }
+            let line = if common.json { String::new() } else { line(&log, &summary, common.lang) };
             if args.newest { held.push((summary, line)) } else { show(&summary, line)? }
         }
         Ok(())
@@ -82,9 +85,9 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     Ok(exit)
 }
 
-fn line(log: &GameLog, lang: Lang) -> String {
+fn line(log: &GameLog, summary: &Summary, lang: Lang) -> String {
     let (actions, head) = (log.actions().to_string(), log.head().to_string());
-    row([&printable(log.id()), log.status().name(), &actions, &head[..12], &scores(log, lang)])
+    row([&printable(log.id()), log.status().name(), &actions, &head[..12], &scores(log, summary, lang)])
 }
 
 fn row([id, status, actions, head, scores]: [&str; 5]) -> String {
@@ -92,14 +95,13 @@ fn row([id, status, actions, head, scores]: [&str; 5]) -> String {
 }
 
 /// The winner has a star.
-fn scores(log: &GameLog, lang: Lang) -> String {
-    let table = log.game().table();
-    let each = table.rules().seats().map(|seat| {
-        let star = if table.winner() == Some(seat) { " ★" } else { "" };
+fn scores(log: &GameLog, summary: &Summary, lang: Lang) -> String {
+    let each = log.header().setup().rules.seats().map(|seat| {
+        let star = if summary.winner == Some(seat) { " ★" } else { "" };
         format!(
             "{}: {}{star}",
             printable(&log.player_name(seat, lang)),
-            table.scores()[seat.index()]
+            if summary.withheld { "?".into() } else { summary.scores[seat.index()].to_string() }
         )
     });
     each.collect::<Vec<_>>().join(", ")

@@ -5,7 +5,7 @@ use crate::cli::output::{BOLD, Exit, Failure, Out};
 use crate::cli::telling;
 use crate::cli::{Common, args, inputs};
 use crate::json::{TranscriptOptions, write_transcript};
-use crate::log::GameLog;
+use crate::log::{GameLog, Status};
 use crate::printable::printable;
 use crate::text::{Narrator, Pace, Sight};
 use crate::{Lang, Phase, Seat};
@@ -68,7 +68,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
 
 fn tell(log: &GameLog, args: &Args, lang: Lang, out: &mut Out) -> io::Result<()> {
     let mut narrator = Narrator::new(log, args.seat.map_or(Sight::Everybody, Sight::Seat), lang);
-    let (mut game, mut was_ended) = (log.first_state(), false);
+    let (mut game, mut revision) = (log.first_state(), 0);
     out.say(format_args!("{BOLD}{}{BOLD:#}", printable(log.id())))?;
     if game.table().phase() != Phase::Dealing {
         telling::deal(&narrator, &game).iter().try_for_each(|line| out.say(line))?;
@@ -79,7 +79,7 @@ fn tell(log: &GameLog, args: &Args, lang: Lang, out: &mut Out) -> io::Result<()>
         telling::step(&mut narrator, &step, Pace::ByTrick)
             .iter()
             .try_for_each(|line| out.say(line))?;
-        was_ended |= step.entry.change.effect().ending().is_some();
+        revision = step.revision;
         game = step.after;
     }
     if let Some(turn) = game.table().turn() {
@@ -92,7 +92,7 @@ fn tell(log: &GameLog, args: &Args, lang: Lang, out: &mut Out) -> io::Result<()>
                 telling::cards(game.view(seat).hand())
             ))?;
         }
-        if !was_ended {
+        if log.cursor_at(revision).is_some_and(|cursor| cursor.status() == Status::Running) {
             out.say(format_args!("{}: {}", lang.pick("To act", "I tur"), narrator.name(turn)))?;
         }
     }

@@ -137,7 +137,7 @@ pub(crate) fn player(node: Node<'_>) -> Result<Player, Fault> {
     })
 }
 
-fn pin(node: Node<'_>) -> Result<BotPin, Fault> {
+pub(crate) fn pin(node: Node<'_>) -> Result<BotPin, Fault> {
     node.expect_keys(&["name", "version", "settings"])?;
     let version = node.get("version").whole(0..=u32::MAX)?;
     Ok(BotPin {
@@ -174,6 +174,17 @@ fn entry(node: Node<'_>, rules: &Rules) -> Result<Entry, Fault> {
             (ruling(verdict), &["seat", "points", "by", "why"])
         }
         "void" => (ruling(Verdict::Void), &["by", "why"]),
+        "stop" => (ruling(Verdict::End), &["by", "why"]),
+        "absent" => (ruling(Verdict::Absent { seat: seat()? }), &["seat", "by", "why"]),
+        "undo" => {
+            let revision = node.get("revision").whole(0..=u64::MAX)?;
+            (ruling(Verdict::Undo { revision }), &["revision", "by", "why"])
+        }
+        "substitute" => {
+            let (seat, player) = (seat()?, player(node.get("player"))?);
+            let (by, why) = (node.get("by").string()?, node.get("why").string()?);
+            (Ok(Change::Substitute { seat, player, by, why }), &["seat", "player", "by", "why"])
+        }
         "abandon" => {
             (node.get("reason").string().map(|reason| Change::Abandon { reason }), &["reason"])
         }

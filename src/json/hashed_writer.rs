@@ -161,6 +161,13 @@ pub(crate) fn change_entries<M: SerializeMap>(
             map.serialize_entry("seat", seat)?;
             map.serialize_entry("player", player)
         }
+        Change::Substitute { seat, player, by, why } => {
+            map.serialize_entry("kind", "substitute")?;
+            map.serialize_entry("seat", seat)?;
+            map.serialize_entry("player", player)?;
+            map.serialize_entry("by", by)?;
+            map.serialize_entry("why", why)
+        }
         Change::Ruling(ruling) => ruling_entries(map, ruling),
         Change::Abandon { reason } => {
             map.serialize_entry("kind", "abandon")?;
@@ -187,6 +194,16 @@ pub(crate) fn change_entries<M: SerializeMap>(
 fn ruling_entries<M: SerializeMap>(map: &mut M, ruling: &Ruling) -> Result<(), M::Error> {
     match ruling.verdict {
         Verdict::Void => map.serialize_entry("kind", "void")?,
+        // A file's trailer has the kind "end".
+        Verdict::End => map.serialize_entry("kind", "stop")?,
+        Verdict::Absent { seat } => {
+            map.serialize_entry("kind", "absent")?;
+            map.serialize_entry("seat", &seat)?;
+        }
+        Verdict::Undo { revision } => {
+            map.serialize_entry("kind", "undo")?;
+            map.serialize_entry("revision", &revision)?;
+        }
         Verdict::Adjust { seat, points } => {
             map.serialize_entry("kind", "adjust")?;
             map.serialize_entry("seat", &seat)?;

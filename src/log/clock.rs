@@ -1,7 +1,7 @@
 //! A game's clock. It follows from the entries' times alone, so an audit repeats it.
 
 use super::kinds::Effect;
-use super::{BotPin, Fault, GameLog, Player, Waiting};
+use super::{BotPin, Fault, GameLog, Player, Ruling, Verdict, Waiting};
 use crate::rules::{MAX_SEATS, Seat};
 
 /// How long people get for their moves, and who moves for them after that.
@@ -100,6 +100,8 @@ impl Timing {
             }
             Effect::Resume => self.misses = [0; MAX_SEATS],
             Effect::Deal(_) => {}
+            // A game that starts again must not pay for the time that it stood still.
+            Effect::Rule(Ruling { verdict: Verdict::Undo { .. }, .. }) if wait.is_none() => {}
             Effect::SetClock(_) | Effect::Rule(_) | Effect::End(_) | Effect::Revoke(_) => return,
         }
         self.since = time;

@@ -1,11 +1,12 @@
 //! Places in a log, from which it can be read on without folding all that came before.
 
 use super::items::take_item;
-use super::{GameLog, Hash, Status};
+use super::rulings::Ending;
+use super::{GameLog, Hash};
 use crate::engine::Game;
 #[cfg(feature = "store")]
 use {
-    super::{Entry, Fault, wire},
+    super::{Entry, Fault, Status, wire},
     crate::engine::Events,
 };
 
@@ -19,7 +20,7 @@ pub(crate) struct Cursor {
     pub(crate) game: Game,
     pub(crate) revision: u64,
     pub(crate) head: Hash,
-    pub(super) ended: Option<Status>,
+    pub(super) ending: Ending,
     /// Where the next item starts in the log's body.
     pub(super) offset: usize,
 }
@@ -27,7 +28,7 @@ pub(crate) struct Cursor {
 impl Cursor {
     #[cfg(feature = "store")]
     pub(crate) fn status(&self) -> Status {
-        Status::of(&self.game, self.ended)
+        Status::of(&self.game, self.ending.status())
     }
 
     /// Folds in the first of these items. The caller checks its hash, unless its log is checked.
@@ -41,7 +42,7 @@ impl Cursor {
         let (bytes, head) = take_item(items)?;
         let entry = wire::decode_entry(bytes, self.game.table().rules(), scratch)?;
         let events = entry.change.replay(&mut self.game)?;
-        self.ended = entry.change.effect().ending().or(self.ended);
+        self.ending.pass(entry.change.effect(), self.revision + 1);
         (self.revision, self.head) = (self.revision + 1, head);
         self.offset += before - items.len();
         Ok((entry, events))

@@ -28,6 +28,9 @@ pub enum Change {
     Resume,
     /// The token of a seat, or with none that of the spectators, is replaced.
     Revoke { seat: Option<Seat> },
+    /// Someone else takes over a seat, by a decision that says who made it and why. The seat's result
+    /// stays with its first player.
+    Substitute { seat: Seat, player: Player, by: String, why: String },
 }
 
 /// What a ruling decides.
@@ -39,6 +42,12 @@ pub enum Verdict {
     Adjust { seat: Seat, points: Points },
     /// The game does not count. If it is running, it ends.
     Void,
+    /// A running game ends, and the scores so far stand.
+    End,
+    /// The seat's first player did not take part, so its result is not hers.
+    Absent { seat: Seat },
+    /// The ruling at this revision no longer holds. If it stopped the game, play goes on.
+    Undo { revision: u64 },
 }
 
 /// An organizer's decision, with who made it and why.
@@ -155,14 +164,13 @@ impl Entry {
             Change::Player { seat, player } => check_seat(*seat).and(player.check())?,
             Change::Abandon { reason } => check_length("the reason", reason, MAX_REASON_BYTES)?,
             Change::Ruling(Ruling { verdict, by, why }) => {
-                if let Verdict::Adjust { seat, .. } = verdict {
+                if let Verdict::Adjust { seat, .. } | Verdict::Absent { seat } = verdict {
                     check_seat(*seat)?;
                 }
-                if by.trim().is_empty() || why.trim().is_empty() {
-                    return Err(Fault::malformed("a ruling must say who made it and why"));
-                }
-                check_length("the name in a ruling", by, MAX_NAME_BYTES)?;
-                check_length("the reason", why, MAX_REASON_BYTES)?;
+                check_grounds(by, why)?;
+            }
+            Change::Substitute { seat, player, by, why } => {
+                check_seat(*seat).and(player.check()).and(check_grounds(by, why))?
             }
         }
         check_length(
@@ -188,4 +196,12 @@ impl Entry {
         }
         Ok(())
     }
+}
+
+fn check_grounds(by: &str, why: &str) -> Result<(), Fault> {
+    if by.trim().is_empty() || why.trim().is_empty() {
+        return Err(Fault::malformed("a ruling must say who made it and why"));
+    }
+    check_length("the name in a ruling", by, MAX_NAME_BYTES)?;
+    check_length("the reason", why, MAX_REASON_BYTES)
 }

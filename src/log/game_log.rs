@@ -6,8 +6,9 @@ use super::clock::Timing;
 use super::cursor::{Cursor, STRIDE};
 use super::items::{items, put_item, take_item};
 use super::kinds::Effect;
+use super::rulings::{Ending, Rulings};
 use super::{
-    Command, Entry, Fault, Hash, Header, MAX_ENTRY_BYTES, MAX_GAME_BYTES, Player, Ruling, Status,
+    Command, Entry, Fault, Hash, Header, MAX_ENTRY_BYTES, MAX_GAME_BYTES, Player, Status,
     wire,
 };
 use crate::deal::Seed;
@@ -40,9 +41,8 @@ pub struct GameLog {
     actions: u64,
     game: Game,
     players: Vec<Player>,
-    rulings: Vec<Ruling>,
-    /// Set by an abandonment or a void ruling, which the engine knows nothing of.
-    ended: Option<Status>,
+    pub(super) rulings: Rulings,
+    pub(super) ending: Ending,
     /// The revision that each command led to.
     commands: HashMap<Command, u64>,
     timing: Option<Box<Timing>>,
@@ -82,9 +82,9 @@ impl GameLog {
         let mut body = Vec::new();
         put_item(&mut body, &bytes, &head);
         let players = header.setup.players.clone();
-        let (rulings, commands, timing, revocations, former_names, times) = Default::default();
+        let (rulings, ending, commands, timing, revocations, former_names, times) = Default::default();
         let marks =
-            vec![Cursor { game: game.clone(), revision: 0, head, ended: None, offset: body.len() }];
+            vec![Cursor { game: game.clone(), revision: 0, head, ending, offset: body.len() }];
         Ok(GameLog {
             header,
             body,
@@ -94,7 +94,7 @@ impl GameLog {
             game,
             players,
             rulings,
-            ended: None,
+            ending,
             commands,
             timing,
             revocations,
@@ -182,7 +182,7 @@ impl GameLog {
 
     #[inline]
     fn play(&mut self, action: Action, emit: &mut impl FnMut(Event)) -> Result<(), Fault> {
-        if self.ended.is_some() {
+        if self.ending.status().is_some() {
             return Err(Fault::Ended);
         }
         self.game
@@ -203,7 +203,7 @@ impl GameLog {
         let (effect, wait) = (entry.change.effect(), self.timed_wait());
         match effect {
             Effect::Move(action) => self.play(action, emit)?,
-            Effect::Rule(ruling) => self.rulings.push(ruling.clone()),
+            Effect::Rule(ruling) => self.rulings.add(ruling, self.revision + 1, self.status())?,
             Effect::Revoke(seat) => self.revocations[seat.map_or(MAX_SEATS, Seat::index)] += 1,
             _ if self.status() != Status::Running => return Err(Fault::Ended),
             Effect::TimeOut(action)
@@ -228,7 +228,7 @@ impl GameLog {
             }
             Effect::Resume | Effect::End(_) => {}
         }
-        self.ended = effect.ending().or(self.ended);
+        self.ending.pass(effect, self.revision + 1);
         self.timing.iter_mut().for_each(|timing| timing.pass(effect, entry.time, wait));
         self.times = (self.times.0.or(entry.time), entry.action().and(entry.time).or(self.times.1));
         self.commands.extend(entry.command.clone().map(|command| (command, self.revision + 1)));
@@ -244,8 +244,8 @@ impl GameLog {
     }
 
     fn cursor_at_end(&self, offset: usize) -> Cursor {
-        let GameLog { revision, head, ended, .. } = *self;
-        Cursor { game: self.game.clone(), revision, head, ended, offset }
+        let GameLog { revision, head, ending, .. } = *self;
+        Cursor { game: self.game.clone(), revision, head, ending, offset }
     }
 
     /// The nearest cursor that is not beyond a revision which the log has.
@@ -324,7 +324,7 @@ impl GameLog {
 
     /// Where the game stands.
     pub fn status(&self) -> Status {
-        Status::of(&self.game, self.ended)
+        Status::of(&self.game, self.ending.status())
     }
 
     /// Who sits in each seat now.
@@ -332,26 +332,29 @@ impl GameLog {
         &self.players
     }
 
-    /// The rulings, in order.
-    pub fn rulings(&self) -> &[Ruling] {
-        &self.rulings
-    }
-
     /// What to call the player in a seat. It is a user's text: escape it before showing it.
     pub fn player_name(&self, seat: Seat, lang: Lang) -> String {
         self.players.get(seat.index()).unwrap_or(&Player::default()).label(seat, lang)
     }
 
-    /// The seat of the one player who is called so.
+    /// The seat of the one player who is called so, or else was at the start.
     #[cfg(feature = "server")]
     pub(crate) fn seat_named(&self, name: &str, lang: Lang) -> Result<Seat, Fault> {
-        let (seats, name) = (|| self.header.setup.rules.seats(), crate::json::node::composed(name));
-        let mut named = seats()
-            .filter(|&seat| crate::json::node::composed(&self.player_name(seat, lang)) == name);
-        named.next().filter(|_| named.next().is_none()).ok_or_else(|| {
-            let names: Vec<_> = seats().map(|seat| format!("{:?}", self.player_name(seat, lang))).collect();
-            Fault::Malformed(format!("not exactly one player is called {name:?}, so name a seat; from seat 0 they are {}", names.join(", ")))
-        })
+        use crate::json::node::composed;
+        let (setup, name) = (&self.header.setup, composed(name));
+        let among = |players: &[Player]| -> Vec<Seat> {
+            let is_named = |&seat: &Seat| composed(&players[seat.index()].label(seat, lang)) == name;
+            setup.rules.seats().filter(is_named).collect()
+        };
+        match (&among(&self.players)[..], &among(&setup.players)[..]) {
+            (&[seat], _) | ([], &[seat]) => Ok(seat),
+            (now, _) => {
+                let quoted = |seat| format!("{:?}", self.player_name(seat, lang));
+                let names = setup.rules.seats().map(quoted).collect::<Vec<_>>().join(", ");
+                let who = if now.is_empty() { "nobody here is" } else { "several players are" };
+                Err(Fault::Malformed(format!("{who} called {name:?}; from seat 0, the players are {names}")))
+            }
+        }
     }
 
     /// The secret key of the bot in a seat, from which each of its decisions gets its own. It tells

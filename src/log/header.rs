@@ -30,7 +30,7 @@ impl BotPin {
         &self.settings
     }
 
-    pub(super) fn check(&self) -> Result<(), Fault> {
+    pub(crate) fn check(&self) -> Result<(), Fault> {
         check_id("a bot's name", &self.name)?;
         check_length("a bot's settings", &self.settings, MAX_NAME_BYTES)
     }

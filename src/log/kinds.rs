@@ -3,7 +3,7 @@
 //! No `match` here has a default arm, so a new kind does not compile until it has answered all three.
 #![deny(clippy::wildcard_enum_match_arm)]
 
-use super::{Change, Clock, Player, Ruling, Status, Verdict};
+use super::{Change, Clock, Player, Ruling, Status};
 use crate::deal::Deal;
 use crate::engine::Action;
 use crate::rules::Seat;
@@ -58,7 +58,7 @@ impl Change {
             Change::Deal(_) | Change::Clock(_) | Change::Resume | Change::Revoke { .. } => {
                 Author::Dealer
             }
-            Change::Player { .. } | Change::Ruling(_) | Change::Abandon { .. } => Author::Operator,
+            Change::Player { .. } | Change::Substitute { .. } | Change::Ruling(_) | Change::Abandon { .. } => Author::Operator,
         }
     }
 
@@ -67,6 +67,7 @@ impl Change {
         match self {
             Change::Action(_) | Change::TimedOut(_) | Change::Deal(_) => Audience::Nobody,
             Change::Player { .. }
+            | Change::Substitute { .. }
             | Change::Ruling(_)
             | Change::Abandon { .. }
             | Change::Clock(_)
@@ -80,34 +81,13 @@ impl Change {
         match self {
             Change::Action(action) => Effect::Move(*action),
             Change::Deal(deal) => Effect::Deal(deal),
-            Change::Player { seat, player } => Effect::Seat(*seat, player),
+            Change::Player { seat, player } | Change::Substitute { seat, player, .. } => Effect::Seat(*seat, player),
             Change::Ruling(ruling) => Effect::Rule(ruling),
             Change::Abandon { .. } => Effect::End(Status::Abandoned),
             Change::Clock(clock) => Effect::SetClock(clock),
             Change::TimedOut(action) => Effect::TimeOut(*action),
             Change::Resume => Effect::Resume,
             Change::Revoke { seat } => Effect::Revoke(*seat),
-        }
-    }
-}
-
-impl Effect<'_> {
-    /// The status that the entry puts its game in, if it ends the game from outside the engine.
-    #[inline]
-    pub(crate) fn ending(self) -> Option<Status> {
-        match self {
-            Effect::End(status) => Some(status),
-            Effect::Rule(ruling) => match ruling.verdict {
-                Verdict::Void => Some(Status::Voided),
-                Verdict::Adjust { .. } => None,
-            },
-            Effect::Move(_)
-            | Effect::TimeOut(_)
-            | Effect::Deal(_)
-            | Effect::Seat(..)
-            | Effect::SetClock(_)
-            | Effect::Resume
-            | Effect::Revoke(_) => None,
         }
     }
 }

@@ -13,8 +13,11 @@ mod hash;
 mod header;
 pub(crate) mod items;
 pub(crate) mod kinds;
+#[cfg(feature = "tournament")]
+pub(crate) mod outcome;
 mod record;
 pub(crate) mod relation;
+mod rulings;
 mod status;
 mod steps;
 #[cfg(test)]

@@ -14,15 +14,21 @@ pub enum RecordKind {
     Erasure,
     /// A large seal, as what changed since an earlier one.
     SealChanges,
+    /// An entry of the log of a tournament that is run round by round.
+    Tournament,
+    /// The secret of such a tournament. Until it is closed, this gives away every hand.
+    Secret,
 }
 
 impl RecordKind {
-    pub(crate) const NAMED: [(&str, RecordKind); 5] = [
+    pub(crate) const NAMED: [(&str, RecordKind); 7] = [
         ("commitment", RecordKind::Commitment),
         ("seal", RecordKind::Seal),
         ("genome", RecordKind::Genome),
         ("erasure", RecordKind::Erasure),
         ("seal-changes", RecordKind::SealChanges),
+        ("tournament", RecordKind::Tournament),
+        ("secret", RecordKind::Secret),
     ];
 
     #[cfg(feature = "tournament")]
@@ -32,7 +38,7 @@ impl RecordKind {
 }
 
 /// Data that belongs to no one game. It is known by its hash.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Record {
     kind: RecordKind,
     data: Vec<u8>,
@@ -77,5 +83,13 @@ impl Record {
             Some(&(_, kind)) => Record::checked(kind, data.to_vec()),
             None => Err(Fault::Unsupported(format!("record kind {code}"))),
         }
+    }
+}
+
+/// The data is left out, since it can be a secret.
+impl std::fmt::Debug for Record {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut fields = f.debug_struct("Record");
+        fields.field("kind", &self.kind).field("hash", &self.hash()).finish_non_exhaustive()
     }
 }

@@ -12,12 +12,14 @@ pub enum Status {
     Abandoned,
     /// A ruling says that it does not count.
     Voided,
+    /// A ruling stopped it before its end, and the scores so far stand.
+    Ended,
 }
 
 impl Status {
     /// Every status.
     pub const ALL: &[Status] =
-        &[Status::Running, Status::Finished, Status::Abandoned, Status::Voided];
+        &[Status::Running, Status::Finished, Status::Abandoned, Status::Voided, Status::Ended];
 
     /// A stable name for programs.
     pub fn name(self) -> &'static str {
@@ -26,10 +28,16 @@ impl Status {
             Status::Finished => "finished",
             Status::Abandoned => "abandoned",
             Status::Voided => "voided",
+            Status::Ended => "ended",
         }
     }
 
-    /// `ended` is what an abandonment or a voiding has made of the game, if anything.
+    /// Whether the game's scores count.
+    pub fn gives_scores(self) -> bool {
+        matches!(self, Status::Finished | Status::Ended)
+    }
+
+    /// `ended` is what an abandonment or a ruling has made of the game, if anything.
     pub(super) fn of(game: &Game, ended: Option<Status>) -> Status {
         ended.unwrap_or(if game.table().phase() == Phase::Finished {
             Status::Finished

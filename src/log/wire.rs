@@ -14,8 +14,8 @@ use crate::deal::{Deal, Deals, Seed};
 use crate::engine::Action;
 use crate::rules::{Amerikaner, Bid, FirstBid, Points, Rules, Seat, Switches, WinnerRule};
 
-type RulesV1 = (u8, u16, bool, Option<u16>, u8, u8, u8, u8, u8);
-type PlayerV1 = (Option<String>, Option<(String, u32, String)>);
+pub(crate) type RulesV1 = (u8, u16, bool, Option<u16>, u8, u8, u8, u8, u8);
+pub(crate) type PlayerV1 = (Option<String>, Option<(String, u32, String)>);
 type HeaderV1 = (
     u8,
     u8,
@@ -47,6 +47,10 @@ const CLOCK: u8 = 10;
 const TIMED_OUT: u8 = 11;
 const RESUME: u8 = 12;
 const REVOKE: u8 = 13;
+const SUBSTITUTE: u8 = 14;
+const END: u8 = 15;
+const ABSENT: u8 = 16;
+const UNDO: u8 = 17;
 
 // A value's code is its place in its list.
 const ORIGINS: [Origin; 3] = [Origin::Live, Origin::Imported, Origin::Simulated];
@@ -78,13 +82,13 @@ pub(crate) fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Fault> {
 }
 
 #[cold]
-pub(super) fn not_canonical() -> Fault {
+pub(crate) fn not_canonical() -> Fault {
     Fault::malformed("the MessagePack is not in its one allowed spelling")
 }
 
 /// The small integers that an array starts with: versions and kinds, which say how to read the rest.
 #[inline]
-fn leading<const N: usize>(bytes: &[u8]) -> Result<[u8; N], Fault> {
+pub(crate) fn leading<const N: usize>(bytes: &[u8]) -> Result<[u8; N], Fault> {
     match bytes.split_first().map(|(array, rest)| (array, rest.first_chunk::<N>())) {
         Some((0x91..=0x9F, Some(numbers))) if numbers.is_ascii() => Ok(*numbers),
         _ => Err(Fault::malformed(
@@ -166,7 +170,7 @@ pub(crate) fn rules_to_wire(switches: Switches) -> RulesV1 {
     (seats, target, kitty, rounds, lowest_bid, declarer_factor, codes.0, codes.1, codes.2)
 }
 
-fn rules_from_wire(wire: RulesV1) -> Result<Rules, Fault> {
+pub(crate) fn rules_from_wire(wire: RulesV1) -> Result<Rules, Fault> {
     let (seats, target, kitty, rounds, lowest_bid, declarer_factor, amerikaner, first_bid, winner) =
         wire;
     let amerikaner = value_of(&AMERIKANERS, amerikaner, "amerikaner")?;
@@ -190,7 +194,7 @@ pub(crate) fn player_to_wire(player: &Player) -> PlayerV1 {
     (player.name.clone(), player.bot.clone().map(|bot| (bot.name, bot.version, bot.settings)))
 }
 
-fn player_from_wire((name, bot): PlayerV1) -> Player {
+pub(crate) fn player_from_wire((name, bot): PlayerV1) -> Player {
     Player { name, bot: bot.map(|(name, version, settings)| BotPin { name, version, settings }) }
 }
 
@@ -234,12 +238,18 @@ pub(crate) fn encode_entry(entry: &Entry, out: &mut Vec<u8>) {
         Change::Player { seat, player } => {
             put(out, &(PLAYER, seat_to_wire(*seat), player_to_wire(player), notes))
         }
-        Change::Ruling(Ruling { verdict: Verdict::Adjust { seat, points }, by, why }) => {
-            put(out, &(ADJUST, seat_to_wire(*seat), points.quarters(), by, why, notes));
+        Change::Substitute { seat, player, by, why } => {
+            put(out, &(SUBSTITUTE, seat_to_wire(*seat), player_to_wire(player), by, why, notes))
         }
-        Change::Ruling(Ruling { verdict: Verdict::Void, by, why }) => {
-            put(out, &(VOID, by, why, notes))
-        }
+        Change::Ruling(Ruling { verdict, by, why }) => match *verdict {
+            Verdict::Adjust { seat, points } => {
+                put(out, &(ADJUST, seat_to_wire(seat), points.quarters(), by, why, notes))
+            }
+            Verdict::Void => put(out, &(VOID, by, why, notes)),
+            Verdict::End => put(out, &(END, by, why, notes)),
+            Verdict::Absent { seat } => put(out, &(ABSENT, seat_to_wire(seat), by, why, notes)),
+            Verdict::Undo { revision } => put(out, &(UNDO, revision, by, why, notes)),
+        },
         Change::Abandon { reason } => put(out, &(ABANDON, reason, notes)),
         Change::Clock(Clock { move_ms, bank_ms, stand_in: BotPin { name, version, settings } }) => {
             put(out, &(CLOCK, move_ms, bank_ms, (name, version, settings), notes))
@@ -346,9 +356,24 @@ fn decode_rare_change(kind: u8, bytes: &[u8], rules: &Rules) -> Result<(Change, 
             };
             (Change::Ruling(Ruling { verdict, by, why }), notes)
         }
-        VOID => {
+        VOID | END => {
             let (_, by, why, notes): (u8, String, String, NotesV1) = read(bytes)?;
-            (Change::Ruling(Ruling { verdict: Verdict::Void, by, why }), notes)
+            let verdict = if kind == VOID { Verdict::Void } else { Verdict::End };
+            (Change::Ruling(Ruling { verdict, by, why }), notes)
+        }
+        ABSENT => {
+            let (_, seat, by, why, notes): (u8, u8, String, String, NotesV1) = read(bytes)?;
+            let verdict = Verdict::Absent { seat: seat_from_wire(seat)? };
+            (Change::Ruling(Ruling { verdict, by, why }), notes)
+        }
+        UNDO => {
+            let (_, revision, by, why, notes): (u8, u64, String, String, NotesV1) = read(bytes)?;
+            (Change::Ruling(Ruling { verdict: Verdict::Undo { revision }, by, why }), notes)
+        }
+        SUBSTITUTE => {
+            let (_, seat, player, by, why, notes): (u8, u8, PlayerV1, _, _, NotesV1) = read(bytes)?;
+            let (seat, player) = (seat_from_wire(seat)?, player_from_wire(player));
+            (Change::Substitute { seat, player, by, why }, notes)
         }
         ABANDON => {
             let (_, reason, notes): (u8, String, NotesV1) = read(bytes)?;

@@ -66,8 +66,12 @@ pub(super) async fn summary(
     GamePath { id }: GamePath,
 ) -> Reply {
     app.blocking(move |app| {
-        app.admit(&token, &id)?;
-        reply::ok(&app.store().read(&id, Summary::of)?)
+        let visit = app.admit(&token, &id)?;
+        let mut summary = app.store().read(&id, Summary::of)?;
+        if visit.seat().is_none() && app.store().withholds(&id)? {
+            summary.withhold();
+        }
+        reply::ok(&summary)
     })
     .await
 }

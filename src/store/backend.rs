@@ -98,6 +98,15 @@ pub(super) trait Backend: Growing {
         known_records: Option<usize>,
     ) -> Result<Written, StoreError>;
 
+    /// The number of records, of all kinds.
+    #[cfg(feature = "club")]
+    fn record_count(&self) -> Result<usize, StoreError>;
+
+    /// The text that is kept under this name, for writers' eyes alone and outside every backup. The
+    /// first call's `offer` becomes that text, durably.
+    #[cfg(feature = "club")]
+    fn keep(&self, name: &str, offer: &str) -> Result<String, StoreError>;
+
     /// At most `limit` games that come after the game `after`, in the filter's order. The work is that
     /// of the page, however many games there are.
     fn list(

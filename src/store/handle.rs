@@ -108,13 +108,51 @@ impl Store {
 
     /// Stores whole games and records durably, with one sync, and says what became of each game.
     pub fn add(&self, logs: &[GameLog], records: &[Record]) -> Result<Vec<Added>, StoreError> {
+        self.holding(logs, || until_not_overtaken(|| self.try_add(logs, records)))
+    }
+
+    /// Runs `work` while nobody in this process reads or moves these games.
+    fn holding<T>(&self, logs: &[GameLog], work: impl FnOnce() -> T) -> T {
         // Locking in the order of the ids keeps two batches from waiting for each other.
         let slots: BTreeMap<_, _> =
             logs.iter().map(|log| (log.id(), self.0.cache.slot(log.id()))).collect();
-        let mut cached: BTreeMap<_, _> =
-            slots.iter().map(|(&id, slot)| (id, lock(&slot.log))).collect();
-        cached.values_mut().for_each(|log| **log = None);
-        until_not_overtaken(|| self.try_add(logs, records))
+        let mut cached: Vec<_> = slots.values().map(|slot| lock(&slot.log)).collect();
+        cached.iter_mut().for_each(|log| **log = None);
+        work()
+    }
+
+    /// Stores what `plan` makes of the records as they are: new games and records, all or none, and
+    /// only if no other record has come meanwhile. Otherwise `plan` is asked again.
+    #[cfg(feature = "club")]
+    pub(crate) fn add_planned<T, E: From<StoreError>>(
+        &self,
+        mut plan: impl FnMut() -> Result<(Vec<GameLog>, Vec<Record>, T), E>,
+    ) -> Result<T, E> {
+        let backend = &self.0.backend;
+        until_not_overtaken(|| {
+            let known = backend.record_count()?;
+            let (logs, records, answer) = match plan() {
+                Ok(planned) => planned,
+                Err(refusal) => return Ok(Some(Err(refusal))),
+            };
+            let growths: Vec<_> = logs.iter().map(|log| Growth { log, stored: None }).collect();
+            if self.holding(&logs, || backend.write(&growths, &records, Some(known)))? == Written::Stored {
+                logs.iter().for_each(|log| self.0.watchers.wake(log.id()));
+                return Ok(Some(Ok(answer)));
+            }
+            for log in &logs {
+                if backend.load(log.id())?.is_some() && backend.record_count()? == known {
+                    return Err(StoreError::IdTaken(log.id().to_owned()));
+                }
+            }
+            Ok(None)
+        })?
+    }
+
+    /// See [`Backend::keep`].
+    #[cfg(feature = "club")]
+    pub(crate) fn keep(&self, name: &str, offer: &str) -> Result<String, StoreError> {
+        self.0.backend.keep(name, offer)
     }
 
     fn try_add(
@@ -216,10 +254,20 @@ impl Store {
         after: Option<&str>,
         limit: usize,
     ) -> Result<Vec<Summary>, StoreError> {
-        self.0.backend.list(filter, after, limit)
+        let (mut page, mut playing) = (self.0.backend.list(filter, after, limit)?, BTreeMap::new());
+        for game in &mut page {
+            let Some(group) = game.group.clone() else { continue };
+            if !playing.contains_key(&group) {
+                playing.insert(group.clone(), self.0.backend.is_playing(&group)?);
+            }
+            if playing[&group] {
+                game.withhold();
+            }
+        }
+        Ok(page)
     }
 
-    /// The commitments, seals, genomes and erasures, oldest first.
+    /// The records of every kind, oldest first. Tournaments' secrets are among them.
     pub fn records(&self) -> Result<Vec<Record>, StoreError> {
         self.0.backend.records(None)
     }

@@ -123,7 +123,7 @@ impl NewsFeed {
     }
 
     fn fill(&mut self, page: &mut Vec<News>, limit: usize) -> Result<(), StoreError> {
-        // Asked once for a page. A group that is done stays done.
+        // Each group is asked about once for a page.
         let (mut playing, mut has_more) = (HashMap::new(), true);
         while page.len() < limit {
             match self.runs.pop_front() {

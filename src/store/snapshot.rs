@@ -54,7 +54,7 @@ impl Snapshot {
         self.archive.len()
     }
 
-    /// The commitments, seals and genomes, oldest first.
+    /// The records of every kind, oldest first. Tournaments' secrets are among them.
     pub fn records(&self) -> &[Record] {
         self.archive.records()
     }

@@ -36,6 +36,8 @@ pub struct Summary {
     pub moved: Option<u64>,
     /// The names of those who have had a seat, and have none now.
     pub former_players: Vec<String>,
+    /// Whether other tables are still playing the same cards. The scores are then 0, and there is no winner.
+    pub withheld: bool,
 }
 
 impl Summary {
@@ -56,7 +58,14 @@ impl Summary {
             began: log.times().0,
             moved: log.times().1,
             former_players: log.former_names().cloned().collect(),
+            withheld: false,
         }
+    }
+
+    /// Takes away the result, which would tell other tables what their cards are worth.
+    pub(crate) fn withhold(&mut self) {
+        self.scores.fill(Points::default());
+        (self.winner, self.withheld) = (None, true);
     }
 
     /// The names that the game is found by, composed.
@@ -82,6 +91,7 @@ impl Serialize for Summary {
             "began": self.began,
             "moved": self.moved,
             "formerPlayers": self.former_players,
+            "withheld": self.withheld,
         })
     }
 }
@@ -155,6 +165,7 @@ impl IndexedSummary {
             began,
             moved,
             former_players,
+            withheld: false,
         })
     }
 }

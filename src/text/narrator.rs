@@ -3,7 +3,7 @@
 use super::signs;
 use crate::engine::{Action, Event, Trick};
 use crate::lang::{Lang, say};
-use crate::log::{Change, GameLog, Step, Verdict};
+use crate::log::{Change, GameLog, Player, Step, Verdict};
 use crate::printable::printable;
 use crate::rules::{Points, Seat};
 
@@ -44,6 +44,8 @@ pub(crate) struct Narrator {
     pub(crate) sight: Sight,
     /// As they are at the entry that was told last.
     names: Vec<String>,
+    /// Whose the results are.
+    first_names: Vec<String>,
 }
 
 impl Narrator {
@@ -52,7 +54,8 @@ impl Narrator {
         let setup = log.header().setup();
         let seated = setup.rules.seats().zip(&setup.players);
         let names = seated.map(|(seat, player)| printable(&player.label(seat, lang)).into_owned());
-        Narrator { lang, sight, names: names.collect() }
+        let names: Vec<_> = names.collect();
+        Narrator { lang, sight, first_names: names.clone(), names }
     }
 
     pub(crate) fn name(&self, seat: Seat) -> &str {
@@ -101,15 +104,18 @@ impl Narrator {
             Change::Resume => say!(lang, "The clock starts again", "Klokken starter igjen"),
             Change::Revoke { seat: Some(seat) } => say!(lang, "{} gets a new token", "{} får ny tilgangskode", self.name(*seat)),
             Change::Revoke { seat: None } => say!(lang, "The spectators get a new token", "Tilskuerne får ny tilgangskode"),
-            Change::Player { seat, player } => {
-                let new = printable(&player.label(*seat, lang)).into_owned();
-                let old = std::mem::replace(&mut self.names[seat.index()], new.clone());
-                say!(lang, "{new} takes over from {old}", "{new} tar over for {old}")
+            Change::Player { seat, player } => self.take_over(*seat, player),
+            Change::Substitute { seat, player, by, why } => {
+                let (what, by, why) = (self.take_over(*seat, player), printable(by), printable(why));
+                say!(lang, "Ruling by {by}: {what} ({why})", "Avgjørelse av {by}: {what} ({why})")
             }
             Change::Ruling(ruling) => {
                 let verdict = match ruling.verdict {
-                    Verdict::Adjust { seat, points } => say!(lang, "{} {points:+} points", "{} {points:+} poeng", self.name(seat)),
+                    Verdict::Adjust { seat, points } => say!(lang, "{} {points:+} points", "{} {points:+} poeng", self.first_names[seat.index()]),
                     Verdict::Void => say!(lang, "the game is void", "kampen er annullert"),
+                    Verdict::End => say!(lang, "the game ends, and the scores stand", "kampen avsluttes, og poengene står"),
+                    Verdict::Absent { seat } => say!(lang, "{} was absent", "{} møtte ikke", self.first_names[seat.index()]),
+                    Verdict::Undo { revision } => say!(lang, "entry {revision} is undone", "oppføring {revision} omgjøres"),
                 };
                 let (by, why) = (printable(&ruling.by), printable(&ruling.why));
                 say!(lang, "Ruling by {by}: {verdict} ({why})", "Avgjørelse av {by}: {verdict} ({why})")
@@ -117,6 +123,12 @@ impl Narrator {
             Change::Abandon { reason } if reason.is_empty() => say!(lang, "The game was abandoned", "Kampen ble avbrutt"),
             Change::Abandon { reason } => say!(lang, "The game was abandoned: {}", "Kampen ble avbrutt: {}", printable(reason)),
         })
+    }
+
+    fn take_over(&mut self, seat: Seat, player: &Player) -> String {
+        let new = printable(&player.label(seat, self.lang)).into_owned();
+        let old = std::mem::replace(&mut self.names[seat.index()], new.clone());
+        say!(self.lang, "{new} takes over from {old}", "{new} tar over for {old}")
     }
 
     #[rustfmt::skip]

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde::de::IgnoredAny;
 use serde_bytes::ByteArray;
 
-use super::schedule::{self, Schedule};
+use super::seating::{self, Schedule};
 use super::{TournamentError, invalid};
 use crate::deal::{Deals, Seed};
 use crate::json::node::composed;
@@ -14,7 +14,7 @@ use crate::rules::Rules;
 
 pub(super) const VERSION: u8 = 1;
 pub(super) const MAX_PLAYERS: usize = 1000;
-const MAX_ROUNDS: usize = 100;
+pub(super) const MAX_ROUNDS: usize = 100;
 
 /// What a tournament is to be.
 #[derive(Clone, Debug)]
@@ -106,7 +106,7 @@ impl Commitment {
             .chain([&mut plan.name, &mut plan.outside_source, &mut plan.outside_spelling])
             .for_each(|text| *text = composed(text).into_owned());
         plan.check()?;
-        let schedule = schedule::seat(plan.players.len(), plan.rounds, plan.rules.seat_count());
+        let schedule = seating::schedule(plan.players.len(), plan.rounds, plan.rules.seat_count());
         Commitment::checked(plan, schedule, secret_hash(secret))
     }
 
@@ -218,11 +218,7 @@ impl Commitment {
         outside_value: &str,
     ) -> Result<Vec<GameLog>, TournamentError> {
         self.check_secret(secret)?;
-        if outside_value.is_empty() || outside_value.trim() != outside_value {
-            return Err(invalid(
-                "the outside value must not be empty, or start or end with a blank",
-            ));
-        }
+        check_outside_value(outside_value)?;
         self.games_from(&secret.derive_from(
             "tournament",
             &[&self.hash().0, composed(outside_value).as_bytes()].concat(),
@@ -234,36 +230,51 @@ impl Commitment {
         let game = |(round, table, seated): (u32, u32, Vec<&Player>)| {
             let (id, place) =
                 (self.game_id(round, table), |table| u64::from(round) << 32 | u64::from(table));
-            let refused = |cause: &dyn std::fmt::Display| {
-                invalid(format!("the game {id:?}, for {} players: {cause}", seated.len()))
+            let deals = root.derive("deals", place(if duplicate { 0 } else { table }));
+            let promised = Promised {
+                commitment: hash,
+                rules: self.plan.rules,
+                group: duplicate.then(|| group_name(&self.plan.name, round)),
             };
-            let mut switches = self.plan.rules.switches();
-            switches.seats = u8::try_from(seated.len()).unwrap_or(u8::MAX);
-            let rules = Rules::new(switches).map_err(|error| refused(&error))?;
-            let deals =
-                Deals::Seeded(root.derive("deals", place(if duplicate { 0 } else { table })));
-            let setup = Setup {
-                id: id.clone(),
-                rules,
-                players: seated.iter().copied().cloned().collect(),
-                deals,
-            };
-            let group = duplicate.then(|| format!("{}-r{round}", self.plan.name));
-            GameLog::new(Header {
-                commitment: Some(hash),
-                group,
-                ..Header::live(setup, root.derive("key", place(table)))
-            })
-            .map_err(|fault| refused(&fault))
+            promised.game(id, seated.into_iter().cloned().collect(), deals, root.derive("key", place(table)))
         };
         self.places().map(game).collect()
     }
 }
 
-fn game_id(tournament: &str, round: u32, table: u32) -> String {
+/// What the games of a round have in common.
+pub(super) struct Promised {
+    pub(super) commitment: Hash,
+    pub(super) rules: Rules,
+    pub(super) group: Option<String>,
+}
+
+impl Promised {
+    pub(super) fn game(&self, id: String, players: Vec<Player>, deals: Seed, key: Seed) -> Result<GameLog, TournamentError> {
+        let (place, mut switches) = (format!("the game {id:?}, for {} players", players.len()), self.rules.switches());
+        switches.seats = u8::try_from(players.len()).unwrap_or(u8::MAX);
+        let rules = Rules::new(switches).map_err(|error| invalid(format!("{place}: {error}")))?;
+        let header = Header::live(Setup { id, rules, players, deals: Deals::Seeded(deals) }, key);
+        GameLog::new(Header { commitment: Some(self.commitment), group: self.group.clone(), ..header })
+            .map_err(|fault| invalid(format!("{place}: {fault}")))
+    }
+}
+
+pub(super) fn check_outside_value(value: &str) -> Result<(), TournamentError> {
+    if value.is_empty() || value.trim() != value {
+        return Err(invalid("the outside value must not be empty, or start or end with a blank"));
+    }
+    Ok(())
+}
+
+pub(super) fn group_name(tournament: &str, round: u32) -> String {
+    format!("{tournament}-r{round}")
+}
+
+pub(crate) fn game_id(tournament: &str, round: u32, table: u32) -> String {
     format!("{tournament}-r{round}-t{table}")
 }
 
-fn secret_hash(secret: &Seed) -> Hash {
+pub(super) fn secret_hash(secret: &Seed) -> Hash {
     Hash(secret.derive("commitment", 0).to_bytes())
 }

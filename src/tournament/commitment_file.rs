@@ -13,7 +13,7 @@ use crate::json::{hashed, read};
 use crate::log::{Fault, Hash, Player, wire};
 use crate::rules::Rules;
 
-const FORMAT: &str = "amerikaner-commitment";
+pub(super) const FORMAT: &str = "amerikaner-commitment";
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -30,7 +30,7 @@ struct File<'a> {
     regler: Rules,
     duplicate: bool,
     players: &'a [Player],
-    schedule: &'a super::schedule::Schedule,
+    schedule: &'a super::seating::Schedule,
 }
 
 impl Commitment {
@@ -88,8 +88,11 @@ impl Commitment {
     }
 }
 
-fn fields(node: Node<'_>) -> Result<(Plan, super::schedule::Schedule, Hash), Fault> {
+fn fields(node: Node<'_>) -> Result<(Plan, super::seating::Schedule, Hash), Fault> {
     node.get("format").named(&[(FORMAT, ())])?;
+    if node.get("version").value == super::evening::FILE_VERSION {
+        return Err(node.error("this is the commitment of a tournament that is run round by round; name it with --name"));
+    }
     wire::check_version("commitment version", node.get("version").whole(0..=u64::MAX)?, VERSION)?;
     node.expect_keys(&[
         "format",

@@ -1,8 +1,9 @@
-//! Proof that binds the organizer too: fair deals, signed seals, and standings.
+//! Proof that binds the organizer too: fair seats and deals, signed seals, and standings.
 //!
-//! A [`Commitment`] is published before play, and fixes the games but for an outside value that
-//! nobody knows yet. A [`Checkpoint`] is signed during or after play, and fixes what happened.
-//! `docs/tournaments.md` tells the whole story, and what is not proved.
+//! An [`Evening`] is a tournament that is run round by round, as a hash-chained log of its own;
+//! `club::Desk` writes one. A [`Commitment`] fixes a whole schedule beforehand instead, but for an
+//! outside value that nobody knows yet. A [`Checkpoint`] is signed during or after play, and fixes
+//! what happened. `docs/tournaments.md` tells the whole story, and what is not proved.
 //!
 //! ```
 //! use amerikaner_replay::log::Player;
@@ -23,17 +24,21 @@ mod cheats;
 mod checkpoint;
 mod commitment;
 mod commitment_file;
+pub(crate) mod evening;
 mod kept;
 #[cfg(test)]
 mod large_seals;
 mod note;
 mod roster;
-mod schedule;
 mod sealer;
+mod seating;
 mod standings;
 
 pub use checkpoint::Checkpoint;
 pub use commitment::{Commitment, Plan};
+pub use evening::{
+    Appearance, Arrival, Career, DrawnRound, DrawnTable, Evening, Member, Opening, Pairing, Placing, Ranking, Score, Scoring, Season, SignedHead, Terms,
+};
 pub use note::{SigningKey, VerifyingKey};
 pub use roster::{Entrant, read_roster};
 pub use sealer::Sealer;

@@ -84,7 +84,7 @@ impl Options {
         match status {
             Status::Running => self.require_finished,
             Status::Abandoned => self.require_finished && !self.allow_abandoned,
-            Status::Finished | Status::Voided => false,
+            Status::Finished | Status::Voided | Status::Ended => false,
         }
     }
 }

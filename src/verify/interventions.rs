@@ -15,7 +15,7 @@ use crate::rules::{Points, Seat};
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Interventions {
-    /// The rulings that adjust a score or void a game.
+    /// The rulings, also those that were undone.
     pub rulings: u64,
     /// The times that someone else took over a seat.
     pub player_changes: u64,
@@ -60,6 +60,18 @@ pub enum InterventionKind {
     /// The game was given up.
     #[non_exhaustive]
     Abandon { reason: String },
+    /// Someone else took over a seat, by a decision that says who made it and why.
+    #[non_exhaustive]
+    Substitute { seat: Seat, player: String, successor: String, by: String, why: String },
+    /// A ruling ended the game with the scores so far.
+    #[non_exhaustive]
+    Stop { by: String, why: String },
+    /// A ruling says that `player`, who was drawn in the seat, did not take part.
+    #[non_exhaustive]
+    Absent { seat: Seat, player: String, by: String, why: String },
+    /// A ruling undid the one that is entry `revision`.
+    #[non_exhaustive]
+    Undo { revision: u64, by: String, why: String },
 }
 
 impl Interventions {
@@ -76,17 +88,18 @@ impl Interventions {
         if !game.may_have_interventions() {
             return found;
         }
-        let (mut players, mut step) = (game.header().setup().players.clone(), 0);
+        let first = &game.header().setup().players;
+        let (mut players, mut step) = (first.clone(), 0);
         for (logged, entry) in game.entries().zip(1..) {
             step += u64::from(logged.action().is_some());
-            let Some(kind) = InterventionKind::of(&logged.change, &mut players, lang) else {
+            let Some(kind) = InterventionKind::of(&logged.change, first, &mut players, lang) else {
                 continue;
             };
             *match kind {
-                InterventionKind::Adjust { .. } | InterventionKind::Void { .. } => {
+                InterventionKind::Adjust { .. } | InterventionKind::Void { .. } | InterventionKind::Stop { .. } | InterventionKind::Absent { .. } | InterventionKind::Undo { .. } => {
                     &mut found.rulings
                 }
-                InterventionKind::Player { .. } => &mut found.player_changes,
+                InterventionKind::Player { .. } | InterventionKind::Substitute { .. } => &mut found.player_changes,
                 InterventionKind::Abandon { .. } => &mut found.abandonments,
             } += 1;
             if found.listed.len() < Interventions::MAX_LISTED {
@@ -108,7 +121,7 @@ impl Interventions {
 
 impl InterventionKind {
     /// Also keeps `players` up to date.
-    fn of(change: &Change, players: &mut [Player], lang: Lang) -> Option<InterventionKind> {
+    fn of(change: &Change, first: &[Player], players: &mut [Player], lang: Lang) -> Option<InterventionKind> {
         Some(match change.effect() {
             Effect::Move(_)
             | Effect::TimeOut(_)
@@ -119,12 +132,22 @@ impl InterventionKind {
             Effect::Seat(seat, successor) => {
                 let player = std::mem::replace(&mut players[seat.index()], successor.clone());
                 let (player, successor) = (player.label(seat, lang), successor.label(seat, lang));
-                InterventionKind::Player { seat, player, successor }
+                if let Change::Substitute { by, why, .. } = change.clone() {
+                    InterventionKind::Substitute { seat, player, successor, by, why }
+                } else {
+                    InterventionKind::Player { seat, player, successor }
+                }
             }
             Effect::Rule(ruling) => {
                 let (by, why) = (ruling.by.clone(), ruling.why.clone());
                 match ruling.verdict {
                     Verdict::Void => InterventionKind::Void { by, why },
+                    Verdict::End => InterventionKind::Stop { by, why },
+                    Verdict::Undo { revision } => InterventionKind::Undo { revision, by, why },
+                    Verdict::Absent { seat } => {
+                        let player = first[seat.index()].label(seat, lang);
+                        InterventionKind::Absent { seat, player, by, why }
+                    }
                     Verdict::Adjust { seat, points } => {
                         let player = players[seat.index()].label(seat, lang);
                         InterventionKind::Adjust { seat, player, points, by, why }
@@ -162,15 +185,35 @@ impl Intervention {
                 "{successor} took over seat {seat} from {player}",
                 "{successor} overtok plass {seat} etter {player}"
             ),
+            InterventionKind::Substitute { seat, player, successor, by, why } => say!(
+                lang,
+                "ruling by {by}: {successor} took over seat {seat} from {player}: {why}",
+                "avgjørelse av {by}: {successor} overtok plass {seat} etter {player}: {why}"
+            ),
+            InterventionKind::Stop { by, why } => say!(
+                lang,
+                "ruling by {by}: the game ended with the scores so far: {why}",
+                "avgjørelse av {by}: kampen ble avsluttet med poengene så langt: {why}"
+            ),
+            InterventionKind::Absent { player, by, why, .. } => say!(
+                lang,
+                "ruling by {by}: {player} was absent: {why}",
+                "avgjørelse av {by}: {player} møtte ikke: {why}"
+            ),
+            InterventionKind::Undo { revision, by, why } => say!(
+                lang,
+                "ruling by {by}: entry {revision} is undone: {why}",
+                "avgjørelse av {by}: oppføring {revision} er omgjort: {why}"
+            ),
             InterventionKind::Abandon { reason } => {
                 say!(lang, "the game was abandoned: {reason}", "kampen ble avbrutt: {reason}")
             }
         };
-        let Intervention { source, game, step, .. } = self;
+        let Intervention { source, game, step, entry, .. } = self;
         say!(
             lang,
-            "{source}: game {game}, step {step}: {what}",
-            "{source}: kamp {game}, steg {step}: {what}"
+            "{source}: game {game}, step {step}: {what} (entry {entry})",
+            "{source}: kamp {game}, steg {step}: {what} (oppføring {entry})"
         )
     }
 }

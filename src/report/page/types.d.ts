@@ -6,7 +6,7 @@ type Said = Record<Language, string>;
 interface GameData {
   lang: Language;
   id: string;
-  status: 'running' | 'finished' | 'abandoned' | 'voided' | 'invalid';
+  status: 'running' | 'finished' | 'abandoned' | 'voided' | 'ended' | 'invalid';
   rules: Said;
   lineups: Said[][];
   frames: Frame[];

@@ -2,7 +2,7 @@
 
 const ENGLISH = {
   otherLanguage: 'Norsk',
-  status: { running: 'not finished', finished: 'finished', abandoned: 'abandoned', voided: 'void', invalid: 'invalid' },
+  status: { running: 'not finished', finished: 'finished', abandoned: 'abandoned', voided: 'void', ended: 'ended early', invalid: 'invalid' },
   viewer: 'Whose cards to show',
   allHands: 'All hands',
   seenBy: 'As seen by',
@@ -79,7 +79,7 @@ const ENGLISH = {
 /** @type {typeof ENGLISH} */
 const NORWEGIAN = {
   otherLanguage: 'English',
-  status: { running: 'ikke ferdig', finished: 'ferdig', abandoned: 'avbrutt', voided: 'annullert', invalid: 'ugyldig' },
+  status: { running: 'ikke ferdig', finished: 'ferdig', abandoned: 'avbrutt', voided: 'annullert', ended: 'avsluttet tidlig', invalid: 'ugyldig' },
   viewer: 'Hvem sine kort som vises',
   allHands: 'Alle hender',
   seenBy: 'Sett av',

@@ -104,11 +104,14 @@ impl Growing for Follower {
     fn is_playing(&self, group: &str) -> Result<bool, StoreError> {
         self.with(|Seen { reader, scan, groups, .. }| {
             let Some(games) = groups.get_mut(group) else { return Ok(false) };
-            while let Some(&place) = games.last() {
-                if load(reader, &scan.contents.games[place])?.status() == Status::Running {
+            for nth in (0..games.len()).rev() {
+                let log = load(reader, &scan.contents.games[games[nth]])?;
+                if log.status() == Status::Running {
                     return Ok(true);
                 }
-                games.pop();
+                if !log.is_suspended() {
+                    games.swap_remove(nth);
+                }
             }
             Ok(false)
         })

@@ -217,6 +217,22 @@ impl Backend for Local {
         self.with(|open| open.write(games, records, known_records))
     }
 
+    #[cfg(feature = "club")]
+    fn record_count(&self) -> Result<usize, StoreError> {
+        self.with(|open| Ok(open.shared.index.record_count()? as usize))
+    }
+
+    #[cfg(feature = "club")]
+    fn keep(&self, name: &str, offer: &str) -> Result<String, StoreError> {
+        self.with(|open| {
+            let (_alone, path) = (open.records.write(), self.folder.join(name));
+            if !path.exists() {
+                folder::replace_file(&self.folder, name, format!("{offer}\n").as_bytes())?;
+            }
+            std::fs::read_to_string(&path).map_err(StoreError::at(&path))
+        })
+    }
+
     fn list(
         &self,
         filter: &Filter,

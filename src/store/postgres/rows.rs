@@ -148,6 +148,7 @@ impl GameRow {
                 moved,
                 former_players: serde_json::from_str(former_players.as_deref().unwrap_or("[]"))
                     .ok()?,
+                withheld: false,
             })
         };
         read().ok_or_else(|| {

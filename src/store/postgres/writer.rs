@@ -51,6 +51,16 @@ impl Postgres {
     ) -> Result<T, StoreError> {
         self.reader.with(work)
     }
+
+    /// The row of `tokens` with this name, which the first to ask gets to fill.
+    fn token(&self, name: &str, offer: &str) -> Result<String, StoreError> {
+        const OFFER: &str = "INSERT INTO amerikaner.tokens VALUES ($1, $2) ON CONFLICT DO NOTHING";
+        const TOKEN: &str = "SELECT token FROM amerikaner.tokens WHERE name = $1";
+        self.with(|connection| {
+            connection.query(OFFER, &[&name, &offer])?;
+            column(&connection.one(TOKEN, &[&name])?, "token")
+        })
+    }
 }
 
 /// What no session can set for itself.
@@ -128,14 +138,20 @@ impl Backend for Postgres {
     }
 
     fn operator_token(&self) -> Result<Option<String>, StoreError> {
-        const OFFER: &str =
-            "INSERT INTO amerikaner.tokens VALUES ('operator', $1) ON CONFLICT DO NOTHING";
-        const TOKEN: &str = "SELECT token FROM amerikaner.tokens WHERE name = 'operator'";
         let offer = Seed::random().map_err(StoreError::no_entropy)?.reveal();
-        self.with(|connection| {
-            connection.query(OFFER, &[&offer])?;
-            column(&connection.one(TOKEN, &[])?, "token")
-        })
+        self.token("operator", &offer).map(Some)
+    }
+
+    #[cfg(feature = "club")]
+    fn record_count(&self) -> Result<usize, StoreError> {
+        const COUNT: &str = "SELECT records FROM amerikaner.store";
+        self.with(|connection| column(&connection.one(COUNT, &[])?, "records"))
+            .map(|count: i64| count as usize)
+    }
+
+    #[cfg(feature = "club")]
+    fn keep(&self, name: &str, offer: &str) -> Result<String, StoreError> {
+        self.token(name, offer)
     }
 
     fn notices(&self) -> &[String] {

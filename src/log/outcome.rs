@@ -1,0 +1,93 @@
+//! All that standings need to know of a game.
+
+use super::kinds::Effect;
+use super::rulings::{Ending, Rulings};
+use super::{GameLog, Hash, Status};
+use crate::engine::{Event, Game};
+use crate::rules::{PerSeat, Points, Seat};
+
+/// A game at one revision.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Outcome {
+    pub(crate) revision: u64,
+    pub(crate) head: Hash,
+    /// How many there have been, in force or not.
+    pub(crate) rulings: u64,
+    pub(crate) status: Status,
+    pub(crate) winner: Option<Seat>,
+    pub(crate) seats: PerSeat<SeatOutcome>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct SeatOutcome {
+    pub(crate) score: Points,
+    pub(crate) adjustment: Points,
+    pub(crate) is_absent: bool,
+    /// The rounds that it declared, and those in which it made its contract.
+    pub(crate) bids: u32,
+    pub(crate) made: u32,
+}
+
+impl SeatOutcome {
+    pub(crate) fn points(&self) -> Points {
+        self.score + self.adjustment
+    }
+}
+
+struct Fold {
+    game: Game,
+    rulings: Rulings,
+    ending: Ending,
+    contracts: PerSeat<(u32, u32)>,
+}
+
+impl Fold {
+    fn status(&self) -> Status {
+        Status::of(&self.game, self.ending.status())
+    }
+
+    fn outcome(&self, revision: u64, head: Hash) -> Outcome {
+        let (table, scores) = (self.game.table(), self.game.table().scores());
+        let seats = PerSeat::from_fn(scores.len(), |seat| SeatOutcome {
+            score: scores[seat.index()],
+            adjustment: self.rulings.adjustment(seat),
+            is_absent: self.rulings.is_absent(seat),
+            bids: self.contracts[seat.index()].0,
+            made: self.contracts[seat.index()].1,
+        });
+        let rulings = self.rulings.len() as u64;
+        Outcome { revision, head, rulings, status: self.status(), winner: table.winner(), seats }
+    }
+}
+
+impl GameLog {
+    /// The game at each revision at which it was over, and last as it is now.
+    pub(crate) fn outcomes(&self) -> Vec<Outcome> {
+        let (contracts, mut outcomes) = (PerSeat::new(self.players().len()), Vec::new());
+        let (rulings, ending) = Default::default();
+        let mut fold = Fold { game: self.first_state(), rulings, ending, contracts };
+        for ((entry, head), revision) in self.entries().zip(1..) {
+            let (effect, status) = (entry.change.effect(), fold.status());
+            if let Effect::Rule(ruling) = effect {
+                fold.rulings.add(ruling, revision, status).expect("a log holds only legal entries");
+            }
+            fold.ending.pass(effect, revision);
+            for event in &entry.change.replay(&mut fold.game).expect("a log holds only legal entries") {
+                if let Event::RoundOver { result, .. } = event {
+                    let (bids, made) = &mut fold.contracts[result.contract.declarer.index()];
+                    (*bids, *made) = (*bids + 1, *made + u32::from(result.made));
+                }
+            }
+            if fold.status() != Status::Running && revision < self.revision() {
+                outcomes.push(fold.outcome(revision, head));
+            }
+        }
+        outcomes.push(fold.outcome(self.revision(), self.head()));
+        outcomes
+    }
+
+    #[cfg(feature = "club")]
+    pub(crate) fn outcome(&self) -> Outcome {
+        self.outcomes().pop().expect("there is always the last")
+    }
+}

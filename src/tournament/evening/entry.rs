@@ -1,0 +1,149 @@
+//! The entries that follow an evening's opening, and their bytes. Frozen, and specified in `docs/format.md`.
+
+use serde::Serialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_bytes::ByteArray;
+
+use crate::deal::Seed;
+use crate::json::node::composed;
+use crate::log::outcome::Outcome;
+use crate::log::wire::{self, PlayerV1};
+use crate::log::{BotPin, Fault, Hash, Player, Record, RecordKind};
+
+/// A member's number is her place in the order of first check-ins, from 0.
+#[derive(Clone, Debug)]
+pub(crate) enum Entry {
+    /// Each one's id, and her name and bot.
+    CheckIn(Vec<(String, Player)>),
+    Withdraw(u16),
+    /// Fixes all that the next draw depends on, but for the outside value.
+    RollCall {
+        is_final: bool,
+        pins: Vec<Pin>,
+        /// For each member who is present, how many of those present are ahead of her.
+        ranks: Vec<u16>,
+    },
+    Draw {
+        outside_value: String,
+        /// Each seat's member, or none for the bot that fills.
+        tables: Vec<Vec<Option<u16>>>,
+    },
+    Close {
+        pins: Vec<Pin>,
+        /// Each member's rank and score.
+        standings: Vec<(u16, i64)>,
+        secret: Seed,
+    },
+    /// The signature lines of the head that the closing led to.
+    Seal(String),
+}
+
+/// How far a game had come. An entry pins the games that have changed since they were last pinned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Pin {
+    /// Its place among all the evening's games, from 0.
+    pub(crate) game: u32,
+    pub(crate) revision: u64,
+    pub(crate) head: Hash,
+    /// It tells a ruling that was taken out from any other change.
+    pub(crate) rulings: u64,
+}
+
+impl Pin {
+    pub(crate) fn of(game: usize, outcome: &Outcome) -> Pin {
+        Pin { game: game as u32, revision: outcome.revision, head: outcome.head, rulings: outcome.rulings }
+    }
+}
+
+const CHECK_IN: u8 = 1;
+const WITHDRAW: u8 = 2;
+const ROLL_CALL: u8 = 3;
+const DRAW: u8 = 4;
+const CLOSE: u8 = 5;
+const SEAL: u8 = 6;
+
+type PinV1 = (u32, u64, ByteArray<32>, u64);
+
+fn pins_to_wire(pins: &[Pin]) -> Vec<PinV1> {
+    pins.iter().map(|pin| (pin.game, pin.revision, pin.head.0.into(), pin.rulings)).collect()
+}
+
+fn pins_from_wire(pins: Vec<PinV1>) -> Vec<Pin> {
+    pins.into_iter().map(|(game, revision, head, rulings)| Pin { game, revision, head: Hash(*head), rulings }).collect()
+}
+
+/// Every entry is `[kind, previous, time, contents]`, so that an unknown kind still has its place.
+pub(super) fn link(bytes: &[u8]) -> Result<(Hash, u64), Fault> {
+    let (_, previous, time, _): (u8, ByteArray<32>, u64, IgnoredAny) = wire::read(bytes)?;
+    Ok((Hash(*previous), time))
+}
+
+fn contents<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Fault> {
+    wire::read(bytes).map(|(_, _, _, contents): (u8, IgnoredAny, u64, T)| contents)
+}
+
+impl Entry {
+    pub(crate) fn record(&self, previous: Hash, time: u64) -> Record {
+        fn put(kind: u8, (previous, time): (Hash, u64), contents: impl Serialize) -> Record {
+            let mut bytes = Vec::new();
+            wire::put(&mut bytes, &(kind, ByteArray::new(previous.0), time, contents));
+            Record::new(RecordKind::Tournament, bytes)
+        }
+        let link = (previous, time);
+        match self {
+            Entry::CheckIn(all) => {
+                put(CHECK_IN, link, Vec::from_iter(all.iter().map(|(id, player)| (id, wire::player_to_wire(player)))))
+            }
+            Entry::Withdraw(member) => put(WITHDRAW, link, member),
+            Entry::RollCall { is_final, pins, ranks } => put(ROLL_CALL, link, (is_final, pins_to_wire(pins), ranks)),
+            Entry::Draw { outside_value, tables } => put(DRAW, link, (outside_value, tables)),
+            Entry::Close { pins, standings, secret } => {
+                put(CLOSE, link, (pins_to_wire(pins), standings, ByteArray::new(secret.to_bytes())))
+            }
+            Entry::Seal(signatures) => put(SEAL, link, signatures),
+        }
+    }
+
+    pub(super) fn decode(bytes: &[u8]) -> Result<Entry, Fault> {
+        let entry = match wire::leading(bytes)? {
+            [CHECK_IN] => {
+                let all: Vec<(String, PlayerV1)> = contents(bytes)?;
+                Entry::CheckIn(all.into_iter().map(|(id, player)| (id, wire::player_from_wire(player))).collect())
+            }
+            [WITHDRAW] => Entry::Withdraw(contents(bytes)?),
+            [ROLL_CALL] => {
+                let (is_final, pins, ranks) = contents(bytes)?;
+                Entry::RollCall { is_final, pins: pins_from_wire(pins), ranks }
+            }
+            [DRAW] => contents(bytes).map(|(outside_value, tables)| Entry::Draw { outside_value, tables })?,
+            [CLOSE] => {
+                let (pins, standings, secret): (_, _, ByteArray<32>) = contents(bytes)?;
+                Entry::Close { pins: pins_from_wire(pins), standings, secret: Seed::from_bytes(*secret) }
+            }
+            [SEAL] => Entry::Seal(contents(bytes)?),
+            [kind] => return Err(Fault::Unsupported(format!("tournament entry kind {kind}"))),
+        };
+        let (previous, time) = link(bytes)?;
+        if entry.record(previous, time).data() == bytes { Ok(entry) } else { Err(wire::not_canonical()) }
+    }
+}
+
+/// Such text is typed again and compared, so it has one spelling.
+pub(super) fn check_text(what: &str, text: &str, most_bytes: usize) -> Result<(), Fault> {
+    let cause = if text.trim().is_empty() {
+        "must not be blank".into()
+    } else if text.len() > most_bytes {
+        format!("has {} bytes, and may have {most_bytes}", text.len())
+    } else if text.trim() != text || text.contains(char::is_control) || composed(text) != text {
+        "must be one line, with no blank at either end".into()
+    } else {
+        return Ok(());
+    };
+    Err(Fault::Malformed(format!("{what} {cause}")))
+}
+
+pub(super) fn check_bot(bot: &BotPin) -> Result<(), Fault> {
+    bot.check()?;
+    let cause = "a tournament's bots must do fixed work, with no time budget and no node cap";
+    bot.does_fixed_work().then_some(()).ok_or_else(|| Fault::malformed(cause))
+}

@@ -1,0 +1,300 @@
+//! An evening's log, folded: who is there, and which rounds were drawn. It needs no game and no secret.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+
+use super::entry::{self, Entry, Pin, check_text};
+use super::{Opening, Terms};
+use crate::deal::Seed;
+use crate::log::{BotPin, Fault, Hash, Player, Record};
+use crate::tournament::commitment::{MAX_PLAYERS, MAX_ROUNDS, game_id};
+use crate::tournament::roster::folded;
+
+const MAX_NAME_BYTES: usize = 180;
+const MAX_ID_BYTES: usize = 64;
+const MAX_OUTSIDE_BYTES: usize = 1000;
+const MAX_ENTRIES: usize = 100_000;
+
+/// Somebody who has checked in.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Member {
+    /// What she is known by, also from one evening to the next.
+    pub id: String,
+    /// Her name, which others may share.
+    pub name: String,
+    /// The bot that plays under this name, if it is no person.
+    pub bot: Option<BotPin>,
+    /// False once she has withdrawn.
+    pub present: bool,
+}
+
+/// A round that was drawn.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct DrawnRound {
+    /// From 1.
+    pub number: u32,
+    /// Whether it seats the leaders alone.
+    pub is_final: bool,
+    /// What the room saw, such as dice.
+    pub outside_value: String,
+    /// When it was drawn, in milliseconds since 1970.
+    pub time: u64,
+    /// The tables, from number 1.
+    pub tables: Vec<DrawnTable>,
+    pub(crate) call: Call,
+}
+
+/// One table of a round.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DrawnTable {
+    /// Its game's id.
+    pub game: String,
+    /// For each seat a place in [`Evening::members`], or none for the bot that fills.
+    pub seats: Vec<Option<usize>>,
+}
+
+/// A roll call, with what it fixed.
+#[derive(Clone, Debug)]
+pub(crate) struct Call {
+    pub(crate) is_final: bool,
+    pub(crate) pins: Vec<Pin>,
+    pub(crate) present: Vec<u16>,
+    pub(crate) ranks: Vec<u16>,
+    /// Each of those present, as a game's header is to have her.
+    pub(super) players: Vec<Player>,
+    /// The number of entries with this one, and its hash.
+    pub(super) end: (usize, Hash),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Closing {
+    pub(crate) pins: Vec<Pin>,
+    pub(crate) standings: Vec<(u16, i64)>,
+    pub(crate) secret: Seed,
+    pub(super) end: (usize, Hash),
+    pub(super) signatures: Option<String>,
+}
+
+/// Why an entry cannot follow a log.
+#[derive(Clone, Debug)]
+pub(crate) struct Breach {
+    pub(crate) code: &'static str,
+    pub(crate) message: String,
+}
+
+impl Breach {
+    pub(super) fn new(code: &'static str, message: impl ToString) -> Breach {
+        Breach { code, message: message.to_string() }
+    }
+
+    fn unless(holds: bool, message: impl ToString) -> Result<(), Breach> {
+        if holds { Ok(()) } else { Err(Breach::new("malformed", message)) }
+    }
+}
+
+impl From<Fault> for Breach {
+    fn from(fault: Fault) -> Breach {
+        Breach::new(fault.code(), fault)
+    }
+}
+
+/// A tournament that is run round by round, as far as its log goes.
+#[derive(Clone, Debug)]
+pub struct Evening {
+    opening: Opening,
+    records: Vec<Record>,
+    members: Vec<Member>,
+    rounds: Vec<DrawnRound>,
+    /// A roll call that waits for its draw.
+    pub(crate) call: Option<Call>,
+    /// More than one only if a game changed while the first was being made. The last counts.
+    pub(crate) closings: Vec<Closing>,
+    /// The latest for each game.
+    pinned: Vec<Option<Pin>>,
+}
+
+impl Evening {
+    pub(crate) fn open(opening: Opening) -> Evening {
+        let (members, rounds, call, closings, pinned) = Default::default();
+        Evening { records: vec![opening.record().clone()], opening, members, rounds, call, closings, pinned }
+    }
+
+    /// The commitment.
+    pub fn opening(&self) -> &Opening {
+        &self.opening
+    }
+
+    pub(crate) fn terms(&self) -> &Terms {
+        self.opening.terms()
+    }
+
+    /// The tournament's name.
+    pub fn name(&self) -> &str {
+        &self.terms().name
+    }
+
+    /// Everybody who has checked in, in the order that they first did.
+    pub fn members(&self) -> &[Member] {
+        &self.members
+    }
+
+    /// The rounds so far.
+    pub fn rounds(&self) -> &[DrawnRound] {
+        &self.rounds
+    }
+
+    /// The tables of all rounds, in order.
+    pub fn tables(&self) -> impl Iterator<Item = &DrawnTable> {
+        self.rounds.iter().flat_map(|round| &round.tables)
+    }
+
+    /// Whether its standings are final, and its secret is in the log.
+    pub fn is_closed(&self) -> bool {
+        !self.closings.is_empty()
+    }
+
+    /// The log, with a record for each entry.
+    pub fn records(&self) -> &[Record] {
+        &self.records
+    }
+
+    /// The hash of the last entry, which stands for the whole log.
+    pub fn head(&self) -> Hash {
+        self.records.last().expect("a log has its opening").hash()
+    }
+
+    pub(crate) fn present(&self) -> Vec<u16> {
+        (0..).zip(&self.members).filter(|(_, member)| member.present).map(|(number, _)| number).collect()
+    }
+
+    /// The pins of those games that are not pinned as they are now.
+    #[cfg(feature = "club")]
+    pub(crate) fn new_pins(&self, games: &[crate::log::outcome::Outcome]) -> Vec<Pin> {
+        let pins = games.iter().enumerate().map(|(game, outcome)| Pin::of(game, outcome));
+        pins.filter(|&pin| self.pinned[pin.game as usize] != Some(pin)).collect()
+    }
+
+    /// Takes in a record that names the head as its previous entry.
+    pub(super) fn follow(&mut self, record: &Record) -> Result<(), Breach> {
+        let (entry, (_, time)) = (Entry::decode(record.data())?, entry::link(record.data())?);
+        self.append(entry, time)
+    }
+
+    /// After a refusal the evening must not be written to again.
+    pub(crate) fn append(&mut self, entry: Entry, time: u64) -> Result<(), Breach> {
+        let record = entry.record(self.head(), time);
+        let end = (self.records.len() + 1, record.hash());
+        let is_closing = matches!(entry, Entry::Close { .. } | Entry::Seal(_));
+        Breach::unless(is_closing || !self.is_closed(), "the tournament is closed")?;
+        Breach::unless(end.0 <= MAX_ENTRIES + 2 * usize::from(is_closing), "a tournament's log has at most 100,000 entries")?;
+        match entry {
+            Entry::CheckIn(all) => all.into_iter().try_for_each(|(id, player)| self.check_in(id, player))?,
+            Entry::Withdraw(number) => {
+                let member = self.members.get_mut(usize::from(number)).filter(|member| member.present);
+                Breach::unless(member.map(|member| member.present = false).is_some(), "one who is not present withdraws")?;
+            }
+            Entry::RollCall { is_final, pins, ranks } => self.call_roll(is_final, pins, ranks, end)?,
+            Entry::Draw { outside_value, tables } => self.draw(outside_value, tables, time)?,
+            Entry::Close { pins, standings, secret } => {
+                if !self.opening.is_of(&secret) {
+                    return Err(Breach::new("wrong-secret", crate::tournament::TournamentError::WrongSecret));
+                }
+                self.pin(&pins)?;
+                self.closings.push(Closing { pins, standings, secret, end, signatures: None });
+            }
+            Entry::Seal(signatures) => {
+                let closing = self.closings.last_mut().filter(|closing| closing.signatures.is_none());
+                Breach::unless(closing.map(|closing| closing.signatures = Some(signatures)).is_some(), "a seal follows no closing")?;
+            }
+        }
+        self.records.push(record);
+        Ok(())
+    }
+
+    fn check_in(&mut self, id: String, Player { name, bot }: Player) -> Result<(), Breach> {
+        let name = name.unwrap_or_default();
+        check_text("a player's name", &name, MAX_NAME_BYTES)?;
+        check_text("a player's id", &id, MAX_ID_BYTES)?;
+        bot.iter().try_for_each(entry::check_bot)?;
+        Breach::unless(bot.is_none() || !self.terms().paper, "a bot cannot play with real cards")?;
+        let member = Member { id, name, bot, present: true };
+        match self.members.iter().position(|known| known.id == member.id) {
+            Some(number) => self.members[number] = member,
+            None => {
+                Breach::unless(self.members.len() < MAX_PLAYERS, "a tournament has at most 1,000 players")?;
+                self.members.push(member);
+            }
+        }
+        Ok(())
+    }
+
+    fn pin(&mut self, pins: &[Pin]) -> Result<(), Breach> {
+        for pin in pins {
+            let earlier = self.pinned.get_mut(pin.game as usize).filter(|earlier| earlier.is_none_or(|earlier| earlier.revision < pin.revision));
+            Breach::unless(earlier.map(|earlier| *earlier = Some(*pin)).is_some(), "a pin is of no game, or does not move on")?;
+        }
+        Breach::unless(self.pinned.iter().all(Option::is_some), "a game that was drawn is not pinned")
+    }
+
+    fn call_roll(&mut self, is_final: bool, pins: Vec<Pin>, ranks: Vec<u16>, end: (usize, Hash)) -> Result<(), Breach> {
+        if self.call.is_some() {
+            let cause = "the roll was called again before its draw, so the first dice may have been thrown away";
+            return Err(Breach::new("drawn-again", cause));
+        }
+        Breach::unless(self.rounds.len() < MAX_ROUNDS, "a tournament has at most 100 rounds")?;
+        Breach::unless(is_final || self.rounds.iter().all(|round| !round.is_final), "the final is played, so close the tournament")?;
+        Breach::unless(!is_final || !self.rounds.is_empty(), "a final needs a round before it, to find the leaders")?;
+        let present = self.present();
+        let (count, fewest) = (present.len(), if self.terms().fill.is_some() { 1 } else { 3 });
+        Breach::unless(count >= fewest, format!("a round needs {fewest} or more players, and those present are {count}"))?;
+        Breach::unless(ranks.len() == count, "a roll call does not rank each of those present")?;
+        self.pin(&pins)?;
+        let players = self.labelled(&present);
+        self.call = Some(Call { is_final, pins, present, ranks, players, end });
+        Ok(())
+    }
+
+    /// Those who share a name get their ids after it, so that a table can tell them apart.
+    fn labelled(&self, numbers: &[u16]) -> Vec<Player> {
+        let members = || numbers.iter().map(|&number| &self.members[usize::from(number)]);
+        let mut bearers = HashMap::new();
+        members().for_each(|member| *bearers.entry(folded(&member.name)).or_insert(0) += 1);
+        let player = |Member { id, name, bot, .. }: &Member| {
+            let name = if bearers[&folded(name)] > 1 { format!("{name} ({id})") } else { name.clone() };
+            Player { name: Some(name), bot: bot.clone() }
+        };
+        members().map(player).collect()
+    }
+
+    fn draw(&mut self, outside_value: String, tables: Vec<Vec<Option<u16>>>, time: u64) -> Result<(), Breach> {
+        let number = self.rounds.len() as u32 + 1;
+        let Some(call) = self.call.take() else {
+            return Err(Breach::new("drawn-again", "a draw has no roll call of its own"));
+        };
+        check_text("an outside value", &outside_value, MAX_OUTSIDE_BYTES)?;
+        if tables.iter().flatten().flatten().any(|member| call.present.binary_search(member).is_err()) {
+            let cause = format!("round {number} seats somebody who was not there at its roll call");
+            return Err(Breach::new("late-check-in", cause));
+        }
+        let mut seated: Vec<_> = tables.iter().flatten().flatten().collect();
+        seated.sort_unstable();
+        let is_table = |seats: &Vec<Option<u16>>| {
+            (3..=6).contains(&seats.len()) && seats.iter().any(Option::is_some) && (self.terms().fill.is_some() || !seats.contains(&None))
+        };
+        if !seated.is_sorted_by(|a, b| a < b) || tables.is_empty() || !tables.iter().all(is_table) {
+            return Err(Breach::new("chosen-seating", format!("round {number} has tables that no draw gives")));
+        }
+        self.pinned.extend(tables.iter().map(|_| None));
+        let table = |(seats, table): (Vec<Option<u16>>, u32)| DrawnTable {
+            game: game_id(self.name(), number, table),
+            seats: seats.into_iter().map(|seat| seat.map(usize::from)).collect(),
+        };
+        let tables = tables.into_iter().zip(1..).map(table).collect();
+        self.rounds.push(DrawnRound { number, is_final: call.is_final, outside_value, time, tables, call });
+        Ok(())
+    }
+}

@@ -1,0 +1,87 @@
+//! Which member a name or an id stands for. A name is no identity, so doubt gets a question.
+
+use std::collections::HashMap;
+
+use super::{Arrival, Evening, Member};
+use crate::json::node::composed;
+use crate::log::{Hash, Player};
+use crate::tournament::roster::folded;
+use crate::tournament::{TournamentError, invalid};
+
+/// The id of one who has no member number. It is the same in any store, so that a season adds up.
+fn id_from_name(name: &str) -> String {
+    format!("p{:.10}", Hash::of(folded(name).as_bytes()))
+}
+
+fn listed<'a>(members: impl Iterator<Item = (&'a str, &'a str)>) -> String {
+    const MOST: usize = 50;
+    let mut each: Vec<_> = members.take(MOST + 1).map(|(id, name)| format!("{name:?} (id {id})")).collect();
+    each.iter_mut().skip(MOST).for_each(|last| *last = "and more".into());
+    each.join(", ")
+}
+
+/// The ids and names of some members, by folded name.
+#[derive(Default)]
+struct Namesakes(HashMap<String, Vec<(String, String)>>);
+
+impl Namesakes {
+    fn add(&mut self, id: &str, name: &str) {
+        let all = self.0.entry(folded(name)).or_default();
+        all.retain(|(known, _)| known != id);
+        all.push((id.into(), name.into()));
+    }
+
+    fn id_of(&self, name: &str) -> Option<Result<String, TournamentError>> {
+        let all = self.0.get(&folded(name))?;
+        let known = listed(all.iter().map(|(id, name)| (&**id, &**name)));
+        Some(match Vec::from_iter(all.iter().filter(|(_, known)| known == name))[..] {
+            [(id, _)] => Ok(id.clone()),
+            [] => Err(invalid(format!(
+                "is {name:?} the same person as {known}? They differ only in case or blanks. If so, give that name or id; if not, give her an id of her own"
+            ))),
+            _ => Err(invalid(format!("which {name:?} is this? Give her id: {known}"))),
+        })
+    }
+}
+
+impl Evening {
+    /// Each arrival's id, and her name and bot. A name without an id is looked for in this evening, and
+    /// then in the club's others.
+    pub(crate) fn identify(&self, arrivals: &[Arrival], others: &[Evening]) -> Result<Vec<(String, Player)>, TournamentError> {
+        let (mut tonight, mut before) = (Namesakes::default(), Namesakes::default());
+        self.members().iter().for_each(|member| tonight.add(&member.id, &member.name));
+        others.iter().flat_map(Evening::members).for_each(|member| before.add(&member.id, &member.name));
+        let mut found: Vec<(String, Player)> = Vec::new();
+        for Arrival { name, id, bot } in arrivals {
+            let name = composed(name.trim()).into_owned();
+            let id = match id {
+                Some(id) => composed(id.trim()).into_owned(),
+                None => tonight.id_of(&name).or_else(|| before.id_of(&name)).unwrap_or_else(|| Ok(id_from_name(&name)))?,
+            };
+            if found.iter().any(|(taken, _)| *taken == id) {
+                return Err(invalid(format!("{name:?} (id {id}) is there twice; give two people an id each")));
+            }
+            tonight.add(&id, &name);
+            found.push((id, Player { name: Some(name), bot: bot.clone() }));
+        }
+        Ok(found)
+    }
+
+    /// The number of the member with this id, or else the only one of this name.
+    pub(crate) fn member_called(&self, id_or_name: &str) -> Result<usize, TournamentError> {
+        let (text, loose) = (composed(id_or_name.trim()), folded(id_or_name));
+        let tests: [&dyn Fn(&Member) -> bool; 3] = [&|member| member.id == text, &|member| member.name == text, &|member| folded(&member.name) == loose];
+        let names = |test: &dyn Fn(&Member) -> bool| listed(self.members().iter().filter(|member| test(member)).map(|member| (&*member.id, &*member.name)));
+        for test in tests {
+            match Vec::from_iter((0..self.members().len()).filter(|&number| test(&self.members()[number])))[..] {
+                [] => {}
+                [only] => return Ok(only),
+                _ => return Err(invalid(format!("which {text:?} is this? Give her id: {}", names(test)))),
+            }
+        }
+        Err(invalid(match names(&|_| true) {
+            all if all.is_empty() => "nobody has checked in".into(),
+            all => format!("nobody here has the id or name {text:?}; the players are {all}"),
+        }))
+    }
+}

@@ -1,0 +1,45 @@
+//! A tournament that is run round by round: an append-only, hash-chained log, and pure folds over it.
+
+mod chains;
+mod draw;
+mod entry;
+mod fold;
+#[cfg(feature = "club")]
+mod identity;
+mod opening;
+mod ranking;
+mod scoring;
+mod season;
+mod signed_head;
+
+pub(crate) use chains::Chains;
+pub(crate) use entry::{Entry, Pin};
+pub(crate) use fold::Breach;
+pub use fold::{DrawnRound, DrawnTable, Evening, Member};
+pub(super) use opening::FILE_VERSION;
+pub use opening::{Opening, Pairing, Scoring, Terms};
+pub use ranking::{Placing, Ranking};
+pub use scoring::Score;
+pub use season::{Appearance, Career, Season};
+pub use signed_head::SignedHead;
+
+use crate::log::BotPin;
+
+/// Somebody who comes to be checked in.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Arrival {
+    /// At most 180 bytes.
+    pub name: String,
+    /// Her member number, or any other id of at most 64 bytes. Without one, she is known by her name.
+    pub id: Option<String>,
+    /// The bot that plays under this name, if it is no person. It must do fixed work.
+    pub bot: Option<BotPin>,
+}
+
+impl Arrival {
+    /// A person who is known by her name.
+    pub fn named(name: impl Into<String>) -> Arrival {
+        Arrival { name: name.into(), id: None, bot: None }
+    }
+}

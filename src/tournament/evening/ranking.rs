@@ -1,0 +1,213 @@
+//! An evening's standings, from its log and its games. Frozen, and specified in `docs/format.md`.
+
+use std::cmp::Reverse;
+
+use serde::Serialize;
+
+use super::{DrawnRound, Evening, Score, Scoring};
+use crate::log::Status;
+use crate::log::outcome::Outcome;
+use crate::rules::{MAX_SEATS, Points};
+
+/// One player's line in an evening's standings.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Placing {
+    /// From 1. Players that nothing separates share a rank.
+    pub rank: usize,
+    /// The player's id.
+    pub id: String,
+    /// Her name.
+    pub name: String,
+    /// The sum of her scores in the rounds before the final.
+    pub score: Score,
+    /// In duplicate play, the sum of her leads in points over the same seat at the other tables.
+    pub margin: Score,
+    /// Her place in the final, if she played one that counts.
+    #[serde(rename = "final")]
+    pub final_place: Option<usize>,
+    /// Her points in all games that count, with the adjustments.
+    pub points: Points,
+    /// What rulings added or took.
+    pub adjustments: Points,
+    /// The games that she won.
+    pub wins: u32,
+    /// The games of hers that count.
+    pub games: u32,
+    /// Her highest score at the table in one of them.
+    pub best: Option<Points>,
+    /// The rounds before the final that she was not drawn in, or was absent from.
+    pub missed: u32,
+    /// How often she came first at her table, second, and so on.
+    pub places: [u32; MAX_SEATS],
+    /// The contracts that she declared.
+    pub bids: u32,
+    /// Those that she made.
+    pub made: u32,
+}
+
+/// An evening's standings.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Ranking {
+    /// How they were scored.
+    pub scoring: Scoring,
+    /// The players, best first.
+    pub standings: Vec<Placing>,
+    /// The games that gave no scores, and where they stand. While a duplicate round is being played, all
+    /// its games are here.
+    pub left_out: Vec<(String, Status)>,
+}
+
+impl Scoring {
+    /// What ranks the players, after the final: a key of [`Placing`], and then its tie-breaks.
+    pub fn order(self) -> &'static [&'static str] {
+        match self {
+            Scoring::Placement => &["score", "wins", "points"],
+            Scoring::Points => &["points", "wins", "best"],
+            Scoring::Duplicate => &["score", "margin"],
+        }
+    }
+
+    /// The greater is the better. One who has no result at all comes last, also behind negative points.
+    fn merit(self, player: &Placing) -> (bool, Score, i64, Option<Points>) {
+        let (has_result, wins) = (player.games > 0 || player.score > Score(0), player.wins.into());
+        match self {
+            Scoring::Placement => (has_result, player.score, wins, Some(player.points)),
+            Scoring::Points => (has_result, player.score, wins, player.best),
+            Scoring::Duplicate => (has_result, player.score, player.margin.0, None),
+        }
+    }
+}
+
+impl Placing {
+    fn count(&mut self, game: &Outcome, seat: usize) {
+        let own = &game.seats[seat];
+        self.points += own.points();
+        self.adjustments += own.adjustment;
+        self.wins += u32::from(game.is_won_by(seat));
+        self.games += 1;
+        self.best = self.best.max(Some(own.score));
+        self.places[game.place(seat) - 1] += 1;
+        (self.bids, self.made) = (self.bids + own.bids, self.made + own.made);
+    }
+}
+
+/// For each key, how many are less.
+pub(super) fn ahead_of_each<K: Ord>(keys: &[K]) -> Vec<usize> {
+    let mut sorted: Vec<&K> = keys.iter().collect();
+    sorted.sort_unstable();
+    keys.iter().map(|key| sorted.partition_point(|other| *other < key)).collect()
+}
+
+/// The standings, in the order of the members' numbers.
+pub(crate) struct Tally {
+    players: Vec<Placing>,
+    /// The less is the better.
+    keys: Vec<(usize, usize)>,
+    left_out: Vec<(String, Status)>,
+    /// Whether a final has been played that counts.
+    pub(crate) is_decided: bool,
+}
+
+impl Evening {
+    /// `games` are those of the first rounds, or of all, in order. Each has its table's number of seats.
+    pub(crate) fn tally(&self, mut games: &[Outcome]) -> Tally {
+        let new = |member: &super::Member| Placing { id: member.id.clone(), name: member.name.clone(), ..Placing::default() };
+        let (mut players, mut left_out, mut decider) = (Vec::from_iter(self.members().iter().map(new)), Vec::new(), None);
+        for round in self.rounds() {
+            let Some(own) = games.split_off(..round.tables.len()) else { break };
+            let is_hidden = self.shares_deals(round) && own.iter().any(|game| game.status == Status::Running);
+            let uncounted = round.tables.iter().zip(own).filter(|(_, game)| is_hidden || !game.status.gives_scores());
+            left_out.extend(uncounted.map(|(table, game)| (table.game.clone(), game.status)));
+            if round.is_final {
+                decider = decider.or(Some((&round.tables[0], &own[0])).filter(|(_, game)| game.status.gives_scores()));
+            } else if !is_hidden {
+                self.score_round(round, own, &mut players);
+            }
+        }
+        let merits: Vec<_> = players.iter().map(|player| Reverse(self.terms().scoring.merit(player))).collect();
+        let mut keys: Vec<_> = ahead_of_each(&merits).into_iter().map(|ahead| (usize::MAX, ahead)).collect();
+        for (table, game) in decider.into_iter() {
+            for (seat, member) in seated(&table.seats) {
+                if game.seats[seat].is_absent {
+                    keys[member].0 = MAX_SEATS + 1;
+                } else {
+                    players[member].count(game, seat);
+                    (keys[member].0, players[member].final_place) = (game.place(seat), Some(game.place(seat)));
+                }
+            }
+        }
+        players.iter_mut().zip(ahead_of_each(&keys)).for_each(|(player, ahead)| player.rank = ahead + 1);
+        Tally { players, keys, left_out, is_decided: decider.is_some() }
+    }
+
+    fn score_round(&self, round: &DrawnRound, games: &[Outcome], players: &mut [Placing]) {
+        let scoring = self.terms().scoring;
+        players.iter_mut().for_each(|player| player.missed += 1);
+        for (nth, (table, game)) in round.tables.iter().zip(games).enumerate() {
+            for (seat, member) in seated(&table.seats).filter(|&(seat, _)| !game.seats[seat].is_absent) {
+                let player = &mut players[member];
+                player.missed -= 1;
+                if !game.status.gives_scores() {
+                    // It is not her fault that the game does not count.
+                    if game.status != Status::Running && scoring != Scoring::Points {
+                        player.score += Score::AVERAGE;
+                    }
+                    continue;
+                }
+                player.count(game, seat);
+                match scoring {
+                    Scoring::Placement => player.score += game.placement(seat),
+                    Scoring::Points => player.score += Score::of_points(game.seats[seat].points()),
+                    Scoring::Duplicate => {
+                        let (share, lead) = game.duplicate(seat, games[..nth].iter().chain(&games[nth + 1..]));
+                        player.score += share;
+                        player.margin += lead;
+                    }
+                }
+            }
+        }
+    }
+
+    pub(crate) fn ranking(&self, games: &[Outcome]) -> Ranking {
+        let Tally { mut players, left_out, .. } = self.tally(games);
+        players.sort_by(|a, b| (a.rank, &a.name, &a.id).cmp(&(b.rank, &b.name, &b.id)));
+        Ranking { scoring: self.terms().scoring, standings: players, left_out }
+    }
+}
+
+/// Each seat that has a member, with her number.
+fn seated(seats: &[Option<usize>]) -> impl Iterator<Item = (usize, usize)> {
+    seats.iter().enumerate().filter_map(|(seat, member)| Some((seat, (*member)?)))
+}
+
+impl Tally {
+    /// As a roll call states them.
+    pub(crate) fn ranks(&self, present: &[u16]) -> Vec<u16> {
+        let keys: Vec<_> = present.iter().map(|&member| self.keys[usize::from(member)]).collect();
+        ahead_of_each(&keys).into_iter().map(|ahead| ahead as u16).collect()
+    }
+
+    /// As a closing states them.
+    pub(crate) fn standings(&self) -> Vec<(u16, i64)> {
+        self.players.iter().map(|player| (player.rank as u16, player.score.0)).collect()
+    }
+}
+
+impl Serialize for Ranking {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct LeftOut<'a> {
+            id: &'a str,
+            status: &'static str,
+        }
+        let left_out: Vec<_> = self.left_out.iter().map(|(id, status)| LeftOut { id, status: status.name() }).collect();
+        crate::json::object!(out, {
+            "scoring": self.scoring.name(),
+            "order": self.scoring.order(),
+            "standings": self.standings,
+            "leftOut": left_out,
+        })
+    }
+}
