@@ -25,6 +25,8 @@ mod parallel;
 #[cfg(any(feature = "server", feature = "training"))]
 mod printable;
 mod rules;
+#[cfg(feature = "tournament")]
+mod spreadsheet;
 #[cfg(feature = "cli")]
 mod text;
 

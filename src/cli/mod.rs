@@ -25,6 +25,7 @@ mod report;
 mod serve;
 mod simulate;
 mod solve;
+mod tables;
 mod telling;
 mod tournament;
 mod verify;

@@ -26,6 +26,12 @@ pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
         .map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::from)
 }
 
+/// A whole text, decoded, with plain line endings.
+#[cfg(feature = "tournament")]
+pub(crate) fn plain_text(bytes: &[u8]) -> String {
+    decode(bytes).replace("\r\n", "\n").replace('\r', "\n")
+}
+
 impl Line {
     pub(crate) fn is_too_long(&self) -> bool {
         self.bytes.len() > MAX_ENTRY_BYTES

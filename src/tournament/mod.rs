@@ -68,7 +68,7 @@ const MAX_FILE_BYTES: u64 = 200 << 20;
 fn read_text(input: impl std::io::Read + Send) -> Result<String, TournamentError> {
     use std::io::Read;
 
-    use crate::json::lines::{decode, transcoded};
+    use crate::json::lines::{plain_text, transcoded};
     let mut bytes = Vec::new();
     transcoded(input)
         .and_then(|text| text.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
@@ -76,5 +76,5 @@ fn read_text(input: impl std::io::Read + Send) -> Result<String, TournamentError
     if bytes.len() as u64 > MAX_FILE_BYTES {
         return Err(invalid("the file is over 200 MiB"));
     }
-    Ok(decode(&bytes).replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(plain_text(&bytes))
 }

@@ -12,8 +12,8 @@ use crate::tournament::{Commitment, Entrant, Plan, read_roster};
 
 /// Seat the players, and write the commitment to publish before play
 ///
-/// The roster is CSV with a column "navn" or "name", and perhaps "bot". Where the players do not
-/// come out even, some tables get one seat more or less.
+/// The roster is CSV or .xlsx with a column "navn" or "name", and perhaps "bot". Where the players do
+/// not come out even, some tables get one seat more or less.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Example:

@@ -1,9 +1,9 @@
-use std::io::Write;
 use std::path::PathBuf;
 
 use crate::cli::output::{self, BOLD, Out};
+use crate::cli::tables::TableArgs;
 use crate::cli::{Common, inputs};
-use crate::printable::printable;
+use crate::spreadsheet::{Cell, Table};
 use crate::tournament::{Commitment, Standing};
 use crate::verify::why_none;
 use crate::{Lang, Points, club};
@@ -23,9 +23,8 @@ pub struct Args {
     /// Count only this tournament's games, and fail if one is missing
     #[arg(long, value_name = "FILE")]
     commitment: Option<PathBuf>,
-    /// Print CSV; with --lang no, as Norwegian Excel reads it
-    #[arg(long, conflicts_with = "json")]
-    csv: bool,
+    #[command(flatten)]
+    table: TableArgs,
 }
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
@@ -50,77 +49,52 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
         output::note(format_args!("the game {id} is {}, and gives no scores", status.name()))
     });
     erased.iter().for_each(|erasure| output::note(erasure.told()));
+    let table = to_table(&table, lang);
+    if args.table.is_for_people() {
+        print_table(&table, lang, out)
+    } else {
+        args.table.show(&table, lang, out)
+    }
+}
+
+fn to_table(players: &[Standing], lang: Lang) -> Table {
     let heading = lang.pick(
         ["rank", "name", "points", "wins", "best", "games", "adjustments"],
         ["plass", "navn", "poeng", "seire", "beste", "kamper", "justering"],
     );
-    if args.csv {
-        print_csv(heading, &table, lang, out)
-    } else {
-        print_table(heading, &table, lang, out)
+    let points = |points: Points| Cell::Number(points.to_f64());
+    let row = |player: &Standing| {
+        vec![
+            Cell::Number(player.rank as f64),
+            Cell::Text(player.name.clone()),
+            points(player.points),
+            Cell::Number(player.wins.into()),
+            player.best.map_or(Cell::Empty, points),
+            Cell::Number(player.games.into()),
+            points(player.adjustments),
+        ]
+    };
+    Table {
+        title: lang.pick("Standings", "Resultater").into(),
+        heading: heading.map(String::from).into(),
+        rows: players.iter().map(row).collect(),
     }
 }
 
-fn cells(player: &Standing, lang: Lang) -> [String; 7] {
-    let number = |points: Points| points.to_string().replace('.', lang.pick(".", ","));
-    let (rank, name, best) = (
-        player.rank.to_string(),
-        printable(&player.name).into_owned(),
-        player.best.map(number).unwrap_or_default(),
-    );
-    [
-        rank,
-        name,
-        number(player.points),
-        player.wins.to_string(),
-        best,
-        player.games.to_string(),
-        number(player.adjustments),
-    ]
-}
-
-fn print_csv(
-    heading: [&str; 7],
-    table: &[Standing],
-    lang: Lang,
-    out: &mut Out,
-) -> anyhow::Result<()> {
-    // Excel takes a file for UTF-8 only if it has a BOM.
-    out.write_all(lang.pick("", "\u{feff}").as_bytes())?;
-    let separator = lang.pick(",", ";");
-    writeln!(out, "{}", heading.join(separator))?;
-    for mut row in table.iter().map(|player| cells(player, lang)) {
-        row[1] = csv_text(&row[1]);
-        writeln!(out, "{}", row.join(separator))?;
-    }
-    Ok(())
-}
-
-/// A user's text as one cell, whichever separator the spreadsheet splits at, and never a formula. The
-/// `csv` crate quotes only for the separator that it writes.
-fn csv_text(text: &str) -> String {
-    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-    match text.contains([',', ';', '"']) {
-        true => format!("\"{guard}{}\"", text.replace('"', "\"\"")),
-        false => format!("{guard}{text}"),
-    }
-}
-
-fn print_table(
-    heading: [&str; 7],
-    table: &[Standing],
-    lang: Lang,
-    out: &mut Out,
-) -> anyhow::Result<()> {
-    let rows: Vec<_> = table.iter().map(|player| cells(player, lang)).collect();
+/// The columns have fixed widths, which scripts may rely on.
+fn print_table(table: &Table, lang: Lang, out: &mut Out) -> anyhow::Result<()> {
+    let rows: Vec<Vec<String>> =
+        table.rows.iter().map(|row| row.iter().map(|cell| cell.shown(lang)).collect()).collect();
     let width = rows.iter().map(|row| row[1].chars().count()).fold(4, usize::max);
-    let line = |[rank, name, points, wins, best, games, adjustments]: [&str; 7]| {
+    let line = |cells: &[String]| {
+        let [rank, name, points, wins, best, games, adjustments] =
+            std::array::from_fn(|column| &cells[column]);
         format!(
             "{rank:>5}  {name:width$} {points:>8} {wins:>6} {best:>7} {games:>7} {adjustments:>12}"
         )
     };
-    out.say(format_args!("{BOLD}{}{BOLD:#}", line(heading)))?;
-    rows.iter().try_for_each(|row| out.say(line(row.each_ref().map(String::as_str))))?;
+    out.say(format_args!("{BOLD}{}{BOLD:#}", line(&table.heading)))?;
+    rows.iter().try_for_each(|row| out.say(line(row)))?;
     Ok(out.say(lang.pick(
         "Ordered by points, then wins, then the best game.",
         "Ordnet etter poeng, så seire, så beste kamp.",
