@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::{ClubError, Inputs};
 use crate::deal::Seed;
-use crate::log::Status;
+use crate::log::{GameLog, Status};
 use crate::tournament::{Commitment, Standings, TournamentError};
 use crate::verify::why_none;
 
@@ -39,12 +39,14 @@ pub fn reveal(commitment: &Commitment, secret: &Seed, games: &Inputs) -> Result<
     }
 }
 
-/// Adds up games, which must all be valid. With a commitment only its games count, and each must be there.
+/// Adds up games, which must all be valid. With a commitment only its games count, and each must be there;
+/// a note names the others.
 pub fn standings(games: &Inputs, commitment: Option<&Commitment>) -> Result<Standings, ClubError> {
     let hash = commitment.map(Commitment::hash);
     let promised = || commitment.into_iter().flat_map(Commitment::tables).map(|(id, _)| id);
     let (counts, mut seen) = (promised().collect::<HashSet<_>>(), HashSet::new());
     let mut standings = Standings::default();
+    let mut unpromised = commitment.map(Unpromised::by);
     games.each_item(None, |item| -> Result<(), ClubError> {
         if let Some(erasure) =
             item.erasure().filter(|erasure| hash.is_none() || counts.contains(&erasure.game))
@@ -55,14 +57,63 @@ pub fn standings(games: &Inputs, commitment: Option<&Commitment>) -> Result<Stan
         if hash.is_none() || (log.header().commitment() == hash && counts.contains(log.id())) {
             seen.extend(counts.get(log.id()));
             standings.add(log)?;
+        } else if let Some(unpromised) = &mut unpromised {
+            unpromised.add(log);
         }
         Ok(())
     })?;
+    if let Some(note) = unpromised.and_then(Unpromised::note) {
+        standings.add_note(note);
+    }
     match promised().find(|id| !seen.contains(id)) {
         Some(id) => Err(TournamentError::Contradiction(format!(
             "the commitment promises the game {id:?}, and it is not there{}",
             why_none(standings.erased().into_iter().find(|erasure| erasure.game == id).into_iter())
         )))?,
         None => Ok(standings),
+    }
+}
+
+/// The games that lie beside a tournament's own.
+struct Unpromised<'a> {
+    id_start: String,
+    entrants: HashSet<&'a str>,
+    /// Each id after what speaks against its being a replacement, so that the likely ones come first.
+    games: BTreeSet<([bool; 3], String)>,
+}
+
+impl<'a> Unpromised<'a> {
+    const MOST_NAMED: usize = 10;
+
+    fn by(commitment: &'a Commitment) -> Unpromised<'a> {
+        let plan = commitment.plan();
+        Unpromised {
+            id_start: format!("{}-", plan.name),
+            entrants: plan.players.iter().filter_map(|player| player.name.as_deref()).collect(),
+            games: BTreeSet::new(),
+        }
+    }
+
+    fn add(&mut self, log: &GameLog) {
+        let players = &log.header().setup().players;
+        let mut names = players.iter().filter_map(|player| player.name.as_deref());
+        let doubts = [
+            log.header().commitment().is_some(),
+            !log.id().starts_with(&self.id_start),
+            !names.any(|name| self.entrants.contains(name)),
+        ];
+        self.games.insert((doubts, log.id().to_owned()));
+    }
+
+    fn note(self) -> Option<String> {
+        let named = self.games.iter().take(Self::MOST_NAMED).map(|(_, id)| format!("{id:?}"));
+        let ids = named.collect::<Vec<_>>().join(", ");
+        let which = match self.games.len() {
+            0 => return None,
+            1 => format!("it: the game {ids}"),
+            2..=Self::MOST_NAMED => format!("them: the games {ids}"),
+            count => format!("them: the games {ids} and {} more", count - Self::MOST_NAMED),
+        };
+        Some(format!("not counted, since the commitment does not promise {which}"))
     }
 }

@@ -10,6 +10,7 @@ use crate::tournament::{Commitment, TournamentError};
 /// A tournament's games before their first move, with all that must be stored beside them.
 #[derive(Debug)]
 pub struct Start {
+    name: String,
     games: Vec<GameLog>,
     records: Vec<Record>,
 }
@@ -37,7 +38,7 @@ impl Start {
             records.extend(bot.genome().filter(|genome| !records.contains(*genome)).cloned());
         }
         records.push(commitment.record());
-        Ok(Start { games, records })
+        Ok(Start { name: commitment.plan().name.clone(), games, records })
     }
 
     /// The number of games.
@@ -49,26 +50,41 @@ impl Start {
 impl Club {
     /// Stores a tournament whole or not at all, and gives the number of games that were new.
     /// Repeating it changes nothing.
-    pub fn start(&self, Start { games, records }: &Start) -> Result<usize, ClubError> {
-        for game in games {
-            match self.store.read(game.id(), |stored| stored.header() == game.header()) {
-                Ok(false) => return Err(id_taken(game)),
-                Ok(true) | Err(StoreError::NoSuchGame(_)) => {}
-                Err(error) => return Err(error.into()),
-            }
-        }
+    pub fn start(&self, Start { name, games, records }: &Start) -> Result<usize, ClubError> {
+        games.iter().try_for_each(|game| self.refuse_other_game(name, game))?;
         let added = self.store.add(games, records)?;
         // In a database, another process can come between.
-        match added.iter().position(|&added| added == Added::IdTaken) {
-            Some(place) => Err(id_taken(&games[place])),
-            None => Ok(added.iter().filter(|&&added| added == Added::New).count()),
+        if let Some(place) = added.iter().position(|&added| added == Added::IdTaken) {
+            self.refuse_other_game(name, &games[place])?;
+            return Err(name_taken(name, &games[place]));
+        }
+        Ok(added.iter().filter(|&&added| added == Added::New).count())
+    }
+
+    /// Refuses if the store has this game's id under another header, and tells why that is.
+    fn refuse_other_game(&self, name: &str, game: &GameLog) -> Result<(), ClubError> {
+        match self.store.read(game.id(), |stored| stored.header().clone()) {
+            Ok(stored) if stored == *game.header() => Ok(()),
+            Ok(stored) if stored.commitment() == game.header().commitment() => {
+                Err(contradiction(format!(
+                    "the store has another game with the id {:?}; was the tournament started with another outside value?",
+                    game.id()
+                )))
+            }
+            Ok(_) => Err(name_taken(name, game)),
+            Err(StoreError::NoSuchGame(_)) => Ok(()),
+            Err(error) => Err(error.into()),
         }
     }
 }
 
-fn id_taken(game: &GameLog) -> ClubError {
-    ClubError::Tournament(TournamentError::Contradiction(format!(
-        "the store has another game with the id {:?}; was the tournament started with another outside value?",
+fn name_taken(name: &str, game: &GameLog) -> ClubError {
+    contradiction(format!(
+        "the name {name:?} is taken: the store has used the id {:?} for a game outside this commitment; commit again under another name, or use another store",
         game.id()
-    )))
+    ))
+}
+
+fn contradiction(cause: String) -> ClubError {
+    ClubError::Tournament(TournamentError::Contradiction(cause))
 }

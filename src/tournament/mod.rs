@@ -23,6 +23,7 @@ mod cheats;
 mod checkpoint;
 mod commitment;
 mod commitment_file;
+mod copies;
 mod kept;
 #[cfg(test)]
 mod large_seals;
@@ -31,6 +32,7 @@ mod roster;
 mod schedule;
 mod sealer;
 mod standings;
+mod starters;
 
 pub use checkpoint::Checkpoint;
 pub use commitment::{Commitment, Plan};

@@ -3,8 +3,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde::Serialize;
 
-use super::TournamentError;
-use crate::lang::Lang;
+use super::copies::Originals;
+use super::starters::{Starter, starters};
+use super::{TournamentError, invalid};
 use crate::log::{Erasure, GameLog, Hash, Status, Verdict};
 use crate::rules::Points;
 
@@ -28,22 +29,27 @@ pub struct Standing {
     pub best: Option<Points>,
 }
 
-/// Adds up valid games and their rulings. The order is by points, then wins, then the best game.
+/// Adds up valid games and their rulings. The order is by points, then wins, then the best game, and
+/// players with no games come last.
 ///
-/// Only a finished game gives scores. An adjustment counts in any game that is not void.
+/// Only a finished game gives scores. An adjustment counts in any game that is not void. A seat's result
+/// belongs to the player who started there.
 #[derive(Debug, Default)]
 pub struct Standings {
     players: BTreeMap<String, Standing>,
     heads: HashMap<String, Hash>,
     left_out: Vec<(String, Status)>,
     erased: BTreeMap<String, Erasure>,
+    originals: Originals,
+    notes: Vec<String>,
 }
 
 impl Standings {
-    /// Adds a game. A second copy of it is passed over, and one that differs refused.
+    /// Adds a game. A second copy of it is passed over. Refused are a copy that differs, a copy under
+    /// another id, and a game that would give points to two seats with one name.
     pub fn add(&mut self, log: &GameLog) -> Result<(), TournamentError> {
-        match self.heads.insert(log.id().to_owned(), log.head()) {
-            Some(head) if head == log.head() => return Ok(()),
+        match self.heads.get(log.id()) {
+            Some(head) if *head == log.head() => return Ok(()),
             Some(_) => {
                 return Err(TournamentError::Contradiction(format!(
                     "two copies of the game {:?} differ; if one is only older, leave it out",
@@ -52,12 +58,22 @@ impl Standings {
             }
             None => {}
         }
+        let starters = starters(log);
+        let names: Vec<String> = starters.iter().map(|starter| starter.name.clone()).collect();
+        refuse_namesakes(log, &names)?;
+        self.originals.add(log, &names)?;
+        self.heads.insert(log.id().to_owned(), log.head());
+        self.notes.extend(starters.iter().filter_map(|starter| substitution(log, starter)));
+        self.count(log, names);
+        Ok(())
+    }
+
+    fn count(&mut self, log: &GameLog, names: Vec<String>) {
         let (table, status) = (log.game().table(), log.status());
         if status != Status::Finished {
             self.left_out.push((log.id().to_owned(), status));
         }
-        for seat in table.rules().seats() {
-            let name = log.player_name(seat, Lang::English);
+        for (seat, name) in table.rules().seats().zip(names) {
             let player = self
                 .players
                 .entry(name.clone())
@@ -78,12 +94,13 @@ impl Standings {
                 }
             }
         }
-        Ok(())
     }
 
     /// The players, best first.
     pub fn table(&self) -> Vec<Standing> {
-        let merit = |player: &Standing| Reverse((player.points, player.wins, player.best));
+        let merit = |player: &Standing| {
+            Reverse((player.games > 0, player.points, player.wins, player.best))
+        };
         let mut table: Vec<Standing> = self.players.values().cloned().collect();
         table.sort_by_key(merit);
         for at in 0..table.len() {
@@ -101,6 +118,16 @@ impl Standings {
         &self.left_out
     }
 
+    /// What a reader of the table should know, in English: each substitution, and games that were passed over.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    #[cfg(feature = "club")]
+    pub(crate) fn add_note(&mut self, note: String) {
+        self.notes.push(note);
+    }
+
     /// Takes note of a game that was erased.
     pub fn add_erasure(&mut self, erasure: Erasure) {
         self.erased.insert(erasure.game.clone(), erasure);
@@ -110,4 +137,29 @@ impl Standings {
     pub fn erased(&self) -> Vec<&Erasure> {
         self.erased.values().filter(|erasure| !self.heads.contains_key(&erasure.game)).collect()
     }
+}
+
+fn refuse_namesakes(log: &GameLog, names: &[String]) -> Result<(), TournamentError> {
+    let counts = match log.status() {
+        Status::Finished => true,
+        Status::Voided => false,
+        Status::Running | Status::Abandoned => !log.rulings().is_empty(),
+    };
+    match names.iter().enumerate().find(|(seat, name)| counts && names[..*seat].contains(name)) {
+        Some((_, name)) => Err(invalid(format!(
+            "the game {:?} has two players called {name:?}, and standings go by name; make the names differ, leave the game out, or void it",
+            log.id()
+        ))),
+        None => Ok(()),
+    }
+}
+
+fn substitution(log: &GameLog, Starter { name, substitutes }: &Starter) -> Option<String> {
+    (!substitutes.is_empty() && log.status() != Status::Voided).then(|| {
+        format!(
+            "in the game {:?}, {} sat in for {name:?}, who keeps the seat's result",
+            log.id(),
+            substitutes.join(" and ")
+        )
+    })
 }

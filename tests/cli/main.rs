@@ -32,6 +32,7 @@ mod saved_files;
 mod schemas;
 mod simulate;
 mod solve;
+mod standings;
 mod store_audit;
 mod time_outs;
 mod tournament;

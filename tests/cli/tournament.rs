@@ -7,10 +7,10 @@ use crate::support::{Scratch, assert_contains, column, project_file};
 
 pub const COMMIT: &str = "tournament commit roster.csv --name cup --outside-source lottery --outside-spelling commas \
     --rules traditional --out commitment.json --secret cup.secret";
-const START: &str = "tournament start --commitment commitment.json --secret cup.secret --store club --outside-value";
+pub const START: &str = "tournament start --commitment commitment.json --secret cup.secret --store club --outside-value";
 const REVEAL: &str = "tournament reveal --commitment commitment.json --secret cup.secret --store club --out revealed.json";
 
-fn with_roster(players: usize, bot: &str) -> Scratch {
+pub fn with_roster(players: usize, bot: &str) -> Scratch {
     let scratch = Scratch::new();
     let rows: String =
         (1..=players).map(|number| format!("Spiller-æøå-{number};{bot}\r\n")).collect();
@@ -19,7 +19,7 @@ fn with_roster(players: usize, bot: &str) -> Scratch {
 }
 
 #[track_caller]
-fn assert_described(schema: &str, value: &Value) {
+pub fn assert_described(schema: &str, value: &Value) {
     let schema =
         serde_json::from_str(&project_file(&format!("schemas/{schema}.schema.json"))).unwrap();
     assert!(

@@ -11,7 +11,7 @@ use crate::{Lang, Points, club};
 /// Add up verified games and rulings
 ///
 /// The order is by points, then wins, then the best single game. Players who are equal in all three
-/// share a rank. A bad game gives no table at all.
+/// share a rank, and those with no games come last. A bad game gives no table at all.
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  amerikaner-replay tournament standings club --commitment commitment.json --csv --lang no"
@@ -43,12 +43,13 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
             .iter()
             .map(|(id, status)| serde_json::json!({ "id": id, "status": status.name() }))
             .collect();
-        return Ok(out.json(&serde_json::json!({ "order": ["points", "wins", "best"], "standings": table, "leftOut": left_out, "erased": erased }))?);
+        return Ok(out.json(&serde_json::json!({ "order": ["points", "wins", "best"], "standings": table, "leftOut": left_out, "erased": erased, "notes": standings.notes() }))?);
     }
     standings.left_out().iter().for_each(|(id, status)| {
         output::note(format_args!("the game {id} is {}, and gives no scores", status.name()))
     });
     erased.iter().for_each(|erasure| output::note(erasure.told()));
+    standings.notes().iter().for_each(output::note);
     let table = to_table(&table, lang);
     if args.table.is_for_people() {
         print_table(&table, lang, out)
