@@ -10,6 +10,7 @@ use crate::cli::{Common, inputs};
 use crate::club::inputs::WITHHELD;
 use crate::json::JsonLogWriter;
 use crate::log::{Erasure, GameLog, Hash, LogWriter, Record, RecordKind, Status};
+use crate::tournament::evening::Chains;
 use crate::verify::Item;
 
 /// Write games to a log file, with their hashes
@@ -120,7 +121,7 @@ impl Genomes {
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let inputs = inputs::find(&[&args.store], common.lang);
     let (mut games, mut running, mut withheld) = (0, 0, 0);
-    let mut erasures = Vec::new();
+    let (mut erasures, mut chains) = (Vec::new(), Chains::default());
     write_log(&args.out, args.include_running, out, |writer| {
         let (mut ids, mut erased_ids, mut genomes) =
             (HashSet::new(), HashSet::new(), Genomes::default());
@@ -157,6 +158,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
                     genomes.offer(record, writer)?
                 }
                 Item::Record(record) => {
+                    chains.add(&record);
                     // One game's export says nothing of the others, and none is made of an erased one.
                     let Some(erasure) = Erasure::of(&record) else { return Ok(()) };
                     if args.game.is_none() && erased_ids.insert(erasure.game.clone()) {
@@ -169,6 +171,12 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
             }
             Ok(())
         })?;
+        // An open tournament's log would name games that were left out.
+        for (evening, _) in chains.openings().iter().map(|opening| chains.fold(opening)) {
+            if evening.is_closed() && args.game.is_none() {
+                evening.records().iter().try_for_each(|record| writer.record(record))?;
+            }
+        }
         match (games, running) {
             (0, _) if withheld > 0 => bail!("no game can be exported: {}", WITHHELD),
             (0, 0) => Err(inputs::no_game(&args.store, args.game.as_deref(), &erasures)),

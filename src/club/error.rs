@@ -2,6 +2,7 @@ use crate::bots::BotError;
 use crate::lang::Lang;
 use crate::store::StoreError;
 use crate::tournament::TournamentError;
+use crate::tournament::evening::Breach;
 use crate::verify::Finding;
 
 /// Why a club did not do what was asked.
@@ -23,6 +24,25 @@ pub enum ClubError {
     /// It is not allowed, or not yet.
     #[error("{0}")]
     Refused(String),
+    /// No tournament has that name. The message lists those that there are.
+    #[error("{0}")]
+    NoSuchTournament(String),
+}
+
+impl ClubError {
+    pub(super) fn no_such_tournament(name: &str, known: Vec<&str>) -> ClubError {
+        let latest: Vec<_> = known.iter().rev().take(20).map(|name| format!("{name:?}")).collect();
+        ClubError::NoSuchTournament(match &latest[..] {
+            [] => format!("there is no tournament {name:?}; `tournament open` begins one"),
+            _ => format!("there is no tournament {name:?}; the latest are {}", latest.join(", ")),
+        })
+    }
+}
+
+impl From<Breach> for ClubError {
+    fn from(breach: Breach) -> ClubError {
+        ClubError::Refused(breach.message)
+    }
 }
 
 impl From<&Finding> for ClubError {

@@ -3,6 +3,8 @@
 use super::{Club, ClubError, Inputs};
 use crate::log::{GameLog, Record, RecordKind};
 use crate::store::{Added, Store};
+use crate::tournament::TournamentError;
+use crate::tournament::evening::Chains;
 use crate::verify::{Item, why_none};
 
 /// Inputs in which every game was found valid, so that an import stores all of them or none.
@@ -70,6 +72,8 @@ pub(crate) struct Importer {
     pub(crate) store: Store,
     games: Vec<GameLog>,
     records: Vec<Record>,
+    /// Read when the first entry of a tournament comes.
+    chains: Option<Chains>,
     waiting_entries: u64,
     outcome: Imported,
 }
@@ -79,7 +83,7 @@ impl Importer {
 
     pub(crate) fn new(store: Store) -> Importer {
         let (games, records, outcome) = Default::default();
-        Importer { store, games, records, waiting_entries: 0, outcome }
+        Importer { store, games, records, chains: None, waiting_entries: 0, outcome }
     }
 
     pub(super) fn take(&mut self, item: Item) -> Result<(), ClubError> {
@@ -88,11 +92,27 @@ impl Importer {
             Item::Game(game) => return game.log.map_or(Ok(()), |log| self.game(log)),
             Item::Record(record) => match record.kind() {
                 RecordKind::Commitment | RecordKind::Genome => self.records.push(record),
+                RecordKind::Tournament => self.tournament_entry(record)?,
+                RecordKind::Secret => self.records.push(record),
                 // These speak of the store that they were made in. Only a backup carries them over.
                 RecordKind::Seal | RecordKind::SealChanges | RecordKind::Erasure => {}
             },
             Item::Problem(_) | Item::Note(_) => {}
         }
+        Ok(())
+    }
+
+    /// A store must not get two histories of one tournament.
+    fn tournament_entry(&mut self, record: Record) -> Result<(), ClubError> {
+        let chains = match &mut self.chains {
+            Some(chains) => chains,
+            None => self.chains.insert(Chains::of(&self.store.records_of(RecordKind::Tournament)?)),
+        };
+        if !chains.admit(&record) {
+            let cause = "the store has another tournament of the same name, or another history of it; use a new store";
+            return Err(TournamentError::Contradiction(cause.into()).into());
+        }
+        self.records.push(record);
         Ok(())
     }
 

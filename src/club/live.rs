@@ -37,13 +37,6 @@ impl Club {
         )?)
     }
 
-    /// [`crate::store::Store::instruct`], at the club's time.
-    pub fn instruct(&self, id: &str, instruction: &Instruction) -> Result<Outcome, ClubError> {
-        Ok(self
-            .store
-            .instruct(id, &Instruction { time: Some(self.now()), ..instruction.clone() })?)
-    }
-
     /// Starts the clock of a table that has paused, and gives none for any other. So any of its
     /// players may ask for it.
     pub fn resume(&self, id: &str) -> Result<Option<Version>, ClubError> {

@@ -1,5 +1,5 @@
-//! Every use case that writes to a store, with its checks: a move, a clock, a bot's turn, an import, a tournament's
-//! start and its seal. The command and the server are thin doors to this module.
+//! Every use case that writes to a store, with its checks: a move, a clock, a bot's turn, an import, a ruling,
+//! and each step of a tournament, at its [`Desk`]. The command and the server are thin doors to this module.
 //!
 //! ```
 //! use amerikaner_replay::club::Club;
@@ -18,9 +18,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod answers;
 #[cfg(feature = "cli")]
 pub(crate) mod backup;
+mod desk;
+mod directing;
 mod error;
+mod evenings;
 pub(crate) mod import;
 pub(crate) mod input;
 pub(crate) mod inputs;
@@ -29,11 +33,15 @@ mod results;
 mod seal;
 mod start;
 pub(crate) mod turns;
+#[cfg(feature = "server")]
+pub(crate) mod wording;
 
+pub use answers::{Attendance, Closed, Drawn, Opened, RollCall};
+pub use desk::Desk;
 pub use error::ClubError;
 pub use import::{Import, Imported};
 pub use inputs::Inputs;
-pub use results::{reveal, standings};
+pub use results::{rankings, reveal, standings};
 pub use seal::{Sealed, seal};
 pub use start::Start;
 
@@ -45,6 +53,7 @@ use std::sync::{Arc, Mutex};
 use crate::bots::Bot;
 use crate::log::BotPin;
 use crate::store::{Store, wall_time};
+use crate::tournament::SigningKey;
 
 /// A store, and what may be done to it. Clones share both.
 #[derive(Clone)]
@@ -55,6 +64,9 @@ pub struct Club {
     now: Arc<dyn Fn() -> u64 + Send + Sync>,
     /// The end of the last outage that this process knows of.
     awake_since: Arc<AtomicU64>,
+    key: Option<Arc<SigningKey>>,
+    /// Keeps a ruling from landing while a tournament's step reads the games.
+    desk: Arc<Mutex<()>>,
 }
 
 impl Club {
@@ -67,7 +79,7 @@ impl Club {
     pub fn with_time(store: Store, now: impl Fn() -> u64 + Send + Sync + 'static) -> Club {
         // A folder has one writer, so nobody was serving it until now.
         let awake_since = Arc::new(AtomicU64::new(if store.is_shared() { 0 } else { now() }));
-        Club { store, bots: Arc::default(), now: Arc::new(now), awake_since }
+        Club { store, bots: Arc::default(), now: Arc::new(now), awake_since, key: None, desk: Arc::default() }
     }
 
     /// The store, for views, feeds and listings.

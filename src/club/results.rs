@@ -5,8 +5,10 @@ use std::collections::{BTreeSet, HashSet};
 use super::{ClubError, Inputs};
 use crate::deal::Seed;
 use crate::log::{GameLog, Status};
-use crate::tournament::{Commitment, Standings, TournamentError};
-use crate::verify::why_none;
+use crate::tournament::evening::Chains;
+use crate::tournament::{Commitment, Evening, Ranking, Standings, TournamentError};
+use crate::verify::{Evenings, Item, why_none};
+use crate::json::node::composed;
 
 /// The commitment's file with the secret in it. That gives away every hand of every game, so it is
 /// refused until each promised game is among `games`, and is over or erased.
@@ -45,7 +47,7 @@ pub fn standings(games: &Inputs, commitment: Option<&Commitment>) -> Result<Stan
     let hash = commitment.map(Commitment::hash);
     let promised = || commitment.into_iter().flat_map(Commitment::tables).map(|(id, _)| id);
     let (counts, mut seen) = (promised().collect::<HashSet<_>>(), HashSet::new());
-    let mut standings = Standings::default();
+    let (mut standings, mut chains) = (Standings::default(), Chains::default());
     let mut unpromised = commitment.map(Unpromised::by);
     games.each_item(None, |item| -> Result<(), ClubError> {
         if let Some(erasure) =
@@ -53,10 +55,17 @@ pub fn standings(games: &Inputs, commitment: Option<&Commitment>) -> Result<Stan
         {
             standings.add_erasure(erasure);
         }
+        if let Item::Record(record) = &item {
+            chains.add(record);
+        }
         let Some(log) = item.valid_game()? else { return Ok(()) };
         if hash.is_none() || (log.header().commitment() == hash && counts.contains(log.id())) {
             seen.extend(counts.get(log.id()));
-            standings.add(log)?;
+            if matches!(&item, Item::Game(game) if game.withheld) {
+                standings.withhold(log);
+            } else {
+                standings.add(log)?;
+            }
         } else if let Some(unpromised) = &mut unpromised {
             unpromised.add(log);
         }
@@ -65,6 +74,9 @@ pub fn standings(games: &Inputs, commitment: Option<&Commitment>) -> Result<Stan
     if let Some(note) = unpromised.and_then(Unpromised::note) {
         standings.add_note(note);
     }
+    for name in chains.openings().iter().filter(|_| hash.is_none()).map(|opening| &opening.terms().name) {
+        standings.add_note(format!("these are plain points, by name; the tournament {name:?} has standings of its own, which --name gives"));
+    }
     match promised().find(|id| !seen.contains(id)) {
         Some(id) => Err(TournamentError::Contradiction(format!(
             "the commitment promises the game {id:?}, and it is not there{}",
@@ -72,6 +84,25 @@ pub fn standings(games: &Inputs, commitment: Option<&Commitment>) -> Result<Stan
         )))?,
         None => Ok(standings),
     }
+}
+
+/// The tournaments of these names, or with no names all, each with its standings. Every draw, deal and
+/// rank is made again first, and any finding is an error.
+pub fn rankings(games: &Inputs, names: &[&str]) -> Result<Vec<(Evening, Ranking)>, ClubError> {
+    let mut evenings = Evenings::default();
+    games.each_item(None, |item| {
+        match (item.valid_game()?, &item) {
+            (Some(log), _) if evenings.wants(log.header()) => evenings.add_game(log, games.lang),
+            (_, Item::Record(record)) => evenings.add_record(record),
+            _ => {}
+        }
+        Ok::<_, ClubError>(())
+    })?;
+    let (names, known) = (Vec::from_iter(names.iter().map(|name| composed(name))), evenings.names());
+    if let Some(name) = names.iter().find(|name| !known.contains(&name.as_ref())) {
+        return Err(ClubError::no_such_tournament(name, known));
+    }
+    evenings.ranked(|opening| names.is_empty() || names.iter().any(|name| *name == opening.terms().name)).map_err(ClubError::Found)
 }
 
 /// The games that lie beside a tournament's own.

@@ -86,7 +86,6 @@ impl GameLog {
         outcomes
     }
 
-    #[cfg(feature = "club")]
     pub(crate) fn outcome(&self) -> Outcome {
         self.outcomes().pop().expect("there is always the last")
     }

@@ -77,7 +77,7 @@ impl StoreError {
         move |source| StoreError::Io { place: path.display().to_string(), source }
     }
 
-    pub(super) fn no_entropy(source: io::Error) -> StoreError {
+    pub(crate) fn no_entropy(source: io::Error) -> StoreError {
         StoreError::Io { place: "the system's entropy".into(), source }
     }
 

@@ -38,6 +38,8 @@ mod starters;
 
 pub use checkpoint::Checkpoint;
 pub use commitment::{Commitment, Plan};
+#[cfg(feature = "club")]
+pub(crate) use commitment::game_id;
 pub use evening::{
     Appearance, Arrival, Career, DrawnRound, DrawnTable, Evening, Member, Opening, Pairing, Placing, Ranking, Score, Scoring, Season, SignedHead, Terms,
 };

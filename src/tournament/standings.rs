@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::copies::Originals;
 use super::starters::{Starter, starters};
 use super::{TournamentError, invalid};
-use crate::log::{Erasure, GameLog, Hash, Status, Verdict};
+use crate::log::{Erasure, GameLog, Hash, Status};
 use crate::rules::Points;
 
 /// One player's line in the table.
@@ -32,7 +32,7 @@ pub struct Standing {
 /// Adds up valid games and their rulings. The order is by points, then wins, then the best game, and
 /// players with no games come last.
 ///
-/// Only a finished game gives scores. An adjustment counts in any game that is not void. A seat's result
+/// Only a game that is finished, or was ended by a ruling, gives scores. An adjustment counts in any game that is not void. A seat's result
 /// belongs to the player who started there.
 #[derive(Debug, Default)]
 pub struct Standings {
@@ -70,30 +70,31 @@ impl Standings {
 
     fn count(&mut self, log: &GameLog, names: Vec<String>) {
         let (table, status) = (log.game().table(), log.status());
-        if status != Status::Finished {
+        if !status.gives_scores() {
             self.left_out.push((log.id().to_owned(), status));
         }
+        let outcome = log.outcome();
         for (seat, name) in table.rules().seats().zip(names) {
-            let player = self
-                .players
-                .entry(name.clone())
-                .or_insert(Standing { name, ..Standing::default() });
-            if status == Status::Finished {
-                let score = table.scores()[seat.index()];
-                player.points += score;
-                player.best = player.best.max(Some(score));
-                player.games += 1;
-                player.wins += u32::from(table.winner() == Some(seat));
+            let player = self.players.entry(name.clone()).or_insert(Standing { name, ..Standing::default() });
+            let own = outcome.seats[seat.index()];
+            if own.is_absent || status == Status::Voided {
+                continue;
             }
-            for ruling in log.rulings().iter().filter(|_| status != Status::Voided) {
-                if let Verdict::Adjust { seat: adjusted, points } = ruling.verdict
-                    && adjusted == seat
-                {
-                    player.points += points;
-                    player.adjustments += points;
-                }
+            player.points += own.adjustment;
+            player.adjustments += own.adjustment;
+            if status.gives_scores() {
+                player.points += own.score;
+                player.best = player.best.max(Some(own.score));
+                player.games += 1;
+                player.wins += u32::from(outcome.is_won_by(seat.index()));
             }
         }
+    }
+
+    /// Passes over a game whose result must not be shown yet.
+    #[cfg(feature = "club")]
+    pub(crate) fn withhold(&mut self, log: &GameLog) {
+        self.left_out.push((log.id().to_owned(), Status::Running));
     }
 
     /// The players, best first.
@@ -141,7 +142,7 @@ impl Standings {
 
 fn refuse_namesakes(log: &GameLog, names: &[String]) -> Result<(), TournamentError> {
     let counts = match log.status() {
-        Status::Finished => true,
+        Status::Finished | Status::Ended => true,
         Status::Voided => false,
         Status::Running | Status::Abandoned => !log.rulings().is_empty(),
     };

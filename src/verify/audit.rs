@@ -39,6 +39,9 @@ pub struct Options {
     /// Checks the games against a checkpoint that this key signed. It asks for the level `seal`.
     #[cfg(feature = "tournament")]
     pub checkpoint: Option<(Checkpoint, VerifyingKey)>,
+    /// Checks a tournament that was run round by round against what a player saw of it.
+    #[cfg(feature = "tournament")]
+    pub witness: Option<super::Witness>,
     /// Levels that must be checked for the audit to pass.
     pub require: Vec<Level>,
     /// How many different games there must be.
@@ -62,6 +65,10 @@ impl Options {
             self.promise.as_ref().map(|_| Level::Deals),
             #[cfg(feature = "tournament")]
             self.checkpoint.as_ref().map(|_| Level::Seal),
+            #[cfg(feature = "tournament")]
+            self.witness.as_ref().and_then(|witness| witness.opening.as_ref()).map(|_| Level::Deals),
+            #[cfg(feature = "tournament")]
+            self.witness.as_ref().and_then(|witness| witness.key.as_ref()).map(|_| Level::Seal),
             None,
         ]
         .into_iter()
@@ -114,7 +121,8 @@ impl Audit {
     #[cfg_attr(not(feature = "tournament"), allow(unused_mut, clippy::let_and_return))]
     pub fn new(mut options: Options) -> Audit {
         let asked = options.further_levels();
-        let lost = [Level::Bots, Level::Deals, Level::Seal]
+        // An evening's commitment names its key, so whether a seal holds is known only at the end.
+        let lost = [Level::Bots, Level::Deals, #[cfg(not(feature = "tournament"))] Level::Seal]
             .into_iter()
             .filter(|level| !asked.contains(level))
             .collect();
@@ -201,6 +209,8 @@ impl Audit {
                     Found::Item(Item::Problem(problem)) => self.fail_all_levels(*problem),
                     Found::Item(Item::Note(note)) => self.report.notes.push(note),
                     Found::Item(Item::Record(record)) => {
+                        #[cfg(feature = "tournament")]
+                        self.proofs.add_record(&record);
                         if matches!(record.kind(), RecordKind::Erasure | RecordKind::Commitment) {
                             records.push(record);
                         }
@@ -350,7 +360,9 @@ impl Audit {
         // A game in a path that could not be read is not known to be missing.
         #[cfg(feature = "tournament")]
         if self.saw_everything {
-            self.fail(self.proofs.finish(&self.options, self.report.games), None);
+            let (findings, is_sealed) = self.proofs.finish(&self.options, &mut self.report);
+            self.lost.extend((!is_sealed).then_some(Level::Seal));
+            self.fail(findings, None);
         }
         self.finish_memory();
         let erased = why_none(self.report.erased.iter().map(|erased| &erased.erasure));
@@ -393,6 +405,6 @@ fn needs(level: Level) -> &'static str {
         Level::Hashes => "a log or a store: a transcript has no hashes",
         Level::Bots => "--bots, and a log or a store",
         Level::Deals => "--commitment and --outside-value",
-        Level::Seal => "--checkpoint and --key",
+        Level::Seal => "--key, with --checkpoint or a closed tournament",
     }
 }

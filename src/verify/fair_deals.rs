@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::Finding;
+use super::{Finding, Report};
 use super::valid::Valid;
 use crate::deal::{Deals, Seed};
 use crate::lang::Lang;
@@ -31,6 +31,7 @@ pub(super) struct FairDeals {
     /// Each promised game's header, and the longest copy of it so far, as its hashes.
     promised: BTreeMap<String, (Header, Option<Vec<u128>>)>,
     seeds: HashSet<[u8; 32]>,
+    foreign: Foreign,
 }
 
 impl FairDeals {
@@ -57,7 +58,7 @@ impl FairDeals {
             "the commitment {hash} must be the one published before this was known: {} (written as: {})",
             plan.outside_source, plan.outside_spelling
         );
-        Ok((FairDeals { hash, promised, seeds }, note))
+        Ok((FairDeals { hash, promised, seeds, foreign: Foreign(0) }, note))
     }
 
     /// A bad or erased game has its finding already, and is not missing too.
@@ -69,22 +70,9 @@ impl FairDeals {
 
     pub(super) fn check(&mut self, game: Valid<'_>, lang: Lang) -> Option<Finding> {
         let Some((promised, seen)) = self.promised.get_mut(game.id()) else {
-            return Some(match game.header().commitment() {
-                _ if seed_of(game.header()).is_some_and(|seed| self.seeds.contains(&seed)) => {
-                    Finding::new(
-                        "played-again",
-                        "the game has the cards of a promised game, under another id",
-                    )
-                }
-                Some(hash) if hash == self.hash => Finding::new(
-                    "unpromised-game",
-                    "the game names the commitment, which does not promise it",
-                ),
-                _ => Finding::unchecked(
-                    "level-unchecked",
-                    "the game is not of this tournament, so its deals were not checked",
-                ),
-            });
+            let finding = unpromised(game.header(), self.hash, &self.seeds);
+            self.foreign.0 += u64::from(finding.is_none());
+            return finding;
         };
         let hashes: Vec<u128> =
             crate::log::items::items(game.body()).map(|(_, hash)| hash.short()).collect();
@@ -100,15 +88,11 @@ impl FairDeals {
                 "the promised game is there twice, with different moves",
             ));
         }
-        let replaces = |change: &Change| matches!(change, Change::Player { .. });
-        if !(game.may_have_interventions() && game.entries().any(|entry| replaces(&entry.change))) {
-            return None;
-        }
-        let log = game.log();
-        log.steps().find(|step| replaces(&step.entry.change)).map(|step| {
-            Finding::new("player-replaced", "another player than the promised one took over a seat")
-                .at_step(&log, step.step, step.before.table(), lang)
-        })
+        replaced_player(game, lang)
+    }
+
+    pub(super) fn tell_of_foreign(&self, report: &mut Report) -> Option<Finding> {
+        self.foreign.tell(self.promised.values().any(|(_, seen)| seen.is_some()), report)
     }
 
     pub(super) fn missing(&self) -> impl Iterator<Item = Finding> {
@@ -120,11 +104,49 @@ impl FairDeals {
     }
 }
 
-fn seed_of(header: &Header) -> Option<[u8; 32]> {
+/// How many games lie beside a tournament's own, such as last week's.
+pub(super) struct Foreign(pub(super) u64);
+
+impl Foreign {
+    /// They are no fault, but alone they show nothing.
+    pub(super) fn tell(&self, has_own: bool, report: &mut Report) -> Option<Finding> {
+        let message = format!("games that are not of this tournament, so that their deals were not checked: {}", self.0);
+        match (self.0, has_own) {
+            (0, _) => {}
+            (_, true) => report.notes.push(message),
+            (_, false) => return Some(Finding::unchecked("level-unchecked", message)),
+        }
+        None
+    }
+}
+
+/// What is wrong with a game whose id is not promised. `seeds` are those of the promised ones.
+pub(super) fn unpromised(header: &Header, commitment: Hash, seeds: &HashSet<[u8; 32]>) -> Option<Finding> {
+    if seed_of(header).is_some_and(|seed| seeds.contains(&seed)) {
+        return Some(Finding::new("played-again", "the game has the cards of a promised game, under another id"));
+    }
+    (header.commitment() == Some(commitment))
+        .then(|| Finding::new("unpromised-game", "the game names the commitment, which does not promise it"))
+}
+
+/// A substitute who was declared, with who decided and why, is no finding.
+pub(super) fn replaced_player(game: Valid<'_>, lang: Lang) -> Option<Finding> {
+    let replaces = |change: &Change| matches!(change, Change::Player { .. });
+    if !(game.may_have_interventions() && game.entries().any(|entry| replaces(&entry.change))) {
+        return None;
+    }
+    let log = game.log();
+    log.steps().find(|step| replaces(&step.entry.change)).map(|step| {
+        Finding::new("player-replaced", "another player than the promised one took over a seat")
+            .at_step(&log, step.step, step.before.table(), lang)
+    })
+}
+
+pub(super) fn seed_of(header: &Header) -> Option<[u8; 32]> {
     if let Deals::Seeded(seed) = header.setup().deals { Some(seed.to_bytes()) } else { None }
 }
 
-fn header_fault(found: &Header, promised: &Header) -> Option<Finding> {
+pub(super) fn header_fault(found: &Header, promised: &Header) -> Option<Finding> {
     let (setup, promised_setup) = (&found.setup, &promised.setup);
     let (same_deals, same_key) = (setup.deals == promised_setup.deals, found.key == promised.key);
     let faults = [

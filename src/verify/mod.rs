@@ -25,6 +25,12 @@ mod budget;
 mod comparison;
 mod erased;
 #[cfg(feature = "tournament")]
+mod evening;
+#[cfg(feature = "tournament")]
+mod evening_games;
+#[cfg(feature = "tournament")]
+mod evenings;
+#[cfg(feature = "tournament")]
 mod fair_deals;
 mod finding;
 mod inspection;
@@ -40,6 +46,8 @@ mod seal;
 mod source;
 mod valid;
 mod whole;
+#[cfg(feature = "tournament")]
+mod witness;
 
 pub use audit::{Audit, Options};
 pub use erased::Erased;
@@ -52,3 +60,7 @@ pub use interventions::{Intervention, InterventionKind, Interventions};
 pub use memory::{Memory, Remembered};
 pub use report::{BotCounts, Level, Newer, Report};
 pub use source::{Item, ReadGame, Source};
+#[cfg(feature = "tournament")]
+pub use witness::Witness;
+#[cfg(feature = "club")]
+pub(crate) use evenings::Evenings;

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::evenings::Evenings;
 use super::fair_deals::FairDeals;
 use super::seal::Seal;
 use super::valid::Valid;
@@ -14,6 +15,7 @@ use crate::tournament::Commitment;
 pub(super) struct Proofs {
     deals: Option<FairDeals>,
     seal: Option<Seal>,
+    evenings: Evenings,
 }
 
 type Findings = Vec<(Level, Finding)>;
@@ -39,6 +41,11 @@ impl Proofs {
     pub(super) fn excuse(&mut self, id: &str) {
         self.deals.iter_mut().for_each(|deals| deals.excuse(id));
         self.seal.iter_mut().for_each(|seal| seal.excuse(id));
+        self.evenings.excuse(id);
+    }
+
+    pub(super) fn add_record(&mut self, record: &Record) {
+        self.evenings.add_record(record);
     }
 
     pub(super) fn check(
@@ -47,6 +54,9 @@ impl Proofs {
         options: &Options,
         report: &mut Report,
     ) -> Findings {
+        if options.witness.is_some() || self.evenings.wants(game.header()) {
+            self.evenings.add_game(&game.log(), options.lang);
+        }
         let unfair = self.deals.as_mut().and_then(|deals| deals.check(game, options.lang));
         let unsealed = self
             .seal
@@ -104,17 +114,20 @@ impl Proofs {
         findings
     }
 
-    pub(super) fn finish(&self, options: &Options, games_read: u64) -> Findings {
-        let one_game = options.game.as_deref();
+    /// Also says whether the level `seal` was shown, if nothing was found.
+    pub(super) fn finish(&self, options: &Options, report: &mut Report) -> (Findings, bool) {
+        let (one_game, games_read) = (options.game.as_deref(), report.games);
+        let foreign = self.deals.as_ref().and_then(|deals| deals.tell_of_foreign(report));
+        let evenings = self.evenings.finish(options, report);
+        // A fault in an evening leaves neither of its levels standing.
+        let is_sealed = (self.seal.is_some() || evenings.is_sealed) && evenings.findings.is_empty();
         let dropped = self
             .deals
             .iter()
             .flat_map(FairDeals::missing)
             .filter(|finding| one_game.is_none() || finding.game.as_deref() == one_game);
         let removed = self.seal.iter().flat_map(|seal| seal.missing(one_game, games_read));
-        dropped
-            .map(|finding| (Level::Deals, finding))
-            .chain(removed.map(|finding| (Level::Seal, finding)))
-            .collect()
+        let unfair = dropped.chain(foreign).chain(evenings.findings).map(|finding| (Level::Deals, finding));
+        (unfair.chain(removed.map(|finding| (Level::Seal, finding))).collect(), is_sealed)
     }
 }

@@ -87,7 +87,7 @@ pub(crate) struct Breach {
 }
 
 impl Breach {
-    pub(super) fn new(code: &'static str, message: impl ToString) -> Breach {
+    pub(crate) fn new(code: &'static str, message: impl ToString) -> Breach {
         Breach { code, message: message.to_string() }
     }
 

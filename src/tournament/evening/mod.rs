@@ -6,6 +6,7 @@ mod entry;
 mod fold;
 #[cfg(feature = "club")]
 mod identity;
+mod json;
 mod opening;
 mod ranking;
 mod scoring;

@@ -75,7 +75,7 @@ impl Outcome {
     }
 
     /// A game that was ended early is won by a seat that leads alone.
-    pub(super) fn is_won_by(&self, seat: usize) -> bool {
+    pub(crate) fn is_won_by(&self, seat: usize) -> bool {
         match self.status {
             Status::Ended => self.against_table(seat).all(Ordering::is_gt),
             _ => self.winner.is_some_and(|winner| winner.index() == seat),

@@ -1,0 +1,119 @@
+//! What the steps of an evening answer. Each serializes as its route and its command do.
+
+use serde::{Serialize, Serializer};
+
+use crate::json::object;
+use crate::log::Hash;
+use crate::tournament::{DrawnRound, Evening, Member, Opening, Ranking, SignedHead, SigningKey, VerifyingKey};
+
+/// A tournament that is open.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Opened {
+    /// The commitment to publish.
+    pub opening: Opening,
+    /// False if the step was a repeat.
+    pub is_new: bool,
+}
+
+/// Players who came or left.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Attendance {
+    /// Those that the step named, with their ids.
+    pub players: Vec<Member>,
+    /// For how many of them it changed anything.
+    pub changed: usize,
+    /// How many are present now.
+    pub present: usize,
+}
+
+impl Attendance {
+    pub(super) fn of(evening: &Evening, ids: &[String], changed: usize) -> Attendance {
+        let member = |id: &String| evening.members().iter().find(|member| member.id == *id).cloned();
+        Attendance { players: ids.iter().filter_map(member).collect(), changed, present: evening.present().len() }
+    }
+}
+
+/// Who is in the next round.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RollCall {
+    /// The round, from 1.
+    pub round: usize,
+    /// Whether it is the final.
+    pub is_final: bool,
+    /// Those who were present.
+    pub players: Vec<Member>,
+    /// The note for the players to keep.
+    pub signed_head: SignedHead,
+}
+
+impl RollCall {
+    pub(super) fn of(evening: &Evening, key: &SigningKey) -> RollCall {
+        let round = evening.rounds().len() + 1;
+        let (call, signed_head) = evening.call_of(round).zip(evening.signed_head(round, key)).expect("the roll was called");
+        let players = call.present.iter().map(|&number| evening.members()[usize::from(number)].clone()).collect();
+        RollCall { round, is_final: call.is_final, players, signed_head }
+    }
+}
+
+/// A round that was drawn.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Drawn {
+    /// The tournament, with that round as its last.
+    pub evening: Evening,
+    /// False if the step was a repeat.
+    pub is_new: bool,
+    /// That of the round's roll call, if the club has the commitment's key.
+    pub signed_head: Option<SignedHead>,
+}
+
+impl Drawn {
+    /// The round.
+    pub fn round(&self) -> &DrawnRound {
+        self.evening.rounds().last().expect("a round was drawn")
+    }
+}
+
+/// A tournament that is closed.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Closed {
+    /// The hash that stands for its whole log, and every game.
+    pub head: Hash,
+    /// The key that sealed it.
+    pub key: VerifyingKey,
+    /// The final standings.
+    pub ranking: Ranking,
+    /// False if the step was a repeat.
+    pub is_new: bool,
+}
+
+impl Serialize for Opened {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        object!(out, { "commitment": self.opening.hash(), "opening": self.opening, "new": self.is_new })
+    }
+}
+
+impl Serialize for RollCall {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        object!(out, { "round": self.round, "final": self.is_final, "players": self.players, "signedHead": self.signed_head.to_string() })
+    }
+}
+
+impl Serialize for Drawn {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let mut round = self.evening.round_to_json(self.round());
+        round["new"] = self.is_new.into();
+        round["signedHead"] = self.signed_head.as_ref().map(SignedHead::to_string).into();
+        round.serialize(out)
+    }
+}
+
+impl Serialize for Closed {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        object!(out, { "head": self.head, "key": self.key.to_string(), "ranking": self.ranking, "new": self.is_new })
+    }
+}

@@ -1,0 +1,96 @@
+//! What the operator decides about one game, and when that is refused.
+
+use std::sync::PoisonError;
+
+use super::{Club, ClubError};
+use crate::bots::Bot;
+use crate::json::node::composed;
+use crate::log::{Change, Command, GameLog, Player, Ruling, Status, Verdict};
+use crate::rules::Seat;
+use crate::store::{Instruction, Outcome, StoreError, Version};
+use crate::tournament::{DrawnRound, Evening};
+
+impl Club {
+    /// [`crate::store::Store::instruct`], at the club's time. It refuses a ruling that would count for
+    /// nothing, or let people play on with cards that they may have seen.
+    ///
+    /// In a tournament that is run round by round, a decision without a command id is taken for a
+    /// repeat if it is the same as the game's last one.
+    pub fn instruct(&self, id: &str, instruction: &Instruction) -> Result<Outcome, ClubError> {
+        let Instruction { change, command_id, .. } = instruction;
+        let is_decision = matches!(change, Change::Ruling(_) | Change::Substitute { .. } | Change::Player { .. } | Change::Abandon { .. });
+        let _alone = is_decision.then(|| self.desk.lock().unwrap_or_else(PoisonError::into_inner));
+        if is_decision {
+            let evening = self.tournament_of(id)?;
+            let repeat = self.store.read(id, |log| match command_id.clone().map(|id| Command { seat: None, id }) {
+                Some(command) if log.revision_of(&command).is_some() => Ok(None),
+                command => match repeated(log, change).filter(|_| command.is_none() && evening.is_some()) {
+                    None => refusal(log, change, evening.as_ref()).map_or(Ok(None), |cause| Err(ClubError::Refused(cause.into()))),
+                    repeat => Ok(repeat),
+                },
+            })??;
+            if let Some(version) = repeat {
+                return Ok(Outcome::Duplicate(version));
+            }
+        }
+        Ok(self.store.instruct(id, &Instruction { time: Some(self.now()), ..instruction.clone() })?)
+    }
+
+    /// The player for a [`Change::Substitute`]. The name of the seat's first player gives her the seat back.
+    pub fn substitute(&self, id: &str, seat: Seat, name: Option<&str>, bot: Option<&Bot>) -> Result<Player, ClubError> {
+        let name = name.map(|name| composed(name.trim()).into_owned());
+        let first = self.store.read(id, |log| log.header().setup().players.get(seat.index()).cloned())?;
+        match first.filter(|first| bot.is_none() && first.name == name) {
+            Some(first) => Ok(first),
+            None => Ok(Player { name, bot: bot.map(|bot| self.enter_bot(bot)).transpose()? }),
+        }
+    }
+
+    /// Whether undoing a ruling could set this game's cards in play again, here or at another table.
+    /// Until it cannot, show its log to no player.
+    pub fn may_resume(&self, id: &str) -> Result<bool, ClubError> {
+        let Some(evening) = self.tournament_of(id)? else { return Ok(false) };
+        let Some(round) = open_round(&evening, id) else { return Ok(false) };
+        let is_shared = self.store.read(id, |log| log.header().group().is_some())?;
+        let mut alike = round.tables.iter().filter(|table| is_shared || table.game == id);
+        Ok(alike.try_fold(false, |any, table| Ok::<_, StoreError>(any || self.store.read(&table.game, GameLog::is_suspended)?))?)
+    }
+}
+
+/// The game's round, unless the evening has gone on from it.
+fn open_round<'a>(evening: &'a Evening, id: &str) -> Option<&'a DrawnRound> {
+    let last = evening.rounds().last().filter(|_| evening.call.is_none() && !evening.is_closed());
+    last.filter(|round| round.tables.iter().any(|table| table.game == id))
+}
+
+fn repeated(log: &GameLog, change: &Change) -> Option<Version> {
+    let decisions = log.entries().zip(1..).filter(|((entry, _), _)| matches!(entry.change, Change::Ruling(_) | Change::Substitute { .. }));
+    let ((last, head), revision) = decisions.last()?;
+    (last.change == *change).then_some(Version { revision, head })
+}
+
+fn refusal(log: &GameLog, change: &Change, evening: Option<&Evening>) -> Option<&'static str> {
+    let verdict = if let Change::Ruling(Ruling { verdict, .. }) = change { Some(*verdict) } else { None };
+    let resumes = || {
+        let mut trial = log.clone();
+        log.is_suspended() && trial.append(&change.clone().into()).is_ok() && trial.status() == Status::Running
+    };
+    Some(match (change, verdict, evening) {
+        (_, _, Some(evening)) if evening.is_closed() => "the tournament is closed, and its standings are final",
+        (_, Some(Verdict::Adjust { .. } | Verdict::Absent { .. }), _) if log.status() == Status::Voided => {
+            "the game is void, so the ruling would count for nothing; undo the voiding first, or rule on another game"
+        }
+        (_, Some(Verdict::Undo { .. }), None) if resumes() => {
+            "the players could read every hand once the game was stopped, so it cannot go on; only a table of a tournament's present round can"
+        }
+        (_, Some(Verdict::Undo { .. }), Some(evening)) if open_round(evening, log.id()).is_none() && resumes() => {
+            "the next round is called, so this table cannot play on; adjust its scores or void it instead"
+        }
+        (Change::Player { .. }, _, Some(_)) => "in a tournament, a change of player must say who decided and why, as `tournament substitute` does",
+        (Change::Abandon { .. }, _, Some(_)) => "in a tournament, end the table or void its game, and say who decided and why",
+        (Change::Substitute { player, .. }, _, Some(_)) if player.bot.as_ref().is_some_and(|bot| !bot.does_fixed_work()) => {
+            "a tournament's bots must do fixed work, with no time budget and no node cap"
+        }
+        _ => return None,
+    })
+}
