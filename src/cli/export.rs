@@ -82,12 +82,14 @@ pub fn write_log<T>(
     if path == Path::new("-") {
         return write(out);
     }
-    ensure!(
-        ending == "amlog" || ending == "jsonl",
-        "the name {} must end in .amlog or .jsonl",
-        path.display()
-    );
+    check_ending(path)?;
     output::write_file(path, secret, write)
+}
+
+pub fn check_ending(path: &Path) -> anyhow::Result<()> {
+    let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+    ensure!(ending == "amlog" || ending == "jsonl", "the name {} must end in .amlog or .jsonl", path.display());
+    Ok(())
 }
 
 /// Lets through the genomes that the exported games pin, each once.

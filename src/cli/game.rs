@@ -6,8 +6,8 @@ use anyhow::bail;
 use serde_json::{Value, json};
 
 use crate::cli::output::{Exit, Out};
-use crate::cli::remote::{InDoubt, Remote};
-use crate::cli::{Common, args, inputs};
+use crate::cli::remote::{Door, InDoubt, address};
+use crate::cli::{Common, args};
 use crate::club::{Club, ClubError};
 use crate::log::{Change, GameLog, Player};
 use crate::store::{Instruction, Outcome, StoreError};
@@ -132,38 +132,32 @@ impl Target {
         request: Request,
         change: impl FnOnce(&Club) -> anyhow::Result<Change>,
     ) -> anyhow::Result<Value> {
-        let name = |revision: u64| {
-            self.command_id.clone().unwrap_or_else(|| format!("{kind}-{}", revision + 1))
+        let door = Door::to(&self.store, false, None)?;
+        let (revision, is_drawn) = match &door {
+            Door::Open(club) => (club.store().read(&self.game, GameLog::revision)?, club.tournament_of(&self.game)?.is_some()),
+            Door::Served(server) => {
+                let game = server.call("GET", &address("games", &self.game, ""), &Value::Null)?;
+                (game["revision"].as_u64().unwrap_or(0), game["tournament"].is_string())
+            }
         };
-        let (command_id, answer) =
-            match (inputs::open_store(&self.store, false), Remote::of(&self.store)) {
-                (Err(error), Some(server))
-                    if matches!(error.downcast_ref(), Some(StoreError::Locked(_))) =>
-                {
-                    let Request { method, path, mut body } = request;
-                    let command_id = name(
-                        server.call_game("GET", &self.game, "", &Value::Null)?["revision"]
-                            .as_u64()
-                            .unwrap_or(0),
-                    );
-                    (body["revision"], body["commandId"]) =
-                        (self.revision.into(), command_id.clone().into());
-                    (command_id, server.call_game(method, &self.game, &path, &body))
-                }
-                (store, _) => {
-                    let club = Club::new(store?);
-                    let command_id = name(club.store().read(&self.game, GameLog::revision)?);
-                    let instruction = Instruction {
-                        expected_revision: self.revision,
-                        command_id: Some(command_id.clone()),
-                        ..change(&club)?.into()
-                    };
-                    (command_id, self.instruct(&club, &instruction))
-                }
-            };
+        // A tournament knows a repeated decision by its contents.
+        let needs_id = !is_drawn || kind == "revoke";
+        let command_id = self.command_id.clone().or(needs_id.then(|| format!("{kind}-{}", revision + 1)));
+        let answer = match &door {
+            Door::Open(club) => {
+                let instruction = Instruction { expected_revision: self.revision, command_id: command_id.clone(), ..change(club)?.into() };
+                self.instruct(club, &instruction)
+            }
+            Door::Served(server) => {
+                let Request { method, path, mut body } = request;
+                (body["revision"], body["commandId"]) = (self.revision.into(), command_id.clone().into());
+                server.call(method, &address("games", &self.game, &path), &body)
+            }
+        };
         answer.map_err(|error| {
             if error.is::<InDoubt>() || matches!(error.downcast_ref(), Some(ClubError::Store(StoreError::Io { .. }))) {
-                return error.context(format!("the {kind} may or may not be stored; repeat the command with --command-id {command_id}"));
+                let how = command_id.map(|id| format!(" with --command-id {id}")).unwrap_or_default();
+                return error.context(format!("the {kind} may or may not be stored; repeat the command{how}"));
             }
             error
         })
@@ -171,7 +165,7 @@ impl Target {
 
     fn instruct(&self, club: &Club, instruction: &Instruction) -> anyhow::Result<Value> {
         let (outcome, version) =
-            match club.store().instruct(&self.game, instruction).map_err(ClubError::from)? {
+            match club.instruct(&self.game, instruction)? {
                 Outcome::Applied(version) => ("applied", version),
                 Outcome::Duplicate(version) => ("duplicate", version),
                 Outcome::Conflict { revision } => bail!("the game is at revision {revision}"),

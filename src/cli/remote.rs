@@ -10,10 +10,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::Seed;
-use crate::cli::output;
+use crate::cli::{inputs, output};
+use crate::club::Club;
 use crate::server::Config;
+use crate::store::StoreError;
+use crate::tournament::SigningKey;
 
 const FILE: &str = "serving";
+const MAX_ANSWER_BYTES: u64 = 4 << 30;
 const PATIENCE: Duration = Duration::from_secs(60);
 
 /// A running server, as its calling card describes it. The token is good for this run alone.
@@ -65,22 +69,11 @@ impl Remote {
         serde_json::from_slice(&std::fs::read(folder.join(FILE)).ok()?).ok()
     }
 
-    /// `path` is what follows the game's own address.
-    pub fn call_game(
-        &self,
-        method: &str,
-        game: &str,
-        path: &str,
-        body: &Value,
-    ) -> anyhow::Result<Value> {
-        self.call(
-            method,
-            &format!("/games/{}{path}", utf8_percent_encode(game, NON_ALPHANUMERIC)),
-            body,
-        )
+    pub fn call(&self, method: &str, path: &str, body: &Value) -> anyhow::Result<Value> {
+        serde_json::from_slice(&self.fetch(method, path, body)?).context("the store's server did not answer in JSON")
     }
 
-    pub fn call(&self, method: &str, path: &str, body: &Value) -> anyhow::Result<Value> {
+    pub fn fetch(&self, method: &str, path: &str, body: &Value) -> anyhow::Result<Vec<u8>> {
         // The token must not go to a proxy that the environment names, nor follow a redirection.
         let config = ureq::Agent::config_builder()
             .proxy(None)
@@ -94,14 +87,50 @@ impl Remote {
             .body(if body.is_null() { String::new() } else { body.to_string() })?;
         let in_doubt = |error: ureq::Error| InDoubt(error.to_string());
         let mut response = config.build().new_agent().run(request).map_err(in_doubt)?;
-        let text = response.body_mut().read_to_string().map_err(in_doubt)?;
-        let answer: Value =
-            serde_json::from_str(&text).context("the store's server did not answer in JSON")?;
-        let message = || answer["message"].as_str().unwrap_or("it gave no reason").to_owned();
+        let bytes = response.body_mut().with_config().limit(MAX_ANSWER_BYTES).read_to_vec().map_err(in_doubt)?;
+        let message = || {
+            let answer: Value = serde_json::from_slice(&bytes).unwrap_or_default();
+            answer["message"].as_str().unwrap_or("the store's server gave no reason").to_owned()
+        };
         match response.status() {
-            status if status.is_success() => Ok(answer),
+            status if status.is_success() => Ok(bytes),
             status if status.is_server_error() => Err(InDoubt(message()).into()),
             _ => Err(anyhow!(message())),
+        }
+    }
+}
+
+/// The address of a game or a tournament, and then `rest`.
+pub fn address(kind: &str, id: &str, rest: &str) -> String {
+    format!("/{kind}/{}{rest}", utf8_percent_encode(id, NON_ALPHANUMERIC))
+}
+
+/// The way to write to a store: it is open here, or its server is asked.
+pub enum Door {
+    Open(Club),
+    Served(Remote),
+}
+
+impl Door {
+    pub fn to(location: &Path, may_create: bool, key: Option<SigningKey>) -> anyhow::Result<Door> {
+        match (inputs::open_store(location, may_create), Remote::of(location)) {
+            (Err(error), Some(server)) if matches!(error.downcast_ref(), Some(StoreError::Locked(_))) => Ok(Door::Served(server)),
+            (store, _) => Ok(Door::Open(key.into_iter().fold(Club::new(store?), Club::with_key))),
+        }
+    }
+
+    /// Does `work`, or posts the request that does the same. Both answer alike.
+    pub fn post<T: Serialize>(&self, path: &str, body: &Value, work: impl FnOnce(&Club) -> anyhow::Result<T>) -> anyhow::Result<Value> {
+        match self {
+            Door::Open(club) => Ok(serde_json::to_value(work(club)?)?),
+            Door::Served(server) => server.call("POST", path, body),
+        }
+    }
+
+    pub fn close(self) -> anyhow::Result<()> {
+        match self {
+            Door::Open(club) => Ok(club.store().close()?),
+            Door::Served(_) => Ok(()),
         }
     }
 }

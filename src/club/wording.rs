@@ -3,6 +3,7 @@ use crate::log::{Fault, GameLog, Verdict};
 use crate::rules::{Points, Seat};
 
 /// A ruling as a director words it: by a seat or a name, and with just one of its verdicts.
+#[derive(Default, serde::Serialize)]
 pub(crate) struct Wording<'a> {
     pub(crate) adjust: Option<Points>,
     pub(crate) absent: bool,

@@ -33,7 +33,7 @@ pub(super) struct App {
 impl App {
     pub(super) fn new(store: Store, config: Config) -> App {
         App {
-            club: Club::new(store),
+            club: config.signing_key.clone().into_iter().fold(Club::new(store), Club::with_key),
             config,
             agenda: Agenda::default(),
             thinkers: Thinkers::default(),

@@ -16,7 +16,7 @@ pub struct Config {
     pub max_connections: NonZeroU16,
     /// How long a client may take over a request's headers, over its body, or to go on reading.
     pub client_timeout: Duration,
-    /// With a key, each move is answered with a signed checkpoint of its game.
+    /// With a key, each move is answered with a signed checkpoint of its game. It signs tournaments too.
     pub signing_key: Option<crate::tournament::SigningKey>,
     /// Further bots that a new game can name, such as those of genome files. The server never opens
     /// a path that a client names.

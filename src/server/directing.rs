@@ -6,12 +6,13 @@ use axum::extract::{Path, State};
 use serde::{Deserialize, Serialize};
 
 use super::app::App;
-use super::new_game::Wish;
+use super::new_game::{Wish, named_bot};
 use super::reply::{self, Refusal, Reply, Stored};
 use super::request::{Body, GamePath, Token};
 use super::values::{BotName, Head, Whole};
+use crate::club::wording::Wording;
 use crate::lang::Lang;
-use crate::log::{Change, Ruling, Verdict};
+use crate::log::{Change, Ruling};
 use crate::rules::{Points, Seat};
 use crate::store::{Instruction, Outcome};
 
@@ -41,10 +42,10 @@ macro_rules! body {
     };
 }
 
-body!(Seating { name: Option<String>, bot: Option<BotName> });
+body!(Seating { name: Option<String>, bot: Option<BotName>, by: Option<String>, why: Option<String> });
 body!(Revocation {});
 body!(Abandonment { reason: Option<String> });
-body!(Judgement { by: String, why: String, adjust: Option<Points>, seat: Option<Seat>, player: Option<String>, void: Option<bool> });
+body!(Judgement { by: String, why: String, adjust: Option<Points>, seat: Option<Seat>, player: Option<String>, void: Option<bool>, absent: Option<bool>, end: Option<bool>, undo: Option<Whole> });
 
 #[derive(Serialize)]
 struct Done {
@@ -105,16 +106,21 @@ pub(super) async fn seat(
 ) -> Reply {
     as_operator(app, token, id, move |app, id| {
         let (seat, seating): (_, Seating) = (path.seat()?, body.json()?);
-        let player =
-            Wish { name: seating.name.clone(), bot: seating.bot.clone() }.grant(app, "bot")?;
-        if player == Default::default() {
+        let Seating { name, bot, by, why, .. } = &seating;
+        let bot_name = bot.as_ref().and_then(|BotName(name)| name.as_deref());
+        if name.is_none() && bot_name.is_none() {
             return Err(Refusal::malformed("say who is to sit there, with name or bot"));
         }
-        let done = carry_out(
-            app,
-            id,
-            &seating.instruction(Change::Player { seat, player: player.clone() }),
-        )?;
+        let (player, change) = if by.is_some() || why.is_some() {
+            let bot = bot_name.map(|name| named_bot(app, name, "bot")).transpose()?;
+            let player = app.club.substitute(id, seat, name.as_deref(), bot.as_ref())?;
+            let [by, why] = [by, why].map(|text| text.clone().unwrap_or_default());
+            (player.clone(), Change::Substitute { seat, player, by, why })
+        } else {
+            let player = Wish { name: name.clone(), bot: bot.clone() }.grant(app, "bot")?;
+            (player.clone(), Change::Player { seat, player })
+        };
+        let done = carry_out(app, id, &seating.instruction(change))?;
         // After a repeated request, the seat may be a later player's.
         let token = app.store().read(id, |log| {
             app.config.tokens.of_seat(log, seat).filter(|_| log.players()[seat.index()] == player)
@@ -161,19 +167,10 @@ pub(super) async fn rule(
 ) -> Reply {
     as_operator(app, token, id, move |app, id| {
         let asked: Judgement = body.json()?;
-        let verdict = match (asked.adjust, asked.seat, &asked.player, asked.void.unwrap_or(false)) {
-            (Some(points), Some(seat), None, false) => Verdict::Adjust { seat, points },
-            (Some(points), None, Some(name), false) => Verdict::Adjust {
-                seat: app.store().read(id, |log| log.seat_named(name, Lang::English))??,
-                points,
-            },
-            (None, None, None, true) => Verdict::Void,
-            _ => {
-                return Err(Refusal::malformed(
-                    r#"a ruling has "adjust" with "seat" or "player", or else "void":true"#,
-                ));
-            }
-        };
+        let [absent, void, end] = [asked.absent, asked.void, asked.end].map(Option::unwrap_or_default);
+        let (undo, player) = (asked.undo.as_ref().map(|revision| revision.0), asked.player.as_deref());
+        let wording = Wording { adjust: asked.adjust, absent, void, end, undo, seat: asked.seat, player };
+        let verdict = app.store().read(id, |log| wording.verdict(log, Lang::English))??;
         carry_out(
             app,
             id,

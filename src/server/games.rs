@@ -71,7 +71,11 @@ pub(super) async fn summary(
         if visit.seat().is_none() && app.store().withholds(&id)? {
             summary.withhold();
         }
-        reply::ok(&summary)
+        let mut answer = serde_json::to_value(summary).map_err(Refusal::internal)?;
+        if let Some(evening) = app.club.tournament_of(&id)? {
+            answer["tournament"] = evening.name().into();
+        }
+        reply::ok(&answer)
     })
     .await
 }

@@ -35,6 +35,7 @@ mod streams;
 mod sweep;
 mod thinkers;
 mod tokens;
+mod tournaments;
 mod values;
 
 pub use config::Config;

@@ -51,7 +51,7 @@ impl NewClock {
 }
 
 /// `place` is where the request named it.
-fn named_bot(app: &App, name: &str, place: &str) -> Result<Bot, Refusal> {
+pub(super) fn named_bot(app: &App, name: &str, place: &str) -> Result<Bot, Refusal> {
     let bot = app.config.named_bots.get(name).cloned().map_or_else(|| name.parse(), Ok);
     bot.map_err(|error| Refusal::malformed(format!("{place}: {error}")))
 }

@@ -11,6 +11,7 @@ use crate::engine::Illegal;
 use crate::lang::Lang;
 use crate::log::{Fault, Hash};
 use crate::store::{StoreError, Version};
+use crate::tournament::TournamentError;
 
 pub(super) type Reply = Result<Response, Refusal>;
 
@@ -159,6 +160,9 @@ impl From<ClubError> for Refusal {
     fn from(error: ClubError) -> Refusal {
         match error {
             ClubError::Store(error) => error.into(),
+            ClubError::NoSuchTournament(_) => Refusal::new(StatusCode::NOT_FOUND, "no-such-tournament", error),
+            ClubError::Refused(_) => Refusal::new(StatusCode::CONFLICT, "refused", error),
+            ClubError::Tournament(TournamentError::Invalid(_)) => Refusal::malformed(error),
             error => Refusal::internal(error),
         }
     }

@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::app::App;
 use super::reply::{self, JSON, Refusal, Reply};
 use super::request::Token;
-use super::{directing, events, feed, games, metrics, new_game, play};
+use super::{directing, events, feed, games, metrics, new_game, play, tournaments};
 
 const OPENAPI: &str = include_str!("../../schemas/openapi.json");
 /// The OpenAPI file refers to this one by a relative address.
@@ -40,6 +40,17 @@ pub(super) fn router(app: Arc<App>) -> Router {
         .route("/games/{id}/actions", post(play::act))
         .route("/games/{id}/events", get(events::scan))
         .route("/games/{id}/stream", get(events::stream))
+        .route("/tournaments", get(tournaments::list))
+        .route("/tournaments", post(tournaments::open))
+        .route("/tournaments/{id}", get(tournaments::show))
+        .route("/tournaments/{id}/check-in", post(tournaments::check_in))
+        .route("/tournaments/{id}/withdraw", post(tournaments::withdraw))
+        .route("/tournaments/{id}/roll-call", post(tournaments::roll_call))
+        .route("/tournaments/{id}/draw", post(tournaments::draw))
+        .route("/tournaments/{id}/close", post(tournaments::close))
+        .route("/tournaments/{id}/standings", get(tournaments::standings))
+        .route("/tournaments/{id}/log", get(tournaments::log))
+        .route("/season", get(tournaments::season))
         .fallback(async || {
             Refusal::new(StatusCode::NOT_FOUND, "no-such-route", "/openapi.json lists the routes")
         })

@@ -11,6 +11,7 @@ use crate::json::read;
 use crate::lang::Lang;
 use crate::log::{Fault, Hash, Status};
 use crate::store::Position;
+use crate::tournament::{Pairing, Scoring, SigningKey};
 
 /// Defines a type that deserializes through a strict [`Node`].
 macro_rules! values {
@@ -45,6 +46,13 @@ values! {
         let seed = node.value.as_str().and_then(|text| text.parse().ok());
         seed.ok_or_else(|| node.error("expected a string of 64 hex digits"))
     };
+
+    /// The line of a key's file. Errors do not quote it.
+    SecretKey(SigningKey) = |node| SigningKey::read(node.text()?.as_bytes()).map_err(|error| node.error(error));
+
+    ScoringName(Scoring) = |node| node.text()?.parse().map_err(|error| node.error(error));
+
+    PairingName(Pairing) = |node| node.text()?.parse().map_err(|error| node.error(error));
 
     NewId(String) = |node| match node.text()? {
         "." | ".." => Err(node.error("clients drop . and .. from an address")),

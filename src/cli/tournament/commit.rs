@@ -10,7 +10,7 @@ use crate::log::Player;
 use crate::printable::printable;
 use crate::tournament::{Commitment, Entrant, Plan, read_roster};
 
-/// Seat the players, and write the commitment to publish before play
+/// Fix a whole schedule beforehand, and write its commitment. For an evening, use `open`
 ///
 /// The roster is CSV or .xlsx with a column "navn" or "name", and perhaps "bot". Where the players do
 /// not come out even, some tables get one seat more or less.

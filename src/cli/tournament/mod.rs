@@ -1,39 +1,65 @@
 //! The commands under `tournament`, in the order of an evening.
 
+mod attendance;
+mod close;
 mod commit;
+mod draw;
 mod keygen;
+mod open;
 mod play;
+mod ranking;
 mod reveal;
 mod rule;
 mod seal;
 mod standings;
 mod start;
+mod substitute;
 
 use std::fs::File;
 use std::io::{Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+use serde_json::Value;
 
 use crate::Seed;
 use crate::cli::Common;
 use crate::cli::output::{self, Exit, Out};
-use crate::tournament::{Commitment, TournamentError};
+use crate::cli::remote::{Door, address};
+use crate::tournament::{Commitment, SigningKey, TournamentError};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Open(open::Args),
+    CheckIn(attendance::CheckIn),
+    Withdraw(attendance::Withdraw),
+    RollCall(draw::RollCall),
+    Draw(draw::Draw),
+    Play(play::Args),
+    Substitute(substitute::Args),
+    End(rule::End),
+    Rule(rule::Args),
+    Standings(standings::Args),
+    Close(close::Args),
+    Season(ranking::SeasonArgs),
     Keygen(keygen::Args),
     Commit(commit::Args),
     Start(start::Args),
-    Play(play::Args),
-    Rule(rule::Args),
     Seal(seal::Args),
     Reveal(reveal::Args),
-    Standings(standings::Args),
 }
 
 pub fn run(command: Command, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     match command {
+        Command::Open(args) => open::run(args, common, out),
+        Command::CheckIn(args) => attendance::check_in(args, common, out),
+        Command::Withdraw(args) => attendance::withdraw(args, common, out),
+        Command::RollCall(args) => draw::roll_call(args, common, out),
+        Command::Draw(args) => draw::draw(args, common, out),
+        Command::Substitute(args) => substitute::run(args, common, out),
+        Command::End(args) => rule::end(args, common, out),
+        Command::Close(args) => close::run(args, common, out),
+        Command::Season(args) => ranking::season(args, common, out),
         Command::Keygen(args) => keygen::run(args, common, out),
         Command::Commit(args) => commit::run(args, common, out),
         Command::Start(args) => start::run(args, common, out),
@@ -44,6 +70,48 @@ pub fn run(command: Command, common: &Common, out: &mut Out) -> anyhow::Result<E
         Command::Standings(args) => standings::run(args, common, out),
     }
     .map(|()| Exit::Fine)
+}
+
+/// A tournament that was begun with `open`.
+#[derive(clap::Args)]
+struct Named {
+    /// The store
+    store: PathBuf,
+    /// The tournament's name
+    #[arg(long)]
+    name: String,
+}
+
+impl Named {
+    fn door(&self, key: Option<SigningKey>) -> anyhow::Result<Door> {
+        Door::to(&self.store, false, key)
+    }
+
+    fn address(&self, step: &str) -> String {
+        address("tournaments", &self.name, step)
+    }
+}
+
+#[derive(clap::Args)]
+struct OwnKey {
+    /// Your own secret key, from `keygen`, in place of the one that the store keeps
+    #[arg(long, value_name = "FILE")]
+    key: Option<PathBuf>,
+}
+
+impl OwnKey {
+    fn read(&self) -> anyhow::Result<Option<SigningKey>> {
+        self.key.as_deref().map(|path| read(path, SigningKey::read)).transpose()
+    }
+}
+
+fn items(list: &Value) -> &[Value] {
+    list.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// A player in a step's answer. One with no id is a bot that fills a seat.
+fn label(player: &Value) -> String {
+    format!("{} ({})", player["name"].as_str().unwrap_or_default(), player["id"].as_str().unwrap_or("bot"))
 }
 
 /// Reads one of a tournament's files. An error names it.

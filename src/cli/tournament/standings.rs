@@ -4,22 +4,25 @@ use crate::cli::output::{self, BOLD, Out};
 use crate::cli::tables::TableArgs;
 use crate::cli::{Common, inputs};
 use crate::spreadsheet::{Cell, Table};
-use crate::tournament::{Commitment, Standing};
+use crate::tournament::{Commitment, Opening, Standing, TournamentError};
 use crate::verify::why_none;
 use crate::{Lang, Points, club};
 
 /// Add up verified games and rulings
 ///
-/// The order is by points, then wins, then the best single game. Players who are equal in all three
+/// With --name, these are a tournament's own standings. Otherwise the order is by points, then wins, then the best single game. Players who are equal in all three
 /// share a rank, and those with no games come last. A bad game gives no table at all.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  amerikaner-replay tournament standings club --commitment commitment.json --csv --lang no"
+    after_help = "Example:\n  amerikaner-replay tournament standings club --name friday --out friday.xlsx"
 )]
 pub struct Args {
     /// Stores, log files, transcripts, or folders of them
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// The tournament, if it was begun with `open`
+    #[arg(long)]
+    name: Option<String>,
     /// Count only this tournament's games, and fail if one is missing
     #[arg(long, value_name = "FILE")]
     commitment: Option<PathBuf>,
@@ -28,12 +31,21 @@ pub struct Args {
 }
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
-    let commitment = args
-        .commitment
-        .map(|path| super::read(&path, Commitment::read))
-        .transpose()?
-        .map(|(commitment, _)| commitment);
-    let standings = club::standings(&inputs::find(&args.paths, common.lang), commitment.as_ref())?;
+    let games = inputs::find(&args.paths, common.lang);
+    let (mut opening, mut commitment) = (None, None);
+    match &args.commitment {
+        Some(path) if args.name.is_some() || super::read(path, Opening::is_file)? => opening = Some(super::read(path, Opening::read)?),
+        Some(path) => commitment = Some(super::read(path, Commitment::read)?.0),
+        None => {}
+    }
+    if let Some(name) = args.name.as_ref().or(opening.as_ref().map(|opening| &opening.terms().name)) {
+        let (evening, ranking) = club::rankings(&games, &[name])?.remove(0);
+        if opening.as_ref().is_some_and(|opening| opening != evening.opening()) {
+            Err(TournamentError::Contradiction(format!("the tournament {name:?} was not opened with this commitment")))?;
+        }
+        return super::ranking::show(&ranking, &args.table, common, out);
+    }
+    let standings = club::standings(&games, commitment.as_ref())?;
     let (table, lang) = (standings.table(), common.lang);
     let erased = standings.erased();
     anyhow::ensure!(!table.is_empty(), "there are no games{}", why_none(erased.into_iter()));

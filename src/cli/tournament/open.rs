@@ -1,0 +1,76 @@
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::OwnKey;
+use crate::cli::Common;
+use crate::cli::args::{self, RulesArgs};
+use crate::cli::output::Out;
+use crate::cli::remote::Door;
+use crate::tournament::{Opening, Pairing, Scoring, Terms};
+
+/// Begin an evening, and write the commitment to publish before the first draw
+///
+/// It fixes the rules, the methods and a secret, but not who comes. The store keeps the secret, and a
+/// key for the club.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  amerikaner-replay tournament open --name friday --store club --out commitment.json")]
+pub struct Args {
+    /// The tournament's name, which starts each game's id
+    #[arg(long)]
+    name: String,
+    /// The store, which is made if it is new
+    #[arg(long)]
+    store: PathBuf,
+    /// The commitment's file, to publish
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// How results are scored: placement, points or duplicate
+    #[arg(long, value_name = "METHOD", default_value = "placement")]
+    scoring: Scoring,
+    /// Who sits with whom: rotate or swiss
+    #[arg(long, value_name = "METHOD", default_value = "rotate")]
+    pairing: Pairing,
+    #[command(flatten)]
+    rules: RulesArgs,
+    /// A bot for the empty seats, so that all tables have one size
+    #[arg(long, value_name = "BOT")]
+    fill: Option<String>,
+    /// The tables play with real cards, and keep score sheets
+    #[arg(long)]
+    paper: bool,
+    /// Your own secret: a file with 64 random hex digits
+    #[arg(long, value_name = "FILE")]
+    secret: Option<PathBuf>,
+    #[command(flatten)]
+    key: OwnKey,
+}
+
+pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
+    let Args { name, scoring, pairing, paper, .. } = args;
+    let (rules, key) = (args.rules.resolve()?, args.key.read()?);
+    let secret = args.secret.as_deref().map(super::read_secret).transpose()?;
+    // An earlier evening's commitment may be the only copy that its players have.
+    let there = super::read(&args.out, Opening::read).ok().filter(|there| there.terms().name == name);
+    if there.is_none() {
+        super::refuse_to_replace(&[&args.out])?;
+    }
+    let body = json!({
+        "name": name, "regler": rules, "scoring": scoring.name(), "pairing": pairing.name(), "fill": args.fill, "paper": paper,
+        "secret": secret.map(|secret| secret.reveal()), "key": key.as_ref().map(|key| key.reveal()),
+    });
+    let door = Door::to(&args.store, true, key)?;
+    let answer = door.post("/tournaments", &body, |club| {
+        let fill = args.fill.as_deref().map(|bot| anyhow::Ok(club.enter_bot(&args::bot(bot)?)?)).transpose()?;
+        Ok(club.open_tournament(&Terms { name, rules, scoring, pairing, fill, paper }, secret)?)
+    })?;
+    door.close()?;
+    let opening = Opening::read(answer["opening"].to_string().as_bytes())?;
+    if there.is_some_and(|there| there != opening) {
+        super::refuse_to_replace(&[&args.out])?;
+    }
+    super::write(&args.out, false, &opening.to_json())?;
+    let repeat = if answer["new"] == true { "" } else { "It was open already; nothing changed. " };
+    let text = format!("{repeat}Publish {} before the first draw. Its hash is {}.", args.out.display(), opening.hash());
+    super::tell(common, out, answer, text)
+}

@@ -1,0 +1,45 @@
+use serde_json::json;
+
+use super::rule::Decision;
+use crate::Seat;
+use crate::cli::game::Request;
+use crate::cli::output::Out;
+use crate::cli::{Common, args};
+use crate::log::Change;
+
+/// Let a person or a bot take over a seat, or give it back
+///
+/// The seat's result stays with the player who was drawn there, unless she is marked absent with
+/// `rule --absent`. Her own name gives her the seat back.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  amerikaner-replay tournament substitute club --game friday-r1-t2 --seat 3 --bot master \\
+    --by Kari --why \"Ola had to leave\"")]
+#[command(group = clap::ArgGroup::new("who").required(true).multiple(true).args(["player", "bot"]))]
+pub struct Args {
+    #[command(flatten)]
+    decision: Decision,
+    /// The seat, from 0
+    #[arg(long, value_name = "N", value_parser = args::seat)]
+    seat: Seat,
+    /// The person who is to sit there
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+    /// The bot that is to play there
+    #[arg(long)]
+    bot: Option<String>,
+}
+
+pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
+    let Args { decision: Decision { target, by, why }, seat, player, bot } = args;
+    let body = json!({ "name": player, "bot": bot, "by": by, "why": why });
+    let answer = target.change("substitute", Request { method: "PUT", path: format!("/seats/{seat}"), body }, |club| {
+        let bot = bot.as_deref().map(args::bot).transpose()?;
+        let player = club.substitute(&target.game, seat, player.as_deref(), bot.as_ref())?;
+        Ok(Change::Substitute { seat, player, by, why })
+    })?;
+    let token = answer["token"].as_str().map(|token| format!(" The seat's token is {token}.")).unwrap_or_default();
+    let text = format!("The substitution is entry {} of {}.{token}", answer["revision"], target.game);
+    super::tell(common, out, answer, text)
+}
