@@ -10,6 +10,7 @@ mod bot_budget;
 mod checkpoints;
 mod damaged_logs;
 mod erasures;
+mod evening;
 mod exit_statuses;
 mod explain;
 mod export;

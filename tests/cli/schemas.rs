@@ -10,16 +10,20 @@ fn schema_file(name: &str) -> Value {
     serde_json::from_str(&project_file(&format!("schemas/{name}.schema.json"))).unwrap()
 }
 
-/// Also checks that the schema needs each key, and knows its type.
-#[track_caller]
-pub fn assert_described(name: &str, outputs: &[Value]) {
+pub fn validator(name: &str) -> jsonschema::Validator {
     let schema = schema_file(name);
     assert!(jsonschema::draft202012::meta::is_valid(&schema));
     let shared = Resource::from_contents(schema_file("amerikaner")).unwrap();
     // The base URI that the crate gives a schema without `$id`.
     let options =
         jsonschema::options().with_resource("json-schema:///amerikaner.schema.json", shared);
-    let validator = options.build(&schema).unwrap();
+    options.build(&schema).unwrap()
+}
+
+/// Also checks that the schema needs each key, and knows its type.
+#[track_caller]
+pub fn assert_described(name: &str, outputs: &[Value]) {
+    let validator = validator(name);
     assert!(!outputs.is_empty());
     for output in outputs {
         assert!(validator.is_valid(output), "not a valid {name}: {output}");

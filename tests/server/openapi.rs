@@ -95,6 +95,15 @@ fn real_requests_and_answers_fit() {
     let ruling = json!({ "adjust": -2.5, "player": "Eva", "by": "judge", "why": "late" });
     check("POST /games/{id}/rulings", OPERATOR, ruling, 200);
     check("POST /games/{id}/abandon", OPERATOR, json!({ "reason": "rain" }), 200);
+    let players = ["Åse", "Bo", "Cato"].map(|name| json!({ "name": name }));
+    check("POST /tournaments", OPERATOR, json!({ "name": "g", "scoring": "points" }), 201);
+    check("POST /tournaments/{id}/check-in", OPERATOR, json!({ "players": players }), 200);
+    check("POST /tournaments/{id}/roll-call", OPERATOR, json!({}), 200);
+    check("POST /tournaments/{id}/draw", OPERATOR, json!({ "outsideValue": "351" }), 200);
+    check("POST /tournaments/{id}/withdraw", OPERATOR, json!({ "player": "Bo" }), 200);
+    check("POST /tournaments/{id}/close", OPERATOR, json!({}), 409);
+    server.post("/games/g-r1-t1/rulings", OPERATOR, &json!({ "end": true, "by": "judge", "why": "time" })).json(200);
+    check("POST /tournaments/{id}/close", OPERATOR, json!({}), 200);
     for route in listed_routes(&api).iter().filter(|route| route.starts_with("GET")) {
         check(route, OPERATOR, Value::Null, 200);
     }

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::cli::{Scratch, column};
-use crate::support::{OPERATOR, Server, choose};
+use crate::support::{OPERATOR, Server, choose, wait_until};
 
 /// Two tables with the same deals, and each table's tokens.
 fn duplicate_round(scratch: &Scratch) -> (Server, [Vec<String>; 2]) {
@@ -66,4 +66,37 @@ fn the_checkpoint_of_a_move_convicts_an_organizer_who_starts_the_game_again() {
         json!(["seal-shortened"])
     );
     scratch.run("tournament seal club --key key --out seal.txt --previous mine.txt", 0);
+}
+
+#[test]
+fn an_evening_is_run_and_directed_while_the_server_has_the_store() {
+    let scratch = Scratch::new();
+    let mut server = Server::start(&scratch, "");
+    let step = |step: &str| scratch.run(&format!("tournament {step} --json"), 0).json();
+    step("keygen --name own --out own.key");
+    step(r#"open --name cup --store club --out cup.json --fill greedy --rules {"antallRunder":1}"#);
+    step("check-in club --name cup --player Åse");
+    let drawn = step("draw club --name cup --outside-value 351");
+    let seat = drawn["tables"][0]["players"].as_array().unwrap().iter().position(|player| player["name"] == "Åse").unwrap();
+    let own = server.get("/games/cup-r1-t1/tokens", OPERATOR).json(200)["tokens"][seat].as_str().unwrap().to_owned();
+
+    let decide = |what: &str| step(&format!("{what} --game cup-r1-t1 --by Kari --why so"));
+    let guest = decide(&format!("substitute club --seat {seat} --player Eva"));
+    server.get("/games/cup-r1-t1/view", guest["token"].as_str().unwrap()).json(200);
+    server.get("/games/cup-r1-t1/view", &own).json(401);
+    assert_eq!(decide(&format!("substitute club --seat {seat} --player Åse"))["token"], own);
+    let ended = decide("end club");
+    assert_eq!(decide("end club")["outcome"], "duplicate");
+    server.get("/games/cup-r1-t1/log", &own).json(403);
+    decide(&format!("rule club --undo {}", ended["revision"]));
+    decide(&format!("substitute club --seat {seat} --bot greedy"));
+    wait_until(|| server.get("/games/cup-r1-t1", OPERATOR).json(200)["status"] == "finished");
+    server.get("/tournaments/cup/log", OPERATOR).json(409);
+    server.get("/tournaments/cup/standings", &own).json(401);
+
+    server.kill();
+    let server = Server::start(&scratch, "");
+    step("close club --name cup --key own.key --out cup.amlog");
+    assert_eq!(step("standings club --name cup"), server.get("/tournaments/cup/standings", OPERATOR).json(200));
+    scratch.verify("cup.amlog --bots --key own.key.pub --commitment cup.json --outside-value 351", 0);
 }

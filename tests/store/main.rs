@@ -30,6 +30,7 @@ mod api;
 mod clocks;
 mod club;
 mod damage;
+mod desk;
 mod erased_bytes;
 mod kills;
 mod large;

@@ -1,6 +1,8 @@
 //! A tournament that is run round by round: an append-only, hash-chained log, and pure folds over it.
 
 mod chains;
+#[cfg(all(test, feature = "club"))]
+mod cheats;
 mod draw;
 mod entry;
 mod fold;
