@@ -153,11 +153,18 @@ impl Store {
             };
             outcomes.push(outcome);
         }
-        for Erasure { game, .. } in records.iter().filter_map(Erasure::of) {
+        for Erasure { game, head, .. } in records.iter().filter_map(Erasure::of) {
             // A record alone must not hide a game whose bytes stay.
             match self.0.backend.load(&game) {
                 Ok(None) if !places.contains_key(&*game) => {}
-                Err(StoreError::Erased(_)) => {}
+                Err(StoreError::Erased(_)) => {
+                    // Two erasures that differ would be a finding in every later audit.
+                    let kept = self.records_of(RecordKind::Erasure)?;
+                    let mut kept = kept.iter().filter_map(Erasure::of);
+                    if kept.any(|kept| kept.game == game && kept.head != head) {
+                        return Err(StoreError::IdTaken(game));
+                    }
+                }
                 Ok(_) => return Err(StoreError::IdTaken(game)),
                 Err(error) => return Err(error),
             }

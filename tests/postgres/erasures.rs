@@ -80,13 +80,15 @@ fn an_erasure_among_records_takes_an_id_that_is_not_there() {
     });
     let database = Database::new();
     let store = store_with_game(&database.url);
-    for records in [&erasures[0], &erasures[0], &erasures[1]] {
+    for records in [&erasures[0], &erasures[0]] {
         store.add(&[], records).unwrap();
     }
+    assert!(matches!(store.add(&[], &erasures[1]), Err(StoreError::IdTaken(_))));
     assert!(matches!(store.log("b"), Err(StoreError::Erased(_))));
     assert_eq!(erase(&database.url, "b", "again").unwrap().why, "asked");
     assert_eq!(told(&all_after(&database.url, None).unwrap()), "a0 -b");
-    assert!(store.records().unwrap().len() == 2 && audit(&database.url).is_ok());
+    assert_eq!(store.records().unwrap().len(), 1);
+    assert!(audit(&database.url).is_ok());
 
     let (_database, has_it) = club();
     assert!(!has_it.add_record_after(&erasures[0][0], 0).unwrap() && has_it.log("b").is_ok());

@@ -20,7 +20,11 @@ fn people_and_bots_play_a_whole_game() {
     assert_contains(&log, "ms=1700");
     scratch.write("g.jsonl", log);
     scratch.verify("g.jsonl --bots --require hashes,bots --require-finished", 0);
-    assert_eq!(scratch.list("g.jsonl"), [row]);
+    // Only a store knows when a game was created; a file has the time of its first entry.
+    let mut listed = scratch.list("g.jsonl");
+    assert!(listed[0]["began"].as_u64() >= row["began"].as_u64());
+    listed[0]["began"] = row["began"].clone();
+    assert_eq!(listed, [row]);
 }
 
 #[test]
