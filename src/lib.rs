@@ -22,10 +22,12 @@ mod deal;
 mod engine;
 mod lang;
 mod parallel;
-#[cfg(any(feature = "server", feature = "training"))]
+#[cfg(feature = "bots")]
 mod printable;
+#[cfg(feature = "bots")]
+mod review;
 mod rules;
-#[cfg(feature = "cli")]
+#[cfg(feature = "bots")]
 mod text;
 
 #[cfg(feature = "bots")]
@@ -49,6 +51,8 @@ pub mod tournament;
 #[cfg(feature = "training")]
 pub mod training;
 pub mod verify;
+#[cfg(feature = "bots")]
+pub mod web;
 
 pub use cards::{Card, CardSet, Cards, ParseCardError, Suit};
 pub use deal::{Deal, DealError, Deals, ParseSeedError, Seed};

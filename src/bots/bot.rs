@@ -125,6 +125,10 @@ impl Bot {
         Ok(Bot { model, kind })
     }
 
+    pub(super) fn kind(&self) -> &Kind {
+        &self.kind
+    }
+
     fn settings(&self) -> Option<Settings> {
         match self.kind {
             Kind::Pimc(settings) | Kind::Master(Master { work: settings, .. }) => Some(settings),

@@ -7,12 +7,12 @@ pub use host::set_clock;
 
 /// The time at which work must end, on the scale of [`now`].
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Deadline(Option<Duration>);
+pub(crate) struct Deadline(Option<Duration>);
 
 impl Deadline {
-    pub(super) const NEVER: Deadline = Deadline(None);
+    pub(crate) const NEVER: Deadline = Deadline(None);
 
-    pub(super) fn after(time: Duration) -> Deadline {
+    pub(crate) fn after(time: Duration) -> Deadline {
         Deadline(now().checked_add(time))
     }
 
@@ -21,7 +21,7 @@ impl Deadline {
         self.0.map(|end| end.saturating_sub(now()))
     }
 
-    pub(super) fn has_passed(self) -> bool {
+    pub(crate) fn has_passed(self) -> bool {
         self.left() == Some(Duration::ZERO)
     }
 }

@@ -1,3 +1,4 @@
+use crate::cards::Suit;
 use crate::engine::Action;
 use crate::log::{Entry, Receipt};
 
@@ -24,12 +25,14 @@ pub struct Candidate {
     pub millipoints: i64,
     /// The tricks of the bot's side in this round, where it estimates them.
     pub millitricks: Option<i64>,
+    /// For a discard, the trump that the bot has in mind with it.
+    pub trump: Option<Suit>,
 }
 
 impl serde::Serialize for Candidate {
     fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         let whole = |thousandths: i64| thousandths as f64 / 1000.0;
-        crate::json::object!(out, { "action": self.action, "value": whole(self.millipoints), "tricks": self.millitricks.map(whole) })
+        crate::json::object!(out, { "action": self.action, "value": whole(self.millipoints), "tricks": self.millitricks.map(whole), "trump": self.trump })
     }
 }
 

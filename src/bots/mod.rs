@@ -18,7 +18,7 @@
 
 mod agent;
 mod bot;
-mod clock;
+pub(crate) mod clock;
 mod decision;
 pub(crate) mod greedy;
 pub(crate) mod knowledge;
@@ -27,6 +27,7 @@ pub(crate) mod neat;
 mod pimc;
 mod playout;
 mod random;
+pub(crate) mod reasons;
 mod recorded;
 pub(crate) mod registry;
 pub(crate) mod sampler;

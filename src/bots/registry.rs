@@ -15,14 +15,15 @@ pub(crate) const DEFAULT_OPPONENT: &str = "master";
 pub(super) const DEFAULT_VERSION: u32 = 1;
 
 #[derive(Debug)]
-#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the command and its report ask"))]
+#[cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, reason = "only the command reads genomes' files")
+)]
 pub(super) struct Model {
     pub(super) name: &'static str,
     pub(super) version: u32,
     /// The bot before any setting.
     pub(super) defaults: fn() -> Kind,
-    /// How many of its worlds take the time of one that is solved.
-    worlds_per_solved: u32,
     /// Whether the command takes `NAME:FILE` for a genome's file.
     takes_genome: bool,
 }
@@ -31,13 +32,13 @@ static MODELS: [Model; 5] = [
     Model::new("random", 1, || Kind::Random),
     Model::new("greedy", 1, || Kind::Greedy),
     Model::new("pimc", 1, || Kind::Pimc(Settings::fixed(20, 7))),
-    Model { worlds_per_solved: 32, ..Model::new("master", 1, || Kind::Master(Master::DEFAULT)) },
+    Model::new("master", 1, || Kind::Master(Master::DEFAULT)),
     Model { takes_genome: true, ..Model::new("neat", 1, || Kind::Neat(Neat::champion())) },
 ];
 
 impl Model {
     const fn new(name: &'static str, version: u32, defaults: fn() -> Kind) -> Model {
-        Model { name, version, defaults, worlds_per_solved: 1, takes_genome: false }
+        Model { name, version, defaults, takes_genome: false }
     }
 
     pub(super) fn find(name: &str, version: u32) -> Result<&'static Model, String> {
@@ -53,12 +54,6 @@ impl Model {
             }
         })
     }
-}
-
-/// So many worlds of a pinned bot, counted in worlds that are solved.
-#[cfg(feature = "cli")]
-pub(crate) fn solved_worlds(pin: &crate::log::BotPin, worlds: u32) -> u32 {
-    worlds.div_ceil(Model::find(&pin.name, pin.version).map_or(1, |model| model.worlds_per_solved))
 }
 
 /// The `FILE` of `NAME:FILE`, for a bot that takes a genome.

@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, anyhow, ensure};
 
 use crate::bots::{Bot, registry};
+use crate::log::GameLog;
 use crate::training::Entrant;
 use crate::{Lang, Rules, Seat, Seed};
 
@@ -29,6 +30,15 @@ pub fn threads(text: &str) -> Result<NonZeroU16, &'static str> {
 pub fn seed(text: &str) -> Result<Seed, &'static str> {
     let number = || text.parse().ok().map(Seed::for_simulation);
     text.parse().ok().or_else(number).ok_or("expected a whole number, or 64 hex digits")
+}
+
+/// Fails for a `--seat` that the game lacks.
+pub fn check_seat(seat: Option<Seat>, log: &GameLog) -> anyhow::Result<()> {
+    let seats = log.players().len();
+    match seat.filter(|seat| seat.index() >= seats) {
+        Some(seat) => Err(anyhow!("the game has {seats} seats, so there is no seat {seat}")),
+        None => Ok(()),
+    }
 }
 
 pub fn seat(text: &str) -> Result<Seat, &'static str> {

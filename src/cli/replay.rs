@@ -38,13 +38,7 @@ pub struct Args {
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let inputs::Selected { log, problem, .. } =
         inputs::select(&args.path, args.game.as_deref(), common.lang)?;
-    if let Some(seat) = args.seat {
-        anyhow::ensure!(
-            seat.index() < log.players().len(),
-            "the game has {} seats, so there is no seat {seat}",
-            log.players().len()
-        );
-    }
+    args::check_seat(args.seat, &log)?;
     if common.json {
         let mut options = TranscriptOptions::default();
         (options.until, options.seat, options.views) = (args.until, args.seat, args.views);

@@ -2,19 +2,21 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 
+use crate::Seat;
 use crate::cli::output::{self, Exit, Out};
 use crate::cli::proof_args::ProofArgs;
-use crate::cli::{Common, inputs};
+use crate::cli::{Common, args, inputs};
 use crate::log::{Origin, Status};
 use crate::printable::printable;
 use crate::store::Snapshot;
 use crate::verify::Audit;
-use crate::{Lang, report};
+use crate::web::{ReportOptions, report_page};
 
 /// Write one game as a web page that works offline
 ///
-/// The page holds every hand, but neither the seed nor the key. A game with a bad step is shown up
-/// to that step, and the exit status is then 1.
+/// It opens on a summary of each round. The page holds every hand unless --seat is given, but
+/// neither the seed nor the key. A game with a bad step is shown up to that step, and the exit status
+/// is then 1.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  amerikaner-replay report club --game final --out final.html")]
 pub struct Args {
@@ -26,6 +28,12 @@ pub struct Args {
     /// The page to write
     #[arg(long, value_name = "FILE.html")]
     out: PathBuf,
+    /// Write only what this seat knew
+    #[arg(long, value_name = "N", value_parser = args::seat)]
+    seat: Option<Seat>,
+    /// Recompute the figures behind every bot move, however long that takes
+    #[arg(long)]
+    all_reasons: bool,
     #[command(flatten)]
     proofs: ProofArgs,
     /// Allow a live game that is not over
@@ -40,27 +48,16 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
 
     let mut sources = inputs::find(&[&args.path], common.lang);
     sources.make_rereadable()?;
-    let mut select = |lang| {
-        sources.lang = lang;
-        inputs::select_among(&sources, &args.path, args.game.as_deref())
-    };
-    let inputs::Selected { log, problem, records } = select(common.lang)?;
+    let inputs::Selected { log, problem, records } =
+        inputs::select_among(&sources, &args.path, args.game.as_deref())?;
+    args::check_seat(args.seat, &log)?;
     let in_play = log.status() == Status::Running && log.header().origin() == Origin::Live;
     ensure!(
         !in_play
             || problem.as_ref().is_some_and(|problem| problem.step.is_some())
             || args.include_running,
-        "a running game's page shows every hand: pass --include-running to write it"
+        "a running game's page shows hidden cards: pass --include-running to write it"
     );
-    let fault = match problem {
-        // A finding is worded as it is read, and the page needs both languages.
-        Some(problem) => {
-            let other = select(common.lang.pick(Lang::Norwegian, Lang::English))?.problem;
-            let other = other.unwrap_or_else(|| problem.clone());
-            Some(common.lang.pick([problem.clone(), other.clone()], [other, problem]))
-        }
-        None => None,
-    };
 
     let mut options = args.proofs.options()?;
     (options.lang, options.game) = (common.lang, Some(log.id().to_owned()));
@@ -73,7 +70,9 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
         );
     }
     let audit = audit.finish();
-    let page = report::page(&log, &records, &audit, fault.as_ref(), common.lang);
+    let options =
+        ReportOptions { lang: common.lang, seat: args.seat, all_reasons: args.all_reasons };
+    let page = report_page(&log, &records, &audit, problem.as_ref(), &options);
     output::write_file(&args.out, in_play, |file| Ok(file.write_all(page.as_bytes())?))?;
 
     if common.json {

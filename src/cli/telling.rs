@@ -1,6 +1,6 @@
 //! The narrator's words, laid out and coloured for a terminal.
 
-use crate::bots::Decision;
+use crate::bots::reasons::{Reasons, shown};
 use crate::cli::output::{BOLD, DIM, RED};
 use crate::lang::say;
 use crate::log::Step;
@@ -24,28 +24,27 @@ pub fn cards(cards: CardSet) -> String {
     coloured(&signs::cards(cards))
 }
 
-/// The moves that a bot weighed, best first, with a mark at its choice.
-pub fn candidates(decision: &Decision, lang: Lang) -> Vec<String> {
-    let mut candidates = decision.candidates.clone();
-    candidates
-        .sort_by_key(|candidate| std::cmp::Reverse((candidate.millipoints, candidate.millitricks)));
-    let rows = candidates.iter().map(|candidate| {
-        let tricks = candidate
-            .millitricks
-            .map(|tricks| format!("{:.2}", tricks as f64 / 1000.0))
-            .unwrap_or_default();
-        let mark = if candidate.action == decision.action { '→' } else { ' ' };
+/// The moves that a bot weighed: its choice with a mark, then the others from the best down.
+pub fn candidates(reasons: &Reasons, lang: Lang) -> Vec<String> {
+    let rows = reasons.candidates.iter().enumerate().map(|(place, candidate)| {
+        let tricks = candidate.millitricks.map(|it| format!("{:.2}", shown(it)));
+        let trump = candidate.trump_note(lang).map(|note| format!("  ({note})"));
         format!(
-            "{:8.2} {tricks:>7}  {mark} {}",
-            candidate.millipoints as f64 / 1000.0,
-            coloured(&signs::action(candidate.action))
+            "{:8.2} {:>7}  {} {}{}",
+            shown(candidate.millipoints),
+            tricks.unwrap_or_default(),
+            if place == 0 { '→' } else { ' ' },
+            coloured(&signs::action(candidate.action)),
+            trump.unwrap_or_default()
         )
     });
-    let heading = format!(
-        "{DIM}{}{DIM:#}",
-        lang.pick("  points  tricks    move", "   poeng   stikk    trekk")
-    );
-    (!candidates.is_empty()).then_some(heading).into_iter().chain(rows).collect()
+    let figure = match reasons.are_ratings {
+        true => lang.pick("rating", "verdi"),
+        false => lang.pick("points", "poeng"),
+    };
+    let heading =
+        format!("{DIM}{figure:>8}{}{DIM:#}", lang.pick("  tricks    move", "   stikk    trekk"));
+    (!reasons.candidates.is_empty()).then_some(heading).into_iter().chain(rows).collect()
 }
 
 /// The heading of a round, and the hands that may be shown.

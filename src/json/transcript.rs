@@ -5,7 +5,7 @@ use super::lines::Line;
 use super::node::{Node, composed};
 use super::read;
 use crate::deal::{Deal, Deals};
-use crate::engine::{Event, Phase};
+use crate::engine::{Action, Event, Phase};
 use crate::log::{Change, Checked, Fault, GameLog, Header, Origin, Player, Setup};
 
 /// A game read from text, as far as it is valid.
@@ -15,6 +15,8 @@ pub(crate) struct FromText {
     pub(crate) line: Option<u64>,
     /// The actions whose claimed events were right.
     pub(crate) claims: u64,
+    /// The move on the fault's line, if it can be read.
+    pub(crate) action: Option<Action>,
 }
 
 /// Whether this line starts a game, or another part of a hashed file.
@@ -43,6 +45,7 @@ pub(crate) fn read(lines: &[Line], default_id: &str) -> FromText {
                     checked: Checked { log: None, fault: Some(fault) },
                     line: Some(first.number),
                     claims: 0,
+                    action: None,
                 };
             }
         };
@@ -55,6 +58,7 @@ pub(crate) fn read(lines: &[Line], default_id: &str) -> FromText {
                 checked: Checked { log, fault: Some(fault) },
                 line: Some(line.number),
                 claims: reader.claims,
+                action: line.parse().and_then(|value| action(Node::root(&value))).ok(),
             };
         }
     }
@@ -62,7 +66,12 @@ pub(crate) fn read(lines: &[Line], default_id: &str) -> FromText {
         checked: Checked { log: Some(reader.log), fault: None },
         line: None,
         claims: reader.claims,
+        action: None,
     }
+}
+
+fn action(line: Node<'_>) -> Result<Action, Fault> {
+    read::action(if line.value.get("handling").is_some() { line.get("handling") } else { line })
 }
 
 struct Reader {
@@ -99,12 +108,7 @@ impl Reader {
     }
 
     fn step(&mut self, node: Node<'_>) -> Result<(), Fault> {
-        let action = read::action(if node.value.get("handling").is_some() {
-            node.get("handling")
-        } else {
-            node
-        })?;
-        let mut events = self.log.append(&action.into())?.to_vec();
+        let mut events = self.log.append(&action(node)?.into())?.to_vec();
         self.deal_if_waiting(&mut events)?;
         if node.has("hendelser") {
             compare(node.get("hendelser"), &to_value(&events))

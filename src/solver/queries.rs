@@ -77,6 +77,17 @@ impl Solver {
         self.takes(position, None, tricks.min(usize::from(u8::MAX)) as i32)
     }
 
+    /// [`Solver::can_take`], once the seat to play has played this legal card.
+    pub(crate) fn can_take_after(
+        &mut self,
+        position: &Position,
+        card: Card,
+        tricks: usize,
+    ) -> Result<bool, Stopped> {
+        self.begin(position);
+        self.takes(position, Some(card), tricks.min(usize::from(u8::MAX)) as i32)
+    }
+
     /// How many of the remaining tricks the team takes, this one included.
     pub fn tricks(&mut self, position: &Position) -> Result<usize, Stopped> {
         self.begin(position);

@@ -1,6 +1,6 @@
 use serde::Serialize;
 
-use crate::engine::{Phase, Table};
+use crate::engine::{Action, Illegal, Phase, Table};
 use crate::lang::{Lang, say};
 use crate::log::{Fault, GameLog};
 use crate::rules::Seat;
@@ -33,6 +33,10 @@ pub struct Finding {
     pub paragraph: Option<u8>,
     #[serde(skip)]
     unchecked: bool,
+    /// The rule that a transcript's move broke, and the move. A hashed log has none: nothing can
+    /// write an illegal move to one, so there it is damage.
+    #[serde(skip)]
+    pub(crate) refusal: Option<Box<(Illegal, Option<Action>)>>,
 }
 
 impl Finding {

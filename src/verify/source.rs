@@ -326,11 +326,16 @@ impl Reader<'_> {
                 let stem = Path::new(&self.name).file_stem().unwrap_or_default().to_string_lossy();
                 let id = if place == 1 { stem.into_owned() } else { format!("{stem}-{place}") };
                 let read = transcript::read(&lines, &id);
+                let refusal = match read.checked.fault {
+                    Some(Fault::Illegal { illegal, .. }) => Some(Box::new((illegal, read.action))),
+                    _ => None,
+                };
                 let mut game = self.game(read.checked, read.line);
                 (game.hashed, game.claims) = (false, read.claims);
-                game.problem
-                    .iter_mut()
-                    .for_each(|problem| _ = problem.game.get_or_insert(id.clone()));
+                if let Some(problem) = &mut game.problem {
+                    problem.game.get_or_insert(id);
+                    problem.refusal = refusal;
+                }
                 game.log
                     .as_ref()
                     .is_none_or(|log| self.wants(log.id()))

@@ -2,21 +2,30 @@
 import js from '@eslint/js';
 import globals from 'globals';
 
+/** What `src/web/link.rs` could not join into one script. */
+const UNLINKABLE = [
+  'ImportDefaultSpecifier', 'ImportNamespaceSpecifier', 'ImportExpression', 'MetaProperty',
+  'ExportDefaultDeclaration', 'ExportAllDeclaration', 'ExportSpecifier',
+  'ExportNamedDeclaration > VariableDeclaration[kind!="const"]',
+  'ExportNamedDeclaration > VariableDeclaration[declarations.length>1]',
+  'ExportNamedDeclaration > VariableDeclaration > VariableDeclarator[id.type!="Identifier"]',
+  'ExportNamedDeclaration > FunctionDeclaration:matches([async=true], [generator=true])',
+  'TemplateElement[value.raw=/\\n/]',
+];
+
 export default [
   js.configs.recommended,
   { rules: { eqeqeq: 'error', 'prefer-const': 'error' } },
   {
-    // The page's files are joined into one script, and tsc checks the names that they share.
-    files: ['src/report/page/*.js'],
-    languageOptions: { sourceType: 'script' },
+    files: ['src/web/assets/**/*.js'],
+    languageOptions: { globals: globals.browser },
     rules: {
-      'no-undef': 'off',
-      'no-unused-vars': ['error', { vars: 'local' }],
+      'no-restricted-syntax': ['error', ...UNLINKABLE.map((selector) => ({ selector, message: 'The report is linked line by line.' }))],
       'no-restricted-properties': [
         'error',
         ...['innerHTML', 'outerHTML', 'insertAdjacentHTML'].map((property) => ({ property, message: 'Text must stay text.' })),
       ],
     },
   },
-  { files: ['tools/web/*.js'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ['tools/web/**/*.js'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -54,11 +54,15 @@ pub(super) fn bid(known: &Knowledge<'_>) -> Bid {
     }
 }
 
-pub(super) fn discard(known: &Knowledge<'_>) -> CardSet {
+/// The trump that a declarer who is to discard has in mind, if the contract has one.
+pub(crate) fn intended_trump(known: &Knowledge<'_>) -> Option<Suit> {
     let has_trump =
         known.table.contract().is_some_and(|contract| known.rules().has_trump(contract.bid));
-    let trump = has_trump.then(|| choose(known).0);
-    discard_for(known.hand, trump, known.rules().kitty_size(), 3)
+    has_trump.then(|| choose(known).0)
+}
+
+pub(super) fn discard(known: &Knowledge<'_>) -> CardSet {
+    discard_for(known.hand, intended_trump(known), known.rules().kitty_size(), 3)
 }
 
 /// Puts away low cards of short suits, and keeps trumps and sure tricks. `void_weight` is how many

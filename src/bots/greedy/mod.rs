@@ -3,7 +3,9 @@
 mod contract;
 mod play;
 
-pub(crate) use contract::{best_call, discard_for, expected_tricks, suits_by_strength};
+pub(crate) use contract::{
+    best_call, discard_for, expected_tricks, intended_trump, suits_by_strength,
+};
 #[cfg(feature = "cli")]
 pub(crate) use play::card;
 

@@ -24,6 +24,8 @@ use super::study::Question;
 use crate::deal::Seed;
 use crate::engine::{Action, Phase};
 
+pub(super) use which_card::distinct_cards;
+
 /// The move that the networks favour, and the question to put to each world if there is a choice.
 type Inquiry = (Action, Option<Box<dyn Question>>);
 
@@ -33,7 +35,7 @@ pub(super) struct Master {
     /// Whether worlds follow from how the others bid and played.
     reads_others: bool,
     /// Whether it plays to win the game, and not for this round's points alone.
-    minds_score: bool,
+    pub(super) minds_score: bool,
 }
 
 impl Master {
@@ -58,12 +60,21 @@ impl Master {
         Ok(())
     }
 
-    pub(super) fn plan(&self, known: &Knowledge<'_>, key: Seed) -> Plan {
-        let (favourite, question) = match known.table.phase() {
+    fn inquire(&self, known: &Knowledge<'_>) -> Inquiry {
+        match known.table.phase() {
             Phase::Auction => which_bid::inquire(known, self),
             Phase::Play => which_card::inquire(known, self),
             _ => which_declaration::inquire(known, self),
-        };
+        }
+    }
+
+    /// Whether it has more than one move to weigh.
+    pub(super) fn has_question(&self, known: &Knowledge<'_>) -> bool {
+        self.inquire(known).1.is_some()
+    }
+
+    pub(super) fn plan(&self, known: &Knowledge<'_>, key: Seed) -> Plan {
+        let (favourite, question) = self.inquire(known);
         Plan::new(known, question.filter(|_| self.work.worlds > 0), favourite, self.work, key)
     }
 }

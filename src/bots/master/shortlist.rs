@@ -55,6 +55,7 @@ impl<T: Copy> Shortlist<T> {
                 action: action(chosen),
                 millipoints: (worth - doubt) / i64::from(worlds),
                 millitricks: Some(1000 * tricks / i64::from(worlds)),
+                trump: None,
             }
         };
         let candidates: Vec<Candidate> =

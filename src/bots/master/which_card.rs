@@ -12,7 +12,7 @@ use crate::bots::knowledge::Knowledge;
 use crate::bots::playout::Judge;
 use crate::bots::sampler::World;
 use crate::bots::study::Question;
-use crate::cards::Card;
+use crate::cards::{Card, CardSet};
 use crate::deal::Draws;
 use crate::engine::Action;
 use crate::rules::PerSeat;
@@ -27,12 +27,22 @@ struct WhichCard {
     worth: Worth,
 }
 
+/// The round with the seat's own cards in it, and no other's.
+fn own_round(round: &Round, known: &Knowledge<'_>) -> Round {
+    let mut hands = PerSeat::new(known.rules().seat_count());
+    hands[known.seat.index()] = known.hand;
+    round.in_world(&World { hands, face_down: known.view.discard() })
+}
+
+/// The legal cards that it tells apart.
+pub(crate) fn distinct_cards(known: &Knowledge<'_>) -> CardSet {
+    own_round(&Round::of(known.table), known).choices()
+}
+
 pub(super) fn inquire(known: &Knowledge<'_>, master: &Master) -> Inquiry {
     let (seat, worth) = (known.seat, Worth::new(known.table, known.seat, master.minds_score));
-    let mut hands = PerSeat::new(known.rules().seat_count());
-    hands[seat.index()] = known.hand;
     let round = Round::of(known.table);
-    let own = worth.aim(round.in_world(&World { hands, face_down: known.view.discard() }));
+    let own = worth.aim(own_round(&round, known));
     let choices = own.choices();
     if let (Some(card), 1) = (choices.lowest(), choices.len()) {
         return (Action::Play { seat, card }, None);

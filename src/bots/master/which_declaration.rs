@@ -10,7 +10,7 @@ use super::{Inquiry, Master};
 use crate::bots::Candidate;
 use crate::bots::greedy::{best_call, suits_by_strength};
 use crate::bots::knowledge::Knowledge;
-use crate::bots::pimc::Declaration;
+use crate::bots::pimc::{Declaration, note_trumps};
 use crate::bots::playout::Judge;
 use crate::bots::sampler::World;
 use crate::bots::study::Question;
@@ -109,6 +109,8 @@ impl Question for WhichDeclaration {
     }
 
     fn conclude(&self, sums: &[i64], worlds: u32) -> (Action, Vec<Candidate>) {
-        self.choices.settle(|(action, _)| action, sums, worlds)
+        let (action, mut candidates) = self.choices.settle(|(action, _)| action, sums, worlds);
+        note_trumps(&mut candidates, self.choices.moves.iter().map(|((_, declared), _)| declared));
+        (action, candidates)
     }
 }

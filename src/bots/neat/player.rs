@@ -58,7 +58,7 @@ pub(crate) fn action(network: &Network, known: &Knowledge<'_>) -> Action {
 /// The move, with each candidate's rating less that of the move.
 pub(super) fn decide(network: &Network, known: &Knowledge<'_>) -> Decision {
     let (seat, action) = (known.seat, action(network, known));
-    let (mut unit, mut millitricks) = (1, None);
+    let (mut unit, mut millitricks, mut trump) = (1, None, None);
     let thousandths = |value: i32| i64::from(value) * 1000 / i64::from(ONE);
     let mut rated: Vec<(Action, i32)> = Vec::new();
     let mut note = |action, rating| rated.push((action, rating));
@@ -70,7 +70,7 @@ pub(super) fn decide(network: &Network, known: &Knowledge<'_>) -> Decision {
                 .rate(network, |bid, rating| note(Action::Bid { seat, bid }, rating));
         }
         Action::Discard { cards, .. } => {
-            let trump = intended_trump(network, known);
+            trump = intended_trump(network, known);
             let sure = discard(network, known, trump, CardSet::EMPTY, cards.len() - 1);
             senses::discards(known, trump, sure).rate(network, |last, rating| {
                 note(Action::Discard { seat, cards: sure | last }, rating)
@@ -88,6 +88,7 @@ pub(super) fn decide(network: &Network, known: &Knowledge<'_>) -> Decision {
         action,
         millipoints: thousandths(unit * (rating - best)),
         millitricks,
+        trump,
     });
     Decision { action, receipt: None, candidates: candidates.collect() }
 }

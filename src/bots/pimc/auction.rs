@@ -13,7 +13,12 @@ use crate::rules::{Bid, Rules, Seat};
 use crate::solver::{Position, Stopped};
 
 /// A decision that the clock cut shorter than this cannot tell 99% from luck.
-const WORLDS_FOR_BIG_BID: u32 = 8;
+pub(crate) const WORLDS_FOR_BIG_BID: u32 = 8;
+
+/// The share of the worlds in which AMERIKANER or SOLO must be made.
+pub(crate) fn percent_for_big_bid(bid: Bid) -> u32 {
+    if bid == Bid::Solo { 99 } else { 85 }
+}
 
 struct WhichBid {
     rules: Rules,
@@ -77,6 +82,7 @@ impl Question for WhichBid {
             action: Action::Bid { seat: self.seat, bid },
             millipoints,
             millitricks: Some(sums[0] * 1000 / count),
+            trump: None,
         };
         let (mut candidates, mut best) = (vec![candidate(Bid::Pass, 0)], (Bid::Pass, 0));
         for (&bid, &made) in self.raises.iter().zip(&sums[1..]) {
@@ -85,7 +91,7 @@ impl Question for WhichBid {
                 Bid::Tricks(_) => quarters > best.1,
                 _ => {
                     worlds >= WORLDS_FOR_BIG_BID
-                        && 100 * made >= count * if bid == Bid::Solo { 99 } else { 85 }
+                        && 100 * made >= count * i64::from(percent_for_big_bid(bid))
                 }
             };
             if is_better {

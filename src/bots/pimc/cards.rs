@@ -13,7 +13,7 @@ use crate::rules::Seat;
 use crate::solver::{Position, Stopped};
 
 /// The lowest legal card of each run that no other seat's card, held or on the table, divides.
-fn distinct_cards(known: &Knowledge<'_>) -> CardSet {
+pub(crate) fn distinct_cards(known: &Knowledge<'_>) -> CardSet {
     let legal = known.view.legal_cards();
     let dividers =
         known.unseen | known.table.current_trick().cards().iter().copied().collect::<CardSet>();

@@ -46,6 +46,16 @@ impl Declaration {
     }
 }
 
+/// Gives each discard among the candidates the trump of its declaration.
+pub(crate) fn note_trumps<'a>(
+    candidates: &mut [Candidate],
+    declarations: impl Iterator<Item = &'a Declaration>,
+) {
+    for (candidate, declaration) in candidates.iter_mut().zip(declarations) {
+        candidate.trump = declaration.trump.filter(|_| !declaration.discard.is_empty());
+    }
+}
+
 struct WhichDeclaration {
     rules: Rules,
     seat: Seat,
@@ -124,6 +134,9 @@ impl Question for WhichDeclaration {
     }
 
     fn conclude(&self, sums: &[i64], worlds: u32) -> (Action, Vec<Candidate>) {
-        best_of(self.choices.iter().map(|&(action, _)| action), sums, worlds)
+        let (action, mut candidates) =
+            best_of(self.choices.iter().map(|&(action, _)| action), sums, worlds);
+        note_trumps(&mut candidates, self.choices.iter().map(|(_, declaration)| declaration));
+        (action, candidates)
     }
 }

@@ -10,19 +10,31 @@ mod contract;
 use super::bot::Plan;
 use super::knowledge::Knowledge;
 use super::settings::Settings;
+use super::study::Question;
 use super::{Candidate, greedy};
 use crate::deal::Seed;
 use crate::engine::{Action, Phase};
 
-pub(crate) use contract::Declaration;
+pub(super) use auction::{WORLDS_FOR_BIG_BID, percent_for_big_bid};
+pub(super) use cards::distinct_cards;
+pub(crate) use contract::{Declaration, note_trumps};
 
-pub(super) fn plan(known: &Knowledge<'_>, settings: Settings, key: Seed) -> Plan {
-    let question = match known.table.phase() {
+/// What to ask of each world, or else the only move that it considers.
+fn question(known: &Knowledge<'_>) -> Result<Box<dyn Question>, Action> {
+    match known.table.phase() {
         Phase::Auction => auction::question(known),
         Phase::Play => cards::question(known),
         _ => contract::question(known),
-    };
-    match question {
+    }
+}
+
+/// Whether it has more than one move to weigh.
+pub(super) fn has_question(known: &Knowledge<'_>) -> bool {
+    question(known).is_ok()
+}
+
+pub(super) fn plan(known: &Knowledge<'_>, settings: Settings, key: Seed) -> Plan {
+    match question(known) {
         Ok(question) => Plan::new(known, Some(question), greedy::decide(known), settings, key),
         Err(only) => Plan::new(known, None, only, settings, key),
     }
@@ -46,6 +58,7 @@ fn best_of(
         action,
         millipoints: mean(points) / PARTS,
         millitricks: Some(mean(tricks)),
+        trump: None,
     };
     (best, judged.iter().map(candidate).collect())
 }

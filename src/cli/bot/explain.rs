@@ -2,13 +2,14 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 
-use crate::bots::{self, BotError};
+use crate::bots::reasons::Reasons;
+use crate::bots::{self, Bot, BotError};
 use crate::cli::output::{BAD, Exit, Failure, GOOD, Out};
 use crate::cli::{Common, inputs, telling};
 use crate::printable::printable;
 use crate::text::{Narrator, Sight, signs};
 
-/// Recompute one decision of a bot, and show what each move was worth to it
+/// Recompute one decision of a bot, and say why it moved as it did
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  amerikaner-replay bot explain club --game final --step 12")]
 pub struct Args {
@@ -46,11 +47,13 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let ((pin, decision), seat) =
         explained.zip(played.seat()).with_context(|| format!("no bot made step {number}"))?;
     let agrees = decision.action == played;
+    let reasons = Reasons::of(&Bot::from_pin(&pin, &records)?, &game.view(seat), &decision);
 
     if common.json {
         out.json(&serde_json::json!({
             "game": log.id(), "step": number, "seat": seat, "bot": pin, "receipt": decision.receipt,
             "played": played, "action": decision.action, "agrees": agrees, "candidates": decision.candidates,
+            "reasons": reasons.sentences(lang),
         }))?;
     } else {
         out.say(format_args!(
@@ -65,14 +68,15 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
         ))?;
         telling::table(&Narrator::new(&log, Sight::Seat(seat), lang), &game)
             .map_or(Ok(()), |line| out.say(line))?;
-        if let Some(receipt) = &decision.receipt {
+        reasons.sentences(lang).iter().try_for_each(|line| out.say(telling::coloured(line)))?;
+        if let Some(receipt) = decision.receipt.as_ref().filter(|receipt| receipt.worlds() > 0) {
             let (worlds, capped) = (receipt.worlds(), receipt.capped().len());
             out.say(lang.pick(
                 format!("Worlds: {worlds}, of which {capped} hit the node cap"),
                 format!("Verdener: {worlds}, og {capped} av dem nådde nodetaket"),
             ))?;
         }
-        telling::candidates(&decision, lang).iter().try_for_each(|line| out.say(line))?;
+        telling::candidates(&reasons, lang).iter().try_for_each(|line| out.say(line))?;
         let (chosen, played) = (signs::action(decision.action), signs::action(played));
         out.say(match agrees {
             true => format!("{GOOD}{}{GOOD:#}: {chosen}", lang.pick("As recorded", "Som i loggen")),

@@ -8,6 +8,7 @@ use anyhow::{Context, ensure};
 use super::answer::{self, Answer};
 use super::keyboard::Keyboard;
 use super::{prompt, saved};
+use crate::bots::reasons::Reasons;
 use crate::bots::registry::DEFAULT_OPPONENT;
 use crate::bots::{Agent, Bot, Decision};
 use crate::cli::output::{Out, WARN};
@@ -140,7 +141,7 @@ impl<'a> Sitting<'a> {
     fn hint(&self, view: &View) -> anyhow::Result<Vec<String>> {
         let adviser = DEFAULT_OPPONENT.parse::<Bot>()?.live();
         let decision = adviser.decide(view, &self.log.bot_key(self.person))?;
-        let mut lines = telling::candidates(&decision, self.lang);
+        let mut lines = telling::candidates(&Reasons::of(&adviser, view, &decision), self.lang);
         lines.truncate(HINT_ROWS);
         lines.push(say!(self.lang, "Hint: {}", "Tips: {}", signs::action(decision.action)));
         Ok(lines)

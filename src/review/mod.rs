@@ -1,0 +1,177 @@
+//! One round in hindsight: whether its contract could be made, and which card decided it.
+//!
+//! All of it follows from the round's last [`Game`], with every hand known and best play by both
+//! sides. The discard and the trump are taken as they were chosen.
+
+mod words;
+
+use crate::cards::{Card, CardSet};
+use crate::engine::{Game, Table};
+use crate::rules::Seat;
+use crate::solver::{Position, Solver, Stopped};
+
+pub(crate) use words::tally;
+
+/// Work is counted in nodes, so that a review is the same on any machine.
+const NODES_PER_POSITION: u64 = 1_500_000;
+
+/// A card that was played, and the position that it was chosen in.
+struct Play {
+    seat: Seat,
+    card: Card,
+    position: Position,
+    /// The declaring side's tricks before it.
+    taken: usize,
+}
+
+/// The cards of a round, so far.
+pub(crate) struct Round {
+    table: Table,
+    plays: Vec<Play>,
+    /// The position after the last card, unless the round is over.
+    rest: Option<Position>,
+    taken: usize,
+    needed: usize,
+}
+
+/// A card after which best play gives the contract another outcome than before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Turn {
+    /// The card's place among the round's cards, from 0.
+    pub(crate) place: usize,
+    /// From 1.
+    pub(crate) trick: usize,
+    pub(crate) seat: Seat,
+    pub(crate) card: Card,
+    /// Whether the declaring side lost the contract. If not, the defence gave it away.
+    pub(crate) loses: bool,
+    /// The cards that would have kept the outcome.
+    pub(crate) better: CardSet,
+}
+
+/// How a contract's chances went.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Fate {
+    /// In the order of play. The last is the one that decided the contract.
+    pub(crate) turns: Vec<Turn>,
+    /// Whether it could be made from the first card. There is no answer if the work ran out, and
+    /// then the earliest turns may be missing.
+    pub(crate) makeable: Option<bool>,
+}
+
+/// The tricks that a player's own side takes in the whole round, after each of the legal cards.
+pub(crate) type Values = Vec<(Card, usize)>;
+
+impl Round {
+    /// None, unless the round has come as far as its first lead.
+    pub(crate) fn of(game: &Game) -> Option<Round> {
+        let (table, rest) = (*game.table(), Position::of(game));
+        let contract = table.contract().filter(|_| rest.is_some() || table.result().is_some())?;
+        let team = contract.declarer.bit() | game.secret_partner().map_or(0, Seat::bit);
+        let whole = table.tricks().map(|(trick, winner)| (trick, Some(winner)));
+        let tricks: Vec<_> = whole.chain([(table.current_trick(), None)]).collect();
+        let mut hands = game.hands();
+        for (seat, card) in tricks.iter().flat_map(|(trick, _)| trick.plays()) {
+            hands[seat.index()] |= card;
+        }
+
+        let (mut plays, mut taken) = (Vec::new(), 0);
+        for (number, (trick, winner)) in tricks.into_iter().enumerate() {
+            let mut position = Position {
+                hands,
+                trump: table.trump(),
+                leader: trick.leader(),
+                team,
+                trick: Default::default(),
+                first_trick: number == 0,
+                called: table.called().filter(|_| number == 0),
+            };
+            for (seat, card) in trick.plays() {
+                plays.push(Play { seat, card, position: position.clone(), taken });
+                position.put(card);
+            }
+            hands = position.hands;
+            taken += usize::from(winner.is_some_and(|winner| position.is_team(winner)));
+        }
+        Some(Round { table, plays, rest, taken, needed: table.rules().tricks_needed(contract.bid) })
+    }
+
+    /// Whether the contract could be made and where that changed, in at most `nodes` of search.
+    pub(crate) fn fate(&self, solver: &mut Solver, nodes: u64) -> Fate {
+        let mut turns = Vec::new();
+        let makeable = self.trace(&mut Work::new(solver, nodes), &mut turns).ok();
+        turns.reverse();
+        Fate { turns, makeable }
+    }
+
+    /// Goes from the last card to the first: endings are cheap, and their proofs serve what came before.
+    fn trace(&self, work: &mut Work<'_>, turns: &mut Vec<Turn>) -> Result<bool, Stopped> {
+        let lacking = |taken| self.needed.saturating_sub(taken);
+        let mut makeable = match &self.rest {
+            Some(position) => work.solver()?.can_take(position, lacking(self.taken))?,
+            None => lacking(self.taken) == 0,
+        };
+        for (place, &Play { seat, card, ref position, taken }) in
+            self.plays.iter().enumerate().rev()
+        {
+            // A card that leaves its own side winning cannot have been the one that turned.
+            let (declares, mut better) = (position.is_team(seat), CardSet::EMPTY);
+            if declares == makeable {
+                continue;
+            }
+            for other in position.legal_cards() - card {
+                if work.solver()?.can_take_after(position, other, lacking(taken))? == declares {
+                    better |= other;
+                }
+            }
+            if !better.is_empty() {
+                let trick = place / self.table.rules().seat_count() + 1;
+                turns.push(Turn { place, trick, seat, card, loses: declares, better });
+                makeable = declares;
+            }
+        }
+        Ok(makeable)
+    }
+
+    /// For each card in the order of play, what the choices were worth. A forced card has nothing.
+    pub(crate) fn values(
+        &self,
+        solver: &mut Solver,
+        nodes: u64,
+    ) -> Vec<Option<Result<Values, Stopped>>> {
+        let (mut work, all) = (Work::new(solver, nodes), self.table.rules().tricks());
+        let mut judge = |&Play { seat, ref position, taken, .. }: &Play| {
+            let own = |team| if position.is_team(seat) { team } else { all - team };
+            let values = work.solver()?.cards(position)?.into_iter();
+            Ok(values.map(|(card, tricks)| (card, own(taken + tricks))).collect())
+        };
+        let last_first = self.plays.iter().rev();
+        let mut values: Vec<_> = last_first
+            .map(|play| (play.position.legal_cards().len() > 1).then(|| judge(play)))
+            .collect();
+        values.reverse();
+        values
+    }
+}
+
+/// A solver with an allowance of nodes.
+struct Work<'a> {
+    solver: &'a mut Solver,
+    last_node: u64,
+}
+
+impl<'a> Work<'a> {
+    fn new(solver: &'a mut Solver, nodes: u64) -> Work<'a> {
+        Work { last_node: solver.nodes().saturating_add(nodes), solver }
+    }
+
+    /// The solver, capped for one more question.
+    fn solver(&mut self) -> Result<&mut Solver, Stopped> {
+        let left = self.last_node.saturating_sub(self.solver.nodes());
+        self.solver.set_node_cap(Some(left.min(NODES_PER_POSITION)));
+        if left > 0 { Ok(self.solver) } else { Err(Stopped) }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,42 @@
+use super::*;
+use crate::deal::{Deals, Seed};
+use crate::lang::Lang;
+use crate::rules::Rules;
+
+/// Each state of a round where every seat makes its first legal move, but for one opening bid.
+fn states(seed: u64) -> Vec<Game> {
+    let mut game = Game::new(Rules::STANDARD, Deals::Seeded(Seed::for_simulation(seed))).unwrap();
+    game.advance(game.legal().actions()[3]).unwrap();
+    let next =
+        |game: &Game| game.table().turn().map(|_| game.apply(game.legal().actions()[0]).unwrap().0);
+    std::iter::successors(Some(game), next).collect()
+}
+
+#[test]
+fn a_round_that_stops_early_has_the_turns_up_to_there() {
+    let (mut solver, mut turns) = (Solver::new(), 0);
+    for states in (0..4).map(states) {
+        let whole = Round::of(&states[states.len() - 1]).unwrap().fate(&mut solver, u64::MAX);
+        turns += whole.turns.len();
+        for game in &states {
+            let Some(round) = Round::of(game) else {
+                assert!(Position::of(game).is_none());
+                continue;
+            };
+            let mut expected = whole.clone();
+            expected.turns.retain(|turn| turn.place < game.table().played().len());
+            assert_eq!(round.fate(&mut solver, u64::MAX), expected);
+        }
+    }
+    assert!(turns > 0);
+}
+
+#[test]
+fn without_work_nothing_is_claimed() {
+    let round = Round::of(states(1).last().unwrap()).unwrap();
+    let fate = round.fate(&mut Solver::new(), 0);
+    assert_eq!(fate, Fate { turns: Vec::new(), makeable: None });
+    assert!(fate.describe("", Lang::English).contains("work limit"));
+    let values = round.values(&mut Solver::new(), 0);
+    assert!(values.contains(&Some(Err(Stopped))) && values.iter().flatten().all(Result::is_err));
+}

@@ -1,0 +1,27 @@
+//! Pages for a browser.
+//!
+//! All that follows from the rules is worked out in Rust, in both languages. The ES modules in
+//! `assets/` only draw it.
+//!
+//! ```
+//! use amerikaner_replay::log::{GameLog, Header, Setup};
+//! use amerikaner_replay::verify::Report;
+//! use amerikaner_replay::web::{ReportOptions, report_page};
+//! use amerikaner_replay::{Deals, Rules, Seat, Seed};
+//!
+//! let setup = Setup::new("demo", Rules::STANDARD, Deals::Seeded(Seed::for_simulation(7)));
+//! let log = GameLog::new(Header::simulated(setup))?;
+//! let mut options = ReportOptions::default();
+//! options.seat = Seat::new(1);
+//! let page = report_page(&log, &[], &Report::default(), None, &options);
+//! assert!(page.starts_with("<!doctype html>"));
+//! # Ok::<(), amerikaner_replay::log::Fault>(())
+//! ```
+
+mod assets;
+mod link;
+mod page;
+mod report;
+
+pub use page::report_page;
+pub use report::{ReportOptions, report_data};

@@ -1,0 +1,31 @@
+//! The report as one HTML file.
+
+use super::assets::{REPORT, SHARED};
+use super::link::link;
+use super::{ReportOptions, report_data};
+use crate::log::{GameLog, Record};
+use crate::verify::{Finding, Report};
+
+const TEMPLATE: &str = include_str!("assets/report/page.html");
+
+/// A page that needs no other file and no network: [`report_data`] with the viewer that shows it.
+pub fn report_page(
+    log: &GameLog,
+    records: &[Record],
+    audit: &Report,
+    fault: Option<&Finding>,
+    options: &ReportOptions,
+) -> String {
+    // So the JSON can neither end its element nor open a comment in it.
+    let data = report_data(log, records, audit, fault, options).replace('<', "\\u003c");
+    // Users' text cannot hold a hash of itself, so markup in it could never carry the nonce.
+    let nonce = blake3::hash(data.as_bytes()).to_hex();
+    let ending_in = |end| SHARED.iter().chain(REPORT).filter(move |it| it.path.ends_with(end));
+    // The data goes in last, so that nothing in it is taken for a placeholder.
+    TEMPLATE
+        .replace("@LANG@", options.lang.pick("en", "no"))
+        .replace("@NONCE@", &nonce[..32])
+        .replace("@STYLE@", &ending_in(".css").map(|asset| asset.text).collect::<String>())
+        .replace("@SCRIPT@", &link(ending_in(".js")))
+        .replace("@DATA@", &data)
+}

@@ -1,0 +1,77 @@
+//! The data of a game's report. `assets/report/types.d.ts` describes it.
+
+mod checks;
+mod findings;
+mod frames;
+mod hindsight;
+mod outline;
+mod reasons;
+mod rule;
+mod summary;
+mod table;
+mod texts;
+
+use serde_json::json;
+
+use self::frames::Story;
+use self::hindsight::Hindsight;
+use self::outline::Outline;
+use self::texts::Texts;
+use crate::lang::Lang;
+use crate::log::{GameLog, Record};
+use crate::printable::printable;
+use crate::rules::Seat;
+use crate::text::Sight;
+use crate::verify::{Finding, Report};
+
+/// What a report holds, and how it opens.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReportOptions {
+    /// The language that it opens in. It has both.
+    pub lang: Lang,
+    /// Holds only what this seat knew. A seat that the table lacks knew what a spectator does.
+    pub seat: Option<Seat>,
+    /// Recomputes the figures behind every bot move, however long that takes.
+    pub all_reasons: bool,
+}
+
+/// A game's report as JSON, for `show(element, data)` in the module `report/viewer.js`. It holds
+/// every hand unless a seat is chosen, but neither the seed nor the key.
+///
+/// `records` are those of the game's store or file, `audit` is an audit of this game alone, and
+/// `fault` is what cut the log short, if anything did.
+pub fn report_data(
+    log: &GameLog,
+    records: &[Record],
+    audit: &Report,
+    fault: Option<&Finding>,
+    options: &ReportOptions,
+) -> String {
+    let (outline, mut texts) = (Outline::of(log), Texts::default());
+    let sight = options.seat.map_or(Sight::Everybody, Sight::Seat);
+    let hindsight = match sight {
+        Sight::Everybody => Hindsight::of(&outline),
+        _ => Hindsight::default(),
+    };
+    let reasons = reasons::recompute(log, records, &outline, &hindsight, options, &mut texts);
+    let checks = checks::of(log, audit, fault, sight, &mut texts);
+    let story = Story::tell(log, fault, &outline, &hindsight, reasons, sight, &mut texts);
+    let rest = json!({
+        "lang": options.lang.pick("en", "no"),
+        "id": printable(log.id()),
+        "seat": options.seat,
+        "rules": texts.add(|lang| summary::house_rules(log.game().table().rules(), lang)),
+        "result": texts.add(|lang| summary::result(log, fault, lang)),
+        "adjustments": summary::adjustments(log),
+        "omitted": { "moves": outline.omitted_moves(), "notices": outline.omitted_notices() },
+        "checks": checks,
+    });
+    // The long lists are text already, since as values they would take thirty times the memory.
+    let Story { frames, rounds, notices, lineups } = story;
+    let (texts, rest) = (texts.into_list(), rest.to_string());
+    format!(
+        r#"{{"frames":{frames},"rounds":{rounds},"notices":{notices},"lineups":{lineups},"texts":{texts},{}"#,
+        &rest[1..]
+    )
+}

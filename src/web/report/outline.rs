@@ -1,0 +1,92 @@
+//! A first pass over a log: its rounds, and which of its entries the report has room for.
+#![deny(clippy::wildcard_enum_match_arm)]
+
+use std::collections::VecDeque;
+
+use crate::engine::{Action, Game};
+use crate::log::kinds::Effect;
+use crate::log::{GameLog, Step};
+
+/// Each kind has its own room, so that a flood of one cannot push out another.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    /// A move or a deal.
+    Play,
+    /// A ruling, a change of player or an abandonment.
+    Notice,
+    /// Clocks and tokens.
+    Upkeep,
+}
+
+/// A longer game keeps the last of each kind, where any fault and the final word are.
+const ROOM: [usize; 3] = [20_000, 1_000, 1_000];
+
+impl Kind {
+    pub(super) fn of(step: &Step) -> Kind {
+        match step.entry.change.effect() {
+            Effect::Move(_) | Effect::TimeOut(_) | Effect::Deal(_) => Kind::Play,
+            Effect::Seat(..) | Effect::Rule(_) | Effect::End(_) => Kind::Notice,
+            Effect::SetClock(_) | Effect::Resume | Effect::Revoke(_) => Kind::Upkeep,
+        }
+    }
+}
+
+pub(super) struct Outline {
+    /// The last state of each round, from round 0.
+    pub(super) rounds: Vec<Game>,
+    /// For each kind: how many entries are left out, and the revision of the last of them.
+    omitted: [(u64, u64); 3],
+    /// The first round with a move that is shown.
+    pub(super) first_shown_round: usize,
+}
+
+impl Outline {
+    pub(super) fn of(log: &GameLog) -> Outline {
+        let mut outline =
+            Outline { rounds: Vec::new(), omitted: [(0, 0); 3], first_shown_round: 0 };
+        let mut kept: [VecDeque<(u64, usize)>; 3] = Default::default();
+        for step in log.steps() {
+            let kind = Kind::of(&step) as usize;
+            kept[kind].push_back((step.revision, round_of(&step.before)));
+            if kept[kind].len() > ROOM[kind]
+                && let Some((revision, _)) = kept[kind].pop_front()
+            {
+                outline.omitted[kind] = (outline.omitted[kind].0 + 1, revision);
+            }
+            if ends_round(&step) {
+                outline.rounds.push(step.before);
+            }
+        }
+        outline.rounds.push(log.game().clone());
+        outline.first_shown_round = kept[Kind::Play as usize].front().map_or(0, |first| first.1);
+        outline
+    }
+
+    pub(super) fn shows(&self, step: &Step) -> bool {
+        step.revision > self.omitted[Kind::of(step) as usize].1
+    }
+
+    pub(super) fn omitted_moves(&self) -> u64 {
+        self.omitted[Kind::Play as usize].0
+    }
+
+    pub(super) fn omitted_notices(&self) -> u64 {
+        self.omitted[Kind::Notice as usize].0
+    }
+}
+
+/// From 0.
+pub(super) fn round_of(game: &Game) -> usize {
+    game.table().round().into()
+}
+
+/// Whether the table holds the next round after it.
+pub(super) fn ends_round(step: &Step) -> bool {
+    round_of(&step.after) != round_of(&step.before)
+}
+
+/// If the step is a card: its round, and its place among that round's cards.
+pub(super) fn card_place(step: &Step) -> Option<(usize, usize)> {
+    let is_card = matches!(step.entry.action(), Some(Action::Play { .. }));
+    is_card.then(|| (round_of(&step.before), step.before.table().played().len()))
+}
