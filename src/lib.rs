@@ -22,12 +22,14 @@ mod deal;
 mod engine;
 mod lang;
 mod parallel;
-#[cfg(any(feature = "server", feature = "training"))]
+#[cfg(feature = "bots")]
 mod printable;
+#[cfg(feature = "bots")]
+mod review;
 mod rules;
 #[cfg(feature = "tournament")]
 mod spreadsheet;
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "bots", feature = "tournament"))]
 mod text;
 
 #[cfg(feature = "bots")]
@@ -51,6 +53,8 @@ pub mod tournament;
 #[cfg(feature = "training")]
 pub mod training;
 pub mod verify;
+#[cfg(feature = "bots")]
+pub mod web;
 
 pub use cards::{Card, CardSet, Cards, ParseCardError, Suit};
 pub use deal::{Deal, DealError, Deals, ParseSeedError, Seed};
