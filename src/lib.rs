@@ -40,6 +40,7 @@ pub mod cli;
 pub mod club;
 pub mod json;
 pub mod log;
+pub mod paper;
 #[cfg(feature = "cli")]
 pub mod report;
 #[cfg(feature = "server")]
@@ -53,6 +54,8 @@ pub mod tournament;
 #[cfg(feature = "training")]
 pub mod training;
 pub mod verify;
+#[cfg(feature = "tournament")]
+mod written;
 #[cfg(feature = "bots")]
 pub mod web;
 

@@ -24,6 +24,8 @@ pub(crate) fn bot_moves(log: &GameLog) -> impl Iterator<Item = (Step, Seat, BotP
             | Effect::Rule(_)
             | Effect::End(_)
             | Effect::Resume
+            | Effect::Paper(_)
+            | Effect::Mark(_)
             | Effect::Revoke(_) => {}
         }
         None
@@ -43,6 +45,8 @@ pub(crate) fn pinned_genomes(log: &GameLog) -> BTreeSet<Hash> {
         | Effect::Rule(_)
         | Effect::End(_)
         | Effect::Resume
+        | Effect::Paper(_)
+        | Effect::Mark(_)
         | Effect::Revoke(_) => None,
     });
     let genome = |pin: BotPin| {

@@ -105,14 +105,19 @@ pub struct RulesArgs {
 
 impl RulesArgs {
     pub fn resolve(&self) -> anyhow::Result<Rules> {
-        let rules = match self.rules.trim() {
+        rules(&self.rules, self.players)
+    }
+}
+
+pub fn rules(preset: &str, seats: Option<u8>) -> anyhow::Result<Rules> {
+        let rules = match preset.trim() {
             "standard" => Rules::STANDARD,
             "traditional" => Rules::TRADITIONAL,
             json if json.starts_with('{') => {
                 // The seats go in first, since they decide which other switches are valid.
                 let mut switches: serde_json::Value =
                     serde_json::from_str(json).context("--rules")?;
-                if let Some(seats) = self.players {
+                if let Some(seats) = seats {
                     switches["antallSpillere"] = seats.into();
                 }
                 serde_json::from_value(switches).context("--rules")?
@@ -122,7 +127,6 @@ impl RulesArgs {
             }
         };
         let mut switches = rules.switches();
-        switches.seats = self.players.unwrap_or(switches.seats);
+        switches.seats = seats.unwrap_or(switches.seats);
         Rules::new(switches).context("--players")
-    }
 }

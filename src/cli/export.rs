@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{bail, ensure};
 
 use crate::bots::pinned_genomes;
+use crate::cli::paper_args::PaperArgs;
 use crate::cli::output::{self, Exit, Out, counted};
 use crate::cli::{Common, inputs};
 use crate::club::inputs::WITHHELD;
@@ -30,6 +31,8 @@ pub struct Args {
     /// Also export games that are not over
     #[arg(long)]
     include_running: bool,
+    #[command(flatten)]
+    paper: PaperArgs,
 }
 
 /// A log file in either form.
@@ -121,7 +124,7 @@ impl Genomes {
 }
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
-    let inputs = inputs::find(&[&args.store], common.lang);
+    let inputs = inputs::find(&[&args.store], common.lang).reading(args.paper.reading()?);
     let (mut games, mut running, mut withheld) = (0, 0, 0);
     let (mut erasures, mut chains) = (Vec::new(), Chains::default());
     write_log(&args.out, args.include_running, out, |writer| {

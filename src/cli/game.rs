@@ -56,6 +56,7 @@ pub enum Command {
         #[arg(long, value_name = "TEXT", default_value = "")]
         why: String,
     },
+    Sheet(super::sheet::Args),
 }
 
 /// The game to change.
@@ -101,6 +102,7 @@ pub fn run(command: Command, common: &Common, out: &mut Out) -> anyhow::Result<E
             };
             (target, target.change("seat", request, change)?)
         }
+        Command::Sheet(args) => return super::sheet::run(args, common, out).map(|()| Exit::Fine),
         Command::Revoke { target, seat, .. } => {
             let path =
                 seat.map_or("/spectators/revoke".into(), |seat| format!("/seats/{seat}/revoke"));
@@ -124,6 +126,10 @@ pub fn run(command: Command, common: &Common, out: &mut Out) -> anyhow::Result<E
 }
 
 impl Target {
+    pub fn log(&self, lang: Lang) -> anyhow::Result<GameLog> {
+        Ok(super::inputs::select(&self.store, Some(&self.game), lang)?.log)
+    }
+
     /// Makes a change in the store, or asks the server that has it open. The answer is the server's.
     /// `kind` starts a command id, if none was given.
     pub fn change(

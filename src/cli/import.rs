@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use anyhow::Context;
 use serde::Serialize;
 
+use crate::cli::paper_args::PaperArgs;
 use crate::cli::output::{self, Exit, Out, counted};
 use crate::cli::{Common, inputs};
 use crate::club::{Club, Import, Imported};
@@ -21,11 +22,13 @@ pub struct Args {
     /// The store, which is made if it is new
     #[arg(long)]
     store: PathBuf,
+    #[command(flatten)]
+    paper: PaperArgs,
 }
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let checked =
-        Import::check(inputs::find(&args.paths, common.lang)).context("nothing was imported")?;
+        Import::check(inputs::find(&args.paths, common.lang).reading(args.paper.reading()?)).context("nothing was imported")?;
     let club = Club::new(inputs::open_store(&args.store, true)?);
     let imported = club.import(checked)?;
     club.store().close()?;

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use crate::Lang;
+use crate::cli::paper_args::PaperArgs;
 use crate::cli::output::{self, BOLD, Exit, Out};
 use crate::cli::{Common, inputs};
 use crate::log::{GameLog, Status};
@@ -26,6 +27,8 @@ pub struct Args {
     /// Show the games that began last first
     #[arg(long)]
     newest: bool,
+    #[command(flatten)]
+    paper: PaperArgs,
 }
 
 fn status(name: &str) -> Result<Status, &'static str> {
@@ -53,7 +56,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
         }
         out.say(line)
     };
-    let inputs = inputs::find(&[&args.path], common.lang);
+    let inputs = inputs::find(&[&args.path], common.lang).reading(args.paper.reading()?);
     inputs.each_item(args.game.as_deref(), |item| -> anyhow::Result<()> {
         has_games |= matches!(item, Item::Game(_));
         erasures.extend(item.erasure());

@@ -1,6 +1,7 @@
 use std::io;
 use std::path::PathBuf;
 
+use crate::cli::paper_args::PaperArgs;
 use crate::cli::output::{BOLD, Exit, Failure, Out};
 use crate::cli::telling;
 use crate::cli::{Common, args, inputs};
@@ -33,13 +34,16 @@ pub struct Args {
     /// Add the legal actions and the seats' views at each step
     #[arg(long, requires = "json")]
     views: bool,
+    #[command(flatten)]
+    paper: PaperArgs,
 }
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let inputs::Selected { log, problem, .. } =
-        inputs::select(&args.path, args.game.as_deref(), common.lang)?;
+        inputs::select_among(&inputs::find(&[&args.path], common.lang).reading(args.paper.reading()?), &args.path, args.game.as_deref())?;
     args::check_seat(args.seat, &log)?;
     if common.json {
+        anyhow::ensure!(log.sheet().is_none(), "a transcript holds cards, and a paper game has none; `export` writes its log as JSON");
         let mut options = TranscriptOptions::default();
         (options.until, options.seat, options.views) = (args.until, args.seat, args.views);
         write_transcript(out, &log, options)?;

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use anyhow::ensure;
 
 use crate::Seat;
+use crate::cli::paper_args::PaperArgs;
 use crate::cli::output::{self, Exit, Out};
 use crate::cli::proof_args::ProofArgs;
 use crate::cli::{Common, args, inputs};
@@ -39,6 +40,8 @@ pub struct Args {
     /// Allow a live game that is not over
     #[arg(long)]
     include_running: bool,
+    #[command(flatten)]
+    paper: PaperArgs,
 }
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
@@ -46,7 +49,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let extension = args.out.extension().unwrap_or_default().to_ascii_lowercase();
     ensure!(extension == "html" || extension == "htm", "--out must name an .html file");
 
-    let mut sources = inputs::find(&[&args.path], common.lang);
+    let mut sources = inputs::find(&[&args.path], common.lang).reading(args.paper.reading()?);
     sources.make_rereadable()?;
     let inputs::Selected { log, problem, records } =
         inputs::select_among(&sources, &args.path, args.game.as_deref())?;

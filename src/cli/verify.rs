@@ -6,6 +6,7 @@ use anyhow::Context;
 use indicatif::ProgressBar;
 
 use crate::Lang;
+use crate::cli::paper_args::PaperArgs;
 use crate::cli::output::{self, BAD, DIM, Exit, GOOD, Out, WARN, counted};
 use crate::cli::proof_args::ProofArgs;
 use crate::cli::{Common, inputs, junit};
@@ -33,7 +34,7 @@ pub struct Args {
     game: Option<String>,
     #[command(flatten)]
     proofs: ProofArgs,
-    /// Fail unless these levels were checked: rules, hashes, bots, deals, seal
+    /// Fail unless these levels were checked: rules, hashes, bots, deals, seal, scores
     #[arg(long, value_name = "LEVELS", value_delimiter = ',')]
     require: Vec<Level>,
     /// Read a store's journal alone, and do not compare sled's copy with it
@@ -54,6 +55,8 @@ pub struct Args {
     /// Also write the outcome as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    #[command(flatten)]
+    paper: PaperArgs,
 }
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
@@ -65,7 +68,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let (bots, max_worlds) = (options.bots, options.max_worlds);
     let mut audit = Audit::new(options);
 
-    let mut inputs = inputs::find(&args.paths, common.lang).each;
+    let mut inputs = inputs::find(&args.paths, common.lang).reading(args.paper.reading()?).each;
     if bots {
         let worlds = foresee(&mut audit, &mut inputs)?;
         if (MANY_WORLDS..=max_worlds.unwrap_or(u64::MAX)).contains(&worlds) {
@@ -178,6 +181,18 @@ fn print(report: &Report, exit: Exit, lang: Lang, out: &mut Out) -> io::Result<(
     );
     out.say(format_args!("{style}{verdict}{style:#}: {counts}"))?;
 
+    if let (paper @ 1.., rounds) = (report.paper_games, report.paper_rounds) {
+        out.say(lang.pick(
+            format!("On paper: {}, with {}. Their scores were checked; their cards were not recorded, so no play, bot or deal was.", counted(paper, "game"), counted(rounds, "round")),
+            format!("På papir: kamper: {paper}, runder: {rounds}. Poengene er kontrollert. Kortene er ikke ført, så spill, boter og givinger er det ikke."),
+        ))?;
+        if let others @ 1.. = games.saturating_sub(paper) {
+            out.say(lang.pick(
+                format!("With recorded cards: {}, checked in full, though a level is listed only if it holds for all.", counted(others, "game")),
+                format!("Med førte kort: kamper: {others}, fullt kontrollert, men et nivå nevnes bare når det gjelder alle."),
+            ))?;
+        }
+    }
     print_interventions(&report.interventions, lang, out)?;
     if !report.erased.is_empty() {
         out.say(format_args!(
@@ -207,6 +222,7 @@ fn print(report: &Report, exit: Exit, lang: Lang, out: &mut Out) -> io::Result<(
     let levels = |checked: bool| {
         let names: Vec<_> = Level::ALL
             .iter()
+            .chain(report.checked.iter().filter(|level| !Level::ALL.contains(level)))
             .filter(|level| report.checked.contains(level) == checked)
             .map(|level| level.name())
             .collect();

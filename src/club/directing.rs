@@ -5,7 +5,9 @@ use std::sync::PoisonError;
 use super::{Club, ClubError};
 use crate::bots::Bot;
 use crate::json::node::composed;
-use crate::log::{Change, Command, GameLog, Player, Ruling, Status, Verdict};
+use crate::log::{Change, Command, Fault, GameLog, Mark, Player, Ruling, Status, Verdict};
+use crate::paper::Motion;
+use crate::written::{Reading, read_round};
 use crate::rules::Seat;
 use crate::store::{Instruction, Outcome, StoreError, Version};
 use crate::tournament::{DrawnRound, Evening};
@@ -18,14 +20,15 @@ impl Club {
     /// repeat if it is the same as the game's last one.
     pub fn instruct(&self, id: &str, instruction: &Instruction) -> Result<Outcome, ClubError> {
         let Instruction { change, command_id, .. } = instruction;
-        let is_decision = matches!(change, Change::Ruling(_) | Change::Substitute { .. } | Change::Player { .. } | Change::Abandon { .. });
+        let is_decision = matches!(change, Change::Ruling(_) | Change::Substitute { .. } | Change::Player { .. } | Change::Abandon { .. } | Change::Sheet(_) | Change::Paper(_));
+        let seat = if let Change::Sheet(mark) = change { mark.seat() } else { None };
         let _alone = is_decision.then(|| self.desk.lock().unwrap_or_else(PoisonError::into_inner));
         if is_decision {
             let evening = self.tournament_of(id)?;
-            let repeat = self.store.read(id, |log| match command_id.clone().map(|id| Command { seat: None, id }) {
+            let repeat = self.store.read(id, |log| match command_id.clone().map(|id| Command { seat, id }) {
                 Some(command) if log.revision_of(&command).is_some() => Ok(None),
                 command => match repeated(log, change).filter(|_| command.is_none() && evening.is_some()) {
-                    None => refusal(log, change, evening.as_ref()).map_or(Ok(None), |cause| Err(ClubError::Refused(cause.into()))),
+                    None => refusal(log, change, evening.as_ref()).map(str::to_owned).or_else(|| unreadable_evidence(log, change)).map_or(Ok(None), |cause| Err(ClubError::Refused(cause))),
                     repeat => Ok(repeat),
                 },
             })??;
@@ -69,11 +72,19 @@ fn repeated(log: &GameLog, change: &Change) -> Option<Version> {
     (last.change == *change).then_some(Version { revision, head })
 }
 
+/// A typed round may break the rules, but it must be one.
+fn unreadable_evidence(log: &GameLog, change: &Change) -> Option<String> {
+    let Change::Ruling(Ruling { evidence: Some(text), .. }) = change else { return None };
+    let reading = Reading { rules: log.header().setup().rules, ..Reading::default() };
+    let (fault, line) = read_round(text.as_bytes(), "evidence", &reading).faults.into_iter().find(|(fault, _)| !matches!(fault, Fault::Illegal { .. }))?;
+    Some(format!("the evidence is no typed round: line {}: {fault}", line.unwrap_or(1)))
+}
+
 fn refusal(log: &GameLog, change: &Change, evening: Option<&Evening>) -> Option<&'static str> {
     let verdict = if let Change::Ruling(Ruling { verdict, .. }) = change { Some(*verdict) } else { None };
     let resumes = || {
         let mut trial = log.clone();
-        log.is_suspended() && trial.append(&change.clone().into()).is_ok() && trial.status() == Status::Running
+        log.status() != Status::Running && trial.append(&change.clone().into()).is_ok() && trial.status() == Status::Running
     };
     Some(match (change, verdict, evening) {
         (_, _, Some(evening)) if evening.is_closed() => "the tournament is closed, and its standings are final",
@@ -85,6 +96,16 @@ fn refusal(log: &GameLog, change: &Change, evening: Option<&Evening>) -> Option<
         }
         (_, Some(Verdict::Undo { .. }), Some(evening)) if open_round(evening, log.id()).is_none() && resumes() => {
             "the next round is called, so this table cannot play on; adjust its scores or void it instead"
+        }
+        (Change::Sheet(_), _, Some(evening)) | (_, Some(Verdict::Round { .. }), Some(evening)) if open_round(evening, log.id()).is_none() && resumes() => {
+            "that would leave the game unfinished, and the next round is called; the director can adjust its scores instead"
+        }
+        (Change::Sheet(Mark::Propose { motion: Motion::Stop, .. }) | Change::Paper(_), _, Some(_)) => "in a tournament, that takes a ruling by the director",
+        (_, Some(Verdict::Paper), _) if log.players().iter().any(|player| player.bot.is_some()) => {
+            "a bot cannot play with real cards, so put a person in its seat first"
+        }
+        (Change::Player { player, .. } | Change::Substitute { player, .. }, _, _) if player.bot.is_some() && log.sheet().is_some() => {
+            "a bot cannot play with real cards"
         }
         (Change::Player { .. }, _, Some(_)) => "in a tournament, a change of player must say who decided and why, as `tournament substitute` does",
         (Change::Abandon { .. }, _, Some(_)) => "in a tournament, end the table or void its game, and say who decided and why",

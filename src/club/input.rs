@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::store::{Snapshot, StoreError, display_name};
-use crate::verify::{Finding, Source};
+use crate::verify::{Finding, Reading, Source};
 
 /// What a game of a store weighs in a [`Meter`], in bytes.
 const STORED_GAME_BYTES: u64 = 30_000;
@@ -15,6 +15,7 @@ const STORED_GAME_BYTES: u64 = 30_000;
 pub(crate) struct Input {
     pub(crate) name: String,
     kind: Kind,
+    pub(super) reading: Reading,
 }
 
 enum Kind {
@@ -48,7 +49,7 @@ impl Read for Metered<'_> {
 /// The files and stores that a path names or holds. There is at least one, which may be a failure.
 pub(crate) fn find(path: &Path) -> Vec<Input> {
     if path == Path::new("-") {
-        return vec![Input { name: "stdin".into(), kind: Kind::Stdin }];
+        return vec![Input { name: "stdin".into(), kind: Kind::Stdin, reading: Reading::default() }];
     }
     if Snapshot::is_store(path) {
         return vec![Input::at(path, Kind::Store)];
@@ -91,12 +92,12 @@ fn holds_games(path: &Path) -> bool {
 
 impl Input {
     fn at(path: &Path, kind: fn(PathBuf) -> Kind) -> Input {
-        Input { name: display_name(path), kind: kind(path.to_owned()) }
+        Input { name: display_name(path), kind: kind(path.to_owned()), reading: Reading::default() }
     }
 
     fn failed(path: &Path, code: &'static str, cause: impl ToString) -> Input {
         let problem = Box::new(Finding::unchecked(code, cause));
-        Input { name: display_name(path), kind: Kind::Failed(problem) }
+        Input { name: display_name(path), kind: Kind::Failed(problem), reading: Reading::default() }
     }
 
     /// The bytes to read, as far as that is known beforehand.
@@ -131,7 +132,7 @@ impl Input {
         read: impl FnOnce(Source<'_>) -> T,
     ) -> T {
         let file = |path: &Path| match File::open(path) {
-            Ok(file) => Source::reader(&self.name, Metered(file, meter)),
+            Ok(file) => Source::reader_with(&self.name, Metered(file, meter), &self.reading),
             Err(error) => Source::failed(&self.name, Finding::unchecked("unreadable", error)),
         };
         match &self.kind {

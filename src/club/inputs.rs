@@ -6,7 +6,7 @@ use super::input::{self, Input};
 use crate::lang::Lang;
 use crate::log::{Erasure, GameLog};
 use crate::store::Snapshot;
-use crate::verify::{Finding, Item};
+use crate::verify::{Finding, Item, Reading};
 
 /// Why a game of a duplicate group is not shown.
 pub(crate) const WITHHELD: &str =
@@ -29,6 +29,12 @@ impl Inputs {
     /// Sets the language of findings about the rules.
     pub fn lang(self, lang: Lang) -> Inputs {
         Inputs { lang, ..self }
+    }
+
+    /// Sets the rules of score sheets and typed rounds. Only a path that names such a file is read as one.
+    pub fn reading(mut self, reading: Reading) -> Inputs {
+        self.each.iter_mut().for_each(|input| input.reading = reading);
+        self
     }
 
     /// Sets who is told what is worth knowing and is no fault, such as a write that a crash tore.

@@ -6,12 +6,22 @@ use super::{Club, ClubError};
 use crate::bots::Bot;
 use crate::log::clock::Wait;
 use crate::log::{Change, Clock, GameLog, Setup};
+use crate::deal::Deals;
+use crate::paper::HouseRules;
 use crate::store::{Instruction, Mover, Outcome, Submission, Version};
 
 impl Club {
     /// Starts a live game with a random key. A clock is its first entry, and starts at once.
     pub fn create_game(&self, setup: Setup, clock: Option<Clock>) -> Result<Version, ClubError> {
         Ok(self.store.create_game_at(setup, self.now(), clock.map(Change::Clock))?)
+    }
+
+    /// Starts a game that is played with real cards. Its players write on its sheet through [`Club::instruct`].
+    pub fn create_paper_game(&self, setup: Setup, house: HouseRules) -> Result<Version, ClubError> {
+        if setup.players.iter().any(|player| player.bot.is_some()) {
+            return Err(ClubError::Refused("a bot cannot play with real cards".into()));
+        }
+        Ok(self.store.create_game_at(Setup { deals: Deals::Given, ..setup }, self.now(), Some(Change::Paper(house)))?)
     }
 
     /// A clock with no bank, whose stand-in is this bot. A genome is stored, since an audit needs it.

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::{Action, Contract, Event, Events, Illegal, Legal, Phase, Table, View};
+use super::{Action, Contract, Event, Events, Illegal, Legal, Phase, Scoreboard, Table, View};
 use crate::cards::{Card, CardSet, Suit};
 use crate::deal::{Deal, DealError, Deals};
 use crate::rules::{Bid, MAX_DEALS, PerSeat, Rules, Seat};
@@ -40,6 +40,15 @@ impl Game {
 
     pub(super) fn undealt(table: Table, deals: Deals) -> Game {
         Game { table, deals, hands: PerSeat::new(table.rules.seat_count()), aside: CardSet::EMPTY }
+    }
+
+    /// Takes every card away, and shows these scores. It then waits for a deal that never comes.
+    pub(crate) fn show(&mut self, Scoreboard { scores, round, rounds_played, end }: Scoreboard, emit: &mut impl FnMut(Event)) {
+        let before = (self.table.phase == Phase::Finished).then_some(self.table.winner);
+        *self = Game::undealt(Table { rounds_played, scores, ..Table::new(self.table.rules, round) }, Deals::Given);
+        if let Some(winner) = end {
+            self.finish(winner, &mut |event| (before != end).then_some(event).into_iter().for_each(&mut *emit));
+        }
     }
 
     /// The game that this table would be, were these the hidden cards. It deals no further round.

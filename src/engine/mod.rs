@@ -29,3 +29,4 @@ pub use score::RoundResult;
 pub use table::{Contract, Phase, Table};
 pub use trick::Trick;
 pub use view::View;
+pub(crate) use score::Scoreboard;

@@ -23,6 +23,16 @@ pub struct RoundResult {
     pub points: PerSeat<Points>,
 }
 
+/// All that is known of a table whose cards are not recorded.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scoreboard {
+    pub(crate) scores: PerSeat<Points>,
+    pub(crate) round: u16,
+    pub(crate) rounds_played: u16,
+    /// Once the game is over, its winner.
+    pub(crate) end: Option<Option<Seat>>,
+}
+
 impl RoundResult {
     pub(crate) fn new(
         rules: &Rules,
@@ -30,9 +40,15 @@ impl RoundResult {
         partner: Option<Seat>,
         tricks_won: PerSeat<u8>,
     ) -> RoundResult {
+        RoundResult::out_of(rules.tricks() as u8, rules, contract, partner, tricks_won)
+    }
+
+    /// A table with jokers has another number of tricks than the rules give.
+    #[inline]
+    pub(crate) fn out_of(tricks: u8, rules: &Rules, contract: Contract, partner: Option<Seat>, tricks_won: PerSeat<u8>) -> RoundResult {
         let side_tricks = tricks_won[contract.declarer.index()]
             + partner.map_or(0, |seat| tricks_won[seat.index()]);
-        let made = usize::from(side_tricks) >= rules.tricks_needed(contract.bid);
+        let made = side_tricks >= contract.bid.tricks_needed(tricks);
         let (declarer_stake, partner_stake) = rules.stakes(contract.bid);
         let signed = |stake: Points| if made { stake } else { -stake };
         let points = PerSeat::from_fn(rules.seat_count(), |seat| {
@@ -70,9 +86,14 @@ impl Rules {
         rounds_played: u16,
         result: &RoundResult,
     ) -> Option<Seat> {
+        self.winner_beside(scores, rounds_played, Some(result.contract.declarer), result.partner)
+    }
+
+    /// The same, where no more is known of the round than its declaring side, if that.
+    pub(crate) fn winner_beside(&self, scores: &[Points], rounds_played: u16, declarer: Option<Seat>, partner: Option<Seat>) -> Option<Seat> {
         let switches = self.switches();
         let score = |seat: Seat| scores[seat.index()];
-        let side = |seat: Seat| (seat == result.contract.declarer, Some(seat) == result.partner);
+        let side = |seat: Seat| (Some(seat) == declarer, Some(seat) == partner);
         let by_score = |&seat: &Seat| (score(seat), side(seat), Reverse(seat));
         let at_target =
             self.seats().filter(|&seat| score(seat) >= Points::whole(switches.target.into()));

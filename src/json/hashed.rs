@@ -5,6 +5,8 @@ use super::lines::Line;
 use super::names::ORIGINS;
 use super::node::Node;
 use super::read;
+use super::paper;
+use crate::log::Mark;
 use crate::log::file::Trailer;
 use crate::log::items::put_item;
 use crate::log::{
@@ -158,8 +160,12 @@ fn clock(node: Node<'_>) -> Result<Clock, Fault> {
 
 fn entry(node: Node<'_>, rules: &Rules) -> Result<Entry, Fault> {
     let ruling = |verdict| {
-        Ok(Change::Ruling(Ruling::new(verdict, node.get("by").text()?, node.get("why").text()?)))
+        let ruling = Ruling::new(verdict, node.get("by").text()?, node.get("why").text()?);
+        Ok(Change::Ruling(Ruling { evidence: node.get("evidence").optional(Node::string)?, ..ruling }))
     };
+    let row = || paper::row(node.get("row"), rules.seat_count());
+    let motion = || paper::motion(node.get("motion"), rules.seat_count());
+    let mark = |mark| Ok(Change::Sheet(mark));
     let seat = || read::seat(node.get("seat"));
     let (change, own_keys): (Result<Change, Fault>, &[&str]) = match &*kind(node)? {
         "action" => (read::action(node.get("handling")).map(Change::Action), &["handling"]),
@@ -190,14 +196,25 @@ fn entry(node: Node<'_>, rules: &Rules) -> Result<Entry, Fault> {
         }
         "clock" => (clock(node).map(Change::Clock), &["moveMs", "bankMs", "standIn"]),
         "timeout" => (read::action(node.get("handling")).map(Change::TimedOut), &["handling"]),
+        "paper" => (paper::house(node.get("house")).map(Change::Paper), &["house"]),
+        "write" => (mark(Mark::Write(row()?)), &["row"]),
+        "propose" => (mark(Mark::Propose { seat: seat()?, motion: motion()? }), &["seat", "motion"]),
+        "confirm" => (mark(Mark::Confirm { seat: seat()?, motion: motion()? }), &["seat", "motion"]),
+        "dispute" => (mark(Mark::Dispute { seat: seat()?, why: node.get("why").string()? }), &["seat", "why"]),
+        "to-paper" => (ruling(Verdict::Paper), &["by", "why"]),
+        "round" => {
+            let verdict = Verdict::Round { number: paper::number(node.get("number"))?, row: row()? };
+            (ruling(verdict), &["number", "row", "by", "why"])
+        }
         "resume" => (Ok(Change::Resume), &[]),
         "revoke" => {
             (node.get("seat").optional(read::seat).map(|seat| Change::Revoke { seat }), &["seat"])
         }
         _ => return Err(node.get("kind").unsupported()),
     };
+    let evidence: &[&str] = if matches!(change, Ok(Change::Ruling(_)) | Err(_)) { &["evidence"] } else { &[] };
     node.expect_keys(
-        &[own_keys, &["kind", "actor", "time", "command", "receipt", "hash"]].concat(),
+        &[own_keys, evidence, &["kind", "actor", "time", "command", "receipt", "hash"]].concat(),
     )?;
     Ok(Entry {
         change: change?,

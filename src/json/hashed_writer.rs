@@ -5,6 +5,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use super::hashed::FORMAT;
 use super::names::{ORIGINS, name_of};
 use super::write::Source;
+use crate::log::Mark;
 use crate::log::file::{GAME, RECORD, Tally, Trailer};
 use crate::log::{
     BotPin, Change, Command, Entry, FILE_VERSION, GameLog, HEADER_VERSION, Hash, Player,
@@ -183,6 +184,11 @@ pub(crate) fn change_entries<M: SerializeMap>(
             map.serialize_entry("kind", "timeout")?;
             map.serialize_entry("handling", action)
         }
+        Change::Paper(house) => {
+            map.serialize_entry("kind", "paper")?;
+            map.serialize_entry("house", house)
+        }
+        Change::Sheet(mark) => mark_entries(map, mark),
         Change::Resume => map.serialize_entry("kind", "resume"),
         Change::Revoke { seat } => {
             map.serialize_entry("kind", "revoke")?;
@@ -191,9 +197,31 @@ pub(crate) fn change_entries<M: SerializeMap>(
     }
 }
 
+fn mark_entries<M: SerializeMap>(map: &mut M, mark: &Mark) -> Result<(), M::Error> {
+    let kind = match mark {
+        Mark::Write(_) => "write",
+        Mark::Propose { .. } => "propose",
+        Mark::Confirm { .. } => "confirm",
+        Mark::Dispute { .. } => "dispute",
+    };
+    map.serialize_entry("kind", kind)?;
+    mark.seat().iter().try_for_each(|seat| map.serialize_entry("seat", seat))?;
+    match mark {
+        Mark::Write(row) => map.serialize_entry("row", row),
+        Mark::Propose { motion, .. } | Mark::Confirm { motion, .. } => map.serialize_entry("motion", motion),
+        Mark::Dispute { why, .. } => map.serialize_entry("why", why),
+    }
+}
+
 fn ruling_entries<M: SerializeMap>(map: &mut M, ruling: &Ruling) -> Result<(), M::Error> {
     match ruling.verdict {
         Verdict::Void => map.serialize_entry("kind", "void")?,
+        Verdict::Paper => map.serialize_entry("kind", "to-paper")?,
+        Verdict::Round { number, row } => {
+            map.serialize_entry("kind", "round")?;
+            map.serialize_entry("number", &number)?;
+            map.serialize_entry("row", &row)?;
+        }
         // A file's trailer has the kind "end".
         Verdict::End => map.serialize_entry("kind", "stop")?,
         Verdict::Absent { seat } => {
@@ -211,7 +239,8 @@ fn ruling_entries<M: SerializeMap>(map: &mut M, ruling: &Ruling) -> Result<(), M
         }
     }
     map.serialize_entry("by", &ruling.by)?;
-    map.serialize_entry("why", &ruling.why)
+    map.serialize_entry("why", &ruling.why)?;
+    ruling.evidence.iter().try_for_each(|evidence| map.serialize_entry("evidence", evidence))
 }
 
 serialize! {

@@ -45,6 +45,7 @@ mod hashed_writer;
 pub(crate) mod lines;
 mod names;
 pub(crate) mod node;
+pub(crate) mod paper;
 pub(crate) mod read;
 mod state;
 pub(crate) mod transcript;

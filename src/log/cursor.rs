@@ -2,6 +2,7 @@
 
 use super::items::take_item;
 use super::rulings::Ending;
+use super::sheet::AnySheet;
 use super::{GameLog, Hash};
 use crate::engine::Game;
 #[cfg(feature = "store")]
@@ -21,6 +22,8 @@ pub(crate) struct Cursor {
     pub(crate) revision: u64,
     pub(crate) head: Hash,
     pub(super) ending: Ending,
+    /// Shared with the marks beside it, until it is written on.
+    pub(super) sheet: AnySheet,
     /// Where the next item starts in the log's body.
     pub(super) offset: usize,
 }
@@ -41,7 +44,7 @@ impl Cursor {
         let before = items.len();
         let (bytes, head) = take_item(items)?;
         let entry = wire::decode_entry(bytes, self.game.table().rules(), scratch)?;
-        let events = entry.change.replay(&mut self.game)?;
+        let events = entry.change.replay(&mut self.game, &mut self.sheet)?;
         self.ending.pass(entry.change.effect(), self.revision + 1);
         (self.revision, self.head) = (self.revision + 1, head);
         self.offset += before - items.len();

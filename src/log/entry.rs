@@ -1,6 +1,7 @@
 use super::fault::{check_id, check_length};
 use super::kinds::Effect;
-use super::{Clock, Fault, MAX_NAME_BYTES, MAX_REASON_BYTES, Player};
+use super::{Clock, Fault, MAX_EVIDENCE_BYTES, MAX_NAME_BYTES, MAX_REASON_BYTES, Player};
+use crate::paper::{HouseRules, Motion, Row};
 use crate::deal::Deal;
 use crate::engine::Action;
 use crate::rules::{Points, Rules, Seat};
@@ -31,6 +32,35 @@ pub enum Change {
     /// Someone else takes over a seat, by a decision that says who made it and why. The seat's result
     /// stays with its first player.
     Substitute { seat: Seat, player: Player, by: String, why: String },
+    /// The game is played with real cards, and its rounds are written on a sheet. It must be the first entry.
+    Paper(HouseRules),
+    /// Something is written on a paper game's sheet.
+    Sheet(Mark),
+}
+
+/// What can be written on a score sheet. An impossible round is refused.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Mark {
+    /// The next round, from whoever keeps the game. It counts at once.
+    Write(Row),
+    /// A player asks for something. It replaces any earlier proposal, and counts once it is confirmed.
+    Propose { seat: Seat, motion: Motion },
+    /// Another player agrees.
+    Confirm { seat: Seat, motion: Motion },
+    /// A player does not, so the proposal falls.
+    Dispute { seat: Seat, why: String },
+}
+
+impl Mark {
+    /// The seat that makes it.
+    pub fn seat(&self) -> Option<Seat> {
+        match *self {
+            Mark::Write(_) => None,
+            Mark::Propose { seat, .. } | Mark::Confirm { seat, .. } | Mark::Dispute { seat, .. } => Some(seat),
+        }
+    }
 }
 
 /// What a ruling decides.
@@ -48,6 +78,10 @@ pub enum Verdict {
     Absent { seat: Seat },
     /// The ruling at this revision no longer holds. If it stopped the game, play goes on.
     Undo { revision: u64 },
+    /// A running game goes on with real cards, from its scores so far. It cannot be undone.
+    Paper,
+    /// Writes or corrects a round of a sheet, even an impossible one. Only another such ruling changes it.
+    Round { number: u16, row: Row },
 }
 
 /// An organizer's decision, with who made it and why.
@@ -60,12 +94,14 @@ pub struct Ruling {
     pub by: String,
     /// Why: at most 4,096 bytes.
     pub why: String,
+    /// A typed round that it is about, as it was typed, and legal or not: at most 16 KiB.
+    pub evidence: Option<String>,
 }
 
 impl Ruling {
     /// A ruling.
     pub fn new(verdict: Verdict, by: impl Into<String>, why: impl Into<String>) -> Ruling {
-        Ruling { verdict, by: by.into(), why: why.into() }
+        Ruling { verdict, by: by.into(), why: why.into(), evidence: None }
     }
 }
 
@@ -163,11 +199,23 @@ impl Entry {
             Change::Revoke { seat } => seat.map_or(Ok(()), check_seat)?,
             Change::Player { seat, player } => check_seat(*seat).and(player.check())?,
             Change::Abandon { reason } => check_length("the reason", reason, MAX_REASON_BYTES)?,
-            Change::Ruling(Ruling { verdict, by, why }) => {
-                if let Verdict::Adjust { seat, .. } | Verdict::Absent { seat } = verdict {
-                    check_seat(*seat)?;
+            Change::Ruling(Ruling { verdict, by, why, evidence }) => {
+                match verdict {
+                    Verdict::Adjust { seat, .. } | Verdict::Absent { seat } => check_seat(*seat)?,
+                    Verdict::Round { row, .. } => check_row(row, rules)?,
+                    Verdict::Void | Verdict::End | Verdict::Undo { .. } | Verdict::Paper => {}
                 }
                 check_grounds(by, why)?;
+                check_length("the evidence", evidence.as_deref().unwrap_or_default(), MAX_EVIDENCE_BYTES)?;
+            }
+            Change::Paper(house) => check_house(*house, rules)?,
+            Change::Sheet(mark) => {
+                mark.seat().map_or(Ok(()), check_seat)?;
+                match mark {
+                    Mark::Write(row) | Mark::Propose { motion: Motion::Round { row, .. }, .. } => check_row(row, rules)?,
+                    Mark::Dispute { why, .. } => check_length("the reason", why, MAX_REASON_BYTES)?,
+                    Mark::Propose { .. } | Mark::Confirm { .. } => {}
+                }
             }
             Change::Substitute { seat, player, by, why } => {
                 check_seat(*seat).and(player.check()).and(check_grounds(by, why))?
@@ -204,4 +252,18 @@ fn check_grounds(by: &str, why: &str) -> Result<(), Fault> {
     }
     check_length("the name in a ruling", by, MAX_NAME_BYTES)?;
     check_length("the reason", why, MAX_REASON_BYTES)
+}
+
+fn check_row(row: &Row, rules: &Rules) -> Result<(), Fault> {
+    let seats = rules.seat_count();
+    let cause = || format!("a round needs a figure for each of the {seats} seats and no other: up to 99 tricks or 50,000 points, on a bid from 1 to 29");
+    row.fits(seats).then_some(()).ok_or_else(|| Fault::Malformed(cause()))
+}
+
+pub(crate) fn check_house(house: HouseRules, rules: &Rules) -> Result<(), Fault> {
+    let (lowest, most) = (rules.switches().lowest_bid, HouseRules::MAX_TRICKS);
+    match house.tricks {
+        Some(tricks) if !(lowest..=most).contains(&tricks) => Err(Fault::Malformed(format!("the tricks of a round must be from {lowest}, the lowest bid, to {most}"))),
+        _ => Ok(()),
+    }
 }

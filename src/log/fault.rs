@@ -1,4 +1,5 @@
 use crate::engine::Illegal;
+use crate::paper::Impossible;
 use crate::rules::Seat;
 
 /// Why a header or an entry cannot be part of a log.
@@ -38,6 +39,12 @@ pub enum Fault {
     /// A newer program wrote this. It may be perfectly valid.
     #[error("{0} is newer than this program, which cannot check it")]
     Unsupported(String),
+    /// No legal round gives this row of a score sheet.
+    #[error(transparent)]
+    Impossible(Impossible),
+    /// What a person wrote can be read in more than one way. The message says what would settle it.
+    #[error("{0}")]
+    Ambiguous(String),
 }
 
 impl Fault {
@@ -57,6 +64,8 @@ impl Fault {
             Fault::Malformed(_) => "malformed",
             Fault::Truncated(_) => "truncated",
             Fault::Unsupported(_) => "unsupported",
+            Fault::Impossible(_) => "impossible-round",
+            Fault::Ambiguous(_) => "ambiguous",
         }
     }
 }

@@ -7,6 +7,7 @@ use super::cursor::{Cursor, STRIDE};
 use super::items::{items, put_item, take_item};
 use super::kinds::Effect;
 use super::rulings::{Ending, Rulings};
+use super::sheet::{self, AnySheet};
 use super::{
     Command, Entry, Fault, Hash, Header, MAX_ENTRY_BYTES, MAX_GAME_BYTES, Player, Status,
     wire,
@@ -43,6 +44,7 @@ pub struct GameLog {
     players: Vec<Player>,
     pub(super) rulings: Rulings,
     pub(super) ending: Ending,
+    pub(super) sheet: AnySheet,
     /// The revision that each command led to.
     commands: HashMap<Command, u64>,
     timing: Option<Box<Timing>>,
@@ -84,7 +86,7 @@ impl GameLog {
         let players = header.setup.players.clone();
         let (rulings, ending, commands, timing, revocations, former_names, times) = Default::default();
         let marks =
-            vec![Cursor { game: game.clone(), revision: 0, head, ending, offset: body.len() }];
+            vec![Cursor { game: game.clone(), revision: 0, head, ending, sheet: None, offset: body.len() }];
         Ok(GameLog {
             header,
             body,
@@ -95,6 +97,7 @@ impl GameLog {
             players,
             rulings,
             ending,
+            sheet: None,
             commands,
             timing,
             revocations,
@@ -201,9 +204,13 @@ impl GameLog {
             return Err(Fault::CommandReused(command.id.clone()));
         }
         let (effect, wait) = (entry.change.effect(), self.timed_wait());
+        let status = self.status();
+        self.admit_to_sheet(effect)?;
+        sheet::fold(effect, &mut self.game, &mut self.sheet, emit)?;
         match effect {
             Effect::Move(action) => self.play(action, emit)?,
-            Effect::Rule(ruling) => self.rulings.add(ruling, self.revision + 1, self.status())?,
+            Effect::Rule(ruling) => self.rulings.add(ruling, self.revision + 1, status)?,
+            Effect::Paper(_) | Effect::Mark(_) => {}
             Effect::Revoke(seat) => self.revocations[seat.map_or(MAX_SEATS, Seat::index)] += 1,
             _ if self.status() != Status::Running => return Err(Fault::Ended),
             Effect::TimeOut(action)
@@ -230,7 +237,8 @@ impl GameLog {
         }
         self.ending.pass(effect, self.revision + 1);
         self.timing.iter_mut().for_each(|timing| timing.pass(effect, entry.time, wait));
-        self.times = (self.times.0.or(entry.time), entry.action().and(entry.time).or(self.times.1));
+        let is_move = entry.action().is_some() || matches!(effect, Effect::Mark(_));
+        self.times = (self.times.0.or(entry.time), entry.time.filter(|_| is_move).or(self.times.1));
         self.commands.extend(entry.command.clone().map(|command| (command, self.revision + 1)));
         Ok(())
     }
@@ -245,7 +253,7 @@ impl GameLog {
 
     fn cursor_at_end(&self, offset: usize) -> Cursor {
         let GameLog { revision, head, ending, .. } = *self;
-        Cursor { game: self.game.clone(), revision, head, ending, offset }
+        Cursor { game: self.game.clone(), revision, head, ending, sheet: self.sheet.clone(), offset }
     }
 
     /// The nearest cursor that is not beyond a revision which the log has.

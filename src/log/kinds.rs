@@ -3,9 +3,10 @@
 //! No `match` here has a default arm, so a new kind does not compile until it has answered all three.
 #![deny(clippy::wildcard_enum_match_arm)]
 
-use super::{Change, Clock, Player, Ruling, Status};
+use super::{Change, Clock, Mark, Player, Ruling, Status};
 use crate::deal::Deal;
 use crate::engine::Action;
+use crate::paper::HouseRules;
 use crate::rules::Seat;
 
 /// Who may write an entry to a store.
@@ -16,6 +17,8 @@ pub(crate) enum Author {
     Seat,
     /// The clock, once a wait is overdue.
     Clock,
+    /// A seat of a paper table, through `instruct`, in a live game.
+    Scorer(Seat),
     /// The operator, in a live game.
     Dealer,
     /// The operator, in any game.
@@ -47,6 +50,9 @@ pub(crate) enum Effect<'a> {
     Resume,
     /// It may also follow the game's end, since a token still opens the log then.
     Revoke(Option<Seat>),
+    Paper(HouseRules),
+    /// A correction may also follow the game's end.
+    Mark(&'a Mark),
 }
 
 impl Change {
@@ -55,7 +61,8 @@ impl Change {
         match self {
             Change::Action(_) => Author::Seat,
             Change::TimedOut(_) => Author::Clock,
-            Change::Deal(_) | Change::Clock(_) | Change::Resume | Change::Revoke { .. } => {
+            Change::Sheet(mark) => mark.seat().map_or(Author::Operator, Author::Scorer),
+            Change::Deal(_) | Change::Paper(_) | Change::Clock(_) | Change::Resume | Change::Revoke { .. } => {
                 Author::Dealer
             }
             Change::Player { .. } | Change::Substitute { .. } | Change::Ruling(_) | Change::Abandon { .. } => Author::Operator,
@@ -72,6 +79,8 @@ impl Change {
             | Change::Abandon { .. }
             | Change::Clock(_)
             | Change::Resume
+            | Change::Paper(_)
+            | Change::Sheet(_)
             | Change::Revoke { .. } => Audience::Everybody,
         }
     }
@@ -87,6 +96,8 @@ impl Change {
             Change::Clock(clock) => Effect::SetClock(clock),
             Change::TimedOut(action) => Effect::TimeOut(*action),
             Change::Resume => Effect::Resume,
+            Change::Paper(house) => Effect::Paper(*house),
+            Change::Sheet(mark) => Effect::Mark(mark),
             Change::Revoke { seat } => Effect::Revoke(*seat),
         }
     }

@@ -18,6 +18,8 @@ pub(crate) mod outcome;
 mod record;
 pub(crate) mod relation;
 mod rulings;
+mod sheet;
+mod sheet_wire;
 mod status;
 mod steps;
 #[cfg(test)]
@@ -26,7 +28,9 @@ mod waiting;
 pub(crate) mod wire;
 
 pub use clock::Clock;
-pub use entry::{Change, Command, Entry, Receipt, Ruling, Verdict};
+pub use entry::{Change, Command, Entry, Mark, Receipt, Ruling, Verdict};
+#[cfg(feature = "tournament")]
+pub(crate) use entry::check_house;
 pub use erasure::Erasure;
 pub use fault::Fault;
 pub use file::LogWriter;
@@ -53,3 +57,4 @@ pub(crate) const MAX_GAME_BYTES: usize = 1 << 28;
 pub(crate) const MAX_ID_BYTES: usize = 128;
 const MAX_NAME_BYTES: usize = 256;
 const MAX_REASON_BYTES: usize = 4096;
+pub(crate) const MAX_EVIDENCE_BYTES: usize = 16 << 10;

@@ -2,6 +2,7 @@
 
 use super::kinds::Effect;
 use super::rulings::{Ending, Rulings};
+use super::sheet::AnySheet;
 use super::{GameLog, Hash, Status};
 use crate::engine::{Event, Game};
 use crate::rules::{PerSeat, Points, Seat};
@@ -18,7 +19,7 @@ pub(crate) struct Outcome {
     pub(crate) seats: PerSeat<SeatOutcome>,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct SeatOutcome {
     pub(crate) score: Points,
     pub(crate) adjustment: Points,
@@ -36,6 +37,7 @@ impl SeatOutcome {
 
 struct Fold {
     game: Game,
+    sheet: AnySheet,
     rulings: Rulings,
     ending: Ending,
     contracts: PerSeat<(u32, u32)>,
@@ -48,12 +50,18 @@ impl Fold {
 
     fn outcome(&self, revision: u64, head: Hash) -> Outcome {
         let (table, scores) = (self.game.table(), self.game.table().scores());
+        let mut contracts = self.contracts;
+        let lines = self.sheet.iter().flat_map(|sheet| sheet.lines()).filter(|line| line.counts);
+        for (declarer, is_made) in lines.filter_map(|line| line.outcome()) {
+            let (bids, made) = &mut contracts[declarer.index()];
+            (*bids, *made) = (*bids + 1, *made + u32::from(is_made));
+        }
         let seats = PerSeat::from_fn(scores.len(), |seat| SeatOutcome {
             score: scores[seat.index()],
             adjustment: self.rulings.adjustment(seat),
             is_absent: self.rulings.is_absent(seat),
-            bids: self.contracts[seat.index()].0,
-            made: self.contracts[seat.index()].1,
+            bids: contracts[seat.index()].0,
+            made: contracts[seat.index()].1,
         });
         let rulings = self.rulings.len() as u64;
         Outcome { revision, head, rulings, status: self.status(), winner: table.winner(), seats }
@@ -65,14 +73,14 @@ impl GameLog {
     pub(crate) fn outcomes(&self) -> Vec<Outcome> {
         let (contracts, mut outcomes) = (PerSeat::new(self.players().len()), Vec::new());
         let (rulings, ending) = Default::default();
-        let mut fold = Fold { game: self.first_state(), rulings, ending, contracts };
+        let mut fold = Fold { game: self.first_state(), sheet: None, rulings, ending, contracts };
         for ((entry, head), revision) in self.entries().zip(1..) {
             let (effect, status) = (entry.change.effect(), fold.status());
             if let Effect::Rule(ruling) = effect {
                 fold.rulings.add(ruling, revision, status).expect("a log holds only legal entries");
             }
             fold.ending.pass(effect, revision);
-            for event in &entry.change.replay(&mut fold.game).expect("a log holds only legal entries") {
+            for event in &entry.change.replay(&mut fold.game, &mut fold.sheet).expect("a log holds only legal entries") {
                 if let Event::RoundOver { result, .. } = event {
                     let (bids, made) = &mut fold.contracts[result.contract.declarer.index()];
                     (*bids, *made) = (*bids + 1, *made + u32::from(result.made));

@@ -2,8 +2,9 @@
 #![deny(clippy::wildcard_enum_match_arm)]
 
 use super::kinds::Effect;
-use super::{Fault, GameLog, Ruling, Status, Verdict};
+use super::{Fault, GameLog, Mark, Ruling, Status, Verdict};
 use crate::engine::Phase;
+use crate::paper::Motion;
 use crate::rules::{MAX_SEATS, Points, Seat};
 
 /// How a game was stopped from outside the engine, with the revisions that an undoing can name.
@@ -24,6 +25,7 @@ impl Ending {
     pub(super) fn pass(&mut self, effect: Effect<'_>, revision: u64) {
         match effect {
             Effect::End(status) => self.stopped = Some((revision, status)),
+            Effect::Mark(Mark::Confirm { motion: Motion::Stop, .. }) => self.stopped = Some((revision, Status::Ended)),
             Effect::Rule(ruling) => match ruling.verdict {
                 Verdict::End => self.stopped = Some((revision, Status::Ended)),
                 Verdict::Void => self.voided = self.voided.or(Some(revision)),
@@ -31,7 +33,7 @@ impl Ending {
                     self.stopped.take_if(|(at, _)| *at == undone);
                     self.voided.take_if(|at| *at == undone);
                 }
-                Verdict::Adjust { .. } | Verdict::Absent { .. } => {}
+                Verdict::Adjust { .. } | Verdict::Absent { .. } | Verdict::Paper | Verdict::Round { .. } => {}
             },
             Effect::Move(_)
             | Effect::TimeOut(_)
@@ -39,6 +41,8 @@ impl Ending {
             | Effect::Seat(..)
             | Effect::SetClock(_)
             | Effect::Resume
+            | Effect::Paper(_)
+            | Effect::Mark(_)
             | Effect::Revoke(_) => {}
         }
     }
@@ -61,10 +65,11 @@ impl Rulings {
             Verdict::End if status != Status::Running => return Err(Fault::Ended),
             Verdict::Void => status != Status::Voided,
             Verdict::Adjust { .. } | Verdict::Absent { .. } | Verdict::End => true,
+            Verdict::Paper | Verdict::Round { .. } => false,
             Verdict::Undo { revision: undone } => {
                 let Ok(place) = self.places.binary_search(&(undone, true)) else {
                     return Err(Fault::Malformed(format!(
-                        "entry {undone} is not a ruling that is in force, so it cannot be undone"
+                        "entry {undone} is not a ruling that is in force, so it cannot be undone; a round of a sheet is corrected instead"
                     )));
                 };
                 self.places[place].1 = false;
@@ -98,7 +103,7 @@ impl Rulings {
                 self.adjustments[seat.index()] += sign * i64::from(points.quarters())
             }
             Verdict::Absent { seat } => self.absences[seat.index()] += sign,
-            Verdict::Void | Verdict::End | Verdict::Undo { .. } => {}
+            Verdict::Void | Verdict::End | Verdict::Undo { .. } | Verdict::Paper | Verdict::Round { .. } => {}
         }
     }
 }

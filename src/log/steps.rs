@@ -1,4 +1,5 @@
 use super::kinds::Effect;
+use super::sheet::{self, AnySheet};
 use super::{Change, Entry, Fault, GameLog, Hash};
 use crate::engine::{Events, Game};
 
@@ -23,16 +24,19 @@ pub struct Step {
 }
 
 impl Change {
-    /// Folds a change into the engine's state alone.
-    pub(super) fn replay(&self, game: &mut Game) -> Result<Events, Fault> {
+    /// Folds a change into the engine's state and any sheet, and nothing else.
+    pub(super) fn replay(&self, game: &mut Game, sheet: &mut AnySheet) -> Result<Events, Fault> {
         let mut events = Events::default();
         let outcome = match self.effect() {
             Effect::Move(action) | Effect::TimeOut(action) => {
                 game.step(action, &mut |event| events.push(event))
             }
             Effect::Deal(deal) => game.give(deal, &mut |event| events.push(event)),
+            effect @ (Effect::Rule(_) | Effect::Paper(_) | Effect::Mark(_)) => {
+                sheet::fold(effect, game, sheet, &mut |event| events.push(event))?;
+                Ok(())
+            }
             Effect::Seat(..)
-            | Effect::Rule(_)
             | Effect::End(_)
             | Effect::SetClock(_)
             | Effect::Resume
@@ -51,10 +55,10 @@ impl GameLog {
 
     /// Folds the log again from its start, one entry at a time.
     pub fn steps(&self) -> impl Iterator<Item = Step> + '_ {
-        let (mut game, mut actions) = (self.first_state(), 0);
+        let (mut game, mut sheet, mut actions) = (self.first_state(), None, 0);
         self.entries().zip(1..).map(move |((entry, head), revision)| {
             let (before, step) = (game.clone(), actions);
-            let events = entry.change.replay(&mut game).expect("a log holds only legal entries");
+            let events = entry.change.replay(&mut game, &mut sheet).expect("a log holds only legal entries");
             let after = game.clone();
             actions += u64::from(entry.action().is_some());
             Step { revision, step, entry, head, before, after, events }

@@ -8,7 +8,9 @@ use serde::de::DeserializeOwned;
 use serde_bytes::{ByteArray, ByteBuf};
 
 use super::{BotPin, Change, Clock, Command, Entry, Fault, HEADER_VERSION, Hash, Header, Origin};
-use super::{Player, RULES_VERSION, Receipt, Ruling, Setup, Verdict};
+use super::sheet_wire::{motion_from_wire, motion_to_wire, row_from_wire, row_to_wire};
+use crate::paper::HouseRules;
+use super::{Mark, Player, RULES_VERSION, Receipt, Ruling, Setup, Verdict};
 use crate::cards::{Card, CardSet, Suit};
 use crate::deal::{Deal, Deals, Seed};
 use crate::engine::Action;
@@ -51,6 +53,14 @@ const SUBSTITUTE: u8 = 14;
 const END: u8 = 15;
 const ABSENT: u8 = 16;
 const UNDO: u8 = 17;
+const PAPER: u8 = 18;
+const WRITE: u8 = 19;
+const PROPOSE: u8 = 20;
+const CONFIRM: u8 = 21;
+const DISPUTE: u8 = 22;
+const TO_PAPER: u8 = 23;
+const RULED_ROUND: u8 = 24;
+const WITH_EVIDENCE: u8 = 25;
 
 // A value's code is its place in its list.
 const ORIGINS: [Origin; 3] = [Origin::Live, Origin::Imported, Origin::Simulated];
@@ -241,7 +251,20 @@ pub(crate) fn encode_entry(entry: &Entry, out: &mut Vec<u8>) {
         Change::Substitute { seat, player, by, why } => {
             put(out, &(SUBSTITUTE, seat_to_wire(*seat), player_to_wire(player), by, why, notes))
         }
-        Change::Ruling(Ruling { verdict, by, why }) => match *verdict {
+        Change::Ruling(ruling @ Ruling { evidence: Some(evidence), .. }) => {
+            let bare = Change::Ruling(Ruling { evidence: None, ..ruling.clone() });
+            put(out, &(WITH_EVIDENCE, inner_to_wire(bare), evidence, notes))
+        }
+        Change::Paper(HouseRules { alone, tricks }) => put(out, &(PAPER, alone, tricks, notes)),
+        Change::Sheet(mark) => match mark {
+            Mark::Write(row) => put(out, &(WRITE, row_to_wire(row), notes)),
+            Mark::Propose { seat, motion } => put(out, &(PROPOSE, seat_to_wire(*seat), motion_to_wire(motion), notes)),
+            Mark::Confirm { seat, motion } => put(out, &(CONFIRM, seat_to_wire(*seat), motion_to_wire(motion), notes)),
+            Mark::Dispute { seat, why } => put(out, &(DISPUTE, seat_to_wire(*seat), why, notes)),
+        },
+        Change::Ruling(Ruling { verdict, by, why, evidence: None }) => match *verdict {
+            Verdict::Paper => put(out, &(TO_PAPER, by, why, notes)),
+            Verdict::Round { number, row } => put(out, &(RULED_ROUND, number, row_to_wire(&row), by, why, notes)),
             Verdict::Adjust { seat, points } => {
                 put(out, &(ADJUST, seat_to_wire(seat), points.quarters(), by, why, notes))
             }
@@ -254,17 +277,17 @@ pub(crate) fn encode_entry(entry: &Entry, out: &mut Vec<u8>) {
         Change::Clock(Clock { move_ms, bank_ms, stand_in: BotPin { name, version, settings } }) => {
             put(out, &(CLOCK, move_ms, bank_ms, (name, version, settings), notes))
         }
-        Change::TimedOut(action) => put(out, &(TIMED_OUT, move_to_wire(*action), notes)),
+        Change::TimedOut(action) => put(out, &(TIMED_OUT, inner_to_wire(Change::Action(*action)), notes)),
         Change::Resume => put(out, &(RESUME, notes)),
         Change::Revoke { seat } => put(out, &(REVOKE, seat.map(seat_to_wire), notes)),
     }
 }
 
-/// A move within another entry: the bytes that it has as an entry of its own, with no notes.
+/// A change within another entry: the bytes that it has as an entry of its own, with no notes.
 #[cold]
-fn move_to_wire(action: Action) -> ByteBuf {
+fn inner_to_wire(change: Change) -> ByteBuf {
     let mut bytes = Vec::new();
-    encode_entry(&action.into(), &mut bytes);
+    encode_entry(&change.into(), &mut bytes);
     bytes.into()
 }
 
@@ -354,21 +377,21 @@ fn decode_rare_change(kind: u8, bytes: &[u8], rules: &Rules) -> Result<(Change, 
                 seat: seat_from_wire(seat)?,
                 points: Points::from_quarters(quarters),
             };
-            (Change::Ruling(Ruling { verdict, by, why }), notes)
+            (Change::Ruling(Ruling { verdict, by, why, evidence: None }), notes)
         }
-        VOID | END => {
+        VOID | END | TO_PAPER => {
             let (_, by, why, notes): (u8, String, String, NotesV1) = read(bytes)?;
-            let verdict = if kind == VOID { Verdict::Void } else { Verdict::End };
-            (Change::Ruling(Ruling { verdict, by, why }), notes)
+            let verdict = match kind { VOID => Verdict::Void, END => Verdict::End, _ => Verdict::Paper };
+            (Change::Ruling(Ruling { verdict, by, why, evidence: None }), notes)
         }
         ABSENT => {
             let (_, seat, by, why, notes): (u8, u8, String, String, NotesV1) = read(bytes)?;
             let verdict = Verdict::Absent { seat: seat_from_wire(seat)? };
-            (Change::Ruling(Ruling { verdict, by, why }), notes)
+            (Change::Ruling(Ruling { verdict, by, why, evidence: None }), notes)
         }
         UNDO => {
             let (_, revision, by, why, notes): (u8, u64, String, String, NotesV1) = read(bytes)?;
-            (Change::Ruling(Ruling { verdict: Verdict::Undo { revision }, by, why }), notes)
+            (Change::Ruling(Ruling { verdict: Verdict::Undo { revision }, by, why, evidence: None }), notes)
         }
         SUBSTITUTE => {
             let (_, seat, player, by, why, notes): (u8, u8, PlayerV1, _, _, NotesV1) = read(bytes)?;
@@ -400,23 +423,58 @@ fn decode_rare_change(kind: u8, bytes: &[u8], rules: &Rules) -> Result<(Change, 
             let (_, seat, notes): (u8, Option<u8>, NotesV1) = read(bytes)?;
             (Change::Revoke { seat: seat.map(seat_from_wire).transpose()? }, notes)
         }
+        WITH_EVIDENCE => {
+            let (_, inner, evidence, notes): (u8, ByteBuf, String, NotesV1) = read(bytes)?;
+            // The kind is looked at first, so that entries cannot nest.
+            match (leading(&inner)? != [WITH_EVIDENCE]).then(|| decode_change(&inner, rules)).transpose()? {
+                Some((Change::Ruling(ruling), _)) => (Change::Ruling(Ruling { evidence: Some(evidence), ..ruling }), notes),
+                _ => return Err(Fault::malformed("evidence must be that of a ruling")),
+            }
+        }
+        _ => decode_paper_change(kind, bytes)?,
+    })
+}
+
+fn decode_paper_change(kind: u8, bytes: &[u8]) -> Result<(Change, NotesV1), Fault> {
+    Ok(match kind {
+        PAPER => {
+            let (_, alone, tricks, notes): (u8, _, _, NotesV1) = read(bytes)?;
+            (Change::Paper(HouseRules { alone, tricks }), notes)
+        }
+        WRITE => {
+            let (_, row, notes): (u8, _, NotesV1) = read(bytes)?;
+            (Change::Sheet(Mark::Write(row_from_wire(row)?)), notes)
+        }
+        PROPOSE | CONFIRM => {
+            let (_, seat, motion, notes): (u8, _, _, NotesV1) = read(bytes)?;
+            let (seat, motion) = (seat_from_wire(seat)?, motion_from_wire(motion)?);
+            (Change::Sheet(if kind == PROPOSE { Mark::Propose { seat, motion } } else { Mark::Confirm { seat, motion } }), notes)
+        }
+        DISPUTE => {
+            let (_, seat, why, notes): (u8, _, _, NotesV1) = read(bytes)?;
+            (Change::Sheet(Mark::Dispute { seat: seat_from_wire(seat)?, why }), notes)
+        }
+        RULED_ROUND => {
+            let (_, number, row, by, why, notes): (u8, _, _, String, String, NotesV1) = read(bytes)?;
+            (Change::Ruling(Ruling::new(Verdict::Round { number, row: row_from_wire(row)? }, by, why)), notes)
+        }
         _ => return Err(Fault::Unsupported(format!("entry kind {kind}"))),
     })
 }
 
 /// A number that no table allows must not take the code of a pass or a big bid, and pass as one.
 #[inline]
-fn bid_to_wire(bid: Bid) -> u8 {
+pub(super) fn bid_to_wire(bid: Bid) -> u8 {
     if Bid::from_code(bid.code()) == bid { bid.code() } else { u8::MAX }
 }
 
 #[inline]
-fn seat_to_wire(seat: Seat) -> u8 {
+pub(super) fn seat_to_wire(seat: Seat) -> u8 {
     seat.index() as u8
 }
 
 #[inline]
-fn seat_from_wire(seat: u8) -> Result<Seat, Fault> {
+pub(super) fn seat_from_wire(seat: u8) -> Result<Seat, Fault> {
     Seat::new(seat.into()).ok_or_else(|| no_such("seat", seat))
 }
 

@@ -6,7 +6,7 @@
 mod words;
 
 use crate::cards::{Card, CardSet};
-use crate::engine::{Game, Table};
+use crate::engine::{Action, Game};
 use crate::rules::Seat;
 use crate::solver::{Position, Solver, Stopped};
 
@@ -26,7 +26,7 @@ struct Play {
 
 /// The cards of a round, so far.
 pub(crate) struct Round {
-    table: Table,
+    game: Game,
     plays: Vec<Play>,
     /// The position after the last card, unless the round is over.
     rest: Option<Position>,
@@ -57,6 +57,8 @@ pub(crate) struct Fate {
     /// Whether it could be made from the first card. There is no answer if the work ran out, and
     /// then the earliest turns may be missing.
     pub(crate) makeable: Option<bool>,
+    /// If the round is not played out and can still be made, one way: the rest of each trick, with its number.
+    pub(crate) way: Vec<(usize, Vec<Card>)>,
 }
 
 /// The tricks that a player's own side takes in the whole round, after each of the legal cards.
@@ -93,15 +95,49 @@ impl Round {
             hands = position.hands;
             taken += usize::from(winner.is_some_and(|winner| position.is_team(winner)));
         }
-        Some(Round { table, plays, rest, taken, needed: table.rules().tricks_needed(contract.bid) })
+        Some(Round { game: game.clone(), plays, rest, taken, needed: table.rules().tricks_needed(contract.bid) })
     }
 
     /// Whether the contract could be made and where that changed, in at most `nodes` of search.
     pub(crate) fn fate(&self, solver: &mut Solver, nodes: u64) -> Fate {
         let mut turns = Vec::new();
-        let makeable = self.trace(&mut Work::new(solver, nodes), &mut turns).ok();
+        let mut work = Work::new(solver, nodes);
+        let makeable = self.trace(&mut work, &mut turns).ok();
         turns.reverse();
-        Fate { turns, makeable }
+        Fate { turns, makeable, way: self.way(&mut work).unwrap_or_default() }
+    }
+
+    /// The declaring side plays so that no defence can beat it. The defence takes a trick when it can.
+    fn way(&self, work: &mut Work<'_>) -> Result<Vec<(usize, Vec<Card>)>, Stopped> {
+        let (mut game, mut taken, mut way) = (self.game.clone(), self.taken, Vec::new());
+        match &self.rest {
+            Some(rest) if work.solver()?.can_take(rest, self.needed.saturating_sub(taken))? => {}
+            _ => return Ok(way),
+        }
+        while let Some((position, seat)) = Position::of(&game).zip(game.table().turn()).filter(|_| taken < self.needed) {
+            let (table, legal) = (*game.table(), position.legal_cards());
+            let best = table.current_trick().best(table.trump());
+            let takes = |card: &Card| best.is_some_and(|(holder, best)| position.is_team(holder) && card.beats(best, table.trump()));
+            let mut chosen = legal.iter().find(takes).or(legal.lowest());
+            if position.is_team(seat) {
+                let mut cards = legal.iter().rev();
+                chosen = loop {
+                    let Some(card) = cards.next() else { break None };
+                    if work.solver()?.can_take_after(&position, card, self.needed - taken)? {
+                        break Some(card);
+                    }
+                };
+            }
+            let Some(card) = chosen else { return Ok(Vec::new()) };
+            game.advance(Action::Play { seat, card }).expect("the card is legal");
+            match way.last_mut().filter(|(trick, _)| *trick == table.tricks_played() + 1) {
+                Some((_, cards)) => Vec::push(cards, card),
+                None => way.push((table.tricks_played() + 1, vec![card])),
+            }
+            let winner = game.table().tricks().nth(table.tricks_played()).map(|(_, winner)| winner);
+            taken += usize::from(winner.is_some_and(|winner| position.is_team(winner)));
+        }
+        Ok(way)
     }
 
     /// Goes from the last card to the first: endings are cheap, and their proofs serve what came before.
@@ -125,7 +161,7 @@ impl Round {
                 }
             }
             if !better.is_empty() {
-                let trick = place / self.table.rules().seat_count() + 1;
+                let trick = place / self.game.table().rules().seat_count() + 1;
                 turns.push(Turn { place, trick, seat, card, loses: declares, better });
                 makeable = declares;
             }
@@ -139,7 +175,7 @@ impl Round {
         solver: &mut Solver,
         nodes: u64,
     ) -> Vec<Option<Result<Values, Stopped>>> {
-        let (mut work, all) = (Work::new(solver, nodes), self.table.rules().tricks());
+        let (mut work, all) = (Work::new(solver, nodes), self.game.table().rules().tricks());
         let mut judge = |&Play { seat, ref position, taken, .. }: &Play| {
             let own = |team| if position.is_team(seat) { team } else { all - team };
             let values = work.solver()?.cards(position)?.into_iter();

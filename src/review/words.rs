@@ -1,6 +1,7 @@
 //! A round's outcome and its fate, in clauses without a full stop.
 
 use super::{Fate, Turn};
+use crate::cards::Card;
 use crate::engine::Table;
 use crate::lang::{Lang, say};
 use crate::text::signs;
@@ -25,6 +26,18 @@ impl Fate {
     /// What follows the [`tally`]. `player` is the name of whoever played the deciding card.
     #[rustfmt::skip]
     pub(crate) fn describe(&self, player: &str, lang: Lang) -> String {
+        let trick = |(number, cards): &(usize, Vec<Card>)| format!("{number}: {}", Vec::from_iter(cards.iter().map(|card| card.pretty())).join(" "));
+        let way = Vec::from_iter(self.way.iter().map(trick)).join("; ");
+        let way = say!(lang, "can be made against any defence. One way, by trick, is {way}", "kan klares mot ethvert forsvar. Én måte, stikk for stikk, er {way}");
+        match (self.way.is_empty(), self.decider()) {
+            (true, _) => self.describe_past(player, lang),
+            (false, None) => way,
+            (false, Some(_)) => say!(lang, "{}. From here it {way}", "{}. Herfra gjelder dette: budet {way}", self.describe_past(player, lang)),
+        }
+    }
+
+    #[rustfmt::skip]
+    fn describe_past(&self, player: &str, lang: Lang) -> String {
         let Some(turn) = self.decider() else {
             return match self.makeable {
                 Some(false) => say!(lang, "could not be made against the best defence", "kunne ikke klares mot beste forsvar"),

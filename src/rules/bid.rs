@@ -34,6 +34,12 @@ impl Bid {
         }
     }
 
+    /// The tricks that make it, out of all those of a round.
+    #[inline]
+    pub(crate) fn tricks_needed(self, all: u8) -> u8 {
+        if let Bid::Tricks(tricks) = self { tricks } else { all }
+    }
+
     /// The bid with this name, in any letter case. Numbers have no name.
     pub(crate) fn named(name: &str) -> Option<Bid> {
         [("PASS", Bid::Pass), ("AMERIKANER", Bid::Amerikaner), ("SOLO", Bid::Solo)]

@@ -187,11 +187,9 @@ impl Rules {
     }
 
     /// The tricks that make this contract.
+    #[cfg(feature = "bots")]
     pub(crate) fn tricks_needed(&self, contract: Bid) -> usize {
-        match contract {
-            Bid::Tricks(tricks) => tricks.into(),
-            _ => self.tricks(),
-        }
+        contract.tricks_needed(self.tricks() as u8).into()
     }
 }
 

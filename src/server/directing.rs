@@ -4,15 +4,17 @@ use std::sync::Arc;
 
 use axum::extract::{Path, State};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::app::App;
 use super::new_game::{Wish, named_bot};
 use super::reply::{self, Refusal, Reply, Stored};
 use super::request::{Body, GamePath, Token};
+use super::sheets::motion;
 use super::values::{BotName, Head, Whole};
 use crate::club::wording::Wording;
 use crate::lang::Lang;
-use crate::log::{Change, Ruling};
+use crate::log::Change;
 use crate::rules::{Points, Seat};
 use crate::store::{Instruction, Outcome};
 
@@ -45,7 +47,7 @@ macro_rules! body {
 body!(Seating { name: Option<String>, bot: Option<BotName>, by: Option<String>, why: Option<String> });
 body!(Revocation {});
 body!(Abandonment { reason: Option<String> });
-body!(Judgement { by: String, why: String, adjust: Option<Points>, seat: Option<Seat>, player: Option<String>, void: Option<bool>, absent: Option<bool>, end: Option<bool>, undo: Option<Whole> });
+body!(Judgement { by: String, why: String, adjust: Option<Points>, seat: Option<Seat>, player: Option<String>, void: Option<bool>, absent: Option<bool>, end: Option<bool>, undo: Option<Whole>, paper: Option<bool>, round: Option<Value>, evidence: Option<String> });
 
 #[derive(Serialize)]
 struct Done {
@@ -167,15 +169,21 @@ pub(super) async fn rule(
 ) -> Reply {
     as_operator(app, token, id, move |app, id| {
         let asked: Judgement = body.json()?;
-        let [absent, void, end] = [asked.absent, asked.void, asked.end].map(Option::unwrap_or_default);
-        let (undo, player) = (asked.undo.as_ref().map(|revision| revision.0), asked.player.as_deref());
-        let wording = Wording { adjust: asked.adjust, absent, void, end, undo, seat: asked.seat, player };
-        let verdict = app.store().read(id, |log| wording.verdict(log, Lang::English))??;
-        carry_out(
-            app,
-            id,
-            &asked.instruction(Change::Ruling(Ruling::new(verdict, &asked.by, &asked.why))),
-        )
+        let [absent, void, end, paper] = [asked.absent, asked.void, asked.end, asked.paper].map(Option::unwrap_or_default);
+        let ruling = app.store().read(id, |log| {
+            let wording = Wording {
+                adjust: asked.adjust, absent, void, end, paper,
+                undo: asked.undo.as_ref().map(|revision| revision.0),
+                round: asked.round.as_ref().map(|round| motion(round, log)).transpose()?,
+                seat: asked.seat,
+                player: asked.player.clone(),
+                by: asked.by.clone(),
+                why: asked.why.clone(),
+                evidence: asked.evidence.clone(),
+            };
+            wording.ruling(log, Lang::English)
+        })??;
+        carry_out(app, id, &asked.instruction(Change::Ruling(ruling)))
     })
     .await
 }

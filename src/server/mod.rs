@@ -30,6 +30,7 @@ mod pulse;
 mod reply;
 mod request;
 mod routes;
+mod sheets;
 mod stall;
 mod streams;
 mod sweep;

@@ -13,7 +13,7 @@ use super::app::App;
 use super::games::{SeatTokens, seat_tokens};
 use super::reply::{self, Refusal, Reply, Stored};
 use super::request::{Body, Token};
-use super::values::{BotName, Millis, NewId, SecretSeed};
+use super::values::{OnPaper, BotName, Millis, NewId, SecretSeed};
 use crate::bots::Bot;
 use crate::bots::registry::DEFAULT_OPPONENT;
 use crate::deal::{Deals, Seed};
@@ -29,6 +29,7 @@ struct NewGame {
     #[serde(rename = "frø")]
     seed: Option<SecretSeed>,
     clock: Option<NewClock>,
+    paper: Option<OnPaper>,
 }
 
 #[derive(Deserialize)]
@@ -67,7 +68,11 @@ struct Created {
 pub(super) async fn create(State(app): State<Arc<App>>, Token(token): Token, body: Body) -> Reply {
     app.require_operator(&token)?;
     app.blocking(move |app| {
-        let NewGame { id, regler, spillere, seed, clock } = body.json()?;
+        let NewGame { id, regler, spillere, seed, clock, paper } = body.json()?;
+        let house = paper.and_then(|OnPaper(house)| house);
+        if house.is_some() && (seed.is_some() || clock.is_some()) {
+            return Err(Refusal::malformed("a game with real cards has no frø and no clock"));
+        }
         let random = || Seed::random().map_err(Refusal::internal);
         let id = match id {
             Some(NewId(id)) => id,
@@ -83,8 +88,10 @@ pub(super) async fn create(State(app): State<Arc<App>>, Token(token): Token, bod
             };
             setup.players = seated.into_iter().enumerate().map(player).collect::<Result<_, _>>()?;
         }
-        let version =
-            app.club.create_game(setup, clock.map(|clock| clock.grant(app)).transpose()?)?.into();
+        let version = match house {
+            Some(house) => app.club.create_paper_game(setup, house)?.into(),
+            None => app.club.create_game(setup, clock.map(|clock| clock.grant(app)).transpose()?)?.into(),
+        };
         app.agenda.push(&id);
         Ok(reply::json(StatusCode::CREATED, &Created { tokens: seat_tokens(app, &id)?, version }))
     })

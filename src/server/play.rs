@@ -13,6 +13,7 @@ use super::request::{Body, GamePath, Token, query};
 use super::values::{Handling, Head, LangCode, Whole};
 use crate::engine::{Legal, View};
 use crate::log::{Clock, GameLog, Hash, Waiting};
+use crate::paper::Sheet;
 use crate::rules::Seat;
 use crate::store::{Outcome, Submission, Version};
 use crate::tournament::Checkpoint;
@@ -27,6 +28,8 @@ struct Seen {
     lovlige: Option<Legal>,
     deadline: Option<u64>,
     clock: Option<ClockFace>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sheet: Option<Sheet>,
 }
 
 #[derive(Serialize)]
@@ -60,6 +63,7 @@ impl Seen {
             lovlige,
             deadline: None,
             clock: log.clock().zip(log.banks_ms()).map(face),
+            sheet: log.sheet().cloned(),
         }
     }
 }
@@ -86,8 +90,8 @@ pub(super) async fn view(
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Wording {
-    lang: Option<LangCode>,
+pub(super) struct Wording {
+    pub(super) lang: Option<LangCode>,
 }
 
 #[derive(Deserialize)]
@@ -149,7 +153,7 @@ struct Acknowledgement {
 }
 
 /// The answer to a move that is in the log, whether since now or since an earlier try.
-fn acknowledge(app: &App, visit: &Visit, outcome: &'static str, version: Version) -> Reply {
+pub(super) fn acknowledge(app: &App, visit: &Visit, outcome: &'static str, version: Version) -> Reply {
     if visit.needs_club {
         app.agenda.push(&visit.id);
     }

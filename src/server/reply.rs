@@ -10,6 +10,7 @@ use crate::club::ClubError;
 use crate::engine::Illegal;
 use crate::lang::Lang;
 use crate::log::{Fault, Hash};
+use crate::paper::Impossible;
 use crate::store::{StoreError, Version};
 use crate::tournament::TournamentError;
 
@@ -108,6 +109,10 @@ impl Refusal {
         Refusal { paragraph: Some(illegal.paragraph()), ..refusal }
     }
 
+    pub(super) fn impossible(cause: Impossible, lang: Lang) -> Refusal {
+        Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, Fault::Impossible(cause).code(), cause.message(lang))
+    }
+
     pub(super) fn unavailable() -> Refusal {
         let message = "the store is unavailable; repeat the request later";
         Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "unavailable", message)
@@ -133,6 +138,7 @@ impl From<Fault> for Refusal {
             Fault::Ended | Fault::CommandReused(_) => {
                 Refusal::new(StatusCode::CONFLICT, fault.code(), fault)
             }
+            Fault::Impossible(cause) => Refusal::impossible(cause, Lang::English),
             _ => Refusal::malformed(fault),
         }
     }

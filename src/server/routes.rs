@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::app::App;
 use super::reply::{self, JSON, Refusal, Reply};
 use super::request::Token;
-use super::{directing, events, feed, games, metrics, new_game, play, tournaments};
+use super::{directing, events, feed, games, metrics, new_game, play, sheets, tournaments};
 
 const OPENAPI: &str = include_str!("../../schemas/openapi.json");
 /// The OpenAPI file refers to this one by a relative address.
@@ -38,6 +38,7 @@ pub(super) fn router(app: Arc<App>) -> Router {
         .route("/games/{id}/log", get(games::log))
         .route("/games/{id}/view", get(play::view))
         .route("/games/{id}/actions", post(play::act))
+        .route("/games/{id}/sheet", post(sheets::mark))
         .route("/games/{id}/events", get(events::scan))
         .route("/games/{id}/stream", get(events::stream))
         .route("/tournaments", get(tournaments::list))

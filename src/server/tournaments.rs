@@ -12,7 +12,7 @@ use super::app::App;
 use super::new_game::named_bot;
 use super::reply::{self, Refusal, Reply};
 use super::request::{Body, GamePath, Token, query};
-use super::values::{PairingName, ScoringName, SecretKey, SecretSeed};
+use super::values::{OnPaper, PairingName, ScoringName, SecretKey, SecretSeed};
 use crate::club::Club;
 use crate::log::BotPin;
 use crate::rules::Rules;
@@ -36,7 +36,7 @@ struct NewTournament {
     scoring: Option<ScoringName>,
     pairing: Option<PairingName>,
     fill: Option<String>,
-    paper: Option<bool>,
+    paper: Option<OnPaper>,
     secret: Option<SecretSeed>,
     key: Option<SecretKey>,
 }
@@ -105,7 +105,7 @@ pub(super) async fn open(State(app): State<Arc<App>>, Token(token): Token, body:
             scoring: asked.scoring.map(|name| name.0).unwrap_or_default(),
             pairing: asked.pairing.map(|name| name.0).unwrap_or_default(),
             fill: entered(app, asked.fill, "fill")?,
-            paper: asked.paper.unwrap_or_default(),
+            paper: asked.paper.and_then(|paper| paper.0),
         };
         let opened = signing(app, asked.key).open_tournament(&terms, asked.secret.map(|secret| secret.0))?;
         Ok(reply::json(if opened.is_new { StatusCode::CREATED } else { StatusCode::OK }, &opened))

@@ -7,7 +7,8 @@ use serde_json::Value;
 use crate::deal::Seed;
 use crate::engine::{Action, Illegal};
 use crate::json::node::Node;
-use crate::json::read;
+use crate::json::{paper, read};
+use crate::paper::HouseRules;
 use crate::lang::Lang;
 use crate::log::{Fault, Hash, Status};
 use crate::store::Position;
@@ -53,6 +54,12 @@ values! {
     ScoringName(Scoring) = |node| node.text()?.parse().map_err(|error| node.error(error));
 
     PairingName(Pairing) = |node| node.text()?.parse().map_err(|error| node.error(error));
+
+    /// True for real cards with no house rules.
+    OnPaper(Option<HouseRules>) = |node| match node.value {
+        Value::Bool(is_on_paper) => Ok(is_on_paper.then(HouseRules::default)),
+        _ => paper::house(node).map(Some),
+    };
 
     NewId(String) = |node| match node.text()? {
         "." | ".." => Err(node.error("clients drop . and .. from an address")),

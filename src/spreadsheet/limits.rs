@@ -2,7 +2,7 @@
 
 use super::row::{Content, Row};
 
-pub(super) const MAX_FILE_BYTES: u64 = 16 << 20;
+pub(crate) const MAX_FILE_BYTES: u64 = 16 << 20;
 pub(super) const MAX_UNPACKED_BYTES: u64 = 64 << 20;
 pub(super) const MAX_WORKSHEETS: usize = 100;
 /// As in Excel.

@@ -13,7 +13,8 @@ mod workbook;
 
 use std::io::Read;
 
-use limits::{Limit, MAX_FILE_BYTES};
+use limits::Limit;
+pub(crate) use limits::MAX_FILE_BYTES;
 pub(crate) use row::Row;
 #[cfg(feature = "cli")]
 pub(crate) use table::{Cell, Table};

@@ -121,7 +121,7 @@ fn the_heading_settles_the_worksheet_unless_two_that_are_shown_have_it() {
 
 #[test]
 fn the_last_cell_of_the_grid_is_one_cell() {
-    let bytes = workbook(|sheet| drop(sheet.write(1_048_575, 16_383, "x").unwrap()));
+    let bytes = workbook(|sheet| _ = sheet.write(1_048_575, 16_383, "x").unwrap());
     assert_eq!(listed(&read(&bytes).unwrap()), ["XFD1048576=x"]);
 }
 
@@ -142,7 +142,7 @@ fn a_small_workbook_that_unpacks_to_much_is_refused() {
     bomb[entry + 24..entry + 28].copy_from_slice(&100_u32.to_le_bytes());
     assert!(matches!(read(&bomb), Err(SheetError::TooLarge(_) | SheetError::Damaged(_))));
 
-    let repeated = workbook(|sheet| drop(sheet.write_column(1, 0, ["x"; 100]).unwrap()));
+    let repeated = workbook(|sheet| _ = sheet.write_column(1, 0, ["x"; 100]).unwrap());
     let long = format!(">{}<", "x".repeat(1 << 20));
     assert_refused(&edited(&repeated, "xl/sharedStrings.xml", ">x<", &long), "unpacked");
 
@@ -159,7 +159,7 @@ fn another_format_is_named() {
 
 #[test]
 fn a_damaged_workbook_is_refused() {
-    let bytes = workbook(|sheet| drop(sheet.write_row(1, 0, [1, 2]).unwrap()));
+    let bytes = workbook(|sheet| _ = sheet.write_row(1, 0, [1, 2]).unwrap());
     for length in (4..bytes.len()).step_by(97) {
         assert_refused(&bytes[..length], "damaged");
     }

@@ -108,11 +108,12 @@ impl Store {
         })
     }
 
-    /// Appends what the operator decides. Moves go through [`Store::submit`].
+    /// Appends what the operator decides, or what a seat writes on a score sheet. Moves go through [`Store::submit`].
     pub fn instruct(&self, id: &str, instruction: &Instruction) -> Result<Outcome, StoreError> {
         let Instruction { change, expected_revision, expected_head, command_id, time } =
             instruction.clone();
-        let command = command_id.map(|id| Command { seat: None, id });
+        let seat = if let Author::Scorer(seat) = change.author() { Some(seat) } else { None };
+        let command = command_id.map(|id| Command { seat, id });
         let entry = Entry { command, time, ..change.into() };
         self.update(id, |log| {
             if let Some(answer) = settled(log, &entry, expected_revision, expected_head)? {
@@ -120,7 +121,7 @@ impl Store {
             }
             match entry.change.author() {
                 Author::Seat | Author::Clock => return Err(StoreError::WrongSeat),
-                Author::Dealer => require_live(log)?,
+                Author::Dealer | Author::Scorer(_) => require_live(log)?,
                 Author::Operator => {}
             }
             log.append(&timed(log, &entry)).map_err(StoreError::Refused)?;

@@ -3,9 +3,10 @@
 use super::signs;
 use crate::engine::{Action, Event, Trick};
 use crate::lang::{Lang, say};
-use crate::log::{Change, GameLog, Player, Step, Verdict};
+use crate::log::{Change, GameLog, Mark, Player, Step, Verdict};
+use crate::paper::{Figures, Motion, Row};
 use crate::printable::printable;
-use crate::rules::{Points, Seat};
+use crate::rules::{Bid, Points, Seat};
 
 /// Whose hidden cards may be told.
 #[derive(Clone, Copy, PartialEq)]
@@ -70,7 +71,10 @@ impl Narrator {
         let actor = actor.map(|actor| say!(lang, "Entered by {actor}", "Ført inn av {actor}"));
         let events = step.events.iter().filter_map(|event| self.event(event, step, pace));
         let as_notice = |text| (Topic::Notice, text);
-        notice.map(as_notice).into_iter().chain(events).chain(actor.map(as_notice)).collect()
+        let (before, after) = (step.before.table().scores(), step.after.table().scores());
+        let changes: Vec<_> = after.iter().zip(before.iter()).map(|(&after, &before)| after + -before).collect();
+        let totals = (notice.is_some() && before != after && step.entry.action().is_none()).then(|| (Topic::Outcome, self.scores(&after, &changes)));
+        notice.map(as_notice).into_iter().chain(totals).chain(events).chain(actor.map(as_notice)).collect()
     }
 
     /// `round` counts from 0.
@@ -101,6 +105,11 @@ impl Narrator {
                 let [each, bank] = [clock.move_ms, clock.bank_ms].map(|millis| f64::from(millis) / 1000.0);
                 say!(lang, "The clock gives {each} s for a move, and {bank} s in the bank", "Klokken gir {each} s per trekk, og {bank} s i banken")
             }
+            Change::Paper(_) => say!(lang, "The game is played with real cards", "Kampen spilles med ekte kort"),
+            Change::Sheet(Mark::Write(row)) => self.row(row),
+            Change::Sheet(Mark::Propose { seat, motion }) => say!(lang, "{} proposes: {}", "{} foreslår: {}", self.name(*seat), self.motion(motion)),
+            Change::Sheet(Mark::Confirm { seat, .. }) => say!(lang, "{} confirms", "{} bekrefter", self.name(*seat)),
+            Change::Sheet(Mark::Dispute { seat, why }) => say!(lang, "{} disputes it ({})", "{} er uenig ({})", self.name(*seat), printable(why)),
             Change::Resume => say!(lang, "The clock starts again", "Klokken starter igjen"),
             Change::Revoke { seat: Some(seat) } => say!(lang, "{} gets a new token", "{} får ny tilgangskode", self.name(*seat)),
             Change::Revoke { seat: None } => say!(lang, "The spectators get a new token", "Tilskuerne får ny tilgangskode"),
@@ -112,6 +121,8 @@ impl Narrator {
             Change::Ruling(ruling) => {
                 let verdict = match ruling.verdict {
                     Verdict::Adjust { seat, points } => say!(lang, "{} {points:+} points", "{} {points:+} poeng", self.first_names[seat.index()]),
+                    Verdict::Paper => say!(lang, "the game goes on with real cards", "kampen fortsetter med ekte kort"),
+                    Verdict::Round { number, row } => self.motion(&Motion::Round { number, row }),
                     Verdict::Void => say!(lang, "the game is void", "kampen er annullert"),
                     Verdict::End => say!(lang, "the game ends, and the scores stand", "kampen avsluttes, og poengene står"),
                     Verdict::Absent { seat } => say!(lang, "{} was absent", "{} møtte ikke", self.first_names[seat.index()]),
@@ -123,6 +134,30 @@ impl Narrator {
             Change::Abandon { reason } if reason.is_empty() => say!(lang, "The game was abandoned", "Kampen ble avbrutt"),
             Change::Abandon { reason } => say!(lang, "The game was abandoned: {}", "Kampen ble avbrutt: {}", printable(reason)),
         })
+    }
+
+    fn motion(&self, motion: &Motion) -> String {
+        match motion {
+            Motion::Round { number, row } => say!(self.lang, "round {number}: {}", "runde {number}: {}", self.row(row)),
+            Motion::Stop => say!(self.lang, "to stop, with the scores so far", "å avslutte, med poengene så langt"),
+        }
+    }
+
+    /// A round of a sheet, as far as it was written down.
+    pub(crate) fn row(&self, row: &Row) -> String {
+        let lang = self.lang;
+        let partner = row.partner.map(|seat| say!(lang, ", with {}", ", med {}", self.name(seat))).unwrap_or_default();
+        let contract = match (row.declarer, row.bid) {
+            (_, Some(Bid::Pass)) => return say!(lang, "All passed", "Alle passet"),
+            (Some(seat), Some(bid)) => say!(lang, "{} bids {bid}{partner}. ", "{} byr {bid}{partner}. ", self.name(seat)),
+            _ => String::new(),
+        };
+        let (unit, figures): (_, Vec<_>) = match row.figures {
+            Figures::Tricks(tricks) => (lang.pick("Tricks", "Stikk"), tricks.iter().map(|tricks| tricks.map(|tricks| tricks.to_string())).collect()),
+            Figures::Points(points) => (lang.pick("Points", "Poeng"), points.iter().map(|points| Some(points.to_string())).collect()),
+        };
+        let each = self.names.iter().zip(figures).filter_map(|(name, figure)| Some(format!("{name} {}", figure?)));
+        format!("{contract}{unit}: {}", each.collect::<Vec<_>>().join(", "))
     }
 
     fn take_over(&mut self, seat: Seat, player: &Player) -> String {

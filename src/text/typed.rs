@@ -6,15 +6,15 @@ use crate::lang::Lang;
 use crate::rules::Bid;
 
 /// English spellings, then Norwegian ones, in the order of [`Suit::ALL`].
-const SUITS: [[&[&str]; 2]; 4] = [
-    [&["s", "♠", "spade", "spades"], &["s", "♠", "spar"]],
-    [&["h", "♥", "heart", "hearts"], &["h", "♥", "hjerter"]],
-    [&["d", "♦", "diamond", "diamonds"], &["r", "♦", "ruter"]],
-    [&["c", "♣", "club", "clubs"], &["k", "♣", "kløver", "klover"]],
+pub(super) const SUITS: [[&[&str]; 2]; 4] = [
+    [&["s", "♠", "spade", "spades"], &["s", "♠", "♤", "sp", "spar"]],
+    [&["h", "♥", "heart", "hearts"], &["h", "♥", "♡", "hjerter"]],
+    [&["d", "♦", "diamond", "diamonds"], &["r", "♦", "♢", "ru", "ruter"]],
+    [&["c", "♣", "club", "clubs"], &["k", "♣", "♧", "kl", "kløver", "klover"]],
 ];
 
 /// From the ten up. Lower ranks are numbers alone.
-const HONOURS: [[&[&str]; 2]; 5] = [
+pub(super) const HONOURS: [[&[&str]; 2]; 5] = [
     [&["10", "t", "ten"], &["10", "ti"]],
     [&["j", "jack"], &["kn", "knekt"]],
     [&["q", "queen"], &["d", "dame"]],
@@ -46,7 +46,7 @@ pub(crate) fn bid(text: &str) -> Option<Bid> {
 }
 
 /// Phones put a mark after a suit's symbol, to have it drawn in colour.
-fn folded(text: &str) -> String {
+pub(super) fn folded(text: &str) -> String {
     composed(text.trim()).to_lowercase().replace(['\u{fe0e}', '\u{fe0f}'], "")
 }
 
@@ -61,7 +61,7 @@ fn readings(text: &str, lang: Option<Lang>) -> CardSet {
     halves.flat_map(|(start, end)| [read(start, end), read(end, start)]).flatten().collect()
 }
 
-fn place(spellings: &[[&[&str]; 2]], word: &str, lang: Option<Lang>) -> Option<usize> {
+pub(super) fn place(spellings: &[[&[&str]; 2]], word: &str, lang: Option<Lang>) -> Option<usize> {
     spellings.iter().position(|[english, norwegian]| match lang {
         Some(lang) => lang.pick(english, norwegian).contains(&word),
         None => english.contains(&word) || norwegian.contains(&word),

@@ -37,6 +37,10 @@ impl Originals {
         log.entries()
             .filter_map(|(entry, _)| entry.action())
             .for_each(|step| step.hash(&mut moves));
+        if let Some(sheet) = log.sheet() {
+            // A sheet says so little that two tables can write the same one.
+            (names, Vec::from_iter(sheet.lines().iter().map(|line| line.points))).hash(&mut moves);
+        }
         let game = Original {
             id: log.id().to_owned(),
             group: log.header().group().map(str::to_owned),

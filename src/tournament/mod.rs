@@ -45,6 +45,7 @@ pub use evening::{
 };
 pub use note::{SigningKey, VerifyingKey};
 pub use roster::{Entrant, read_roster};
+pub(crate) use roster::folded;
 pub use sealer::Sealer;
 pub use standings::{Standing, Standings};
 

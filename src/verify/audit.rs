@@ -119,16 +119,13 @@ pub struct Audit {
 impl Audit {
     /// Starts an audit.
     #[cfg_attr(not(feature = "tournament"), allow(unused_mut, clippy::let_and_return))]
-    pub fn new(mut options: Options) -> Audit {
+    pub fn new(options: Options) -> Audit {
         let asked = options.further_levels();
         // An evening's commitment names its key, so whether a seal holds is known only at the end.
         let lost = [Level::Bots, Level::Deals, #[cfg(not(feature = "tournament"))] Level::Seal]
             .into_iter()
             .filter(|level| !asked.contains(level))
             .collect();
-        options.require.extend(asked);
-        options.require.sort();
-        options.require.dedup();
         let mut audit = Audit {
             report: Report::default(),
             lost,
@@ -315,6 +312,10 @@ impl Audit {
         if self.heads.insert(id, head).is_some_and(|other| other != head) {
             self.report.notes.push(format!("{source}: the game {:?} differs from an earlier one with that id: it is a newer or older copy, or another game", game.id()));
         }
+        if let Some(sheet) = game.sheet() {
+            self.report.paper_games += 1;
+            self.report.paper_rounds += sheet.lines().len() as u64;
+        }
         self.report.unfinished += u64::from(game.status() == Status::Running);
         if self.options.refuses(game.status()) {
             let message = format!("the game is {}, not finished", game.status().name());
@@ -346,7 +347,7 @@ impl Audit {
 
     /// What follows a fault was not checked at any level.
     fn fail_all_levels(&mut self, problem: Finding) {
-        self.lost.extend(Level::ALL);
+        self.lost.extend(Level::with_scores());
         self.saw_everything &= !problem.is_unchecked();
         self.report.add(problem);
     }
@@ -367,7 +368,7 @@ impl Audit {
         self.finish_memory();
         let erased = why_none(self.report.erased.iter().map(|erased| &erased.erasure));
         if self.report.games == 0 {
-            self.lost.extend(Level::ALL);
+            self.lost.extend(Level::with_scores());
         }
         if self.report.games == 0 && self.report.is_ok() {
             let message = self
@@ -386,22 +387,33 @@ impl Audit {
                 format!("there are {found} different games, not the {expected} expected{erased}"),
             ));
         }
-        if self.report.is_ok() {
-            for level in self.options.require.iter().filter(|level| self.lost.contains(level)) {
-                let message =
-                    format!("the level {level} was asked for, and needs {}", needs(*level));
-                self.report.add(Finding::unchecked("level-unchecked", message));
-            }
-        }
-        self.report.checked =
-            Level::ALL.iter().copied().filter(|level| !self.lost.contains(level)).collect();
+        self.finish_levels();
         self.report
+    }
+
+    /// Paper games lose the levels that need cards. That fails an audit only if such a level is
+    /// required by name, so that a commitment can still be checked where some tables had real cards.
+    fn finish_levels(&mut self) {
+        let has_paper = self.report.paper_games > 0;
+        let needs_cards = |level: &Level| has_paper && [Level::Rules, Level::Bots, Level::Deals].contains(level);
+        let required = &self.options.require;
+        let asked = BTreeSet::from_iter(self.options.further_levels().into_iter().chain(required.iter().copied()));
+        for level in asked.iter().filter(|_| self.report.is_ok()).collect::<Vec<_>>() {
+            let need = match (self.lost.contains(level), needs_cards(level) && required.contains(level)) {
+                (_, true) => "recorded cards, which a paper game lacks",
+                (true, false) => needs(*level),
+                (false, false) => continue,
+            };
+            self.report.add(Finding::unchecked("level-unchecked", format!("the level {level} was asked for, and needs {need}")));
+        }
+        let applies = |level: &Level| *level != Level::Scores || has_paper || asked.contains(level);
+        self.report.checked = Level::with_scores().filter(|level| applies(level) && !needs_cards(level) && !self.lost.contains(level)).collect();
     }
 }
 
 fn needs(level: Level) -> &'static str {
     match level {
-        Level::Rules => "a game",
+        Level::Rules | Level::Scores => "a game",
         Level::Hashes => "a log or a store: a transcript has no hashes",
         Level::Bots => "--bots, and a log or a store",
         Level::Deals => "--commitment and --outside-value",

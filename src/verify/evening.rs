@@ -75,7 +75,7 @@ impl<'a> Inquiry<'a> {
                 seeds.extend(seed_of(log.header()).filter(|_| secret.is_some()));
                 let fault = match (game, games.excused.get(id)) {
                     (_, Some(Some(why))) => Some(Finding::new("erased-promised", format!("a tournament drew this game, and it was erased: {why}"))),
-                    (Some(game), _) => game.fault(log.header(), secret.is_some()),
+                    (Some(game), _) => game.fault(&log, secret.is_some()),
                     (None, None) if misses(id) => Some(Finding::new("dropped-game", "the tournament drew this game, and it is not there")),
                     (None, _) => None,
                 };
@@ -140,8 +140,8 @@ impl<'a> Inquiry<'a> {
     fn check_afterwards(&mut self, pinned: &[Option<Outcome>]) {
         for (game, then) in self.games.iter().zip(pinned).filter_map(|(game, then)| game.zip(*then)) {
             let (id, now) = (&game.header.setup.id, game.now());
-            if now.rulings > then.rulings || now.status != then.status {
-                let cause = "the game has a ruling that the final standings leave out";
+            if now.rulings > then.rulings || (now.status, now.seats) != (then.status, then.seats) {
+                let cause = "the game has a ruling or a correction that the final standings leave out";
                 self.findings.push(Finding::new("hidden-ruling", cause).in_game(id));
             } else if now.revision > then.revision {
                 self.newer.push(Newer { game: id.clone(), sealed: true, entries: now.revision - then.revision });

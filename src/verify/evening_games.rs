@@ -7,7 +7,8 @@ use super::fair_deals::{header_fault, replaced_player};
 use super::valid::Valid;
 use crate::lang::Lang;
 use crate::log::outcome::Outcome;
-use crate::log::{GameLog, Header, Status};
+use crate::log::{Change, GameLog, Header, Status};
+use crate::paper::HouseRules;
 use crate::tournament::evening::Pin;
 
 pub(super) struct Played {
@@ -16,12 +17,13 @@ pub(super) struct Played {
     outcomes: Vec<Outcome>,
     /// What is wrong with it, if it turns out to be of an evening.
     fault: Option<Finding>,
+    paper: Option<HouseRules>,
 }
 
 impl Played {
     fn of(log: &GameLog, lang: Lang) -> Played {
         let fault = replaced_player(Valid::Folded(log), lang);
-        Played { header: log.header().clone(), outcomes: log.outcomes(), fault }
+        Played { header: log.header().clone(), outcomes: log.outcomes(), fault, paper: paper_from_the_start(log) }
     }
 
     pub(super) fn now(&self) -> Outcome {
@@ -29,8 +31,11 @@ impl Played {
     }
 
     /// Without the secret, `promised` has made-up cards, and they are not compared.
-    pub(super) fn fault(&self, promised: &Header, has_secret: bool) -> Option<Finding> {
-        let mut promised = promised.clone();
+    pub(super) fn fault(&self, promised: &GameLog, has_secret: bool) -> Option<Finding> {
+        if self.paper != paper_from_the_start(promised) {
+            return Some(Finding::new("other-rules", "the game does not begin on paper, or off it, as the commitment says"));
+        }
+        let mut promised = promised.header().clone();
         if !has_secret {
             (promised.setup.deals, promised.key) = (self.header.setup.deals, self.header.key);
         }
@@ -50,6 +55,10 @@ impl Played {
             None => Finding::new("game-rewritten", format!("the game does not have the history that it had at {when}")),
         }))
     }
+}
+
+fn paper_from_the_start(log: &GameLog) -> Option<HouseRules> {
+    if let Change::Paper(house) = log.entries().next()?.0.change { Some(house) } else { None }
 }
 
 #[derive(Default)]

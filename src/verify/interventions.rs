@@ -8,6 +8,7 @@ use crate::lang::{Lang, say};
 use crate::log::kinds::Effect;
 use crate::log::relation::History;
 use crate::log::{Change, Player, Verdict};
+use crate::paper::Row;
 use crate::rules::{Points, Seat};
 
 /// The interventions in an audit's valid games. They are no fault, but they change who won.
@@ -40,6 +41,12 @@ pub struct Intervention {
     /// What was done.
     #[serde(flatten)]
     pub kind: InterventionKind,
+    /// The typed round that a ruling carries.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<String>,
+    /// What is wrong in that round, such as a revoke. It is no finding of the audit.
+    #[serde(rename = "evidenceShows", skip_serializing_if = "Option::is_none")]
+    pub evidence_shows: Option<String>,
 }
 
 /// What an [`Intervention`] did. `player` is who sat in the seat just before it.
@@ -72,6 +79,13 @@ pub enum InterventionKind {
     /// A ruling undid the one that is entry `revision`.
     #[non_exhaustive]
     Undo { revision: u64, by: String, why: String },
+    /// A ruling let the game go on with real cards.
+    #[serde(rename = "to-paper")]
+    #[non_exhaustive]
+    ToPaper { by: String, why: String },
+    /// A ruling wrote a round of the sheet. `impossible` says why no legal round gives it, if none does.
+    #[non_exhaustive]
+    Round { number: u16, row: Row, impossible: Option<String>, by: String, why: String },
 }
 
 impl Interventions {
@@ -88,23 +102,27 @@ impl Interventions {
         if !game.may_have_interventions() {
             return found;
         }
-        let first = &game.header().setup().players;
-        let (mut players, mut step) = (first.clone(), 0);
+        let (mut players, mut step) = (game.header().setup().players.clone(), 0);
         for (logged, entry) in game.entries().zip(1..) {
             step += u64::from(logged.action().is_some());
-            let Some(kind) = InterventionKind::of(&logged.change, first, &mut players, lang) else {
+            let Some(kind) = InterventionKind::of(&logged.change, game, &mut players, lang) else {
                 continue;
             };
             *match kind {
-                InterventionKind::Adjust { .. } | InterventionKind::Void { .. } | InterventionKind::Stop { .. } | InterventionKind::Absent { .. } | InterventionKind::Undo { .. } => {
+                InterventionKind::Adjust { .. } | InterventionKind::Void { .. } | InterventionKind::Stop { .. } | InterventionKind::Absent { .. } | InterventionKind::Undo { .. } | InterventionKind::ToPaper { .. } | InterventionKind::Round { .. } => {
                     &mut found.rulings
                 }
                 InterventionKind::Player { .. } | InterventionKind::Substitute { .. } => &mut found.player_changes,
                 InterventionKind::Abandon { .. } => &mut found.abandonments,
             } += 1;
             if found.listed.len() < Interventions::MAX_LISTED {
+                let evidence = if let Change::Ruling(ruling) = logged.change { ruling.evidence } else { None };
+                #[cfg(feature = "tournament")]
+                let evidence_shows = evidence.as_deref().and_then(|text| super::written::fault_in(text, game.header().setup().rules, lang));
+                #[cfg(not(feature = "tournament"))]
+                let evidence_shows = None;
                 let (source, game) = (source.to_owned(), game.id().to_owned());
-                found.listed.push(Intervention { source, game, entry, step, kind });
+                found.listed.push(Intervention { source, game, entry, step, kind, evidence, evidence_shows });
             }
         }
         found
@@ -121,7 +139,7 @@ impl Interventions {
 
 impl InterventionKind {
     /// Also keeps `players` up to date.
-    fn of(change: &Change, first: &[Player], players: &mut [Player], lang: Lang) -> Option<InterventionKind> {
+    fn of(change: &Change, game: Valid<'_>, players: &mut [Player], lang: Lang) -> Option<InterventionKind> {
         Some(match change.effect() {
             Effect::Move(_)
             | Effect::TimeOut(_)
@@ -142,10 +160,15 @@ impl InterventionKind {
                 let (by, why) = (ruling.by.clone(), ruling.why.clone());
                 match ruling.verdict {
                     Verdict::Void => InterventionKind::Void { by, why },
+                    Verdict::Paper => InterventionKind::ToPaper { by, why },
+                    Verdict::Round { number, row } => {
+                        let impossible = game.sheet().and_then(|sheet| sheet.scorer.readings(&row).err());
+                        InterventionKind::Round { number, row, impossible: impossible.map(|cause| cause.message(lang)), by, why }
+                    }
                     Verdict::End => InterventionKind::Stop { by, why },
                     Verdict::Undo { revision } => InterventionKind::Undo { revision, by, why },
                     Verdict::Absent { seat } => {
-                        let player = first[seat.index()].label(seat, lang);
+                        let player = game.header().setup().players[seat.index()].label(seat, lang);
                         InterventionKind::Absent { seat, player, by, why }
                     }
                     Verdict::Adjust { seat, points } => {
@@ -190,6 +213,21 @@ impl Intervention {
                 "ruling by {by}: {successor} took over seat {seat} from {player}: {why}",
                 "avgjørelse av {by}: {successor} overtok plass {seat} etter {player}: {why}"
             ),
+            InterventionKind::ToPaper { by, why } => say!(
+                lang,
+                "ruling by {by}: the game went on with real cards: {why}",
+                "avgjørelse av {by}: kampen fortsatte med ekte kort: {why}"
+            ),
+            InterventionKind::Round { number, impossible: None, by, why, .. } => say!(
+                lang,
+                "ruling by {by}: round {number} of the sheet was written: {why}",
+                "avgjørelse av {by}: runde {number} ble ført på arket: {why}"
+            ),
+            InterventionKind::Round { number, impossible: Some(cause), by, why, .. } => say!(
+                lang,
+                "ruling by {by}: round {number} of the sheet stands, though {cause}: {why}",
+                "avgjørelse av {by}: runde {number} på arket står, selv om {cause}: {why}"
+            ),
             InterventionKind::Stop { by, why } => say!(
                 lang,
                 "ruling by {by}: the game ended with the scores so far: {why}",
@@ -208,6 +246,11 @@ impl Intervention {
             InterventionKind::Abandon { reason } => {
                 say!(lang, "the game was abandoned: {reason}", "kampen ble avbrutt: {reason}")
             }
+        };
+        let what = match (&self.evidence, &self.evidence_shows) {
+            (_, Some(fault)) => say!(lang, "{what}; its typed round shows: {fault}", "{what}; den nedskrevne runden viser: {fault}"),
+            (Some(_), None) => say!(lang, "{what}; it has a typed round", "{what}; den har en nedskrevet runde"),
+            (None, None) => what,
         };
         let Intervention { source, game, step, entry, .. } = self;
         say!(

@@ -48,6 +48,8 @@ mod valid;
 mod whole;
 #[cfg(feature = "tournament")]
 mod witness;
+#[cfg(feature = "tournament")]
+mod written;
 
 pub use audit::{Audit, Options};
 pub use erased::Erased;
@@ -64,3 +66,5 @@ pub use source::{Item, ReadGame, Source};
 pub use witness::Witness;
 #[cfg(feature = "club")]
 pub(crate) use evenings::Evenings;
+#[cfg(feature = "tournament")]
+pub use crate::written::{Cells, Reading};

@@ -7,6 +7,8 @@ use crate::json::hashed::{self, Part};
 use crate::json::lines::{Line, Lines};
 use crate::json::transcript;
 use crate::log::file::{self, Block, Trailer};
+#[cfg(feature = "tournament")]
+use crate::log::Checked;
 use crate::log::{Fault, MAX_GAME_BYTES, Record};
 
 pub(super) enum Piece {
@@ -19,6 +21,9 @@ pub(super) enum Piece {
     /// A game of a store, by its number.
     #[cfg(feature = "store")]
     Stored(usize),
+    /// A game that a person wrote down, with its first fault and that one's line.
+    #[cfg(feature = "tournament")]
+    Written(Box<Checked>, Option<u64>),
     Record(Record),
     /// A block that cannot be read, though the trailer still covers it.
     Unknown(Block, Fault),
@@ -45,11 +50,9 @@ impl Piece {
 
 pub(super) type Pieces<'a> = Box<dyn Iterator<Item = io::Result<Piece>> + Send + 'a>;
 
-/// The pieces of a file in any form. `named_as_log` decides when its first bytes are damaged.
-pub(super) fn split<'a>(
-    mut input: impl Read + Send + 'a,
-    named_as_log: bool,
-) -> io::Result<Pieces<'a>> {
+/// The pieces of a log or a transcript. The name decides when its first bytes are damaged.
+pub(super) fn split<'a>(name: &str, mut input: impl Read + Send + 'a) -> io::Result<Pieces<'a>> {
+    let named_as_log = name.to_ascii_lowercase().ends_with(".amlog");
     let mut start = Vec::new();
     input.by_ref().take(file::PREAMBLE.len() as u64).read_to_end(&mut start)?;
     if start.starts_with(file::MAGIC) || (named_as_log && !start.starts_with(b"{")) {

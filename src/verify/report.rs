@@ -19,16 +19,22 @@ pub enum Level {
     Deals,
     /// Nothing was rewritten or removed since a signed checkpoint.
     Seal,
+    /// Every round on a score sheet is possible, or stands by a ruling, and the scores follow from them.
+    Scores,
 }
 
 impl Level {
-    /// Every level.
+    /// Every level of a game whose cards are recorded. [`Level::Scores`] is for paper games.
     pub const ALL: &[Level] =
         &[Level::Rules, Level::Hashes, Level::Bots, Level::Deals, Level::Seal];
 
+    pub(super) fn with_scores() -> impl Iterator<Item = Level> {
+        Level::ALL.iter().copied().chain([Level::Scores])
+    }
+
     /// A stable name for programs.
     pub fn name(self) -> &'static str {
-        ["rules", "hashes", "bots", "deals", "seal"][self as usize]
+        ["rules", "hashes", "bots", "deals", "seal", "scores"][self as usize]
     }
 }
 
@@ -42,8 +48,8 @@ impl FromStr for Level {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Level, String> {
-        let found = Level::ALL.iter().find(|level| level.name().eq_ignore_ascii_case(name.trim()));
-        found.copied().ok_or_else(|| "the levels are rules, hashes, bots, deals and seal".into())
+        let found = Level::with_scores().find(|level| level.name().eq_ignore_ascii_case(name.trim()));
+        found.ok_or_else(|| "the levels are rules, hashes, bots, deals, seal and scores".into())
     }
 }
 
@@ -92,6 +98,10 @@ pub struct Report {
     pub claims: u64,
     /// The valid games that are still running.
     pub unfinished: u64,
+    /// The valid games that were played with real cards, in whole or in part.
+    pub paper_games: u64,
+    /// The rounds on their sheets.
+    pub paper_rounds: u64,
     /// The valid games' rulings, changes of player and abandonments.
     pub interventions: Interventions,
     /// The moves in valid games that a clock made, `NESTE` among them.
@@ -137,6 +147,8 @@ impl Serialize for Report {
             "actions": self.actions,
             "claims": self.claims,
             "unfinished": self.unfinished,
+            "paperGames": self.paper_games,
+            "paperRounds": self.paper_rounds,
             "interventions": self.interventions,
             "timeOuts": self.time_outs,
             "erased": self.erased,

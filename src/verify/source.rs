@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::Finding;
 use super::memory::Recall;
-use super::pieces::{self, Piece, Pieces};
+use super::pieces::{Piece, Pieces};
 use super::valid::{Known, Valid};
 use super::whole::Whole;
 use crate::json::node::composed;
@@ -117,12 +117,21 @@ impl<'a> Source<'a> {
     /// A file in any of the three forms. `name` is used in findings, and its stem is the id of a
     /// transcript that states none.
     pub fn reader(name: &str, input: impl Read + Send + 'a) -> Source<'a> {
-        let named_as_log = name.to_ascii_lowercase().ends_with(".amlog");
-        Source::new(
-            name,
-            pieces::split(input, named_as_log)
-                .unwrap_or_else(|error| Box::new([Err(error)].into_iter())),
-        )
+        #[cfg(feature = "tournament")]
+        return Source::reader_with(name, input, &super::Reading::default());
+        #[cfg(not(feature = "tournament"))]
+        Source::of_file(name, super::pieces::split(name, input))
+    }
+
+    /// [`Source::reader`], with the rules for a file that a person wrote: a score sheet if the name ends
+    /// in `.csv` or `.xlsx`, and a typed round if it ends in `.txt`.
+    #[cfg(feature = "tournament")]
+    pub fn reader_with(name: &str, input: impl Read + Send + 'a, reading: &super::Reading) -> Source<'a> {
+        Source::of_file(name, super::written::split(name, input, reading))
+    }
+
+    fn of_file(name: &str, pieces: io::Result<Pieces<'a>>) -> Source<'a> {
+        Source::new(name, pieces.unwrap_or_else(|error| Box::new([Err(error)].into_iter())))
     }
 
     /// The games and records of a store.
@@ -340,6 +349,14 @@ impl Reader<'_> {
                     .as_ref()
                     .is_none_or(|log| self.wants(log.id()))
                     .then_some(Found::Item(Item::Game(game)))
+            }
+            #[cfg(feature = "tournament")]
+            Piece::Written(checked, line) => {
+                let mut game = self.game(*checked, line);
+                game.hashed = false;
+                let is_sheet = game.log.as_ref().is_some_and(|log| log.sheet().is_some());
+                game.problem.iter_mut().for_each(|problem| problem.step = problem.step.filter(|_| !is_sheet));
+                game.log.as_ref().is_none_or(|log| self.wants(log.id())).then_some(Found::Item(Item::Game(game)))
             }
             #[cfg(feature = "store")]
             Piece::Stored(number) => self

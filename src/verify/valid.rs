@@ -51,6 +51,11 @@ impl<'a> Valid<'a> {
         }
     }
 
+    /// A memory never skips a paper game.
+    pub(super) fn sheet(self) -> Option<&'a crate::paper::Sheet> {
+        if let Valid::Folded(log) = self { log.sheet() } else { None }
+    }
+
     /// False only if it has none. Then its entries need not be read for them.
     pub(super) fn may_have_interventions(self) -> bool {
         match self {

@@ -19,9 +19,13 @@
 //! ```
 
 mod assets;
+#[cfg(feature = "club")]
+mod blank_sheets;
 mod link;
 mod page;
 mod report;
 
+#[cfg(feature = "club")]
+pub use blank_sheets::blank_sheets;
 pub use page::report_page;
 pub use report::{ReportOptions, report_data};

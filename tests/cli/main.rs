@@ -24,6 +24,7 @@ mod list;
 mod manuals;
 mod neat;
 mod newer_logs;
+mod paper;
 mod play;
 mod released;
 mod remember;

@@ -18,5 +18,6 @@ mod openapi;
 mod operations;
 mod restarts;
 mod secrets;
+mod sheets;
 mod streams;
 mod tokens;

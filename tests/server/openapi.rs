@@ -95,6 +95,7 @@ fn real_requests_and_answers_fit() {
     let ruling = json!({ "adjust": -2.5, "player": "Eva", "by": "judge", "why": "late" });
     check("POST /games/{id}/rulings", OPERATOR, ruling, 200);
     check("POST /games/{id}/abandon", OPERATOR, json!({ "reason": "rain" }), 200);
+    check("POST /games/{id}/sheet", &tokens[0], json!({ "propose": "stop", "revision": 0, "commandId": "p" }), 409);
     let players = ["Åse", "Bo", "Cato"].map(|name| json!({ "name": name }));
     check("POST /tournaments", OPERATOR, json!({ "name": "g", "scoring": "points" }), 201);
     check("POST /tournaments/{id}/check-in", OPERATOR, json!({ "players": players }), 200);

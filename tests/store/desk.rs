@@ -61,7 +61,7 @@ impl Cup {
 fn duplicate_ranks_identical_bots_equal_at_any_size_of_field() {
     for players in [8, 13, 22] {
         let cup = Cup::new(players, |terms| terms.scoring = Scoring::Duplicate);
-        ["1", "2", "3"].map(|dice| cup.round(dice, false));
+        ["1", "2", "3"].iter().for_each(|dice| drop(cup.round(dice, false)));
         let standings = cup.desk().ranking().unwrap().standings;
         assert!(standings.iter().all(|player| (player.rank, player.score.to_f64()) == (1, 150.0)), "{standings:?}");
         assert!(standings.iter().any(|player| player.points != standings[0].points));

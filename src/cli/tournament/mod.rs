@@ -11,6 +11,7 @@ mod ranking;
 mod reveal;
 mod rule;
 mod seal;
+mod sheets;
 mod standings;
 mod start;
 mod substitute;
@@ -35,6 +36,7 @@ pub enum Command {
     Withdraw(attendance::Withdraw),
     RollCall(draw::RollCall),
     Draw(draw::Draw),
+    Sheets(sheets::Args),
     Play(play::Args),
     Substitute(substitute::Args),
     End(rule::End),
@@ -58,6 +60,7 @@ pub fn run(command: Command, common: &Common, out: &mut Out) -> anyhow::Result<E
         Command::Draw(args) => draw::draw(args, common, out),
         Command::Substitute(args) => substitute::run(args, common, out),
         Command::End(args) => rule::end(args, common, out),
+        Command::Sheets(args) => sheets::run(args, common, out),
         Command::Close(args) => close::run(args, common, out),
         Command::Season(args) => ranking::season(args, common, out),
         Command::Keygen(args) => keygen::run(args, common, out),

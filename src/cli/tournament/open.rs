@@ -6,6 +6,7 @@ use super::OwnKey;
 use crate::cli::Common;
 use crate::cli::args::{self, RulesArgs};
 use crate::cli::output::Out;
+use crate::cli::paper_args::HouseArgs;
 use crate::cli::remote::Door;
 use crate::tournament::{Opening, Pairing, Scoring, Terms};
 
@@ -39,6 +40,8 @@ pub struct Args {
     /// The tables play with real cards, and keep score sheets
     #[arg(long)]
     paper: bool,
+    #[command(flatten)]
+    house: HouseArgs,
     /// Your own secret: a file with 64 random hex digits
     #[arg(long, value_name = "FILE")]
     secret: Option<PathBuf>,
@@ -47,7 +50,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
-    let Args { name, scoring, pairing, paper, .. } = args;
+    let Args { name, scoring, pairing, .. } = args;
+    let paper = args.paper.then(|| args.house.rules());
+    anyhow::ensure!(args.paper || args.house.rules() == Default::default(), "--alone and --tricks are house rules of paper tables, so they need --paper");
     let (rules, key) = (args.rules.resolve()?, args.key.read()?);
     let secret = args.secret.as_deref().map(super::read_secret).transpose()?;
     // An earlier evening's commitment may be the only copy that its players have.

@@ -1,10 +1,18 @@
-use serde_json::json;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
 
 use crate::cli::game::{Request, Target};
 use crate::cli::output::Out;
+use crate::cli::sheet::names;
 use crate::cli::{Common, args};
+use crate::club::Club;
 use crate::club::wording::Wording;
-use crate::log::{Change, Ruling};
+use crate::log::Change;
+use crate::paper::Motion;
+use crate::written::{Cells, Columns, decode_round};
 use crate::{Points, Seat};
 
 /// Adjust a score, mark a player absent, void a game or undo a ruling, with who and why
@@ -15,8 +23,8 @@ use crate::{Points, Seat};
 Example:
   amerikaner-replay tournament rule club --game friday-r1-t2 --player Åse --adjust -5 \\
     --by \"Head judge\" --why \"Showed a card\"")]
-#[command(group = clap::ArgGroup::new("verdict").required(true).args(["adjust", "absent", "void", "undo"]))]
-#[command(group = clap::ArgGroup::new("whose").args(["seat", "player"]).conflicts_with_all(["void", "undo"]))]
+#[command(group = clap::ArgGroup::new("verdict").required(true).args(["adjust", "absent", "void", "undo", "paper", "round"]))]
+#[command(group = clap::ArgGroup::new("whose").args(["seat", "player"]).conflicts_with_all(["void", "undo", "paper", "round"]))]
 pub struct Args {
     #[command(flatten)]
     decision: Decision,
@@ -38,6 +46,21 @@ pub struct Args {
     /// The ruling that is this entry of the game no longer holds
     #[arg(long, value_name = "REVISION")]
     undo: Option<u64>,
+    /// The table goes on with real cards, from its scores so far
+    #[arg(long)]
+    paper: bool,
+    /// Write or correct this round of the sheet, even if it is impossible
+    #[arg(long, value_name = "N", requires = "row", value_parser = clap::value_parser!(u16).range(1..))]
+    round: Option<u16>,
+    /// That round: the declarer, the bid, the partner and each seat's tricks, as in "Åse;8;Kari;5;2;4;1"
+    #[arg(long, value_name = "TEXT", requires = "round", allow_hyphen_values = true)]
+    row: Option<String>,
+    /// The row has points in place of tricks
+    #[arg(long, requires = "row")]
+    points: bool,
+    /// A typed round to keep with the ruling, legal or not
+    #[arg(long, value_name = "FILE")]
+    evidence: Option<PathBuf>,
 }
 
 /// End a table that is out of time. The scores so far stand
@@ -74,25 +97,35 @@ fn points(text: &str) -> Result<Points, &'static str> {
 }
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
-    let Args { decision, adjust, absent, seat, player, void, undo } = args;
-    decide(decision, &Wording { adjust, absent, void, end: false, undo, seat, player: player.as_deref() }, common, out)
+    let Args { decision: Decision { target, by, why }, adjust, absent, seat, player, void, undo, paper, .. } = args;
+    let round = args.round.zip(args.row).map(|(number, line)| {
+        let cells = if args.points { Cells::Points } else { Cells::Tricks };
+        let row = Columns::read_line(names(&target.log(common.lang)?), &line, cells).context("--row")?;
+        anyhow::Ok(Motion::Round { number, row })
+    });
+    let evidence = args.evidence.map(|path| read_evidence(&path).with_context(|| path.display().to_string()));
+    let (round, evidence) = (round.transpose()?, evidence.transpose()?);
+    decide(&target, &Wording { adjust, absent, void, end: false, undo, paper, round, seat, player, by, why, evidence }, common, out)
 }
 
-pub fn end(End { decision }: End, common: &Common, out: &mut Out) -> anyhow::Result<()> {
-    decide(decision, &Wording { end: true, ..Wording::default() }, common, out)
+pub fn end(End { decision: Decision { target, by, why } }: End, common: &Common, out: &mut Out) -> anyhow::Result<()> {
+    decide(&target, &Wording { end: true, by, why, ..Wording::default() }, common, out)
 }
 
-fn decide(Decision { target, by, why }: Decision, wording: &Wording<'_>, common: &Common, out: &mut Out) -> anyhow::Result<()> {
-    let mut body = serde_json::to_value(wording)?;
-    (body["by"], body["why"]) = (json!(by), json!(why));
-    let answer = target.change("ruling", Request { method: "POST", path: "/rulings".into(), body }, |club| {
-        let verdict = club.store().read(&target.game, |log| wording.verdict(log, common.lang))??;
-        Ok(Change::Ruling(Ruling::new(verdict, by, why)))
-    })?;
+fn read_evidence(path: &Path) -> anyhow::Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(1 << 20).read_to_end(&mut bytes)?;
+    Ok(decode_round(&bytes)?)
+}
+
+fn decide(target: &Target, wording: &Wording, common: &Common, out: &mut Out) -> anyhow::Result<()> {
+    let request = Request { method: "POST", path: "/rulings".into(), body: serde_json::to_value(wording)? };
+    let ruling = |club: &Club| Ok(Change::Ruling(club.store().read(&target.game, |log| wording.ruling(log, common.lang))??));
+    let answer = target.change("ruling", request, ruling)?;
     let (revision, game) = (&answer["revision"], &target.game);
     let text = match answer["outcome"] == "duplicate" {
         true => format!("The ruling is entry {revision} of {game} already; nothing changed."),
-        false => format!("The ruling is entry {revision} of {game}; `tournament rule --undo {revision}` takes it back."),
+        false => format!("The ruling is entry {revision} of {game}."),
     };
     super::tell(common, out, answer, text)
 }

@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use crate::cli::paper_args::PaperArgs;
 use crate::cli::output::{self, BOLD, Out};
 use crate::cli::tables::TableArgs;
 use crate::cli::{Common, inputs};
@@ -28,10 +29,12 @@ pub struct Args {
     commitment: Option<PathBuf>,
     #[command(flatten)]
     table: TableArgs,
+    #[command(flatten)]
+    paper: PaperArgs,
 }
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
-    let games = inputs::find(&args.paths, common.lang);
+    let games = inputs::find(&args.paths, common.lang).reading(args.paper.reading()?);
     let (mut opening, mut commitment) = (None, None);
     match &args.commitment {
         Some(path) if args.name.is_some() || super::read(path, Opening::is_file)? => opening = Some(super::read(path, Opening::read)?),

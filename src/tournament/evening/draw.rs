@@ -3,8 +3,8 @@
 use super::fold::Call;
 use super::{DrawnRound, DrawnTable, Evening, Pairing, Scoring};
 use crate::deal::{Draws, Seed};
-use crate::log::{GameLog, Player};
-use crate::tournament::TournamentError;
+use crate::log::{Change, GameLog, Player};
+use crate::tournament::{TournamentError, invalid};
 use crate::tournament::commitment::{Promised, group_name};
 use crate::tournament::seating::{self, History};
 
@@ -69,7 +69,9 @@ impl Evening {
         let game = |(table, number): (&DrawnTable, u64)| {
             // The key is shared too, so that equal bots have equal luck in their sampling.
             let [deals, key] = ["deals", "key"].map(|purpose| root.derive(purpose, if is_shared { 0 } else { number }));
-            promised.game(table.game.clone(), table.seats.iter().map(player).collect(), deals, key)
+            let mut log = promised.game(table.game.clone(), table.seats.iter().map(player).collect(), deals, key)?;
+            self.terms().paper.iter().try_for_each(|&house| log.append(&Change::Paper(house).into()).map(drop)).map_err(invalid)?;
+            Ok(log)
         };
         round.tables.iter().zip(1..).map(game).collect()
     }

@@ -220,7 +220,7 @@ impl Evening {
         check_text("a player's name", &name, MAX_NAME_BYTES)?;
         check_text("a player's id", &id, MAX_ID_BYTES)?;
         bot.iter().try_for_each(entry::check_bot)?;
-        Breach::unless(bot.is_none() || !self.terms().paper, "a bot cannot play with real cards")?;
+        Breach::unless(bot.is_none() || self.terms().paper.is_none(), "a bot cannot play with real cards")?;
         let member = Member { id, name, bot, present: true };
         match self.members.iter().position(|known| known.id == member.id) {
             Some(number) => self.members[number] = member,

@@ -11,7 +11,8 @@ use crate::json::lines::Line;
 use crate::json::node::{Node, composed};
 use crate::json::{hashed, read};
 use crate::log::wire::{self, PlayerV1, RulesV1};
-use crate::log::{BotPin, Fault, Hash, Player, Record, RecordKind};
+use crate::log::{BotPin, Fault, Hash, Player, Record, RecordKind, check_house};
+use crate::paper::HouseRules;
 use crate::rules::Rules;
 use crate::tournament::commitment::secret_hash;
 use crate::tournament::commitment_file::FORMAT;
@@ -94,15 +95,15 @@ pub struct Terms {
     pub pairing: Pairing,
     /// A bot that takes the empty seats, so that all tables have one size. It is not ranked, and must do fixed work.
     pub fill: Option<BotPin>,
-    /// Whether the tables play with real cards, and keep score sheets.
-    pub paper: bool,
+    /// If all tables play with real cards and keep score sheets, their house rules.
+    pub paper: Option<HouseRules>,
 }
 
 impl Terms {
     /// The standard rules, scored by placement, in rotation.
     pub fn new(name: impl Into<String>) -> Terms {
         let (scoring, pairing) = Default::default();
-        Terms { name: name.into(), rules: Rules::STANDARD, scoring, pairing, fill: None, paper: false }
+        Terms { name: name.into(), rules: Rules::STANDARD, scoring, pairing, fill: None, paper: None }
     }
 
     fn check(&self) -> Result<(), Fault> {
@@ -110,7 +111,8 @@ impl Terms {
         if matches!(&*self.name, "." | "..") {
             return Err(Fault::malformed("a tournament cannot be called . or .., which clients drop from an address"));
         }
-        if self.paper && (self.fill.is_some() || self.scoring == Scoring::Duplicate) {
+        self.paper.map_or(Ok(()), |house| check_house(house, &self.rules))?;
+        if self.paper.is_some() && (self.fill.is_some() || self.scoring == Scoring::Duplicate) {
             return Err(Fault::malformed("tables with real cards can have no bots, and no shared deals"));
         }
         self.fill.iter().try_for_each(super::entry::check_bot)
@@ -128,7 +130,7 @@ pub struct Opening {
     record: Record,
 }
 
-type OpeningV1 = (u8, u8, u64, String, ByteArray<32>, String, RulesV1, u8, u8, PlayerV1, bool);
+type OpeningV1 = (u8, u8, u64, String, ByteArray<32>, String, RulesV1, u8, u8, PlayerV1, Option<(bool, Option<u8>)>);
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -144,7 +146,7 @@ struct File<'a> {
     scoring: &'static str,
     pairing: &'static str,
     fill: &'a Option<BotPin>,
-    paper: bool,
+    paper: Option<HouseRules>,
 }
 
 impl Opening {
@@ -159,7 +161,7 @@ impl Opening {
         terms.check()?;
         let Terms { name, rules, scoring, pairing, fill, paper } = terms.clone();
         let (rules, fill) = (wire::rules_to_wire(rules.switches()), wire::player_to_wire(&Player { name: None, bot: fill }));
-        let fields: OpeningV1 = (OPEN, LOG_VERSION, time, name, secret_hash.0.into(), key.to_string(), rules, scoring as u8, pairing as u8, fill, paper);
+        let fields: OpeningV1 = (OPEN, LOG_VERSION, time, name, secret_hash.0.into(), key.to_string(), rules, scoring as u8, pairing as u8, fill, paper.map(|house| (house.alone, house.tricks)));
         let mut bytes = Vec::new();
         wire::put(&mut bytes, &fields);
         Ok(Opening { terms, secret_hash, key, time, record: Record::new(RecordKind::Tournament, bytes) })
@@ -175,7 +177,7 @@ impl Opening {
             scoring: Scoring::of_code(scoring)?,
             pairing: Pairing::of_code(pairing)?,
             fill: wire::player_from_wire(fill).bot,
-            paper,
+            paper: paper.map(|(alone, tricks)| HouseRules { alone, tricks }),
         };
         let opening = Opening::checked(terms, Hash(*secret_hash), read_key(&key)?, time)?;
         if opening.record.data() == bytes { Ok(opening) } else { Err(wire::not_canonical()) }
@@ -250,7 +252,7 @@ impl Opening {
             scoring: node.get("scoring").code(Scoring::NAMED)?,
             pairing: node.get("pairing").code(Pairing::NAMED)?,
             fill: node.get("fill").optional(hashed::pin)?,
-            paper: node.get("paper").flag()?,
+            paper: node.get("paper").optional(crate::json::paper::house)?,
         };
         let (key, time) = (read_key(node.get("key").text()?)?, node.get("time").whole(0..=u64::MAX)?);
         Opening::checked(terms, node.get("secretHash").parsed()?, key, time)

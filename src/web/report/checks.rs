@@ -16,7 +16,7 @@ pub(super) fn of(
     sight: Sight,
     texts: &mut Texts,
 ) -> Value {
-    let levels = (Level::ALL.iter())
+    let levels = (Level::ALL.iter().chain(log.sheet().map(|_| &Level::Scores)))
         .map(|level| json!({ "name": level.name(), "held": audit.checked.contains(level) }));
     let is_fault = |found: &Finding| {
         fault.is_some_and(|fault| (fault.code, fault.step) == (found.code, found.step))

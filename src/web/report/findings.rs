@@ -32,6 +32,7 @@ pub(super) fn headline(log: &GameLog, fault: &Finding, lang: Lang) -> String {
     let round = u32::from(log.game().table().round()) + 1;
     match offender(log, fault) {
         Some(seat) => say!(lang, "{} made an illegal move in round {round}.", "{} gjorde et ulovlig trekk i runde {round}.", name(log, seat, lang)),
+        None if fault.code == "impossible-round" => say!(lang, "Round {round} on the sheet is impossible.", "Runde {round} på arket er umulig."),
         None if fault.is_unchecked() => say!(lang, "The record could not be read to its end.", "Loggen kunne ikke leses helt ut."),
         None if fault.step.is_some() => say!(lang, "The record is damaged, and stops in round {round}.", "Loggen er skadet, og stopper i runde {round}."),
         None => say!(lang, "The record is damaged.", "Loggen er skadet."),

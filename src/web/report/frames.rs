@@ -91,6 +91,11 @@ impl Story {
         if log.game().table().bids().is_some_and(|mut bids| bids.next().is_some()) {
             teller.end_round(log.game(), false);
         }
+        if let Some(sheet) = log.sheet() {
+            for (line, round) in sheet.lines().iter().zip(sheet.first_round()..).filter(|(line, _)| line.counts) {
+                teller.story.rounds.push(&summary::sheet_round(line, round, &teller.narrators, teller.texts));
+            }
+        }
         teller.story
     }
 }

@@ -16,6 +16,8 @@ use serde_json::json;
 use self::frames::Story;
 use self::hindsight::Hindsight;
 use self::outline::Outline;
+#[cfg(feature = "club")]
+pub(super) use self::summary::house_rules;
 use self::texts::Texts;
 use crate::lang::Lang;
 use crate::log::{GameLog, Record};

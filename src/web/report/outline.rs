@@ -5,12 +5,12 @@ use std::collections::VecDeque;
 
 use crate::engine::{Action, Game};
 use crate::log::kinds::Effect;
-use crate::log::{GameLog, Step};
+use crate::log::{Change, GameLog, Step, Verdict};
 
 /// Each kind has its own room, so that a flood of one cannot push out another.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
-    /// A move or a deal.
+    /// A move, a deal, or what is written on a score sheet.
     Play,
     /// A ruling, a change of player or an abandonment.
     Notice,
@@ -24,7 +24,7 @@ const ROOM: [usize; 3] = [20_000, 1_000, 1_000];
 impl Kind {
     pub(super) fn of(step: &Step) -> Kind {
         match step.entry.change.effect() {
-            Effect::Move(_) | Effect::TimeOut(_) | Effect::Deal(_) => Kind::Play,
+            Effect::Move(_) | Effect::TimeOut(_) | Effect::Deal(_) | Effect::Paper(_) | Effect::Mark(_) => Kind::Play,
             Effect::Seat(..) | Effect::Rule(_) | Effect::End(_) => Kind::Notice,
             Effect::SetClock(_) | Effect::Resume | Effect::Revoke(_) => Kind::Upkeep,
         }
@@ -80,9 +80,11 @@ pub(super) fn round_of(game: &Game) -> usize {
     game.table().round().into()
 }
 
-/// Whether the table holds the next round after it.
+/// Whether the round's cards are gone after it: the next round has come, or the table has gone over to paper.
 pub(super) fn ends_round(step: &Step) -> bool {
-    round_of(&step.after) != round_of(&step.before)
+    let is_to_paper = matches!(&step.entry.change, Change::Ruling(ruling) if ruling.verdict == Verdict::Paper);
+    let has_begun = || step.before.table().bids().is_some_and(|mut bids| bids.next().is_some());
+    (step.entry.action().is_some() && round_of(&step.after) != round_of(&step.before)) || (is_to_paper && has_begun())
 }
 
 /// If the step is a card: its round, and its place among that round's cards.

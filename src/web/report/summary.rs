@@ -7,6 +7,8 @@ use super::texts::Texts;
 use crate::engine::{Phase, Table};
 use crate::lang::{Lang, say};
 use crate::log::{GameLog, Status};
+use crate::paper::Line;
+use crate::text::Narrator;
 use crate::printable::printable;
 use crate::review::{Fate, tally};
 use crate::rules::{Points, Rules};
@@ -29,7 +31,7 @@ fn name(name: &Name, lang: Lang) -> &str {
 }
 
 #[rustfmt::skip]
-pub(super) fn house_rules(rules: &Rules, lang: Lang) -> String {
+pub(in crate::web) fn house_rules(rules: &Rules, lang: Lang) -> String {
     let (seats, target) = (rules.seat_count(), rules.switches().target);
     match rules.switches().rounds {
         Some(1) => say!(lang, "{seats} players, one round", "{seats} spillere, én runde"),
@@ -99,5 +101,20 @@ pub(super) fn round(
         "made": table.result().map(|result| result.made),
         "points": table.result().map(|result| result.points),
         "totals": table.scores(),
+    })
+}
+
+/// A round of a score sheet, which has no cards to look back on.
+pub(super) fn sheet_round(line: &Line, round: u32, narrators: &[Narrator; 2], texts: &mut Texts) -> Value {
+    json!({
+        "round": round,
+        "side": line.outcome().map(|(declarer, _)| texts.add(|lang| lang.pick(&narrators[0], &narrators[1]).name(declarer).to_owned())),
+        "tally": texts.add(|lang| lang.pick(&narrators[0], &narrators[1]).row(&line.row)),
+        "fate": null,
+        "traced": false,
+        "decidedAt": null,
+        "made": line.outcome().map(|(_, made)| made),
+        "points": line.points,
+        "totals": line.totals(),
     })
 }

@@ -19,7 +19,7 @@ export interface ReportData {
   notices: { entry: number; round: number; text: TextId[] }[];
   omitted: { moves: number; notices: number };
   checks: {
-    levels: { name: 'rules' | 'hashes' | 'bots' | 'deals' | 'seal'; held: boolean }[];
+    levels: { name: 'rules' | 'hashes' | 'bots' | 'deals' | 'seal' | 'scores'; held: boolean }[];
     findings: Finding[];
     notes: string[];
     head: string;
