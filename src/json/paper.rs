@@ -4,7 +4,7 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use super::node::Node;
-use super::{object, read};
+use super::read;
 use crate::log::Fault;
 use crate::paper::{Figures, HouseRules, Line, Motion, Row, Sheet};
 

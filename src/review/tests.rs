@@ -35,7 +35,7 @@ fn a_round_that_stops_early_has_the_turns_up_to_there() {
 fn without_work_nothing_is_claimed() {
     let round = Round::of(states(1).last().unwrap()).unwrap();
     let fate = round.fate(&mut Solver::new(), 0);
-    assert_eq!(fate, Fate { turns: Vec::new(), makeable: None });
+    assert_eq!(fate, Fate { turns: Vec::new(), makeable: None, way: Vec::new() });
     assert!(fate.describe("", Lang::English).contains("work limit"));
     let values = round.values(&mut Solver::new(), 0);
     assert!(values.contains(&Some(Err(Stopped))) && values.iter().flatten().all(Result::is_err));

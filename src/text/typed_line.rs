@@ -99,9 +99,10 @@ fn readings(signs: &[Sign]) -> Vec<Vec<Card>> {
             all.extend(as_groups(signs, Lang::Norwegian, &|_| false).or(pairs));
         } else if has_groups {
             all.extend(pairs.or_else(|| as_groups(signs, lang, &|place| signs[place].starts_group)));
-        } else if has_runs || pairs.is_some() {
+        } else if has_runs || (pairs.is_some() && signs.iter().any(|sign| !sign.starts_word)) {
             all.extend(pairs.or_else(|| as_groups(signs, lang, &|place| signs[place].starts_word)));
         } else {
+            all.extend(pairs);
             all.extend((0..=signs.len()).filter_map(|clubs| as_groups(signs, lang, &|place| place == clubs && signs[place].starts_word)));
         }
     }

@@ -145,7 +145,7 @@ impl InterventionKind {
             | Effect::TimeOut(_)
             | Effect::Deal(_)
             | Effect::SetClock(_)
-            | Effect::Resume
+            | Effect::Resume | Effect::Paper(_) | Effect::Mark(_)
             | Effect::Revoke(_) => return None,
             Effect::Seat(seat, successor) => {
                 let player = std::mem::replace(&mut players[seat.index()], successor.clone());

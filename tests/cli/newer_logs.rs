@@ -46,7 +46,7 @@ fn in_json_lines() {
         (1, "/regler/amerikaner", json!("BLIND")),
         (1, "/regler/førsteBud", json!("ELDST")),
         (1, "/regler/vinnerregel", json!("LAVEST")),
-        (3, "/kind", json!("undo")),
+        (3, "/kind", json!("teleport")),
         (3, "/handling/type", json!("DOBLE")),
     ] {
         let mut lines = lines.clone();
