@@ -47,7 +47,7 @@ export async function visit(address, screen, check) {
   page.on('dialog', (dialog) => { trouble.push('a dialog'); dialog.dismiss(); });
   page.on('request', (request) => own.some((start) => request.url().startsWith(start)) || trouble.push(request.url()));
   try {
-    page.setDefaultTimeout(20_000);
+    page.setDefaultTimeout(10_000);
     await page.setViewport(screen);
     await page.goto(address);
     await check(page);

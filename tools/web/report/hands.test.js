@@ -15,11 +15,13 @@ test('a damaged link shows no hand, and says so until a seat is picked', () => o
   assert.deepEqual(await openHands(page), [0, 1, 2, 3]);
   const seats = ['seat=3.', 'seat=4', 'seat=Per', 'seat=', 'seat=-1', 'sea', 'Seat=1', 'amp;seat=1', 'seat=1&seat=2', ''];
   for (const seat of seats) {
-    await goTo(page, 'step=9');
     await goTo(page, `step=9&${seat}`);
     assert.deepEqual(await openHands(page), [], seat);
     assert.match(await textOf(page, '#alerts'), /no hand is shown/);
+    await goTo(page, 'step=9');
+    assert.equal(await textOf(page, '#alerts'), '');
   }
+  await goTo(page, 'step=9&seat=3.');
   await page.keyboard.press('ArrowRight');
   assert.deepEqual(await openHands(page), []);
   await pick(page, 'viewer', 3);

@@ -17,14 +17,18 @@ export function open(target, check, screen = SCREENS.phone) {
 /** Does something that changes the address, and waits until the page has followed it. */
 async function navigate(page, act) {
   await page.evaluate(() => {
-    window.followed = new Promise((resolve) => addEventListener('hashchange', () => resolve(), { once: true }));
+    window.followed = false;
+    addEventListener('hashchange', () => { window.followed = true; }, { once: true });
   });
   await act();
-  await page.evaluate(() => window.followed);
+  await page.waitForFunction(() => window.followed, { polling: 10 });
 }
 
 export const goTo = (page, fragment) => navigate(page, () => page.evaluate((it) => { location.hash = it; }, fragment));
-export const follow = (page, selector) => navigate(page, () => page.click(selector));
+export const follow = (page, selector) => navigate(page, async () => {
+  await page.focus(selector);
+  await page.click(selector);
+});
 export const goBack = (page) => navigate(page, () => page.evaluate(() => history.back()));
 
 /** Opens a menu, and follows its nth link, from 1. */
