@@ -24,7 +24,7 @@ use crate::rules::Seat;
 use crate::text::signs;
 
 /// The work for one page, in sampled worlds times the cards that are left to play in them.
-const WORK_PER_GAME: u64 = 1_500_000;
+const WORK_PER_GAME: u64 = 3_000_000;
 /// A world can be slow under a bot's own settings, so no figures are begun after this.
 const TIME_PER_GAME: Duration = Duration::from_secs(60);
 /// The moves that are in memory at once.

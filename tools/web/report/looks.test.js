@@ -41,7 +41,7 @@ test('AMERIKANER and the passes beside it can all be read', () => {
   });
 });
 
-for (const [target, size] of [['classic', 'desk'], ['markup', 'phone'], ['damaged#lang=no', 'phone'], ['bots#step=13', 'desk'], ['revoke#step=92', 'phone'], ['6#seat=2&step=20', 'small']]) {
+for (const [target, size] of [['classic', 'desk'], ['markup', 'phone'], ['damaged#lang=no', 'phone'], ['bots#step=13', 'desk'], ['revoke#step=100', 'phone'], ['6#seat=2&step=20', 'small']]) {
   test(`axe-core finds nothing in ${target}`, () => open(target, async (page) => {
     assert.deepEqual(await violations(page), []);
     await screenshot(page, `${target.split('#')[0]}-${size}`);

@@ -25,7 +25,8 @@ function figures(headings, rows) {
  */
 export function moveParts(sight, frame) {
   const { words } = sight;
-  const { move } = frame;
+  const { move, fault } = frame;
+  if (fault && !move) return [];
   if (!move || !sight.sees(move.seat)) return [element('p', 'quiet', move ? words.privateMove : words.noMove)];
   const options = move.cards ?? move.bids;
   return [
@@ -72,13 +73,14 @@ function reasonParts({ words, say }, { reasons }) {
   return [
     element('h2', '', words.reasons),
     outcome === 'differs' && element('p', 'wrong', words.outcome.differs),
-    element('p', { id: 'why' }, ...withCards(say(...text))),
+    text.length > 0 && element('p', { id: 'why' }, ...withCards(say(...text))),
     rows && figures([words.move, words.trump, ratings ? words.rating : words.points, words.tricks].filter(wanted),
       rows.map(([move, figure, tricks, trump], place) => ({
         marked: place === 0,
         cells: [tokens(move, words), tokens(trump ?? '', words), mean(figure), mean(tricks)].filter(wanted),
       }))),
-    element('p', 'quiet', outcome !== 'differs' && `${words.outcome[outcome]} `, say(reasons.bot)),
+    outcome !== 'differs' && element('p', 'quiet', words.outcome[outcome]),
+    element('p', 'quiet', `${words.bot}: ${say(reasons.bot)}`),
   ];
 }
 

@@ -44,6 +44,7 @@ const en = {
   costly: 'Hindsight: cards that cost',
   noneCostly: 'No solved card cost a trick.',
   reasons: 'The bot’s reasons',
+  bot: 'Bot',
   rating: 'Rating',
   outcome: {
     agrees: 'Recomputed from its own view, the bot makes this move.',
@@ -127,6 +128,7 @@ const no = {
   costly: 'Etterpåklokskap: kort som kostet',
   noneCostly: 'Ingen av de løste kortene kostet stikk.',
   reasons: 'Botens grunner',
+  bot: 'Bot',
   rating: 'Verdi',
   outcome: {
     agrees: 'Regnet ut på nytt fra det boten så, gjør den dette trekket.',
