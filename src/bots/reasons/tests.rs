@@ -59,18 +59,31 @@ fn every_legal_card_and_bid_is_listed_or_accounted_for() {
 }
 
 #[test]
-fn a_discard_names_the_trump_that_follows_it() {
+fn a_discard_names_the_trump_that_it_spares() {
     for bot in ["greedy", "pimc:fast", "master:worlds=0", "master:worlds=4", "neat"] {
-        let all = decisions(bot, 6);
-        let discards = all.windows(2).filter(|it| it[0].0.table().phase() == Phase::Discard);
-        let mut kept = 0;
-        for pair in discards {
-            let Action::Choose { trump, .. } = pair[1].1.action else { panic!("trump is next") };
-            assert!(pair[0].2.points.iter().any(|it| matches!(it, Point::TrumpMeant(_))), "{bot}");
-            kept += usize::from(pair[0].2.points.contains(&Point::TrumpMeant(trump)));
+        let (all, mut discards) = (decisions(bot, 6), 0);
+        for ((_, decision, reasons), (_, next, _)) in all.iter().zip(&all[1..]) {
+            let is_discard = matches!(decision.action, Action::Discard { .. });
+            let meant = reasons.points.iter().find_map(|point| match *point {
+                Point::TrumpMeant(suit) => Some(suit),
+                _ => None,
+            });
+            assert_eq!(meant.is_some(), is_discard, "{bot}");
+            discards += usize::from(is_discard);
+            // A bot that weighs its moves weighs the trump anew, and may change its mind.
+            if let (Action::Choose { trump, .. }, []) = (next.action, &reasons.candidates[..]) {
+                assert!(!is_discard || meant == Some(trump), "{bot}");
+            }
+            for candidate in &reasons.candidates {
+                assert_eq!(candidate.trump.is_some(), is_discard, "{bot}");
+                if let (Action::Discard { cards, .. }, Some(trump)) =
+                    (candidate.action, candidate.trump)
+                {
+                    assert!(cards.in_suit(trump).is_empty(), "{bot}");
+                }
+            }
         }
-        // A bot that samples weighs the trump anew, and may change its mind.
-        assert!(kept >= 4, "{bot} kept its trump {kept} times in 6");
+        assert_eq!(discards, 6, "{bot}");
     }
 }
 
