@@ -28,7 +28,8 @@ pub fn cards(cards: CardSet) -> String {
 pub fn candidates(reasons: &Reasons, lang: Lang) -> Vec<String> {
     let rows = reasons.candidates.iter().enumerate().map(|(place, candidate)| {
         let tricks = candidate.millitricks.map(|it| format!("{:.2}", shown(it)));
-        let trump = candidate.trump_note(lang).map(|note| format!("  ({note})"));
+        let trump =
+            candidate.trump.map(|it| say!(lang, "  (trump {})", "  (trumf {})", it.symbol()));
         format!(
             "{:8.2} {:>7}  {} {}{}",
             shown(candidate.millipoints),

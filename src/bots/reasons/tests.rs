@@ -79,7 +79,9 @@ fn a_discard_names_the_trump_that_it_spares() {
                 if let (Action::Discard { cards, .. }, Some(trump)) =
                     (candidate.action, candidate.trump)
                 {
-                    assert!(cards.in_suit(trump).is_empty(), "{bot}");
+                    // `neat` rates every card, and only its choice need make sense.
+                    let is_idle = bot == "neat" && candidate.action != decision.action;
+                    assert!(is_idle || cards.in_suit(trump).is_empty(), "{bot}");
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! A bot's reasons as sentences.
 
 use super::{Figures, Habit, Point, Reasons, Tiebreak};
-use crate::bots::{Candidate, pimc};
+use crate::bots::pimc;
 use crate::engine::Action;
 use crate::lang::{Lang, say};
 use crate::text::signs;
@@ -10,13 +10,6 @@ impl Reasons {
     /// Whole sentences. The first says what kind of decision it was.
     pub(crate) fn sentences(&self, lang: Lang) -> Vec<String> {
         self.points.iter().map(|point| point.sentence(lang)).collect()
-    }
-}
-
-impl Candidate {
-    /// Such as "trump ♠", for a discard.
-    pub(crate) fn trump_note(&self, lang: Lang) -> Option<String> {
-        self.trump.map(|trump| say!(lang, "trump {}", "trumf {}", trump.symbol()))
     }
 }
 
