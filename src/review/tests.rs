@@ -25,7 +25,14 @@ fn a_round_that_stops_early_has_the_turns_up_to_there() {
             };
             let mut expected = whole.clone();
             expected.turns.retain(|turn| turn.place < game.table().played().len());
-            assert_eq!(round.fate(&mut solver, u64::MAX), expected);
+            let (mut fate, mut game) = (round.fate(&mut solver, u64::MAX), game.clone());
+            for card in fate.way.drain(..).flat_map(|(_, cards)| cards) {
+                let seat = game.table().turn().unwrap();
+                game.advance(crate::Action::Play { seat, card }).unwrap();
+            }
+            let after = Round::of(&game).unwrap();
+            assert!(after.plays.len() == round.plays.len() || after.taken == after.needed);
+            assert_eq!(fate, expected);
         }
     }
     assert!(turns > 0);

@@ -101,7 +101,7 @@ fn the_command_changes_a_game_alike_with_and_without_a_server() {
             assert_eq!(ruled.json()["revision"], 3);
         }
         assert_contains(
-            &run("tournament rule --player Cato --adjust 1 --by a --why b", 2).stderr,
+            &run("tournament rule --player Nils --adjust 1 --by a --why b", 2).stderr,
             "\"Eva\"",
         );
         assert_contains(&run("game abandon --revision 2", 2).stderr, "at revision 3");
