@@ -1,8 +1,9 @@
 //! The games that a command's PATH and STORE arguments stand for.
 
-use std::path::Path;
+use std::env;
+use std::path::{Path, PathBuf};
 
-use anyhow::{anyhow, bail};
+use anyhow::{Context, anyhow, bail};
 
 use crate::Lang;
 use crate::cli::output;
@@ -77,4 +78,11 @@ pub fn open_store(location: &Path, may_create: bool) -> anyhow::Result<Store> {
     let store = if may_create { Store::open_or_create(location) } else { Store::open(location) }?;
     store.notices().iter().for_each(output::note);
     Ok(store)
+}
+
+/// Where `play` and `serve` keep their games, unless they are told.
+pub fn default_store() -> anyhow::Result<PathBuf> {
+    let data = env::var_os("XDG_DATA_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
+    let data = data.or_else(|| Some(env::home_dir()?.join(".local/share")));
+    Ok(data.context("there is no home folder, so name a --store")?.join("amerikaner-replay/games"))
 }

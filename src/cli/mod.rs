@@ -31,6 +31,7 @@ mod tables;
 mod telling;
 mod tournament;
 mod verify;
+mod welcome;
 
 use std::num::NonZeroU16;
 use std::process::ExitCode;

@@ -1,7 +1,7 @@
 use std::env::{self, VarError};
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::net::{SocketAddr, TcpListener};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::num::{NonZeroU16, NonZeroU32};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -12,6 +12,7 @@ use serde_json::json;
 use crate::Seed;
 use crate::cli::output::{self, Exit, Out};
 use crate::cli::remote::CallingCard;
+use crate::cli::welcome::Welcome;
 use crate::cli::{Common, args, inputs, tournament};
 use crate::printable::printable;
 use crate::server::{Config, ServerError, serve};
@@ -19,20 +20,27 @@ use crate::store::Store;
 use crate::tournament::SigningKey;
 
 const TOKEN_VARIABLE: &str = "AMERIKANER_TOKEN";
+/// A page makes a few requests a second at the most.
+const LAN_RATE: NonZeroU32 = NonZeroU32::new(100).unwrap();
 const TOKEN_FILE: &str = "operator-token";
 /// More than any token, so that a wrong path such as a device is refused and not read without end.
 const TOKEN_FILE_BYTES: u64 = 4096;
 
-/// Serve a store's games over HTTP
+/// Serve the pages for players and directors, and a store's games over HTTP
+///
+/// It prints a link that opens as the operator.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  amerikaner-replay serve --store club --listen 127.0.0.1:8080")]
+#[command(after_help = "Example:\n  amerikaner-replay serve --store club --lan")]
 pub struct Args {
-    /// The store, which is made if it is new: a folder, or a postgres:// URL that servers can share
+    /// The store, which is made if it is new: a folder, or a postgres:// URL that servers can share [default: that of `play`]
     #[arg(long)]
-    store: PathBuf,
-    /// The IP address and port; port 0 takes a free one
-    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8080")]
-    listen: SocketAddr,
+    store: Option<PathBuf>,
+    /// The IP address and port; port 0 takes a free one [default: 127.0.0.1:8080]
+    #[arg(long, value_name = "ADDR")]
+    listen: Option<SocketAddr>,
+    /// Let the phones on this network in, limit each one's rate, and print a QR code
+    #[arg(long)]
+    lan: bool,
     /// A file with the operator's token [default: $AMERIKANER_TOKEN, or else the store's own]
     #[arg(long, value_name = "FILE")]
     token_file: Option<PathBuf>,
@@ -73,33 +81,46 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let signing_key = args.key.map(|path| tournament::read(&path, SigningKey::read)).transpose()?;
     let named = |path: &String| anyhow::Ok((format!("neat:{path}"), args::genome(path)?));
     let named_bots = args.genome.iter().map(named).collect::<Result<_, _>>()?;
-    let store = inputs::open_store(&args.store, true)?;
-    let mut config = given.map_or_else(|| stored_token(&store, &args.store), Ok)?;
+    let location = args.store.map_or_else(inputs::default_store, Ok)?;
+    let store = inputs::open_store(&location, true)?;
+    // A token that was given is not printed, since output tends to end up in a log.
+    let (mut config, own_token) = match given {
+        Some(config) => (config, None),
+        None => stored_token(&store, &location).map(|(config, token)| (config, Some(token)))?,
+    };
     config.signing_key = signing_key;
     config.named_bots = named_bots;
     config.max_connections = args.max_connections;
     config.client_timeout = Duration::from_secs(args.client_timeout);
-    (config.cors_origins, config.rate_limit) = (args.cors_origin, args.rate_limit);
+    (config.cors_origins, config.rate_limit) = (args.cors_origin, args.rate_limit.or(args.lan.then_some(LAN_RATE)));
     config.max_bot_time =
         args.max_bot_ms.map_or(Duration::MAX, |millis| Duration::from_millis(millis.into()));
     config.request_log =
         args.log_requests.then_some(|line| _ = writeln!(io::stderr(), "{}", printable(line)));
     config.report = |line| output::complain(line);
 
-    let listener = TcpListener::bind(args.listen)
-        .with_context(|| format!("cannot listen on {}", args.listen))?;
+    let everywhere = |port| SocketAddr::new(Ipv4Addr::UNSPECIFIED.into(), port);
+    let listen = match args.listen.unwrap_or(SocketAddr::new(Ipv4Addr::LOCALHOST.into(), 8080)) {
+        listen if args.lan && listen.ip().is_loopback() => everywhere(listen.port()),
+        listen => listen,
+    };
+    let listener = TcpListener::bind(listen).with_context(|| format!("cannot listen on {listen}"))?;
     let address = listener.local_addr()?;
-    if !address.ip().is_loopback() {
+    if args.lan {
+        output::note("tokens and cards travel unencrypted, so use a network whose users you trust");
+    } else if !address.ip().is_loopback() {
         output::note("tokens and cards travel unencrypted: put a proxy with TLS in front");
     }
+    let welcome = Welcome::new(address, args.lan, own_token)?;
+    config.room_address = welcome.room_address();
     // Other processes can write to a database by themselves.
     let _card = (!store.is_shared())
-        .then(|| CallingCard::leave(&args.store, address, &mut config))
+        .then(|| CallingCard::leave(&location, address, &mut config))
         .transpose()?;
     serve(store, listener, config, || {
         let said = match common.json {
             true => out.json(&json!({ "address": address })),
-            false => out.say(format_args!("listening on http://{address}")),
+            false => out.say(format_args!("listening on http://{address}")).and_then(|()| welcome.tell(common.lang, out)),
         };
         said.and_then(|()| out.finish()).unwrap_or_else(output::complain);
     })
@@ -113,7 +134,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
 
 fn given_token(file: Option<&Path>) -> anyhow::Result<Option<Config>> {
     let config = match (file, env::var(TOKEN_VARIABLE)) {
-        (Some(file), _) => return token_in(file).map(Some),
+        (Some(file), _) => return token_in(file).map(|(config, _)| Some(config)),
         (None, Err(VarError::NotPresent)) => return Ok(None),
         // That error would quote the value.
         (None, Err(VarError::NotUnicode(_))) => Err(ServerError::BadToken),
@@ -123,12 +144,12 @@ fn given_token(file: Option<&Path>) -> anyhow::Result<Option<Config>> {
 }
 
 /// A folder's store is open, so its lock keeps two servers from making a token each.
-fn stored_token(store: &Store, location: &Path) -> anyhow::Result<Config> {
+fn stored_token(store: &Store, location: &Path) -> anyhow::Result<(Config, String)> {
     if let Some(token) = store.operator_token()? {
         output::note(
             "the operator's token is in the database: SELECT token FROM amerikaner.tokens",
         );
-        return Config::new(&token).context("the table amerikaner.tokens");
+        return Ok((Config::new(&token).context("the table amerikaner.tokens")?, token));
     }
     let file = location.join(TOKEN_FILE);
     if !file.exists() {
@@ -138,10 +159,10 @@ fn stored_token(store: &Store, location: &Path) -> anyhow::Result<Config> {
     token_in(&file)
 }
 
-fn token_in(file: &Path) -> anyhow::Result<Config> {
+fn token_in(file: &Path) -> anyhow::Result<(Config, String)> {
     let mut token = String::new();
     File::open(file)
         .and_then(|file| file.take(TOKEN_FILE_BYTES).read_to_string(&mut token))
         .with_context(|| format!("cannot read {}", file.display()))?;
-    Config::new(token.trim()).with_context(|| file.display().to_string())
+    Ok((Config::new(token.trim()).with_context(|| file.display().to_string())?, token.trim().to_owned()))
 }

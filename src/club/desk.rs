@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::sync::{Arc, PoisonError};
+use std::time::Duration;
 
 use super::evenings::sound;
 use super::{Attendance, Closed, Club, ClubError, Drawn, RollCall};
@@ -9,7 +10,7 @@ use crate::bots::genomes_of;
 use crate::deal::Seed;
 use crate::json::node::composed;
 use crate::log::outcome::Outcome;
-use crate::log::{GameLog, LogWriter, RecordKind, Status};
+use crate::log::{Change, GameLog, LogWriter, RecordKind, Status};
 use crate::store::StoreError;
 use crate::tournament::evening::Entry;
 use crate::tournament::{Arrival, Evening, Ranking, SigningKey};
@@ -121,6 +122,29 @@ impl Desk<'_> {
         })
     }
 
+    /// Sets how long the present round has left, or with none takes the limit away. No table stops by itself.
+    pub fn set_timer(&self, left: Option<Duration>) -> Result<Evening, ClubError> {
+        self.step(|evening, _| {
+            let ends = left.map(|left| self.club.now().saturating_add(left.as_millis().try_into().unwrap_or(u64::MAX)));
+            evening.append(Entry::Timer(ends), self.club.now())?;
+            Ok(evening.clone())
+        })
+    }
+
+    /// Revokes a player's link, and the token of each seat that it has led to.
+    pub fn replace_link(&self, id_or_name: &str) -> Result<Evening, ClubError> {
+        let (evening, number) = self.step(|evening, _| {
+            let number = evening.member_called(id_or_name)?;
+            evening.append(Entry::NewLink(number as u16), self.club.now())?;
+            Ok((evening.clone(), number))
+        })?;
+        for (table, seat) in evening.seats_of(number) {
+            // Also where a substitute sits, since the old token would come back with the seat.
+            let _ = self.club.instruct(&table.game, &Change::Revoke { seat: Some(seat) }.into())?;
+        }
+        Ok(evening)
+    }
+
     /// Makes the standings final, puts the secret in the log, and seals it.
     pub fn close(&self) -> Result<Closed, ClubError> {
         let close = || {
@@ -219,7 +243,7 @@ impl Desk<'_> {
     }
 
     /// The key that the commitment names.
-    fn committed_key(&self, evening: &Evening) -> Result<Arc<SigningKey>, ClubError> {
+    pub(crate) fn committed_key(&self, evening: &Evening) -> Result<Arc<SigningKey>, ClubError> {
         let is_committed = |key: &Arc<SigningKey>| key.verifying_key() == *evening.opening().key();
         let key = self.club.key.clone().filter(is_committed).map_or_else(|| self.club.kept_key(), Ok)?;
         Some(key).filter(is_committed).ok_or_else(|| {

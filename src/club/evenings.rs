@@ -29,7 +29,7 @@ impl Club {
     /// Commits to the terms, and to a secret that the store keeps. A random one is made unless it is given.
     /// Until the first draw, repeating it changes nothing.
     pub fn open_tournament(&self, terms: &Terms, secret: Option<Seed>) -> Result<Opened, ClubError> {
-        let key = self.key.clone().map_or_else(|| self.kept_key(), Ok)?.verifying_key();
+        let key = self.signing_key()?.verifying_key();
         let fresh = secret.map_or_else(random, Ok)?;
         let opening = Opening::new(terms, &fresh, &key, self.now())?;
         let name = &opening.terms().name;
@@ -92,7 +92,7 @@ impl Club {
         chains.openings().iter().find(|opening| opening.hash() == hash).map(|opening| sound(&chains, opening)).transpose()
     }
 
-    pub(super) fn outcomes(&self, evening: &Evening) -> Result<Vec<Outcome>, ClubError> {
+    pub(crate) fn outcomes(&self, evening: &Evening) -> Result<Vec<Outcome>, ClubError> {
         let outcome = |table: &DrawnTable| {
             let outcome = self.store.read(&table.game, |log| {
                 let is_drawn = log.header().commitment() == Some(evening.opening().hash()) && log.players().len() == table.seats.len();
@@ -104,11 +104,19 @@ impl Club {
         evening.tables().map(outcome).collect()
     }
 
+    /// The organizer's own key, or else the one that the store keeps.
+    pub(crate) fn signing_key(&self) -> Result<Arc<SigningKey>, ClubError> {
+        self.key.clone().map_or_else(|| self.kept_key(), Ok)
+    }
+
     pub(super) fn kept_key(&self) -> Result<Arc<SigningKey>, ClubError> {
+        if let Some(key) = self.kept_key.get() {
+            return Ok(key.clone());
+        }
         let offer = SigningKey::new("club", &random()?)?.reveal();
         let key = SigningKey::read(self.store.keep("club.key", &offer)?.as_bytes())?;
         self.store.keep("club.key.pub", &key.verifying_key().to_string())?;
-        Ok(Arc::new(key))
+        Ok(self.kept_key.get_or_init(|| Arc::new(key)).clone())
     }
 }
 

@@ -5,10 +5,10 @@ use std::sync::atomic::Ordering;
 use super::{Club, ClubError};
 use crate::bots::Bot;
 use crate::log::clock::Wait;
-use crate::log::{Change, Clock, GameLog, Setup};
-use crate::deal::Deals;
+use crate::log::{Change, Clock, GameLog, Setup, Status};
+use crate::deal::{Deals, Seed};
 use crate::paper::HouseRules;
-use crate::store::{Instruction, Mover, Outcome, Submission, Version};
+use crate::store::{Instruction, Mover, Outcome, StoreError, Submission, Version};
 
 impl Club {
     /// Starts a live game with a random key. A clock is its first entry, and starts at once.
@@ -22,6 +22,26 @@ impl Club {
             return Err(ClubError::Refused("a bot cannot play with real cards".into()));
         }
         Ok(self.store.create_game_at(Setup { deals: Deals::Given, ..setup }, self.now(), Some(Change::Paper(house)))?)
+    }
+
+    /// Starts another game for the table of one that is over, with its players, rules and clock, and gives
+    /// its id. All who ask get the same game.
+    pub fn play_again(&self, id: &str) -> Result<String, ClubError> {
+        let old = self.store.log(id)?;
+        if old.status() == Status::Running || old.header().commitment().is_some() {
+            return Err(ClubError::Refused("only a game that is over, and of no tournament, can be played again".into()));
+        }
+        let id = hex::encode(&old.header().key.derive("again", 0).to_bytes()[..12]);
+        let deals = Deals::Seeded(Seed::random().map_err(StoreError::no_entropy)?);
+        let setup = Setup { id: id.clone(), rules: old.header().setup().rules, players: old.players().to_vec(), deals };
+        let created = match old.sheet() {
+            Some(sheet) => self.create_paper_game(setup, sheet.house()),
+            None => self.create_game(setup, old.clock().cloned()),
+        };
+        match created {
+            Ok(_) | Err(ClubError::Store(StoreError::IdTaken(_))) => Ok(id),
+            Err(error) => Err(error),
+        }
     }
 
     /// A clock with no bank, whose stand-in is this bot. A genome is stored, since an audit needs it.

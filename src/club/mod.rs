@@ -48,7 +48,7 @@ pub use start::Start;
 use std::collections::HashMap;
 use std::fmt;
 use std::sync::atomic::AtomicU64;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use crate::bots::Bot;
 use crate::log::BotPin;
@@ -65,6 +65,7 @@ pub struct Club {
     /// The end of the last outage that this process knows of.
     awake_since: Arc<AtomicU64>,
     key: Option<Arc<SigningKey>>,
+    kept_key: Arc<OnceLock<Arc<SigningKey>>>,
     /// Keeps a ruling from landing while a tournament's step reads the games.
     desk: Arc<Mutex<()>>,
 }
@@ -79,7 +80,7 @@ impl Club {
     pub fn with_time(store: Store, now: impl Fn() -> u64 + Send + Sync + 'static) -> Club {
         // A folder has one writer, so nobody was serving it until now.
         let awake_since = Arc::new(AtomicU64::new(if store.is_shared() { 0 } else { now() }));
-        Club { store, bots: Arc::default(), now: Arc::new(now), awake_since, key: None, desk: Arc::default() }
+        Club { store, bots: Arc::default(), now: Arc::new(now), awake_since, key: None, kept_key: Arc::default(), desk: Arc::default() }
     }
 
     /// The store, for views, feeds and listings.

@@ -124,6 +124,12 @@ impl GameLog {
         self.rulings.is_absent(seat)
     }
 
+    /// Whether the entry that led to this revision is a ruling that can be undone.
+    #[cfg(feature = "server")]
+    pub(crate) fn can_undo(&self, revision: u64) -> bool {
+        self.rulings.places.binary_search(&(revision, true)).is_ok()
+    }
+
     /// Whether only rulings keep the game from going on, so that undoing them would start it again.
     #[cfg_attr(not(feature = "store"), allow(dead_code, reason = "only a stored game goes on"))]
     pub(crate) fn is_suspended(&self) -> bool {

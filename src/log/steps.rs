@@ -53,10 +53,21 @@ impl GameLog {
         Game::new(setup.rules, setup.deals).expect("a log's header is checked")
     }
 
+    /// The steps after a revision that the log has, without folding all that came before. They do not count their actions.
+    #[cfg(feature = "server")]
+    pub(crate) fn steps_after(&self, revision: u64) -> impl Iterator<Item = Step> + '_ {
+        let start = self.cursor_at(revision).expect("the log has come that far");
+        self.steps_from(start.game, start.sheet, revision)
+    }
+
     /// Folds the log again from its start, one entry at a time.
     pub fn steps(&self) -> impl Iterator<Item = Step> + '_ {
-        let (mut game, mut sheet, mut actions) = (self.first_state(), None, 0);
-        self.entries().zip(1..).map(move |((entry, head), revision)| {
+        self.steps_from(self.first_state(), None, 0)
+    }
+
+    fn steps_from(&self, mut game: Game, mut sheet: AnySheet, revision: u64) -> impl Iterator<Item = Step> + '_ {
+        let mut actions = 0;
+        self.entries_after(revision).zip(revision + 1..).map(move |((entry, head), revision)| {
             let (before, step) = (game.clone(), actions);
             let events = entry.change.replay(&mut game, &mut sheet).expect("a log holds only legal entries");
             let after = game.clone();

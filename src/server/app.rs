@@ -1,5 +1,6 @@
 //! What all requests and bots share.
 
+use std::collections::HashSet;
 use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -8,6 +9,7 @@ use tokio::sync::{Semaphore, watch};
 
 use super::Config;
 use super::agenda::Agenda;
+use super::board::Boards;
 use super::metrics::Metrics;
 use super::reply::Refusal;
 use super::thinkers::Thinkers;
@@ -25,6 +27,10 @@ pub(super) struct App {
     pub(super) metrics: Metrics,
     /// When the server was last known to be able to take moves.
     pub(super) last_beat: AtomicU64,
+    pub(super) boards: Boards,
+    /// The games whose table is calling for the director.
+    pub(super) calls: Mutex<HashSet<String>>,
+    pub(super) reports: Semaphore,
     readers: Semaphore,
     stopping: watch::Sender<bool>,
     last_report: Mutex<Option<(String, Instant)>>,
@@ -39,6 +45,9 @@ impl App {
             thinkers: Thinkers::default(),
             metrics: Metrics::new(),
             last_beat: AtomicU64::new(0),
+            boards: Boards::default(),
+            calls: Mutex::default(),
+            reports: Semaphore::new(1),
             readers: Semaphore::new(READERS),
             stopping: watch::Sender::new(false),
             last_report: Mutex::default(),

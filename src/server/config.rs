@@ -25,6 +25,8 @@ pub struct Config {
     pub cors_origins: Vec<String>,
     /// The requests a second that each token may make, after a burst of twice as many.
     pub rate_limit: Option<NonZeroU32>,
+    /// Where the room's phones reach the server, such as `http://192.168.1.20:8080/`, if not where the operator's browser does.
+    pub room_address: Option<String>,
     /// The longest that a bot with a time budget thinks about a move, whatever its budget is.
     pub max_bot_time: Duration,
     /// Gets a line of JSON for each request. It holds no token, query string or body.
@@ -49,6 +51,7 @@ impl Config {
             named_bots: BTreeMap::new(),
             cors_origins: Vec::new(),
             rate_limit: None,
+            room_address: None,
             max_bot_time: Duration::MAX,
             request_log: None,
             report: |line| eprintln!("{}", crate::printable::printable(line)),

@@ -67,6 +67,7 @@ fn carry_out(app: &App, id: &str, instruction: &Instruction) -> Result<Done, Ref
         Outcome::Illegal(illegal) => return Err(Refusal::illegal(illegal, Lang::English)),
     };
     app.agenda.push(id);
+    app.boards.forget();
     Ok(Done { outcome, version: version.into(), token: None })
 }
 

@@ -12,7 +12,6 @@ use axum::response::{IntoResponse, Response};
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use serde::Serialize;
 use tower_http::cors::CorsLayer;
-use tower_http::limit::RequestBodyLimitLayer;
 
 use super::app::App;
 use super::reply::{self, Refusal};
@@ -20,13 +19,12 @@ use super::request::{Token, query};
 use super::{ServerError, streams};
 use crate::log::Hash;
 
-const MAX_BODY_BYTES: usize = 64 * 1024;
 /// After so many requests the rate limit forgets the tokens that are idle, made-up ones among them.
 const FORGET_EVERY: u64 = 1 << 14;
 
 /// The last layer that is added meets a request first.
 pub(super) fn around(routes: Router, app: &Arc<App>) -> Result<Router, ServerError> {
-    let mut router = routes.layer(RequestBodyLimitLayer::new(MAX_BODY_BYTES));
+    let mut router = routes;
     if let Some(rate) = app.config.rate_limit {
         let quota = Quota::per_second(rate).allow_burst(rate.saturating_add(rate.get()));
         router = router.layer(from_fn_with_state(

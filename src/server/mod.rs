@@ -1,4 +1,4 @@
-//! An HTTP server over a [`Store`], for game servers in other languages.
+//! An HTTP server over a [`Store`], with pages for players and directors, and routes for programs.
 //!
 //! `docs/server.md` is its manual, and `schemas/openapi.json` describes its routes.
 //!
@@ -15,6 +15,7 @@
 mod access;
 mod agenda;
 mod app;
+mod board;
 mod config;
 mod connections;
 mod directing;
@@ -25,15 +26,18 @@ mod games;
 mod layers;
 mod metrics;
 mod new_game;
+mod pages;
 mod play;
 mod pulse;
 mod reply;
 mod request;
+mod room;
 mod routes;
 mod sheets;
 mod stall;
 mod streams;
 mod sweep;
+mod tables;
 mod thinkers;
 mod tokens;
 mod tournaments;

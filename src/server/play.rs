@@ -12,6 +12,8 @@ use super::reply::{self, Refusal, Reply, Stored};
 use super::request::{Body, GamePath, Token, query};
 use super::values::{Handling, Head, LangCode, Whole};
 use crate::engine::{Legal, View};
+use crate::lang::Lang;
+use crate::log::clock::Wait;
 use crate::log::{Clock, GameLog, Hash, Waiting};
 use crate::paper::Sheet;
 use crate::rules::Seat;
@@ -19,9 +21,9 @@ use crate::store::{Outcome, Submission, Version};
 use crate::tournament::Checkpoint;
 
 #[derive(Serialize)]
-struct Seen {
-    revision: u64,
-    head: Hash,
+pub(super) struct Seen {
+    pub(super) revision: u64,
+    pub(super) head: Hash,
     status: &'static str,
     visning: View,
     /// What the viewer may send now.
@@ -30,6 +32,8 @@ struct Seen {
     clock: Option<ClockFace>,
     #[serde(skip_serializing_if = "Option::is_none")]
     sheet: Option<Sheet>,
+    #[serde(skip)]
+    wait: Option<Wait>,
 }
 
 #[derive(Serialize)]
@@ -43,7 +47,7 @@ struct ClockFace {
 }
 
 impl Seen {
-    fn of(log: &GameLog, seat: Option<Seat>, now: u64) -> Seen {
+    pub(super) fn of(log: &GameLog, seat: Option<Seat>, now: u64) -> Seen {
         let visning = log.view(seat);
         let lovlige = match log.waiting_for() {
             Waiting::NextRound { .. } => seat.map(|_| Legal::Next),
@@ -64,7 +68,17 @@ impl Seen {
             deadline: None,
             clock: log.clock().zip(log.banks_ms()).map(face),
             sheet: log.sheet().cloned(),
+            wait: log.timed_wait(),
         }
+    }
+
+    /// It may ask the store, so no game may be locked meanwhile.
+    pub(super) fn with_deadline(mut self, app: &App) -> Result<Seen, Refusal> {
+        if let Some(wait) = self.wait {
+            app.excuse_any_outage()?;
+            self.deadline = Some(app.club.deadline_of(wait)?);
+        }
+        Ok(self)
     }
 }
 
@@ -76,14 +90,8 @@ pub(super) async fn view(
     app.blocking(move |app| {
         let visit = app.admit(&token, &id)?;
         app.may_see(&visit, Cards::InPlay)?;
-        let (mut seen, wait) = app
-            .store()
-            .read(&id, |log| (Seen::of(log, visit.seat(), app.club.now()), log.timed_wait()))?;
-        if let Some(wait) = wait {
-            app.excuse_any_outage()?;
-            seen.deadline = Some(app.club.deadline_of(wait)?);
-        }
-        reply::ok(&seen)
+        let seen = app.store().read(&id, |log| Seen::of(log, visit.seat(), app.club.now()))?;
+        reply::ok(&seen.with_deadline(app)?)
     })
     .await
 }
@@ -91,7 +99,13 @@ pub(super) async fn view(
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Wording {
-    pub(super) lang: Option<LangCode>,
+    lang: Option<LangCode>,
+}
+
+impl Wording {
+    pub(super) fn lang(self) -> Lang {
+        self.lang.map(|LangCode(lang)| lang).unwrap_or_default()
+    }
 }
 
 #[derive(Deserialize)]
@@ -113,7 +127,7 @@ pub(super) async fn act(
     app.blocking(move |app| {
         let visit = app.admit(&token, &id)?;
         let seat = visit.seat().ok_or_else(|| Refusal::forbidden("a move needs a seat's token"))?;
-        let lang = query::<Wording>(&uri)?.lang.map(|LangCode(lang)| lang).unwrap_or_default();
+        let lang = query::<Wording>(&uri)?.lang();
         let Move { revision: Whole(revision), head, command_id, handling: Handling(action) } =
             body.json()?;
         let outcome = match action {

@@ -79,7 +79,11 @@ impl Refusal {
     }
 
     pub(super) fn too_large() -> Refusal {
-        Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, "too-large", "a body may have 64 KiB")
+        Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, "too-large", "a body may have 64 KiB, and a roster 2 MiB")
+    }
+
+    pub(super) fn no_such_route() -> Refusal {
+        Refusal::new(StatusCode::NOT_FOUND, "no-such-route", "/openapi.json lists the routes")
     }
 
     pub(super) fn malformed(message: impl Display) -> Refusal {

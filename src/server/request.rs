@@ -75,6 +75,10 @@ impl FromRequest<Arc<App>> for Body {
 }
 
 impl Body {
+    pub(super) fn bytes(&self) -> &[u8] {
+        &self.0
+    }
+
     /// An empty body reads as `{}`.
     pub(super) fn json<T: DeserializeOwned>(&self) -> Result<T, Refusal> {
         let value = match serde_json::from_slice(&self.0) {

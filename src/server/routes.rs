@@ -7,18 +7,26 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use axum::routing::{get, post, put};
 use serde::Serialize;
+use tower_http::limit::RequestBodyLimitLayer;
 
 use super::app::App;
 use super::reply::{self, JSON, Refusal, Reply};
 use super::request::Token;
-use super::{directing, events, feed, games, metrics, new_game, play, sheets, tournaments};
+use super::{board, pages, room, tables, directing, events, feed, games, metrics, new_game, play, sheets, tournaments};
 
+const MAX_BODY_BYTES: usize = 64 << 10;
+const MAX_ROSTER_BYTES: usize = 2 << 20;
 const OPENAPI: &str = include_str!("../../schemas/openapi.json");
 /// The OpenAPI file refers to this one by a relative address.
 const DEFINITIONS: &str = include_str!("../../schemas/amerikaner.schema.json");
 
 pub(super) fn router(app: Arc<App>) -> Router {
     Router::new()
+        .route("/", get(pages::app))
+        .route("/report", get(pages::report))
+        .route("/assets/{file}", get(pages::asset))
+        .route("/room", get(room::show))
+        .route("/qr", post(room::codes))
         .route("/health", get(health))
         .route("/openapi.json", get(async || reply::typed(JSON, OPENAPI)))
         .route("/amerikaner.schema.json", get(async || reply::typed(JSON, DEFINITIONS)))
@@ -41,6 +49,11 @@ pub(super) fn router(app: Arc<App>) -> Router {
         .route("/games/{id}/sheet", post(sheets::mark))
         .route("/games/{id}/events", get(events::scan))
         .route("/games/{id}/stream", get(events::stream))
+        .route("/games/{id}/scene", get(tables::scene))
+        .route("/games/{id}/call", post(tables::call))
+        .route("/games/{id}/again", post(tables::again))
+        .route("/games/{id}/decisions", get(tables::decisions))
+        .route("/games/{id}/report", get(tables::report))
         .route("/tournaments", get(tournaments::list))
         .route("/tournaments", post(tournaments::open))
         .route("/tournaments/{id}", get(tournaments::show))
@@ -51,10 +64,16 @@ pub(super) fn router(app: Arc<App>) -> Router {
         .route("/tournaments/{id}/close", post(tournaments::close))
         .route("/tournaments/{id}/standings", get(tournaments::standings))
         .route("/tournaments/{id}/log", get(tournaments::log))
+        .route("/tournaments/{id}/board", get(board::show))
+        .route("/tournaments/{id}/links", get(tournaments::links))
+        .route("/tournaments/{id}/new-link", post(tournaments::new_link))
+        .route("/tournaments/{id}/timer", post(tournaments::timer))
+        .route("/tournaments/{id}/sheets", get(tournaments::sheets))
         .route("/season", get(tournaments::season))
-        .fallback(async || {
-            Refusal::new(StatusCode::NOT_FOUND, "no-such-route", "/openapi.json lists the routes")
-        })
+        .fallback(async || Refusal::no_such_route())
+        // A layer covers only the routes above it.
+        .layer(RequestBodyLimitLayer::new(MAX_BODY_BYTES))
+        .route("/tournaments/{id}/roster", post(tournaments::roster).layer(RequestBodyLimitLayer::new(MAX_ROSTER_BYTES)))
         .method_not_allowed_fallback(async || {
             let message = "the Allow header lists this route's methods";
             Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "wrong-method", message)

@@ -12,7 +12,7 @@ use super::app::App;
 use super::play::{Wording, acknowledge};
 use super::reply::{Refusal, Reply};
 use super::request::{Body, GamePath, Token, query};
-use super::values::{Head, LangCode, Whole};
+use super::values::{Head, Whole};
 use crate::club::ClubError;
 use crate::json::node::Node;
 use crate::json::paper;
@@ -52,7 +52,7 @@ impl Marking {
 pub(super) async fn mark(State(app): State<Arc<App>>, Token(token): Token, GamePath { id }: GamePath, uri: Uri, body: Body) -> Reply {
     app.blocking(move |app| {
         let visit = app.admit(&token, &id)?;
-        let lang = query::<Wording>(&uri)?.lang.map(|LangCode(lang)| lang).unwrap_or_default();
+        let lang = query::<Wording>(&uri)?.lang();
         let asked: Marking = body.json()?;
         let instruction = Instruction {
             expected_revision: Some(asked.revision.0),

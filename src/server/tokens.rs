@@ -6,8 +6,17 @@
 use crate::deal::Seed;
 use crate::log::{GameLog, Origin};
 use crate::rules::Seat;
+use crate::tournament::Evening;
 
 const PASS_BYTES: usize = 16;
+
+/// Who follows a tournament with a link of its own.
+#[derive(Clone, Copy)]
+pub(super) enum Guest {
+    /// By her place among its members.
+    Player(usize),
+    Projector,
+}
 
 /// Holds a digest of the operator's token, so that the token itself cannot be printed.
 #[derive(Clone, Debug)]
@@ -70,6 +79,30 @@ impl Tokens {
     pub(super) fn seat_of(&self, token: &str, log: &GameLog) -> Option<Seat> {
         let mut seats = log.game().table().rules().seats();
         seats.find(|&seat| self.of_seat(log, seat).is_some_and(|own| same(token, &own)))
+    }
+
+    /// Whether the token was made for a tournament of this name.
+    pub(super) fn is_for_tournament(&self, token: &str, name: &str) -> bool {
+        token.get(..2 * PASS_BYTES).is_some_and(|pass| same(pass, &self.tournament_pass(name)))
+    }
+
+    pub(super) fn of_guest(&self, evening: &Evening, guest: Guest) -> String {
+        let (number, lost_links) = match guest {
+            Guest::Player(number) => (number as u16, evening.members()[number].lost_links),
+            Guest::Projector => (u16::MAX, 0),
+        };
+        let input = [&evening.opening().hash().0[..], &number.to_le_bytes(), &lost_links.to_le_bytes()].concat();
+        format!("{}{number:04x}{}", self.tournament_pass(evening.name()), pass(self.operator.derive_from("guest token", &input)))
+    }
+
+    pub(super) fn guest_of(&self, token: &str, evening: &Evening) -> Option<Guest> {
+        let number = usize::from_str_radix(token.get(2 * PASS_BYTES..2 * PASS_BYTES + 4)?, 16).ok()?;
+        let guest = if number < evening.members().len() { Guest::Player(number) } else { Guest::Projector };
+        same(token, &self.of_guest(evening, guest)).then_some(guest)
+    }
+
+    fn tournament_pass(&self, name: &str) -> String {
+        pass(self.operator.derive_from("tournament pass", name.as_bytes()))
     }
 
     fn game_pass(&self, id: &str) -> String {

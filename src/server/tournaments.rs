@@ -1,7 +1,8 @@
-//! The steps of a tournament that is run round by round. All are the operator's.
+//! The steps of a tournament that is run round by round.
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::extract::State;
 use axum::http::{StatusCode, Uri};
@@ -16,14 +17,19 @@ use super::values::{OnPaper, PairingName, ScoringName, SecretKey, SecretSeed};
 use crate::club::Club;
 use crate::log::BotPin;
 use crate::rules::Rules;
-use crate::tournament::{Arrival, Terms};
+use crate::tournament::{Arrival, Entrant, Evening, Terms, read_roster};
+use crate::web::blank_sheets;
+use super::play::Wording;
+use super::tokens::Guest;
 
 /// Defines routes that take the app, the `{id}` of a tournament and a body, once the operator is let in.
 macro_rules! steps {
     ($(fn $route:ident($app:ident, $name:ident, $body:ident) $work:block)*) => {$(
         pub(super) async fn $route(State(app): State<Arc<App>>, Token(token): Token, GamePath { id }: GamePath, $body: Body) -> Reply {
             app.require_operator(&token)?;
-            app.blocking(move |$app| { let $name = &id; $work }).await
+            let answer = app.blocking(move |$app| { let $name = &id; $work }).await;
+            app.boards.forget();
+            answer
         }
     )*};
 }
@@ -79,6 +85,12 @@ struct Drawing {
 #[serde(deny_unknown_fields)]
 struct Closing {
     key: Option<SecretKey>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Timer {
+    minutes: Option<u16>,
 }
 
 #[derive(Deserialize)]
@@ -166,9 +178,51 @@ steps! {
         reply::ok(&app.club.desk(name).ranking()?)
     }
 
-    fn log(app, name, _body) {
-        let mut file = Vec::new();
-        app.club.desk(name).write_evidence(&mut file)?;
-        Ok(reply::typed("application/octet-stream", file))
+    fn roster(app, name, body) {
+        let arrival = |Entrant { line, name, id, bot }| Ok(Arrival { name, id, bot: entered(app, bot, &format!("line {line}"))? });
+        let arrivals: Result<Vec<_>, Refusal> = read_roster(body.bytes()).map_err(Refusal::malformed)?.into_iter().map(arrival).collect();
+        reply::ok(&app.club.desk(name).check_in(&arrivals?)?)
     }
+
+    fn timer(app, name, body) {
+        let left = body.json::<Timer>()?.minutes.map(|minutes| Duration::from_secs(60 * u64::from(minutes)));
+        reply::ok(&app.club.desk(name).set_timer(left)?)
+    }
+
+    fn links(app, name, _body) {
+        links_of(app, &app.club.desk(name).evening()?)
+    }
+
+    fn new_link(app, name, body) {
+        links_of(app, &app.club.desk(name).replace_link(&body.json::<Leaver>()?.player)?)
+    }
+}
+
+fn links_of(app: &App, evening: &Evening) -> Reply {
+    let token = |guest| app.config.tokens.of_guest(evening, guest);
+    let people = evening.members().iter().enumerate().filter(|(_, member)| member.bot.is_none());
+    let players = people.map(|(number, member)| json!({ "id": member.id, "name": member.name, "token": token(Guest::Player(number)) }));
+    reply::ok(&json!({ "projector": token(Guest::Projector), "players": Vec::from_iter(players) }))
+}
+
+/// Its players may have it too, since it is theirs to check.
+pub(super) async fn log(State(app): State<Arc<App>>, Token(token): Token, GamePath { id }: GamePath) -> Reply {
+    app.in_turn(move |app| {
+        let mut file = Vec::new();
+        app.admit_to_tournament(&token, &id)?;
+        app.club.desk(&id).write_evidence(&mut file)?;
+        Ok(reply::typed("application/octet-stream", file))
+    })
+    .await
+}
+
+pub(super) async fn sheets(State(app): State<Arc<App>>, Token(token): Token, GamePath { id }: GamePath, uri: Uri) -> Reply {
+    app.require_operator(&token)?;
+    app.in_turn(move |app| {
+        let (evening, lang) = (app.club.desk(&id).evening()?, query::<Wording>(&uri)?.lang());
+        let tables = evening.rounds().last().into_iter().flat_map(|round| &round.tables);
+        let games = tables.map(|table| app.store().log(&table.game)).collect::<Result<Vec<_>, _>>()?;
+        Ok(reply::typed("text/html; charset=utf-8", blank_sheets(&games, lang)))
+    })
+    .await
 }

@@ -59,6 +59,13 @@ impl Narrator {
         Narrator { lang, sight, first_names: names.clone(), names }
     }
 
+    /// A narrator of the latest entries, who knows the players as they are now.
+    #[cfg(feature = "server")]
+    pub(crate) fn of_the_present(log: &GameLog, sight: Sight, lang: Lang) -> Narrator {
+        let names = log.header().setup().rules.seats().map(|seat| printable(&log.player_name(seat, lang)).into_owned());
+        Narrator { names: names.collect(), ..Narrator::new(log, sight, lang) }
+    }
+
     pub(crate) fn name(&self, seat: Seat) -> &str {
         &self.names[seat.index()]
     }
@@ -136,7 +143,7 @@ impl Narrator {
         })
     }
 
-    fn motion(&self, motion: &Motion) -> String {
+    pub(crate) fn motion(&self, motion: &Motion) -> String {
         match motion {
             Motion::Round { number, row } => say!(self.lang, "round {number}: {}", "runde {number}: {}", self.row(row)),
             Motion::Stop => say!(self.lang, "to stop, with the scores so far", "å avslutte, med poengene så langt"),
@@ -163,7 +170,10 @@ impl Narrator {
     fn take_over(&mut self, seat: Seat, player: &Player) -> String {
         let new = printable(&player.label(seat, self.lang)).into_owned();
         let old = std::mem::replace(&mut self.names[seat.index()], new.clone());
-        say!(self.lang, "{new} takes over from {old}", "{new} tar over for {old}")
+        match new == old {
+            true => say!(self.lang, "{new} takes the seat", "{new} tar plassen"),
+            false => say!(self.lang, "{new} takes over from {old}", "{new} tar over for {old}"),
+        }
     }
 
     #[rustfmt::skip]

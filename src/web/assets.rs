@@ -43,3 +43,45 @@ pub(super) const REPORT: &[Asset] = assets![
     "report/viewer.js",
     "report/main.js",
 ];
+
+/// The pages that a server has, in the same order.
+#[cfg(feature = "server")]
+pub(super) const APP: &[Asset] = assets![
+    "print/sheets.css",
+    "app/app.css",
+    "app/play.css",
+    "app/desk.css",
+    "app/words.js",
+    "app/rules.js",
+    "app/storage.js",
+    "app/api.js",
+    "app/controls.js",
+    "app/dialog.js",
+    "app/shell.js",
+    "app/qr.js",
+    "app/standings.js",
+    "app/board.js",
+    "app/witness.js",
+    "app/choices.js",
+    "app/sheet-form.js",
+    "app/sheet.js",
+    "app/feed.js",
+    "app/extras.js",
+    "app/table.js",
+    "app/rules-form.js",
+    "app/new-game.js",
+    "app/home.js",
+    "app/player.js",
+    "app/projector.js",
+    "app/desk-steps.js",
+    "app/desk-tables.js",
+    "app/desk-players.js",
+    "app/desk.js",
+    "app/print.js",
+    "app/archive.js",
+    "app/main.js",
+];
+
+/// What takes the place of `report/main.js` on a server.
+#[cfg(feature = "server")]
+pub(super) const SERVED_REPORT: &[Asset] = assets!["app/served-report.js"];

@@ -40,5 +40,5 @@ fn page(log: &GameLog, lang: Lang) -> String {
         help += &say!(lang, " Scores so far: {scores}.", " Poeng så langt: {scores}.");
     }
     let (id, signatures) = (text(log.id()), lang.pick("Signed by two players:", "Underskrift fra to spillere:"));
-    format!("<section><h1>{id}</h1><p>{help}</p>\n<table><thead><tr>{heading}</tr></thead><tbody>\n{rows}</tbody></table><p>{signatures}</p></section>\n")
+    format!("<section class=\"blank\"><h2>{id}</h2><p>{help}</p>\n<table><thead><tr>{heading}</tr></thead><tbody>\n{rows}</tbody></table><p>{signatures}</p></section>\n")
 }

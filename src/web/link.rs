@@ -64,7 +64,11 @@ mod tests {
     #[test]
     fn each_module_comes_after_its_imports_and_cannot_end_its_element() {
         let mut earlier = Vec::new();
-        for Asset { path, text } in SHARED.iter().chain(REPORT) {
+        #[cfg(feature = "server")]
+        let served = crate::web::assets::APP;
+        #[cfg(not(feature = "server"))]
+        let served: &[Asset] = &[];
+        for Asset { path, text } in SHARED.iter().chain(REPORT).chain(served) {
             for line in text.lines().filter(|line| line.starts_with("import")) {
                 let (_, source) = import(line).expect(line);
                 assert!(earlier.contains(&resolve(path, source)), "{path}: {line}");

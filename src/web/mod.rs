@@ -24,6 +24,10 @@ mod blank_sheets;
 mod link;
 mod page;
 mod report;
+#[cfg(feature = "server")]
+pub(crate) mod scene;
+#[cfg(feature = "server")]
+pub(crate) mod site;
 
 #[cfg(feature = "club")]
 pub use blank_sheets::blank_sheets;

@@ -16,6 +16,7 @@ mod limits;
 mod mounted;
 mod openapi;
 mod operations;
+mod pages;
 mod restarts;
 mod secrets;
 mod sheets;

@@ -60,7 +60,7 @@ fn real_requests_and_answers_fit() {
         }
         let answer = server
             .connect()
-            .call(&route.replace("{id}", "g").replace("{n}", "3"), token, &text)
+            .call(&route.replace("{id}", "g").replace("{n}", "3").replace("{file}", "app.js"), token, &text)
             .unwrap();
         let error = &api["components"]["responses"]["Error"];
         let content = &operation["responses"].get(status.to_string()).unwrap_or(error)["content"];
@@ -103,6 +103,12 @@ fn real_requests_and_answers_fit() {
     check("POST /tournaments/{id}/draw", OPERATOR, json!({ "outsideValue": "351" }), 200);
     check("POST /tournaments/{id}/withdraw", OPERATOR, json!({ "player": "Bo" }), 200);
     check("POST /tournaments/{id}/close", OPERATOR, json!({}), 409);
+    check("POST /tournaments/{id}/timer", OPERATOR, json!({ "minutes": 45 }), 200);
+    check("POST /tournaments/{id}/new-link", OPERATOR, json!({ "player": "Bo" }), 200);
+    check("POST /tournaments/{id}/roster", OPERATOR, Value::Null, 400);
+    check("POST /games/{id}/call", &tokens[0], json!({ "calling": true }), 200);
+    check("POST /games/{id}/again", &tokens[0], Value::Null, 200);
+    check("POST /qr", OPERATOR, json!({ "links": ["http://cards.example/"] }), 200);
     server.post("/games/g-r1-t1/rulings", OPERATOR, &json!({ "end": true, "by": "judge", "why": "time" })).json(200);
     check("POST /tournaments/{id}/close", OPERATOR, json!({}), 200);
     for route in listed_routes(&api).iter().filter(|route| route.starts_with("GET")) {

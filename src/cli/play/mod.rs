@@ -54,7 +54,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let lang = common.lang;
     // A mistake in the arguments should not leave an empty store behind.
     saved::new_game(&args, args.game.as_deref().unwrap_or("unnamed"))?;
-    let location = args.store.clone().map_or_else(saved::default_store, Ok)?;
+    let location = args.store.clone().map_or_else(inputs::default_store, Ok)?;
     let store = inputs::open_store(&location, true)?;
 
     let (log, resumed) = match saved::game_to_resume(&store, &args)? {

@@ -1,20 +1,11 @@
 //! Which game is played, and where it is kept.
 
-use std::env;
-use std::path::PathBuf;
-
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 
 use super::Args;
 use crate::log::{GameLog, Header, Origin, Player, Setup, Status};
 use crate::store::{Filter, Store, StoreError};
 use crate::{Deals, Seat, Seed};
-
-pub fn default_store() -> anyhow::Result<PathBuf> {
-    let data = env::var_os("XDG_DATA_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
-    let data = data.or_else(|| Some(env::home_dir()?.join(".local/share")));
-    Ok(data.context("there is no home folder, so name a --store")?.join("amerikaner-replay/games"))
-}
 
 pub fn new_game(args: &Args, id: &str) -> anyhow::Result<GameLog> {
     let rules = args.rules.resolve()?;

@@ -36,6 +36,10 @@ pub(crate) enum Entry {
     },
     /// The signature lines of the head that the closing led to.
     Seal(String),
+    /// When the last round is to be over, if there is a limit. Nothing follows from it but what the room is shown.
+    Timer(Option<u64>),
+    /// A member's link is replaced.
+    NewLink(u16),
 }
 
 /// How far a game had come. An entry pins the games that have changed since they were last pinned.
@@ -61,6 +65,8 @@ const ROLL_CALL: u8 = 3;
 const DRAW: u8 = 4;
 const CLOSE: u8 = 5;
 const SEAL: u8 = 6;
+const TIMER: u8 = 7;
+const NEW_LINK: u8 = 8;
 
 type PinV1 = (u32, u64, ByteArray<32>, u64);
 
@@ -100,6 +106,8 @@ impl Entry {
             Entry::Close { pins, standings, secret } => {
                 put(CLOSE, link, (pins_to_wire(pins), standings, ByteArray::new(secret.to_bytes())))
             }
+            Entry::Timer(end) => put(TIMER, link, end),
+            Entry::NewLink(member) => put(NEW_LINK, link, member),
             Entry::Seal(signatures) => put(SEAL, link, signatures),
         }
     }
@@ -120,6 +128,8 @@ impl Entry {
                 let (pins, standings, secret): (_, _, ByteArray<32>) = contents(bytes)?;
                 Entry::Close { pins: pins_from_wire(pins), standings, secret: Seed::from_bytes(*secret) }
             }
+            [TIMER] => Entry::Timer(contents(bytes)?),
+            [NEW_LINK] => Entry::NewLink(contents(bytes)?),
             [SEAL] => Entry::Seal(contents(bytes)?),
             [kind] => return Err(Fault::Unsupported(format!("tournament entry kind {kind}"))),
         };

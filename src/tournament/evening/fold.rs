@@ -28,6 +28,9 @@ pub struct Member {
     pub bot: Option<BotPin>,
     /// False once she has withdrawn.
     pub present: bool,
+    /// How often her link was replaced.
+    #[serde(skip)]
+    pub(crate) lost_links: u32,
 }
 
 /// A round that was drawn.
@@ -42,6 +45,8 @@ pub struct DrawnRound {
     pub outside_value: String,
     /// When it was drawn, in milliseconds since 1970.
     pub time: u64,
+    /// When it is to be over, if the director has set a time.
+    pub ends: Option<u64>,
     /// The tables, from number 1.
     pub tables: Vec<DrawnTable>,
     pub(crate) call: Call,
@@ -206,6 +211,11 @@ impl Evening {
                 self.pin(&pins)?;
                 self.closings.push(Closing { pins, standings, secret, end, signatures: None });
             }
+            Entry::Timer(ends) => Breach::unless(self.rounds.last_mut().map(|round| round.ends = ends).is_some(), "no round is drawn yet")?,
+            Entry::NewLink(number) => {
+                let member = self.members.get_mut(usize::from(number));
+                Breach::unless(member.map(|member| member.lost_links += 1).is_some(), "a link is of no member")?;
+            }
             Entry::Seal(signatures) => {
                 let closing = self.closings.last_mut().filter(|closing| closing.signatures.is_none());
                 Breach::unless(closing.map(|closing| closing.signatures = Some(signatures)).is_some(), "a seal follows no closing")?;
@@ -221,9 +231,9 @@ impl Evening {
         check_text("a player's id", &id, MAX_ID_BYTES)?;
         bot.iter().try_for_each(entry::check_bot)?;
         Breach::unless(bot.is_none() || self.terms().paper.is_none(), "a bot cannot play with real cards")?;
-        let member = Member { id, name, bot, present: true };
+        let member = Member { id, name, bot, present: true, lost_links: 0 };
         match self.members.iter().position(|known| known.id == member.id) {
-            Some(number) => self.members[number] = member,
+            Some(number) => self.members[number] = Member { lost_links: self.members[number].lost_links, ..member },
             None => {
                 Breach::unless(self.members.len() < MAX_PLAYERS, "a tournament has at most 1,000 players")?;
                 self.members.push(member);
@@ -294,7 +304,7 @@ impl Evening {
             seats: seats.into_iter().map(|seat| seat.map(usize::from)).collect(),
         };
         let tables = tables.into_iter().zip(1..).map(table).collect();
-        self.rounds.push(DrawnRound { number, is_final: call.is_final, outside_value, time, tables, call });
+        self.rounds.push(DrawnRound { number, is_final: call.is_final, outside_value, time, ends: None, tables, call });
         Ok(())
     }
 }

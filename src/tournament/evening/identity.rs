@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::{Arrival, Evening, Member};
+use super::{Arrival, DrawnTable, Evening, Member};
+use crate::rules::Seat;
 use crate::json::node::composed;
 use crate::log::{Hash, Player};
 use crate::tournament::roster::folded;
@@ -65,6 +66,11 @@ impl Evening {
             found.push((id, Player { name: Some(name), bot: bot.clone() }));
         }
         Ok(found)
+    }
+
+    /// The tables that a member was drawn at, with her seat at each.
+    pub(crate) fn seats_of(&self, member: usize) -> impl Iterator<Item = (&DrawnTable, Seat)> {
+        self.tables().filter_map(move |table| Some((table, Seat::new(table.seats.iter().position(|&seat| seat == Some(member))?)?)))
     }
 
     /// The number of the member with this id, or else the only one of this name.

@@ -18,6 +18,7 @@ impl Evening {
             "final": round.is_final,
             "outsideValue": round.outside_value,
             "time": round.time,
+            "ends": round.ends,
             "tables": Vec::from_iter(round.tables.iter().map(table)),
         })
     }

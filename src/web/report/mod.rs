@@ -18,6 +18,8 @@ use self::hindsight::Hindsight;
 use self::outline::Outline;
 #[cfg(feature = "club")]
 pub(super) use self::summary::house_rules;
+#[cfg(feature = "server")]
+pub(super) use self::{rule::rule, summary::result};
 use self::texts::Texts;
 use crate::lang::Lang;
 use crate::log::{GameLog, Record};

@@ -43,7 +43,7 @@ pub(in crate::web) fn house_rules(rules: &Rules, lang: Lang) -> String {
 /// How the game ended, in a sentence.
 #[rustfmt::skip]
 #[deny(clippy::wildcard_enum_match_arm)]
-pub(super) fn result(log: &GameLog, fault: Option<&Finding>, lang: Lang) -> String {
+pub(in crate::web) fn result(log: &GameLog, fault: Option<&Finding>, lang: Lang) -> String {
     let (table, round) = (log.game().table(), u32::from(log.game().table().round()) + 1);
     match (fault, log.status(), table.winner()) {
         (Some(fault), ..) => findings::headline(log, fault, lang),

@@ -6,6 +6,8 @@ import { after } from 'node:test';
 import puppeteer from 'puppeteer-core';
 
 export const BROWSER = process.env.TEST_BROWSER ?? 'chromium';
+/** The browsers take this name for loopback. Unlike localhost it is no secure context, as on a club's network. */
+export const CLUB_HOST = 'club.test';
 export const SCREENS = {
   small: { width: 320, height: 640 },
   phone: { width: 390, height: 720 },
@@ -21,16 +23,17 @@ function find(variable, usual) {
 }
 
 function launch() {
-  if (BROWSER === 'firefox') return puppeteer.launch({ browser: 'firefox', executablePath: find('FIREFOX', 'firefox-esr') });
+  if (BROWSER === 'firefox') return puppeteer.launch({ browser: 'firefox', executablePath: find('FIREFOX', 'firefox-esr'), extraPrefsFirefox: { 'network.dns.localDomains': CLUB_HOST, 'network.proxy.type': 0 } });
   assert.equal(BROWSER, 'chromium', 'the browsers are chromium and firefox');
   // Chromium does not start as root with its sandbox.
   const sandbox = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
-  const args = ['--disable-gpu', '--disable-quic', '--disable-component-update', ...sandbox];
+  const args = ['--disable-gpu', '--disable-quic', '--disable-component-update', '--no-proxy-server', `--host-resolver-rules=MAP ${CLUB_HOST} 127.0.0.1`, ...sandbox];
   return puppeteer.launch({ executablePath: find('CHROMIUM', 'chromium'), args });
 }
 
 let launched;
 after(async () => (await launched)?.close());
+export const browser = () => (launched ??= launch());
 
 /**
  * Opens an address in a tab of its own, and runs `check` on it. The test fails if the page logs
@@ -38,7 +41,7 @@ after(async () => (await launched)?.close());
  * Calls can be nested, for several players at once.
  */
 export async function visit(address, screen, check) {
-  const page = await (await (launched ??= launch())).newPage();
+  const page = await (await browser()).newPage();
   const { protocol, origin, pathname } = new URL(address);
   const own = ['data:', protocol === 'file:' ? `file://${pathname}` : `${origin}/`];
   const trouble = [];

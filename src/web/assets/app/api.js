@@ -1,0 +1,125 @@
+// Requests that are repeated until they are answered. So each must be safe to repeat.
+/** @import { Request } from './types.d.ts' */
+
+/** These statuses say nothing of the request itself. */
+const TRY_AGAIN = [408, 429, 502, 503, 504];
+const PATIENCE_MS = 12_000;
+
+/** The server's no. */
+export const Refusal = class extends Error {
+  /** @param {{ code: string, message: string }} answer */
+  constructor({ code, message }) {
+    super(message);
+    this.code = code;
+  }
+};
+
+/** @type {Set<() => void>} */
+const sleepers = new Set();
+// A phone that wakes has lost its connections without being told.
+const wake = () => [...sleepers].forEach((sleeper) => sleeper());
+addEventListener('online', wake);
+addEventListener('offline', wake);
+document.addEventListener('visibilitychange', () => document.hidden || wake());
+
+/**
+ * Waits, but no longer than until the phone wakes.
+ * @param {number} ms
+ * @param {() => void} then
+ * @returns {() => void} what calls it off
+ */
+function doze(ms, then) {
+  const stop = () => {
+    clearTimeout(timer);
+    sleepers.delete(end);
+  };
+  const end = () => {
+    stop();
+    then();
+  };
+  const timer = setTimeout(end, ms);
+  sleepers.add(end);
+  return stop;
+}
+
+/** @param {number} ms */
+export const pause = (ms) => new Promise((resolve) => doze(ms, () => resolve(undefined)));
+
+/** @param {boolean} isInTouch */
+function show(isInTouch) {
+  document.body.classList.toggle('out-of-touch', !isInTouch);
+}
+
+/**
+ * The answer, or null if none came.
+ * @param {string} path
+ * @param {Request} request
+ */
+async function attempt(path, { method, token, body, signal, patience = PATIENCE_MS }) {
+  const own = new AbortController();
+  const abort = () => own.abort();
+  const stop = doze(patience, abort);
+  signal?.addEventListener('abort', abort);
+  try {
+    const sent = body instanceof Blob ? body : body && JSON.stringify(body);
+    const response = await fetch(path, { method: method ?? (body ? 'POST' : 'GET'), headers: { authorization: `Bearer ${token}` }, body: sent, signal: own.signal });
+    return TRY_AGAIN.includes(response.status) ? null : { isOk: response.ok, bytes: await response.arrayBuffer() };
+  } catch {
+    return null;
+  } finally {
+    stop();
+    signal?.removeEventListener('abort', abort);
+  }
+}
+
+const decode = (/** @type {ArrayBuffer} */ bytes) => JSON.parse(new TextDecoder().decode(bytes));
+
+/**
+ * @param {string} path
+ * @param {Request} request
+ */
+async function insist(path, request) {
+  if (!/^[!-~]*$/.test(request.token)) throw new Refusal({ code: 'unauthorized', message: '' });
+  for (let tries = 0; ; tries += 1) {
+    request.signal?.throwIfAborted();
+    const answer = await attempt(path, request);
+    request.signal?.throwIfAborted();
+    if (answer || tries > 0) show(answer !== null);
+    if (answer?.isOk) return answer.bytes;
+    if (answer) throw new Refusal(decode(answer.bytes));
+    await pause(Math.min(tries * 400, 2000));
+  }
+}
+
+/**
+ * @param {string} path
+ * @param {Request} request
+ * @returns {Promise<any>}
+ */
+export const ask = async (path, request) => decode(await insist(path, request));
+
+/**
+ * @param {string} name
+ * @param {BlobPart} contents
+ */
+export function saveFile(name, contents) {
+  const link = document.createElement('a');
+  Object.assign(link, { href: URL.createObjectURL(new Blob([contents], { type: 'application/octet-stream' })), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+/**
+ * @param {string} name
+ * @param {string} path
+ * @param {string} token
+ */
+export const download = async (name, path, token) => saveFile(name, await insist(path, { token, patience: 120_000 }));
+
+export const gamePath = (/** @type {string} */ id, rest = '') => `games/${encodeURIComponent(id)}${rest}`;
+export const tournamentPath = (/** @type {string} */ name, rest = '') => `tournaments/${encodeURIComponent(name)}${rest}`;
+
+/** A page that is no secure context has no `randomUUID`. */
+export function randomId() {
+  return Array.from(crypto.getRandomValues(new Uint8Array(8)), (byte) => byte.toString(16).padStart(2, '0')).join('');
+}

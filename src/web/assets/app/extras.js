@@ -1,0 +1,91 @@
+// What a table has beside its cards: the score, the rules, the proof, and what comes after the game.
+import { element } from '../shared/dom.js';
+import { scorePlot } from '../shared/plot.js';
+import { scoreTable } from '../shared/scores.js';
+import { ask, download, gamePath, saveFile } from './api.js';
+import { address, button, choice, group, linkTo, redraw, row } from './controls.js';
+import { showDialog } from './dialog.js';
+import { PACES } from './feed.js';
+import { rulesInBrief } from './rules.js';
+import { keep, kept } from './storage.js';
+/** @import { ScoreRow } from '../shared/types.d.ts' */
+/** @import { Feed, ScoredRound, Screen, Words } from './types.d.ts' */
+
+/**
+ * @param {ScoredRound} round
+ * @param {Words} words
+ * @returns {ScoreRow}
+ */
+export function scoreRow({ round, text, made, points, totals }, words) {
+  return { label: String(round), told: [text, element('small', made ? 'badge' : 'badge wrong', made ? words.made : words.failed)], points, totals };
+}
+
+/**
+ * The rounds that the page has come to, so that none is told before its last card is shown.
+ * @param {Feed} feed
+ */
+export function shownRounds({ rounds, frame: { view } }) {
+  return rounds.filter(({ round }) => round <= view.rundeNr + Number(['RUNDE_SLUTT', 'FERDIG'].includes(view.fase)));
+}
+
+/**
+ * @param {Screen} screen
+ * @param {Feed} feed
+ */
+export function showScore(screen, feed) {
+  const [{ words }, { names, adjustments }, rounds] = [screen, feed.scene, shownRounds(feed)];
+  const rows = rounds.map((round) => scoreRow(round, words));
+  const totals = feed.frame.view.totalPoeng.map((total, seat) => total + adjustments[seat]);
+  if (adjustments.some(Boolean)) rows.push({ label: '±', told: [words.adjusted], points: adjustments, totals });
+  showDialog(screen, words.score, rounds.length > 0 && scorePlot(names, rounds, words), rows.length > 0 ? scoreTable(names, rows, words) : element('p', '', words.noRounds));
+}
+
+/**
+ * @param {Screen} screen
+ * @param {Feed} feed
+ */
+export function showMenu(screen, { game, token, scene }) {
+  const { words, lang } = screen;
+  const paces = element('div');
+  const drawPaces = () => redraw(paces, group(words.pace, /** @type {(keyof typeof PACES)[]} */ (Object.keys(PACES)).map((pace) => choice(pace, words.paces[pace], kept('pace', 'normal') === pace, () => {
+    keep('pace', pace);
+    drawPaces();
+  }))));
+  drawPaces();
+  const { note } = kept(`proof ${game}`, { note: '' });
+  showDialog(screen, words.rules,
+    element('p', 'quiet', scene.houseRules),
+    element('ol', '', ...rulesInBrief(scene.now.visning.regler, lang).map((sentence) => element('li', '', sentence))),
+    ...(scene.now.sheet ? [] : [element('h3', '', words.pace), paces]),
+    ...(note ? [element('h3', '', words.proof), element('p', 'quiet', words.proofHint), row(
+      button('checkpoint', words.saveCheckpoint, () => saveFile(`${game}-checkpoint.txt`, note)),
+      scene.result !== null && button('log', words.saveGame, () => download(`${game}.jsonl`, gamePath(game, '/log'), token)))] : []));
+}
+
+/**
+ * The report is a page of its own, and gets the token through this tab's storage.
+ * @param {string} game
+ * @param {string} token
+ */
+export function openReport(game, token) {
+  sessionStorage.setItem(`amerikaner report ${game}`, token);
+  sessionStorage.setItem('amerikaner language', document.documentElement.lang);
+  location.assign(`report?${new URLSearchParams({ game })}`);
+}
+
+/**
+ * @param {Screen} screen
+ * @param {Feed} feed
+ */
+export function afterwards({ words, params }, { game, token, scene }) {
+  const [player, pass] = [params.get('player'), params.get('pass')];
+  const again = async () => {
+    const next = await ask(gamePath(game, '/again'), { method: 'POST', token });
+    location.hash = address({ game: next.id, token: next.token });
+  };
+  return element('section', 'panel result',
+    element('h2', '', scene.result),
+    row(player !== null && linkTo({ player, token: pass ?? '' }, words.toTournament, 'button primary'),
+      scene.seat !== null && !scene.isDrawn && button('again', words.again, again, 'primary'),
+      button('report', words.report, () => openReport(game, token))));
+}

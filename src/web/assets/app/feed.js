@@ -1,0 +1,122 @@
+// Following one game over a line that may fail, at a pace that a person can follow.
+import { Refusal, ask, gamePath, pause, randomId } from './api.js';
+import { explain } from './dialog.js';
+import { keep, kept } from './storage.js';
+/** @import { Feed, Frame, Scene, Screen } from './types.d.ts' */
+
+/** The time between two moves of bots. */
+export const PACES = { slow: 1200, normal: 700, instant: 0 };
+/** A page that has this many frames to show hurries. */
+const FAR_BEHIND = 12;
+const SPECTATOR_READS_MS = 5000;
+
+/**
+ * A person's move is shown at once. A bot's waits, and longer after a whole trick.
+ * @param {Frame} shown
+ * @param {Frame[]} waiting
+ */
+function gapBefore(shown, waiting) {
+  const pace = PACES[kept('pace', /** @type {keyof typeof PACES} */ ('normal'))];
+  if (!waiting[0].byBot || document.hidden) return 0;
+  if (waiting.length > FAR_BEHIND) return pace / 5;
+  return shown.view.bord.length === 0 && shown.view.forrigeStikk ? pace * 1.7 : pace;
+}
+
+/**
+ * Calls `draw` whenever there is something new to show. It ends only if the link is refused, or the screen is left.
+ * @param {Screen} screen
+ * @param {string} game
+ * @param {string} token
+ * @param {(feed: Feed) => void} draw
+ * @param {(text: string) => void} hint
+ */
+export const followGame = async ({ lang, words, signal }, game, token, draw, hint) => {
+  const look = (/** @type {string} */ query) => /** @type {Promise<Scene>} */ (ask(gamePath(game, `/scene?lang=${lang}${query}`), { token, signal }));
+  const standstill = (/** @type {Scene} */ { now, frames }) => ({ revision: now.revision, view: now.visning, text: frames.at(-1)?.text ?? [], byBot: false });
+  const unsent = `unsent ${token}`;
+  /** @type {Frame[]} */
+  let waiting = [];
+  let [shownAt, isShowing, acknowledged, isOnItsWay] = [0, false, 0, false];
+
+  function redraw() {
+    feed.isBehind = waiting.length > 0;
+    feed.isSending = isOnItsWay || acknowledged > feed.scene.now.revision;
+    if (!signal.aborted) draw(feed);
+  }
+
+  async function showWaiting() {
+    if (isShowing) return;
+    isShowing = true;
+    while (waiting.length > 0 && !feed.isHeld) {
+      const wait = shownAt + gapBefore(feed.frame, waiting) - Date.now();
+      if (wait > 0) await pause(wait);
+      const frame = waiting.shift();
+      if (!frame) break;
+      // The result stays until its reader is done, whoever asks for the next round.
+      feed.isHeld = frame.view.fase === 'RUNDE_SLUTT' && feed.frame.view.fase !== 'RUNDE_SLUTT';
+      if (feed.isHeld && feed.scene.seat === null) setTimeout(feed.release, SPECTATOR_READS_MS);
+      [feed.frame, shownAt] = [frame, Date.now()];
+      redraw();
+    }
+    isShowing = false;
+  }
+
+  /** @param {Scene} scene */
+  function take(scene) {
+    const { deadline, clock, sheet } = scene.now;
+    Object.assign(feed, { scene, rounds: scene.rounds ?? feed.rounds, deadline: deadline && clock && Date.now() + deadline - clock.now });
+    if (scene.isJump || sheet) [waiting, acknowledged, feed.frame, feed.isHeld] = [[], 0, standstill(scene), scene.now.visning.fase === 'RUNDE_SLUTT' && scene.seat !== null];
+    else waiting.push(...scene.frames);
+    // After a restore the server signs a shorter game, and the longer note is the one that proves it.
+    const proof = kept(`proof ${game}`, { revision: -1, note: '' });
+    if (scene.checkpoint && scene.now.revision > proof.revision) {
+      keep(`proof ${game}`, { revision: scene.now.revision, note: scene.checkpoint });
+    }
+    showWaiting();
+    redraw();
+  }
+
+  /**
+   * The request is kept until it is answered, so that a reload sends the very same one.
+   * @param {{ route: string, body: any }} request
+   */
+  async function deliver(request) {
+    keep(unsent, request);
+    isOnItsWay = true;
+    hint('');
+    redraw();
+    let isDone = true;
+    try {
+      acknowledged = (await ask(gamePath(game, `/${request.route}?lang=${lang}`), { token, signal, body: request.body })).revision;
+    } catch (error) {
+      if (signal.aborted) return false;
+      const isLate = error instanceof Refusal && ['conflict', 'diverged'].includes(error.code);
+      if (!isLate || request.body.handling?.type !== 'NESTE') hint(isLate ? words.movedOn : explain(error, words));
+      isDone = false;
+    }
+    keep(unsent, null);
+    isOnItsWay = false;
+    redraw();
+    return isDone;
+  }
+
+  const first = await look('');
+  /** @type {Feed} */
+  const feed = {
+    game, token, scene: first, frame: standstill(first), rounds: [], deadline: null, isBehind: false, isSending: false, isHeld: false,
+    release() {
+      feed.isHeld = false;
+      if (feed.scene.now.lovlige?.fase === 'RUNDE_SLUTT' && feed.scene.now.visning.rundeNr === feed.frame.view.rundeNr) feed.send('actions', { handling: { type: 'NESTE' } });
+      showWaiting();
+      redraw();
+    },
+    async send(route, body) {
+      const { revision, head } = feed.scene.now;
+      return !feed.isSending && deliver({ route, body: { ...body, revision, head, commandId: randomId() } });
+    },
+  };
+  take(first);
+  const left = kept(unsent, null);
+  if (left) deliver(left);
+  for (;;) take(await look(`&since=${feed.scene.now.revision}&head=${feed.scene.now.head}`));
+};

@@ -1,0 +1,63 @@
+// The operator's first screen, and the door for everybody else.
+import { element } from '../shared/dom.js';
+import { ask } from './api.js';
+import { address, button, field, form, linkTo, panel, picker } from './controls.js';
+import { botFor, ownName, startGame } from './new-game.js';
+import { houseOf, rulesFields, rulesOf, seatsField } from './rules-form.js';
+import { shell } from './shell.js';
+import { keep, kept } from './storage.js';
+/** @import { Listed, Screen } from './types.d.ts' */
+
+/** @param {Screen} screen */
+export function showDoor(screen) {
+  const { words } = screen;
+  const enter = (/** @type {Record<string, string>} */ { token }) => { location.hash = address({ operator: token.trim() }); };
+  shell(screen, 'Amerikaner').append(panel(null, element('p', '', words.needsLink),
+    element('details', '', element('summary', '', words.operatorToken), form(words.open, enter, field(words.operatorToken, 'token', { type: 'password', required: '' })))));
+}
+
+/** @param {Screen} screen */
+export const showHome = async (screen) => {
+  const { words, operator: token, signal } = screen;
+  const main = shell(screen, 'Amerikaner');
+  /** @type {{ tournaments: Listed[] }} */
+  const { tournaments } = await ask('tournaments', { token, signal });
+  const tile = (/** @type {string} */ sign, /** @type {string} */ title, /** @type {string} */ hint) => element('span', 'tile-text',
+    element('i', { 'aria-hidden': 'true' }, `${sign}\ufe0e`), element('b', '', title), element('small', '', hint));
+  const quickly = () => startGame(screen, { spillere: [{ name: ownName(words) }, botFor(1), botFor(2), botFor(3)] }, 0);
+  const unfinished = kept('unfinished', { game: '', token: '', names: [''] });
+  const open = [
+    ...(unfinished.game ? [linkTo({ game: unfinished.game, token: unfinished.token }, unfinished.names.join(', '), '')] : []),
+    ...tournaments.filter(({ closed }) => !closed).map(({ name }) => linkTo({ desk: name }, name, '')),
+  ];
+  const signOut = () => {
+    keep('operator', null);
+    location.reload();
+  };
+  main.append(
+    element('nav', { class: 'tiles', 'aria-label': words.menu },
+      button('quick', tile('♠', words.playBots, words.playBotsHint), quickly, 'tile first'),
+      linkTo({ new: 'game' }, tile('♥', words.newGame, words.newGameHint), 'tile'),
+      linkTo({ new: 'sheet' }, tile('♣', words.newSheet, words.newSheetHint), 'tile'),
+      linkTo({ tournament: 'new' }, tile('♦', words.newTournament, words.newTournamentHint), 'tile'),
+      linkTo({ archive: 'games' }, tile('≡', words.archive, words.archiveHint), 'tile')),
+    ...(open.length > 0 ? [panel(words.goOn, element('ul', 'list', ...open.map((link) => element('li', '', link))))] : []),
+    button('sign-out', words.signOut, signOut, 'plain quiet'));
+};
+
+/** @param {Screen} screen */
+export function showNewTournament(screen) {
+  const { words, operator: token, signal } = screen;
+  const open = async (/** @type {Record<string, string>} */ values) => {
+    const { name, scoring, pairing, fill, paper } = values;
+    const body = { name: name.trim(), scoring, pairing, regler: rulesOf(values), fill: fill ? 'master' : null, paper: Boolean(paper) && houseOf(values) };
+    location.hash = address({ desk: (await ask('tournaments', { token, signal, body })).opening.name });
+  };
+  shell(screen, words.newTournament).append(panel(null, form(words.open, open,
+    field(words.name, 'name', { required: '', maxlength: 40, value: new Date().toLocaleDateString('sv') }),
+    picker(words.scoring, 'scoring', Object.entries(words.scorings), 'placement'),
+    element('div', 'pair', picker(words.pairing, 'pairing', Object.entries(words.pairings), 'rotate'), seatsField(words.tableSize)),
+    field(words.fill, 'fill', { type: 'checkbox' }),
+    field(words.paper, 'paper', { type: 'checkbox' }),
+    ...rulesFields(words, true))));
+}

@@ -1,0 +1,33 @@
+// Tables of names and figures.
+import { element } from '../shared/dom.js';
+import { number } from '../shared/words.js';
+/** @import { Child } from '../shared/types.d.ts' */
+/** @import { Placing, Words } from './types.d.ts' */
+
+/**
+ * @param {string[]} headings those of the figures
+ * @param {{ rank: number, name: Child, figures: number[], isOwn?: boolean }[]} rows
+ * @param {Words} words
+ */
+export function rankTable(headings, rows, words) {
+  if (rows.length === 0) return element('p', 'quiet', words.nothingYet);
+  return element('table', 'ranks',
+    element('thead', '', element('tr', '', ...[words.rank, words.name, ...headings].map((heading) => element('th', { scope: 'col' }, heading)))),
+    element('tbody', '', ...rows.map(({ rank, name, figures, isOwn }) => element('tr', isOwn ? 'own' : '',
+      element('td', '', String(rank)),
+      element('th', { scope: 'row' }, name),
+      ...figures.map((figure) => element('td', '', number(figure, words, { maximumFractionDigits: 2 })))))));
+}
+
+/**
+ * @param {Placing[]} standings
+ * @param {Words} words
+ * @param {string} [ownId]
+ */
+export function standingsTable(standings, words, ownId) {
+  const label = (/** @type {Placing} */ { id, name, final }) => element('span', '',
+    element('bdi', '', standings.some((other) => other.name === name && other.id !== id) ? `${name} (${id})` : name),
+    final !== null && element('small', 'badge', words.finalist));
+  const rows = standings.map((player) => ({ rank: player.rank, name: label(player), figures: [player.score, player.wins, player.points], isOwn: player.id === ownId }));
+  return rankTable([words.total, words.wins, words.points], rows, words);
+}
