@@ -182,13 +182,15 @@ fn a_bot_gives_the_reasons_that_bot_explain_does_and_can_be_audited() {
 #[test]
 fn a_long_game_spends_its_work_on_the_deciding_cards_unless_all_is_asked_for() {
     let scratch = Scratch::new();
-    simulate_bots(&scratch, "pimc:worlds=1600:exact=0", 4);
+    simulate_bots(&scratch, "pimc:worlds=800:exact=0", 8);
     let is_skipped = |frame: &&Value| frame["reasons"]["outcome"] == "skipped";
     let data = report(&scratch, "bots.amlog", 0);
     let skipped: Vec<_> = frames(&data).iter().filter(is_skipped).collect();
-    assert_contains(&said(&data, &skipped[0]["reasons"]["text"])[0], "in 1600 deals");
+    assert_contains(&said(&data, &skipped[0]["reasons"]["text"])[0], "in 800 deals");
     let is_turn = |frame: &Value| !frame["hindsight"]["turn"].is_null();
-    assert!(frames(&data).iter().any(is_turn) && !skipped.into_iter().any(is_turn));
+    let first_turn = frames(&data).iter().find(|frame| is_turn(frame)).unwrap();
+    assert!(first_turn["step"].as_u64() < skipped[skipped.len() - 1]["step"].as_u64());
+    assert!(!skipped.into_iter().any(is_turn));
     let whole = report(&scratch, "bots.amlog --all-reasons", 0);
     assert_eq!(frames(&whole).iter().filter(is_skipped).count(), 0);
 }
