@@ -14,25 +14,52 @@ fn main() {
     for players in [300, 1000] {
         for pairing in [Pairing::Rotate, Pairing::Swiss] {
             let folder = tempfile::tempdir().unwrap();
-            let (store, club) = (text(folder.path()), || Club::new(Store::open_or_create(folder.path()).unwrap()));
+            let (store, club) =
+                (text(folder.path()), || Club::new(Store::open_or_create(folder.path()).unwrap()));
             let mut terms = Terms::new("cup");
             terms.pairing = pairing;
             let first = club();
             first.open_tournament(&terms, None).unwrap();
             let bot = first.enter_bot(&"greedy".parse().unwrap()).unwrap();
-            let mut arrivals: Vec<_> = (0..players).map(|number| Arrival::named(format!("player {number}"))).collect();
+            let mut arrivals: Vec<_> =
+                (0..players).map(|number| Arrival::named(format!("player {number}"))).collect();
             arrivals.iter_mut().for_each(|arrival| arrival.bot = Some(bot.clone()));
             first.desk("cup").check_in(&arrivals).unwrap();
             drop(first);
             let (mut draws, mut check_ins) = (Vec::new(), Vec::new());
             for round in 1..=ROUNDS {
-                let check_in = ["tournament", "check-in", store, "--name", "cup", "--player", "player 0", "--bot", "greedy"];
+                let check_in = [
+                    "tournament",
+                    "check-in",
+                    store,
+                    "--name",
+                    "cup",
+                    "--player",
+                    "player 0",
+                    "--bot",
+                    "greedy",
+                ];
                 check_ins.push(seconds(|| drop(run(&check_in))));
-                draws.push(seconds(|| drop(run(&["tournament", "draw", store, "--name", "cup", "--outside-value", &round.to_string()]))));
+                draws.push(seconds(|| {
+                    drop(run(&[
+                        "tournament",
+                        "draw",
+                        store,
+                        "--name",
+                        "cup",
+                        "--outside-value",
+                        &round.to_string(),
+                    ]))
+                }));
                 play_out(&club(), round);
             }
             let slowest = draws.iter().copied().fold(0.0, f64::max);
-            println!("{players:7}  {:7}  {:9.3} s  {slowest:10.3} s  {:8.3} s", pairing.name(), median(&draws), median(&check_ins));
+            println!(
+                "{players:7}  {:7}  {:9.3} s  {slowest:10.3} s  {:8.3} s",
+                pairing.name(),
+                median(&draws),
+                median(&check_ins)
+            );
         }
     }
 }

@@ -54,10 +54,10 @@ pub mod tournament;
 #[cfg(feature = "training")]
 pub mod training;
 pub mod verify;
-#[cfg(feature = "tournament")]
-mod written;
 #[cfg(feature = "bots")]
 pub mod web;
+#[cfg(feature = "tournament")]
+mod written;
 
 pub use cards::{Card, CardSet, Cards, ParseCardError, Suit};
 pub use deal::{Deal, DealError, Deals, ParseSeedError, Seed};

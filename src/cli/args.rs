@@ -110,23 +110,22 @@ impl RulesArgs {
 }
 
 pub fn rules(preset: &str, seats: Option<u8>) -> anyhow::Result<Rules> {
-        let rules = match preset.trim() {
-            "standard" => Rules::STANDARD,
-            "traditional" => Rules::TRADITIONAL,
-            json if json.starts_with('{') => {
-                // The seats go in first, since they decide which other switches are valid.
-                let mut switches: serde_json::Value =
-                    serde_json::from_str(json).context("--rules")?;
-                if let Some(seats) = seats {
-                    switches["antallSpillere"] = seats.into();
-                }
-                serde_json::from_value(switches).context("--rules")?
+    let rules = match preset.trim() {
+        "standard" => Rules::STANDARD,
+        "traditional" => Rules::TRADITIONAL,
+        json if json.starts_with('{') => {
+            // The seats go in first, since they decide which other switches are valid.
+            let mut switches: serde_json::Value = serde_json::from_str(json).context("--rules")?;
+            if let Some(seats) = seats {
+                switches["antallSpillere"] = seats.into();
             }
-            other => {
-                anyhow::bail!("--rules: expected standard, traditional or JSON, not {other:?}")
-            }
-        };
-        let mut switches = rules.switches();
-        switches.seats = seats.unwrap_or(switches.seats);
-        Rules::new(switches).context("--players")
+            serde_json::from_value(switches).context("--rules")?
+        }
+        other => {
+            anyhow::bail!("--rules: expected standard, traditional or JSON, not {other:?}")
+        }
+    };
+    let mut switches = rules.switches();
+    switches.seats = seats.unwrap_or(switches.seats);
+    Rules::new(switches).context("--players")
 }

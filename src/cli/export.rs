@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{bail, ensure};
 
 use crate::bots::pinned_genomes;
-use crate::cli::paper_args::PaperArgs;
 use crate::cli::output::{self, Exit, Out, counted};
+use crate::cli::paper_args::PaperArgs;
 use crate::cli::{Common, inputs};
 use crate::club::inputs::WITHHELD;
 use crate::json::JsonLogWriter;
@@ -91,7 +91,11 @@ pub fn write_log<T>(
 
 pub fn check_ending(path: &Path) -> anyhow::Result<()> {
     let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
-    ensure!(ending == "amlog" || ending == "jsonl", "the name {} must end in .amlog or .jsonl", path.display());
+    ensure!(
+        ending == "amlog" || ending == "jsonl",
+        "the name {} must end in .amlog or .jsonl",
+        path.display()
+    );
     Ok(())
 }
 

@@ -140,7 +140,10 @@ impl Target {
     ) -> anyhow::Result<Value> {
         let door = Door::to(&self.store, false, None)?;
         let (revision, is_drawn) = match &door {
-            Door::Open(club) => (club.store().read(&self.game, GameLog::revision)?, club.tournament_of(&self.game)?.is_some()),
+            Door::Open(club) => (
+                club.store().read(&self.game, GameLog::revision)?,
+                club.tournament_of(&self.game)?.is_some(),
+            ),
             Door::Served(server) => {
                 let game = server.call("GET", &address("games", &self.game, ""), &Value::Null)?;
                 (game["revision"].as_u64().unwrap_or(0), game["tournament"].is_string())
@@ -148,35 +151,45 @@ impl Target {
         };
         // A tournament knows a repeated decision by its contents.
         let needs_id = !is_drawn || kind == "revoke";
-        let command_id = self.command_id.clone().or(needs_id.then(|| format!("{kind}-{}", revision + 1)));
+        let command_id =
+            self.command_id.clone().or(needs_id.then(|| format!("{kind}-{}", revision + 1)));
         let answer = match &door {
             Door::Open(club) => {
-                let instruction = Instruction { expected_revision: self.revision, command_id: command_id.clone(), ..change(club)?.into() };
+                let instruction = Instruction {
+                    expected_revision: self.revision,
+                    command_id: command_id.clone(),
+                    ..change(club)?.into()
+                };
                 self.instruct(club, &instruction)
             }
             Door::Served(server) => {
                 let Request { method, path, mut body } = request;
-                (body["revision"], body["commandId"]) = (self.revision.into(), command_id.clone().into());
+                (body["revision"], body["commandId"]) =
+                    (self.revision.into(), command_id.clone().into());
                 server.call(method, &address("games", &self.game, &path), &body)
             }
         };
         answer.map_err(|error| {
-            if error.is::<InDoubt>() || matches!(error.downcast_ref(), Some(ClubError::Store(StoreError::Io { .. }))) {
-                let how = command_id.map(|id| format!(" with --command-id {id}")).unwrap_or_default();
-                return error.context(format!("the {kind} may or may not be stored; repeat the command{how}"));
+            if error.is::<InDoubt>()
+                || matches!(error.downcast_ref(), Some(ClubError::Store(StoreError::Io { .. })))
+            {
+                let how =
+                    command_id.map(|id| format!(" with --command-id {id}")).unwrap_or_default();
+                return error.context(format!(
+                    "the {kind} may or may not be stored; repeat the command{how}"
+                ));
             }
             error
         })
     }
 
     fn instruct(&self, club: &Club, instruction: &Instruction) -> anyhow::Result<Value> {
-        let (outcome, version) =
-            match club.instruct(&self.game, instruction)? {
-                Outcome::Applied(version) => ("applied", version),
-                Outcome::Duplicate(version) => ("duplicate", version),
-                Outcome::Conflict { revision } => bail!("the game is at revision {revision}"),
-                Outcome::Illegal(illegal) => bail!(illegal.message(Lang::English)),
-            };
+        let (outcome, version) = match club.instruct(&self.game, instruction)? {
+            Outcome::Applied(version) => ("applied", version),
+            Outcome::Duplicate(version) => ("duplicate", version),
+            Outcome::Conflict { revision } => bail!("the game is at revision {revision}"),
+            Outcome::Illegal(illegal) => bail!(illegal.message(Lang::English)),
+        };
         club.store().close()?;
         Ok(json!({ "outcome": outcome, "revision": version.revision, "head": version.head }))
     }

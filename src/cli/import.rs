@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use anyhow::Context;
 use serde::Serialize;
 
-use crate::cli::paper_args::PaperArgs;
 use crate::cli::output::{self, Exit, Out, counted};
+use crate::cli::paper_args::PaperArgs;
 use crate::cli::{Common, inputs};
 use crate::club::{Club, Import, Imported};
 
@@ -28,7 +28,8 @@ pub struct Args {
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let checked =
-        Import::check(inputs::find(&args.paths, common.lang).reading(args.paper.reading()?)).context("nothing was imported")?;
+        Import::check(inputs::find(&args.paths, common.lang).reading(args.paper.reading()?))
+            .context("nothing was imported")?;
     let club = Club::new(inputs::open_store(&args.store, true)?);
     let imported = club.import(checked)?;
     club.store().close()?;

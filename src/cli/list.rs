@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
 use crate::Lang;
-use crate::cli::paper_args::PaperArgs;
 use crate::cli::output::{self, BOLD, Exit, Out};
+use crate::cli::paper_args::PaperArgs;
 use crate::cli::{Common, inputs};
 use crate::log::{GameLog, Status};
 use crate::printable::printable;
@@ -90,7 +90,13 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
 
 fn line(log: &GameLog, summary: &Summary, lang: Lang) -> String {
     let (actions, head) = (log.actions().to_string(), log.head().to_string());
-    row([&printable(log.id()), log.status().name(), &actions, &head[..12], &scores(log, summary, lang)])
+    row([
+        &printable(log.id()),
+        log.status().name(),
+        &actions,
+        &head[..12],
+        &scores(log, summary, lang),
+    ])
 }
 
 fn row([id, status, actions, head, scores]: [&str; 5]) -> String {

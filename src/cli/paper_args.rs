@@ -35,6 +35,10 @@ impl HouseArgs {
 
 impl PaperArgs {
     pub fn reading(&self) -> anyhow::Result<Reading> {
-        Ok(Reading { rules: args::rules(&self.rules, None)?, house: self.house.rules(), cells: self.cells })
+        Ok(Reading {
+            rules: args::rules(&self.rules, None)?,
+            house: self.house.rules(),
+            cells: self.cells,
+        })
     }
 }

@@ -43,12 +43,17 @@ impl ProofArgs {
         let mut witness = Witness::default();
         let key = self.key.as_deref().map(|key| read(key, VerifyingKey::read)).transpose()?;
         match (&self.checkpoint, key) {
-            (Some(checkpoint), Some(key)) => options.checkpoint = Some((read(checkpoint, Checkpoint::read)?, key)),
+            (Some(checkpoint), Some(key)) => {
+                options.checkpoint = Some((read(checkpoint, Checkpoint::read)?, key))
+            }
             (_, key) => witness.key = key,
         }
         match &self.commitment {
             Some(path) if read(path, Opening::is_file)? => {
-                ensure!(self.secret.is_none(), "this tournament's secret is in its own log, so leave out --secret");
+                ensure!(
+                    self.secret.is_none(),
+                    "this tournament's secret is in its own log, so leave out --secret"
+                );
                 witness.opening = Some(read(path, Opening::read)?);
                 witness.outside_values.clone_from(&self.outside_value);
             }
@@ -58,7 +63,8 @@ impl ProofArgs {
         for path in &self.signed_head {
             witness.signed_heads.push(read(path, SignedHead::read)?);
         }
-        let has_seen = witness.opening.is_some() || witness.key.is_some() || !witness.signed_heads.is_empty();
+        let has_seen =
+            witness.opening.is_some() || witness.key.is_some() || !witness.signed_heads.is_empty();
         options.witness = has_seen.then_some(witness);
         Ok(options)
     }

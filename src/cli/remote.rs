@@ -70,7 +70,8 @@ impl Remote {
     }
 
     pub fn call(&self, method: &str, path: &str, body: &Value) -> anyhow::Result<Value> {
-        serde_json::from_slice(&self.fetch(method, path, body)?).context("the store's server did not answer in JSON")
+        serde_json::from_slice(&self.fetch(method, path, body)?)
+            .context("the store's server did not answer in JSON")
     }
 
     pub fn fetch(&self, method: &str, path: &str, body: &Value) -> anyhow::Result<Vec<u8>> {
@@ -87,7 +88,12 @@ impl Remote {
             .body(if body.is_null() { String::new() } else { body.to_string() })?;
         let in_doubt = |error: ureq::Error| InDoubt(error.to_string());
         let mut response = config.build().new_agent().run(request).map_err(in_doubt)?;
-        let bytes = response.body_mut().with_config().limit(MAX_ANSWER_BYTES).read_to_vec().map_err(in_doubt)?;
+        let bytes = response
+            .body_mut()
+            .with_config()
+            .limit(MAX_ANSWER_BYTES)
+            .read_to_vec()
+            .map_err(in_doubt)?;
         let message = || {
             let answer: Value = serde_json::from_slice(&bytes).unwrap_or_default();
             answer["message"].as_str().unwrap_or("the store's server gave no reason").to_owned()
@@ -114,13 +120,22 @@ pub enum Door {
 impl Door {
     pub fn to(location: &Path, may_create: bool, key: Option<SigningKey>) -> anyhow::Result<Door> {
         match (inputs::open_store(location, may_create), Remote::of(location)) {
-            (Err(error), Some(server)) if matches!(error.downcast_ref(), Some(StoreError::Locked(_))) => Ok(Door::Served(server)),
+            (Err(error), Some(server))
+                if matches!(error.downcast_ref(), Some(StoreError::Locked(_))) =>
+            {
+                Ok(Door::Served(server))
+            }
             (store, _) => Ok(Door::Open(key.into_iter().fold(Club::new(store?), Club::with_key))),
         }
     }
 
     /// Does `work`, or posts the request that does the same. Both answer alike.
-    pub fn post<T: Serialize>(&self, path: &str, body: &Value, work: impl FnOnce(&Club) -> anyhow::Result<T>) -> anyhow::Result<Value> {
+    pub fn post<T: Serialize>(
+        &self,
+        path: &str,
+        body: &Value,
+        work: impl FnOnce(&Club) -> anyhow::Result<T>,
+    ) -> anyhow::Result<Value> {
         match self {
             Door::Open(club) => Ok(serde_json::to_value(work(club)?)?),
             Door::Served(server) => server.call("POST", path, body),

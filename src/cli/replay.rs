@@ -1,8 +1,8 @@
 use std::io;
 use std::path::PathBuf;
 
-use crate::cli::paper_args::PaperArgs;
 use crate::cli::output::{BOLD, Exit, Failure, Out};
+use crate::cli::paper_args::PaperArgs;
 use crate::cli::telling;
 use crate::cli::{Common, args, inputs};
 use crate::json::{TranscriptOptions, write_transcript};
@@ -39,11 +39,17 @@ pub struct Args {
 }
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
-    let inputs::Selected { log, problem, .. } =
-        inputs::select_among(&inputs::find(&[&args.path], common.lang).reading(args.paper.reading()?), &args.path, args.game.as_deref())?;
+    let inputs::Selected { log, problem, .. } = inputs::select_among(
+        &inputs::find(&[&args.path], common.lang).reading(args.paper.reading()?),
+        &args.path,
+        args.game.as_deref(),
+    )?;
     args::check_seat(args.seat, &log)?;
     if common.json {
-        anyhow::ensure!(log.sheet().is_none(), "a transcript holds cards, and a paper game has none; `export` writes its log as JSON");
+        anyhow::ensure!(
+            log.sheet().is_none(),
+            "a transcript holds cards, and a paper game has none; `export` writes its log as JSON"
+        );
         let mut options = TranscriptOptions::default();
         (options.until, options.seat, options.views) = (args.until, args.seat, args.views);
         write_transcript(out, &log, options)?;

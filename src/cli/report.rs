@@ -3,8 +3,8 @@ use std::path::PathBuf;
 use anyhow::ensure;
 
 use crate::Seat;
-use crate::cli::paper_args::PaperArgs;
 use crate::cli::output::{self, Exit, Out};
+use crate::cli::paper_args::PaperArgs;
 use crate::cli::proof_args::ProofArgs;
 use crate::cli::{Common, args, inputs};
 use crate::log::{Origin, Status};

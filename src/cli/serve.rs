@@ -92,7 +92,8 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     config.named_bots = named_bots;
     config.max_connections = args.max_connections;
     config.client_timeout = Duration::from_secs(args.client_timeout);
-    (config.cors_origins, config.rate_limit) = (args.cors_origin, args.rate_limit.or(args.lan.then_some(LAN_RATE)));
+    (config.cors_origins, config.rate_limit) =
+        (args.cors_origin, args.rate_limit.or(args.lan.then_some(LAN_RATE)));
     config.max_bot_time =
         args.max_bot_ms.map_or(Duration::MAX, |millis| Duration::from_millis(millis.into()));
     config.request_log =
@@ -104,7 +105,8 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
         listen if args.lan && listen.ip().is_loopback() => everywhere(listen.port()),
         listen => listen,
     };
-    let listener = TcpListener::bind(listen).with_context(|| format!("cannot listen on {listen}"))?;
+    let listener =
+        TcpListener::bind(listen).with_context(|| format!("cannot listen on {listen}"))?;
     let address = listener.local_addr()?;
     if args.lan {
         output::note("tokens and cards travel unencrypted, so use a network whose users you trust");
@@ -120,7 +122,9 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     serve(store, listener, config, || {
         let said = match common.json {
             true => out.json(&json!({ "address": address })),
-            false => out.say(format_args!("listening on http://{address}")).and_then(|()| welcome.tell(common.lang, out)),
+            false => out
+                .say(format_args!("listening on http://{address}"))
+                .and_then(|()| welcome.tell(common.lang, out)),
         };
         said.and_then(|()| out.finish()).unwrap_or_else(output::complain);
     })
@@ -164,5 +168,8 @@ fn token_in(file: &Path) -> anyhow::Result<(Config, String)> {
     File::open(file)
         .and_then(|file| file.take(TOKEN_FILE_BYTES).read_to_string(&mut token))
         .with_context(|| format!("cannot read {}", file.display()))?;
-    Ok((Config::new(token.trim()).with_context(|| file.display().to_string())?, token.trim().to_owned()))
+    Ok((
+        Config::new(token.trim()).with_context(|| file.display().to_string())?,
+        token.trim().to_owned(),
+    ))
 }

@@ -18,7 +18,9 @@ use crate::verify::{Cells, Reading};
 ///
 /// The sheet must have the game's players in their seats. Rounds that the game has already are passed over.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  amerikaner-replay game sheet club --game friday-r1-t2 table-2.xlsx")]
+#[command(
+    after_help = "Example:\n  amerikaner-replay game sheet club --game friday-r1-t2 table-2.xlsx"
+)]
 pub struct Args {
     /// The store
     store: PathBuf,
@@ -35,34 +37,69 @@ pub struct Args {
 /// Those who began in the seats, as a printed sheet has them.
 pub fn names(log: &GameLog) -> Vec<String> {
     let setup = log.header().setup();
-    setup.rules.seats().zip(&setup.players).map(|(seat, player)| player.label(seat, Lang::English)).collect()
+    setup
+        .rules
+        .seats()
+        .zip(&setup.players)
+        .map(|(seat, player)| player.label(seat, Lang::English))
+        .collect()
 }
 
 pub fn run(args: &Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
     let log = inputs::select(&args.store, Some(&args.game), common.lang)?.log;
-    let stored = log.sheet().context("the game is not on paper; `tournament rule --paper` puts it there")?;
-    let reading = Reading { rules: log.header().setup().rules, house: stored.house(), cells: args.cells };
-    let read = inputs::select_among(&inputs::find(&[&args.sheet], common.lang).reading(reading), &args.sheet, None)?;
+    let stored =
+        log.sheet().context("the game is not on paper; `tournament rule --paper` puts it there")?;
+    let reading =
+        Reading { rules: log.header().setup().rules, house: stored.house(), cells: args.cells };
+    let read = inputs::select_among(
+        &inputs::find(&[&args.sheet], common.lang).reading(reading),
+        &args.sheet,
+        None,
+    )?;
     if let Some(problem) = &read.problem {
         return Err(Failure::of(problem, common.lang).into());
     }
     let lines = read.log.sheet().context("the file is no score sheet")?.lines();
-    let [seated, written] = [&log, &read.log].map(|log| Vec::from_iter(names(log).iter().map(|name| folded(name))));
-    ensure!(seated == written, "the sheet's columns must be {}, in that order", names(&log).join(", "));
-    if let Some(place) = stored.lines().iter().zip(lines).position(|(old, new)| old.points != new.points) {
-        bail!("round {} is another in the game; correct it with `tournament rule --round`", place + 1);
+    let [seated, written] =
+        [&log, &read.log].map(|log| Vec::from_iter(names(log).iter().map(|name| folded(name))));
+    ensure!(
+        seated == written,
+        "the sheet's columns must be {}, in that order",
+        names(&log).join(", ")
+    );
+    if let Some(place) =
+        stored.lines().iter().zip(lines).position(|(old, new)| old.points != new.points)
+    {
+        bail!(
+            "round {} is another in the game; correct it with `tournament rule --round`",
+            place + 1
+        );
     }
-    let (door, new) = (Door::to(&args.store, false, None)?, lines.get(stored.lines().len()..).unwrap_or_default());
+    let (door, new) = (
+        Door::to(&args.store, false, None)?,
+        lines.get(stored.lines().len()..).unwrap_or_default(),
+    );
     for (line, revision) in new.iter().zip(log.revision()..) {
         let command_id = format!("sheet-{}", revision + 1);
         let body = json!({ "revision": revision, "commandId": command_id, "write": line.row });
         door.post(&address("games", &args.game, "/sheet"), &body, |club| {
-            let instruction = Instruction { expected_revision: Some(revision), ..Change::Sheet(Mark::Write(line.row)).into() };
+            let instruction = Instruction {
+                expected_revision: Some(revision),
+                ..Change::Sheet(Mark::Write(line.row)).into()
+            };
             let is_stored = matches!(club.instruct(&args.game, &instruction)?, Outcome::Applied(_));
-            is_stored.then_some(()).context("somebody else wrote on the sheet meanwhile; repeat the command")
+            is_stored
+                .then_some(())
+                .context("somebody else wrote on the sheet meanwhile; repeat the command")
         })?;
     }
     door.close()?;
-    let text = format!("Rounds written: {}. There already: {}.", new.len(), lines.len() - new.len());
-    super::tournament::tell(common, out, json!({ "written": new.len(), "unchanged": lines.len() - new.len() }), text)
+    let text =
+        format!("Rounds written: {}. There already: {}.", new.len(), lines.len() - new.len());
+    super::tournament::tell(
+        common,
+        out,
+        json!({ "written": new.len(), "unchanged": lines.len() - new.len() }),
+        text,
+    )
 }

@@ -6,8 +6,8 @@ use anyhow::Context;
 use indicatif::ProgressBar;
 
 use crate::Lang;
-use crate::cli::paper_args::PaperArgs;
 use crate::cli::output::{self, BAD, DIM, Exit, GOOD, Out, WARN, counted};
+use crate::cli::paper_args::PaperArgs;
 use crate::cli::proof_args::ProofArgs;
 use crate::cli::{Common, inputs, junit};
 use crate::club::input::{Input, OpenSnapshot};

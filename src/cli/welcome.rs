@@ -12,7 +12,8 @@ use crate::cli::output::{self, Out};
 use crate::lang::{Lang, say};
 
 /// A camera needs dark on light, whatever the terminal's own colours are.
-const PAPER: Style = AnsiColor::Black.on_default().bg_color(Some(Color::Ansi(AnsiColor::BrightWhite)));
+const PAPER: Style =
+    AnsiColor::Black.on_default().bg_color(Some(Color::Ansi(AnsiColor::BrightWhite)));
 
 pub struct Welcome {
     own: SocketAddr,
@@ -21,14 +22,23 @@ pub struct Welcome {
 }
 
 impl Welcome {
-    pub fn new(address: SocketAddr, is_for_room: bool, token: Option<String>) -> io::Result<Welcome> {
+    pub fn new(
+        address: SocketAddr,
+        is_for_room: bool,
+        token: Option<String>,
+    ) -> io::Result<Welcome> {
         let at = |ip| SocketAddr::new(ip, address.port());
         let (own, room) = match address.ip().is_unspecified() {
-            true => (at(Ipv4Addr::LOCALHOST.into()), is_for_room.then(own_network).transpose()?.flatten().map(at)),
+            true => (
+                at(Ipv4Addr::LOCALHOST.into()),
+                is_for_room.then(own_network).transpose()?.flatten().map(at),
+            ),
             false => (address, is_for_room.then_some(address)),
         };
         if is_for_room && room.is_none() {
-            output::note("this machine is on no network, so no phone can reach it; connect it, and start again");
+            output::note(
+                "this machine is on no network, so no phone can reach it; connect it, and start again",
+            );
         }
         Ok(Welcome { own, room, token })
     }
@@ -38,24 +48,51 @@ impl Welcome {
     }
 
     pub fn tell(&self, lang: Lang, out: &mut Out) -> io::Result<()> {
-        let fragment = self.token.as_ref().map(|token| format!("#operator={}", utf8_percent_encode(token, NON_ALPHANUMERIC)));
-        let link = |address| format!("http://{address}/{}", fragment.as_deref().unwrap_or_default());
+        let fragment = self
+            .token
+            .as_ref()
+            .map(|token| format!("#operator={}", utf8_percent_encode(token, NON_ALPHANUMERIC)));
+        let link =
+            |address| format!("http://{address}/{}", fragment.as_deref().unwrap_or_default());
         out.say(match fragment {
-            Some(_) => say!(lang, "Open this link, and keep it to yourself: {}", "Åpne denne lenken, og hold den for deg selv: {}", link(self.own)),
-            None => say!(lang, "Open {}, and give the operator's token there.", "Åpne {}, og oppgi operatørens tilgangskode der.", link(self.own)),
+            Some(_) => say!(
+                lang,
+                "Open this link, and keep it to yourself: {}",
+                "Åpne denne lenken, og hold den for deg selv: {}",
+                link(self.own)
+            ),
+            None => say!(
+                lang,
+                "Open {}, and give the operator's token there.",
+                "Åpne {}, og oppgi operatørens tilgangskode der.",
+                link(self.own)
+            ),
         })?;
         let Some(link) = self.room.map(link) else { return Ok(()) };
-        out.say(say!(lang, "The same on your own phone: {link}", "Det samme på din egen telefon: {link}"))?;
-        let code = QrCode::with_error_correction_level(link, EcLevel::L).map_err(|error| io::Error::other(error.to_string()))?;
-        code.render::<Dense1x2>().build().lines().try_for_each(|line| out.say(format_args!("{PAPER}{line}{PAPER:#}")))
+        out.say(say!(
+            lang,
+            "The same on your own phone: {link}",
+            "Det samme på din egen telefon: {link}"
+        ))?;
+        let code = QrCode::with_error_correction_level(link, EcLevel::L)
+            .map_err(|error| io::Error::other(error.to_string()))?;
+        code.render::<Dense1x2>()
+            .build()
+            .lines()
+            .try_for_each(|line| out.say(format_args!("{PAPER}{line}{PAPER:#}")))
     }
 }
 
 /// A club's router nearly always gives out 192.168 addresses, while virtual machines and tunnels tend to take the others.
 fn own_network() -> io::Result<Option<IpAddr>> {
-    let addresses = if_addrs::get_if_addrs()?.into_iter().filter(|interface| interface.is_oper_up()).filter_map(|interface| match interface.ip() {
-        IpAddr::V4(ip) if !ip.is_loopback() && !ip.is_link_local() => Some(ip),
-        _ => None,
-    });
-    Ok(addresses.min_by_key(|ip| (ip.octets()[..2] != [192, 168], ip.octets()[0] != 10, !ip.is_private())).map(IpAddr::V4))
+    let addresses = if_addrs::get_if_addrs()?
+        .into_iter()
+        .filter(|interface| interface.is_oper_up())
+        .filter_map(|interface| match interface.ip() {
+            IpAddr::V4(ip) if !ip.is_loopback() && !ip.is_link_local() => Some(ip),
+            _ => None,
+        });
+    Ok(addresses
+        .min_by_key(|ip| (ip.octets()[..2] != [192, 168], ip.octets()[0] != 10, !ip.is_private()))
+        .map(IpAddr::V4))
 }

@@ -4,7 +4,9 @@ use serde::{Serialize, Serializer};
 
 use crate::json::object;
 use crate::log::Hash;
-use crate::tournament::{DrawnRound, Evening, Member, Opening, Ranking, SignedHead, SigningKey, VerifyingKey};
+use crate::tournament::{
+    DrawnRound, Evening, Member, Opening, Ranking, SignedHead, SigningKey, VerifyingKey,
+};
 
 /// A tournament that is open.
 #[derive(Clone, Debug)]
@@ -30,8 +32,13 @@ pub struct Attendance {
 
 impl Attendance {
     pub(super) fn of(evening: &Evening, ids: &[String], changed: usize) -> Attendance {
-        let member = |id: &String| evening.members().iter().find(|member| member.id == *id).cloned();
-        Attendance { players: ids.iter().filter_map(member).collect(), changed, present: evening.present().len() }
+        let member =
+            |id: &String| evening.members().iter().find(|member| member.id == *id).cloned();
+        Attendance {
+            players: ids.iter().filter_map(member).collect(),
+            changed,
+            present: evening.present().len(),
+        }
     }
 }
 
@@ -52,8 +59,15 @@ pub struct RollCall {
 impl RollCall {
     pub(super) fn of(evening: &Evening, key: &SigningKey) -> RollCall {
         let round = evening.rounds().len() + 1;
-        let (call, signed_head) = evening.call_of(round).zip(evening.signed_head(round, key)).expect("the roll was called");
-        let players = call.present.iter().map(|&number| evening.members()[usize::from(number)].clone()).collect();
+        let (call, signed_head) = evening
+            .call_of(round)
+            .zip(evening.signed_head(round, key))
+            .expect("the roll was called");
+        let players = call
+            .present
+            .iter()
+            .map(|&number| evening.members()[usize::from(number)].clone())
+            .collect();
         RollCall { round, is_final: call.is_final, players, signed_head }
     }
 }

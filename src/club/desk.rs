@@ -66,7 +66,12 @@ impl Desk<'_> {
             let ids: Vec<_> = players.iter().map(|(id, _)| id.clone()).collect();
             players.retain(|(id, player)| {
                 let mut members = evening.members().iter();
-                !members.any(|known| known.present && known.id == *id && Some(&known.name) == player.name.as_ref() && known.bot == player.bot)
+                !members.any(|known| {
+                    known.present
+                        && known.id == *id
+                        && Some(&known.name) == player.name.as_ref()
+                        && known.bot == player.bot
+                })
             });
             let changed = players.len();
             if changed > 0 {
@@ -125,7 +130,9 @@ impl Desk<'_> {
     /// Sets how long the present round has left, or with none takes the limit away. No table stops by itself.
     pub fn set_timer(&self, left: Option<Duration>) -> Result<Evening, ClubError> {
         self.step(|evening, _| {
-            let ends = left.map(|left| self.club.now().saturating_add(left.as_millis().try_into().unwrap_or(u64::MAX)));
+            let ends = left.map(|left| {
+                self.club.now().saturating_add(left.as_millis().try_into().unwrap_or(u64::MAX))
+            });
             evening.append(Entry::Timer(ends), self.club.now())?;
             Ok(evening.clone())
         })
@@ -154,11 +161,18 @@ impl Desk<'_> {
                 let pins = evening.new_pins(&games);
                 let is_new = !pins.is_empty() || evening.check_seal(&key.verifying_key()).is_err();
                 if is_new {
-                    let (standings, secret) = (evening.tally(&games).standings(), self.secret(evening)?);
+                    let (standings, secret) =
+                        (evening.tally(&games).standings(), self.secret(evening)?);
                     evening.append(Entry::Close { pins, standings, secret }, self.club.now())?;
-                    evening.append(evening.seal(&key).expect("it was just closed"), self.club.now())?;
+                    evening
+                        .append(evening.seal(&key).expect("it was just closed"), self.club.now())?;
                 }
-                Ok(Closed { head: evening.head(), key: key.verifying_key(), ranking: evening.ranking(&games), is_new })
+                Ok(Closed {
+                    head: evening.head(),
+                    key: key.verifying_key(),
+                    ranking: evening.ranking(&games),
+                    is_new,
+                })
             })
         };
         // In a database, another process can rule on a game while the first closing is being made.
@@ -173,19 +187,26 @@ impl Desk<'_> {
             return Err(refused("the tournament's file shows every hand, so close it first"));
         }
         let failed = |source| StoreError::Io { place: "the tournament's file".into(), source };
-        let (mut writer, mut genomes) = (LogWriter::new(out).map_err(failed)?, store.records_of(RecordKind::Genome)?);
+        let (mut writer, mut genomes) =
+            (LogWriter::new(out).map_err(failed)?, store.records_of(RecordKind::Genome)?);
         evening.records().iter().try_for_each(|record| writer.record(record)).map_err(failed)?;
         for table in evening.tables() {
             let log = store.log(&table.game)?;
             let own = genomes_of(&log, &genomes);
-            own.iter().try_for_each(|genome| writer.record(genome)).and_then(|()| writer.game(&log)).map_err(failed)?;
+            own.iter()
+                .try_for_each(|genome| writer.record(genome))
+                .and_then(|()| writer.game(&log))
+                .map_err(failed)?;
             genomes.retain(|genome| !own.contains(genome));
         }
         Ok(writer.finish().map(drop).map_err(failed)?)
     }
 
     /// Stores the entries that `work` appends, with the games that it makes.
-    fn step<T>(&self, work: impl Fn(&mut Evening, &mut Vec<GameLog>) -> Result<T, ClubError>) -> Result<T, ClubError> {
+    fn step<T>(
+        &self,
+        work: impl Fn(&mut Evening, &mut Vec<GameLog>) -> Result<T, ClubError>,
+    ) -> Result<T, ClubError> {
         let _alone = self.club.desk.lock().unwrap_or_else(PoisonError::into_inner);
         self.club.store.add_planned(|| {
             let (mut evening, mut games) = (self.evening()?, Vec::new());
@@ -198,7 +219,11 @@ impl Desk<'_> {
     /// Whether the roll had not been called already.
     fn call_roll(&self, evening: &mut Evening, is_final: bool) -> Result<bool, ClubError> {
         match &evening.call {
-            Some(call) if is_final && !call.is_final => return Err(refused("the roll was called for an ordinary round, so draw that first")),
+            Some(call) if is_final && !call.is_final => {
+                return Err(refused(
+                    "the roll was called for an ordinary round, so draw that first",
+                ));
+            }
             Some(_) => return Ok(false),
             None => {}
         }
@@ -217,14 +242,16 @@ impl Desk<'_> {
         let call = evening.call.as_ref().expect("the roll was called");
         let tables = evening.seating(evening.rounds().len(), call, &secret, outside_value);
         evening.append(Entry::Draw { outside_value: outside_value.into(), tables }, time)?;
-        let mut games = evening.games(evening.rounds().last().expect("it was just drawn"), &secret)?;
+        let mut games =
+            evening.games(evening.rounds().last().expect("it was just drawn"), &secret)?;
         games.iter_mut().for_each(|log| log.created = Some(time));
         Ok(games)
     }
 
     fn games_over(&self, evening: &Evening) -> Result<Vec<Outcome>, ClubError> {
         let games = self.club.outcomes(evening)?;
-        let running = evening.tables().zip(&games).filter(|(_, game)| game.status == Status::Running);
+        let running =
+            evening.tables().zip(&games).filter(|(_, game)| game.status == Status::Running);
         let ids: Vec<_> = running.map(|(table, _)| &*table.game).collect();
         match ids.len() {
             0 => Ok(games),
@@ -245,7 +272,8 @@ impl Desk<'_> {
     /// The key that the commitment names.
     pub(crate) fn committed_key(&self, evening: &Evening) -> Result<Arc<SigningKey>, ClubError> {
         let is_committed = |key: &Arc<SigningKey>| key.verifying_key() == *evening.opening().key();
-        let key = self.club.key.clone().filter(is_committed).map_or_else(|| self.club.kept_key(), Ok)?;
+        let key =
+            self.club.key.clone().filter(is_committed).map_or_else(|| self.club.kept_key(), Ok)?;
         Some(key).filter(is_committed).ok_or_else(|| {
             refused(format!("the tournament was opened with the key {}, which this store does not keep; give its secret half with --key", evening.opening().key()))
         })

@@ -7,10 +7,10 @@ use crate::bots::Bot;
 use crate::json::node::composed;
 use crate::log::{Change, Command, Fault, GameLog, Mark, Player, Ruling, Status, Verdict};
 use crate::paper::Motion;
-use crate::written::{Reading, read_round};
 use crate::rules::Seat;
 use crate::store::{Instruction, Outcome, StoreError, Version};
 use crate::tournament::{DrawnRound, Evening};
+use crate::written::{Reading, read_round};
 
 impl Club {
     /// [`crate::store::Store::instruct`], at the club's time. It refuses a ruling that would count for
@@ -20,29 +20,53 @@ impl Club {
     /// repeat if it is the same as the game's last one.
     pub fn instruct(&self, id: &str, instruction: &Instruction) -> Result<Outcome, ClubError> {
         let Instruction { change, command_id, .. } = instruction;
-        let is_decision = matches!(change, Change::Ruling(_) | Change::Substitute { .. } | Change::Player { .. } | Change::Abandon { .. } | Change::Sheet(_) | Change::Paper(_));
+        let is_decision = matches!(
+            change,
+            Change::Ruling(_)
+                | Change::Substitute { .. }
+                | Change::Player { .. }
+                | Change::Abandon { .. }
+                | Change::Sheet(_)
+                | Change::Paper(_)
+        );
         let seat = if let Change::Sheet(mark) = change { mark.seat() } else { None };
         let _alone = is_decision.then(|| self.desk.lock().unwrap_or_else(PoisonError::into_inner));
         if is_decision {
             let evening = self.tournament_of(id)?;
-            let repeat = self.store.read(id, |log| match command_id.clone().map(|id| Command { seat, id }) {
-                Some(command) if log.revision_of(&command).is_some() => Ok(None),
-                command => match repeated(log, change).filter(|_| command.is_none() && evening.is_some()) {
-                    None => refusal(log, change, evening.as_ref()).map(str::to_owned).or_else(|| unreadable_evidence(log, change)).map_or(Ok(None), |cause| Err(ClubError::Refused(cause))),
-                    repeat => Ok(repeat),
-                },
+            let repeat = self.store.read(id, |log| {
+                match command_id.clone().map(|id| Command { seat, id }) {
+                    Some(command) if log.revision_of(&command).is_some() => Ok(None),
+                    command => match repeated(log, change)
+                        .filter(|_| command.is_none() && evening.is_some())
+                    {
+                        None => refusal(log, change, evening.as_ref())
+                            .map(str::to_owned)
+                            .or_else(|| unreadable_evidence(log, change))
+                            .map_or(Ok(None), |cause| Err(ClubError::Refused(cause))),
+                        repeat => Ok(repeat),
+                    },
+                }
             })??;
             if let Some(version) = repeat {
                 return Ok(Outcome::Duplicate(version));
             }
         }
-        Ok(self.store.instruct(id, &Instruction { time: Some(self.now()), ..instruction.clone() })?)
+        Ok(self
+            .store
+            .instruct(id, &Instruction { time: Some(self.now()), ..instruction.clone() })?)
     }
 
     /// The player for a [`Change::Substitute`]. The name of the seat's first player gives her the seat back.
-    pub fn substitute(&self, id: &str, seat: Seat, name: Option<&str>, bot: Option<&Bot>) -> Result<Player, ClubError> {
+    pub fn substitute(
+        &self,
+        id: &str,
+        seat: Seat,
+        name: Option<&str>,
+        bot: Option<&Bot>,
+    ) -> Result<Player, ClubError> {
         let name = name.map(|name| composed(name.trim()).into_owned());
-        let first = self.store.read(id, |log| log.header().setup().players.get(seat.index()).cloned())?;
+        let first =
+            self.store.read(id, |log| log.header().setup().players.get(seat.index()).cloned())?;
         match first.filter(|first| bot.is_none() && first.name == name) {
             Some(first) => Ok(first),
             None => Ok(Player { name, bot: bot.map(|bot| self.enter_bot(bot)).transpose()? }),
@@ -56,7 +80,9 @@ impl Club {
         let Some(round) = open_round(&evening, id) else { return Ok(false) };
         let is_shared = self.store.read(id, |log| log.header().group().is_some())?;
         let mut alike = round.tables.iter().filter(|table| is_shared || table.game == id);
-        Ok(alike.try_fold(false, |any, table| Ok::<_, StoreError>(any || self.store.read(&table.game, GameLog::is_suspended)?))?)
+        Ok(alike.try_fold(false, |any, table| {
+            Ok::<_, StoreError>(any || self.store.read(&table.game, GameLog::is_suspended)?)
+        })?)
     }
 }
 
@@ -67,7 +93,9 @@ fn open_round<'a>(evening: &'a Evening, id: &str) -> Option<&'a DrawnRound> {
 }
 
 fn repeated(log: &GameLog, change: &Change) -> Option<Version> {
-    let decisions = log.entries().zip(1..).filter(|((entry, _), _)| matches!(entry.change, Change::Ruling(_) | Change::Substitute { .. }));
+    let decisions = log.entries().zip(1..).filter(|((entry, _), _)| {
+        matches!(entry.change, Change::Ruling(_) | Change::Substitute { .. })
+    });
     let ((last, head), revision) = decisions.last()?;
     (last.change == *change).then_some(Version { revision, head })
 }
@@ -76,40 +104,66 @@ fn repeated(log: &GameLog, change: &Change) -> Option<Version> {
 fn unreadable_evidence(log: &GameLog, change: &Change) -> Option<String> {
     let Change::Ruling(Ruling { evidence: Some(text), .. }) = change else { return None };
     let reading = Reading { rules: log.header().setup().rules, ..Reading::default() };
-    let (fault, line) = read_round(text.as_bytes(), "evidence", &reading).faults.into_iter().find(|(fault, _)| !matches!(fault, Fault::Illegal { .. }))?;
+    let (fault, line) = read_round(text.as_bytes(), "evidence", &reading)
+        .faults
+        .into_iter()
+        .find(|(fault, _)| !matches!(fault, Fault::Illegal { .. }))?;
     Some(format!("the evidence is no typed round: line {}: {fault}", line.unwrap_or(1)))
 }
 
 fn refusal(log: &GameLog, change: &Change, evening: Option<&Evening>) -> Option<&'static str> {
-    let verdict = if let Change::Ruling(Ruling { verdict, .. }) = change { Some(*verdict) } else { None };
+    let verdict =
+        if let Change::Ruling(Ruling { verdict, .. }) = change { Some(*verdict) } else { None };
     let resumes = || {
         let mut trial = log.clone();
-        log.status() != Status::Running && trial.append(&change.clone().into()).is_ok() && trial.status() == Status::Running
+        log.status() != Status::Running
+            && trial.append(&change.clone().into()).is_ok()
+            && trial.status() == Status::Running
     };
     Some(match (change, verdict, evening) {
-        (_, _, Some(evening)) if evening.is_closed() => "the tournament is closed, and its standings are final",
-        (_, Some(Verdict::Adjust { .. } | Verdict::Absent { .. }), _) if log.status() == Status::Voided => {
+        (_, _, Some(evening)) if evening.is_closed() => {
+            "the tournament is closed, and its standings are final"
+        }
+        (_, Some(Verdict::Adjust { .. } | Verdict::Absent { .. }), _)
+            if log.status() == Status::Voided =>
+        {
             "the game is void, so the ruling would count for nothing; undo the voiding first, or rule on another game"
         }
         (_, Some(Verdict::Undo { .. }), None) if resumes() => {
             "the players could read every hand once the game was stopped, so it cannot go on; only a table of a tournament's present round can"
         }
-        (_, Some(Verdict::Undo { .. }), Some(evening)) if open_round(evening, log.id()).is_none() && resumes() => {
+        (_, Some(Verdict::Undo { .. }), Some(evening))
+            if open_round(evening, log.id()).is_none() && resumes() =>
+        {
             "the next round is called, so this table cannot play on; adjust its scores or void it instead"
         }
-        (Change::Sheet(_), _, Some(evening)) | (_, Some(Verdict::Round { .. }), Some(evening)) if open_round(evening, log.id()).is_none() && resumes() => {
+        (Change::Sheet(_), _, Some(evening)) | (_, Some(Verdict::Round { .. }), Some(evening))
+            if open_round(evening, log.id()).is_none() && resumes() =>
+        {
             "that would leave the game unfinished, and the next round is called; the director can adjust its scores instead"
         }
-        (Change::Sheet(Mark::Propose { motion: Motion::Stop, .. }) | Change::Paper(_), _, Some(_)) => "in a tournament, that takes a ruling by the director",
+        (
+            Change::Sheet(Mark::Propose { motion: Motion::Stop, .. }) | Change::Paper(_),
+            _,
+            Some(_),
+        ) => "in a tournament, that takes a ruling by the director",
         (_, Some(Verdict::Paper), _) if log.players().iter().any(|player| player.bot.is_some()) => {
             "a bot cannot play with real cards, so put a person in its seat first"
         }
-        (Change::Player { player, .. } | Change::Substitute { player, .. }, _, _) if player.bot.is_some() && log.sheet().is_some() => {
+        (Change::Player { player, .. } | Change::Substitute { player, .. }, _, _)
+            if player.bot.is_some() && log.sheet().is_some() =>
+        {
             "a bot cannot play with real cards"
         }
-        (Change::Player { .. }, _, Some(_)) => "in a tournament, a change of player must say who decided and why, as `tournament substitute` does",
-        (Change::Abandon { .. }, _, Some(_)) => "in a tournament, end the table or void its game, and say who decided and why",
-        (Change::Substitute { player, .. }, _, Some(_)) if player.bot.as_ref().is_some_and(|bot| !bot.does_fixed_work()) => {
+        (Change::Player { .. }, _, Some(_)) => {
+            "in a tournament, a change of player must say who decided and why, as `tournament substitute` does"
+        }
+        (Change::Abandon { .. }, _, Some(_)) => {
+            "in a tournament, end the table or void its game, and say who decided and why"
+        }
+        (Change::Substitute { player, .. }, _, Some(_))
+            if player.bot.as_ref().is_some_and(|bot| !bot.does_fixed_work()) =>
+        {
             "a tournament's bots must do fixed work, with no time budget and no node cap"
         }
         _ => return None,

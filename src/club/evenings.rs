@@ -7,11 +7,13 @@ use super::{Club, ClubError, Desk, Opened};
 use crate::bots::Bot;
 use crate::deal::Seed;
 use crate::json::node::composed;
+use crate::log::outcome::Outcome;
 use crate::log::{BotPin, Record, RecordKind};
 use crate::store::StoreError;
 use crate::tournament::evening::Chains;
-use crate::log::outcome::Outcome;
-use crate::tournament::{DrawnTable, Evening, Opening, Season, SigningKey, Terms, TournamentError, game_id};
+use crate::tournament::{
+    DrawnTable, Evening, Opening, Season, SigningKey, Terms, TournamentError, game_id,
+};
 
 impl Club {
     /// A club that signs with its organizer's own key. Otherwise one is made, and kept with the store.
@@ -28,34 +30,50 @@ impl Club {
 
     /// Commits to the terms, and to a secret that the store keeps. A random one is made unless it is given.
     /// Until the first draw, repeating it changes nothing.
-    pub fn open_tournament(&self, terms: &Terms, secret: Option<Seed>) -> Result<Opened, ClubError> {
+    pub fn open_tournament(
+        &self,
+        terms: &Terms,
+        secret: Option<Seed>,
+    ) -> Result<Opened, ClubError> {
         let key = self.signing_key()?.verifying_key();
         let fresh = secret.map_or_else(random, Ok)?;
         let opening = Opening::new(terms, &fresh, &key, self.now())?;
         let name = &opening.terms().name;
         let taken = |by: &str| {
-            ClubError::Refused(format!("the name {name:?} is taken by {by}; choose another, such as one with the date"))
+            ClubError::Refused(format!(
+                "the name {name:?} is taken by {by}; choose another, such as one with the date"
+            ))
         };
         let _alone = self.desk.lock().unwrap_or_else(PoisonError::into_inner);
         self.store.add_planned(|| {
             let chains = self.chains()?;
             if let Some(old) = chains.openings().iter().find(|old| old.terms().name == *name) {
                 let evening = sound(&chains, old)?;
-                let is_same = old.terms() == opening.terms() && *old.key() == key && secret.is_none_or(|secret| old.is_of(&secret));
+                let is_same = old.terms() == opening.terms()
+                    && *old.key() == key
+                    && secret.is_none_or(|secret| old.is_of(&secret));
                 return match is_same && evening.rounds().is_empty() && !evening.is_closed() {
-                    true => Ok((Vec::new(), Vec::new(), Opened { opening: old.clone(), is_new: false })),
+                    true => {
+                        Ok((Vec::new(), Vec::new(), Opened { opening: old.clone(), is_new: false }))
+                    }
                     false => Err(taken("an earlier tournament in this store")),
                 };
             }
             if chains.openings().iter().any(|old| old.is_of(&fresh)) {
-                return Err(ClubError::Refused("that secret was used for an earlier tournament, whose closing publishes it".into()));
+                return Err(ClubError::Refused(
+                    "that secret was used for an earlier tournament, whose closing publishes it"
+                        .into(),
+                ));
             }
             match self.store.read(&game_id(name, 1, 1), |_| ()) {
                 Err(StoreError::NoSuchGame(_)) => {}
                 Ok(()) | Err(StoreError::Erased(_)) => return Err(taken("games in this store")),
                 Err(error) => return Err(error.into()),
             }
-            let records = vec![Record::new(RecordKind::Secret, fresh.to_bytes().into()), opening.record().clone()];
+            let records = vec![
+                Record::new(RecordKind::Secret, fresh.to_bytes().into()),
+                opening.record().clone(),
+            ];
             Ok((Vec::new(), records, Opened { opening: opening.clone(), is_new: true }))
         })
     }
@@ -77,7 +95,8 @@ impl Club {
             let ranking = evening.ranking(&self.outcomes(&evening)?);
             Ok((evening, ranking))
         };
-        let evenings: Result<Vec<_>, ClubError> = self.tournaments()?.into_iter().map(ranked).collect();
+        let evenings: Result<Vec<_>, ClubError> =
+            self.tournaments()?.into_iter().map(ranked).collect();
         Ok(Season::of(&evenings?, best))
     }
 
@@ -87,18 +106,27 @@ impl Club {
 
     /// The tournament that drew a game, if any did.
     pub(crate) fn tournament_of(&self, game: &str) -> Result<Option<Evening>, ClubError> {
-        let Some(hash) = self.store.read(game, |log| log.header().commitment())? else { return Ok(None) };
+        let Some(hash) = self.store.read(game, |log| log.header().commitment())? else {
+            return Ok(None);
+        };
         let chains = self.chains()?;
-        chains.openings().iter().find(|opening| opening.hash() == hash).map(|opening| sound(&chains, opening)).transpose()
+        chains
+            .openings()
+            .iter()
+            .find(|opening| opening.hash() == hash)
+            .map(|opening| sound(&chains, opening))
+            .transpose()
     }
 
     pub(crate) fn outcomes(&self, evening: &Evening) -> Result<Vec<Outcome>, ClubError> {
         let outcome = |table: &DrawnTable| {
             let outcome = self.store.read(&table.game, |log| {
-                let is_drawn = log.header().commitment() == Some(evening.opening().hash()) && log.players().len() == table.seats.len();
+                let is_drawn = log.header().commitment() == Some(evening.opening().hash())
+                    && log.players().len() == table.seats.len();
                 is_drawn.then(|| log.outcome())
             })?;
-            let cause = || format!("the store's game {:?} is not the one that was drawn", table.game);
+            let cause =
+                || format!("the store's game {:?} is not the one that was drawn", table.game);
             Ok(outcome.ok_or_else(|| TournamentError::Contradiction(cause()))?)
         };
         evening.tables().map(outcome).collect()
@@ -127,8 +155,10 @@ fn random() -> Result<Seed, ClubError> {
 pub(super) fn sound(chains: &Chains, opening: &Opening) -> Result<Evening, ClubError> {
     match chains.fold(opening) {
         (evening, None) => Ok(evening),
-        (evening, Some(breach)) => {
-            Err(TournamentError::Contradiction(format!("the tournament {:?}: {}", evening.name(), breach.message)))?
-        }
+        (evening, Some(breach)) => Err(TournamentError::Contradiction(format!(
+            "the tournament {:?}: {}",
+            evening.name(),
+            breach.message
+        )))?,
     }
 }

@@ -49,7 +49,11 @@ impl Read for Metered<'_> {
 /// The files and stores that a path names or holds. There is at least one, which may be a failure.
 pub(crate) fn find(path: &Path) -> Vec<Input> {
     if path == Path::new("-") {
-        return vec![Input { name: "stdin".into(), kind: Kind::Stdin, reading: Reading::default() }];
+        return vec![Input {
+            name: "stdin".into(),
+            kind: Kind::Stdin,
+            reading: Reading::default(),
+        }];
     }
     if Snapshot::is_store(path) {
         return vec![Input::at(path, Kind::Store)];

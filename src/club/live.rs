@@ -4,9 +4,9 @@ use std::sync::atomic::Ordering;
 
 use super::{Club, ClubError};
 use crate::bots::Bot;
+use crate::deal::{Deals, Seed};
 use crate::log::clock::Wait;
 use crate::log::{Change, Clock, GameLog, Setup, Status};
-use crate::deal::{Deals, Seed};
 use crate::paper::HouseRules;
 use crate::store::{Instruction, Mover, Outcome, StoreError, Submission, Version};
 
@@ -21,7 +21,11 @@ impl Club {
         if setup.players.iter().any(|player| player.bot.is_some()) {
             return Err(ClubError::Refused("a bot cannot play with real cards".into()));
         }
-        Ok(self.store.create_game_at(Setup { deals: Deals::Given, ..setup }, self.now(), Some(Change::Paper(house)))?)
+        Ok(self.store.create_game_at(
+            Setup { deals: Deals::Given, ..setup },
+            self.now(),
+            Some(Change::Paper(house)),
+        )?)
     }
 
     /// Starts another game for the table of one that is over, with its players, rules and clock, and gives
@@ -29,11 +33,18 @@ impl Club {
     pub fn play_again(&self, id: &str) -> Result<String, ClubError> {
         let old = self.store.log(id)?;
         if old.status() == Status::Running || old.header().commitment().is_some() {
-            return Err(ClubError::Refused("only a game that is over, and of no tournament, can be played again".into()));
+            return Err(ClubError::Refused(
+                "only a game that is over, and of no tournament, can be played again".into(),
+            ));
         }
         let id = hex::encode(&old.header().key.derive("again", 0).to_bytes()[..12]);
         let deals = Deals::Seeded(Seed::random().map_err(StoreError::no_entropy)?);
-        let setup = Setup { id: id.clone(), rules: old.header().setup().rules, players: old.players().to_vec(), deals };
+        let setup = Setup {
+            id: id.clone(),
+            rules: old.header().setup().rules,
+            players: old.players().to_vec(),
+            deals,
+        };
         let created = match old.sheet() {
             Some(sheet) => self.create_paper_game(setup, sheet.house()),
             None => self.create_game(setup, old.clock().cloned()),

@@ -80,7 +80,15 @@ impl Club {
     pub fn with_time(store: Store, now: impl Fn() -> u64 + Send + Sync + 'static) -> Club {
         // A folder has one writer, so nobody was serving it until now.
         let awake_since = Arc::new(AtomicU64::new(if store.is_shared() { 0 } else { now() }));
-        Club { store, bots: Arc::default(), now: Arc::new(now), awake_since, key: None, kept_key: Arc::default(), desk: Arc::default() }
+        Club {
+            store,
+            bots: Arc::default(),
+            now: Arc::new(now),
+            awake_since,
+            key: None,
+            kept_key: Arc::default(),
+            desk: Arc::default(),
+        }
     }
 
     /// The store, for views, feeds and listings.

@@ -4,11 +4,11 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::{ClubError, Inputs};
 use crate::deal::Seed;
+use crate::json::node::composed;
 use crate::log::{GameLog, Status};
 use crate::tournament::evening::Chains;
 use crate::tournament::{Commitment, Evening, Ranking, Standings, TournamentError};
 use crate::verify::{Evenings, Item, why_none};
-use crate::json::node::composed;
 
 /// The commitment's file with the secret in it. That gives away every hand of every game, so it is
 /// refused until each promised game is among `games`, and is over or erased.
@@ -74,7 +74,9 @@ pub fn standings(games: &Inputs, commitment: Option<&Commitment>) -> Result<Stan
     if let Some(note) = unpromised.and_then(Unpromised::note) {
         standings.add_note(note);
     }
-    for name in chains.openings().iter().filter(|_| hash.is_none()).map(|opening| &opening.terms().name) {
+    for name in
+        chains.openings().iter().filter(|_| hash.is_none()).map(|opening| &opening.terms().name)
+    {
         standings.add_note(format!("these are plain points, by name; the tournament {name:?} has standings of its own, which --name gives"));
     }
     match promised().find(|id| !seen.contains(id)) {
@@ -98,11 +100,16 @@ pub fn rankings(games: &Inputs, names: &[&str]) -> Result<Vec<(Evening, Ranking)
         }
         Ok::<_, ClubError>(())
     })?;
-    let (names, known) = (Vec::from_iter(names.iter().map(|name| composed(name))), evenings.names());
+    let (names, known) =
+        (Vec::from_iter(names.iter().map(|name| composed(name))), evenings.names());
     if let Some(name) = names.iter().find(|name| !known.contains(&name.as_ref())) {
         return Err(ClubError::no_such_tournament(name, known));
     }
-    evenings.ranked(|opening| names.is_empty() || names.iter().any(|name| *name == opening.terms().name)).map_err(ClubError::Found)
+    evenings
+        .ranked(|opening| {
+            names.is_empty() || names.iter().any(|name| *name == opening.terms().name)
+        })
+        .map_err(ClubError::Found)
 }
 
 /// The games that lie beside a tournament's own.

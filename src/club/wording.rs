@@ -38,7 +38,10 @@ impl Wording {
             }),
         ];
         match Vec::from_iter(verdicts.into_iter().flatten())[..] {
-            [(verdict, needed)] if seats.len() == needed => Ok(Ruling { evidence: self.evidence.clone(), ..Ruling::new(verdict, &self.by, &self.why) }),
+            [(verdict, needed)] if seats.len() == needed => Ok(Ruling {
+                evidence: self.evidence.clone(),
+                ..Ruling::new(verdict, &self.by, &self.why)
+            }),
             _ => Err(Fault::malformed(
                 r#"a ruling has "adjust" or "absent":true, with "seat" or "player"; or else one of "void":true, "end":true, "paper":true, "undo" and "round""#,
             )),

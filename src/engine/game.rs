@@ -43,11 +43,20 @@ impl Game {
     }
 
     /// Takes every card away, and shows these scores. It then waits for a deal that never comes.
-    pub(crate) fn show(&mut self, Scoreboard { scores, round, rounds_played, end }: Scoreboard, emit: &mut impl FnMut(Event)) {
+    pub(crate) fn show(
+        &mut self,
+        Scoreboard { scores, round, rounds_played, end }: Scoreboard,
+        emit: &mut impl FnMut(Event),
+    ) {
         let before = (self.table.phase == Phase::Finished).then_some(self.table.winner);
-        *self = Game::undealt(Table { rounds_played, scores, ..Table::new(self.table.rules, round) }, Deals::Given);
+        *self = Game::undealt(
+            Table { rounds_played, scores, ..Table::new(self.table.rules, round) },
+            Deals::Given,
+        );
         if let Some(winner) = end {
-            self.finish(winner, &mut |event| (before != end).then_some(event).into_iter().for_each(&mut *emit));
+            self.finish(winner, &mut |event| {
+                (before != end).then_some(event).into_iter().for_each(&mut *emit)
+            });
         }
     }
 

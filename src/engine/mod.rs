@@ -26,7 +26,7 @@ pub(crate) use legal::playable;
 pub use legal::{Call, Legal};
 pub(crate) use restore::Saved;
 pub use score::RoundResult;
+pub(crate) use score::Scoreboard;
 pub use table::{Contract, Phase, Table};
 pub use trick::Trick;
 pub use view::View;
-pub(crate) use score::Scoreboard;

@@ -45,7 +45,13 @@ impl RoundResult {
 
     /// A table with jokers has another number of tricks than the rules give.
     #[inline]
-    pub(crate) fn out_of(tricks: u8, rules: &Rules, contract: Contract, partner: Option<Seat>, tricks_won: PerSeat<u8>) -> RoundResult {
+    pub(crate) fn out_of(
+        tricks: u8,
+        rules: &Rules,
+        contract: Contract,
+        partner: Option<Seat>,
+        tricks_won: PerSeat<u8>,
+    ) -> RoundResult {
         let side_tricks = tricks_won[contract.declarer.index()]
             + partner.map_or(0, |seat| tricks_won[seat.index()]);
         let made = side_tricks >= contract.bid.tricks_needed(tricks);
@@ -90,7 +96,13 @@ impl Rules {
     }
 
     /// The same, where no more is known of the round than its declaring side, if that.
-    pub(crate) fn winner_beside(&self, scores: &[Points], rounds_played: u16, declarer: Option<Seat>, partner: Option<Seat>) -> Option<Seat> {
+    pub(crate) fn winner_beside(
+        &self,
+        scores: &[Points],
+        rounds_played: u16,
+        declarer: Option<Seat>,
+        partner: Option<Seat>,
+    ) -> Option<Seat> {
         let switches = self.switches();
         let score = |seat: Seat| scores[seat.index()];
         let side = |seat: Seat| (Some(seat) == declarer, Some(seat) == partner);

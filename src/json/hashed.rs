@@ -4,8 +4,8 @@
 use super::lines::Line;
 use super::names::ORIGINS;
 use super::node::Node;
-use super::read;
 use super::paper;
+use super::read;
 use crate::log::Mark;
 use crate::log::file::Trailer;
 use crate::log::items::put_item;
@@ -161,7 +161,10 @@ fn clock(node: Node<'_>) -> Result<Clock, Fault> {
 fn entry(node: Node<'_>, rules: &Rules) -> Result<Entry, Fault> {
     let ruling = |verdict| {
         let ruling = Ruling::new(verdict, node.get("by").text()?, node.get("why").text()?);
-        Ok(Change::Ruling(Ruling { evidence: node.get("evidence").optional(Node::string)?, ..ruling }))
+        Ok(Change::Ruling(Ruling {
+            evidence: node.get("evidence").optional(Node::string)?,
+            ..ruling
+        }))
     };
     let row = || paper::row(node.get("row"), rules.seat_count());
     let motion = || paper::motion(node.get("motion"), rules.seat_count());
@@ -198,12 +201,20 @@ fn entry(node: Node<'_>, rules: &Rules) -> Result<Entry, Fault> {
         "timeout" => (read::action(node.get("handling")).map(Change::TimedOut), &["handling"]),
         "paper" => (paper::house(node.get("house")).map(Change::Paper), &["house"]),
         "write" => (mark(Mark::Write(row()?)), &["row"]),
-        "propose" => (mark(Mark::Propose { seat: seat()?, motion: motion()? }), &["seat", "motion"]),
-        "confirm" => (mark(Mark::Confirm { seat: seat()?, motion: motion()? }), &["seat", "motion"]),
-        "dispute" => (mark(Mark::Dispute { seat: seat()?, why: node.get("why").string()? }), &["seat", "why"]),
+        "propose" => {
+            (mark(Mark::Propose { seat: seat()?, motion: motion()? }), &["seat", "motion"])
+        }
+        "confirm" => {
+            (mark(Mark::Confirm { seat: seat()?, motion: motion()? }), &["seat", "motion"])
+        }
+        "dispute" => (
+            mark(Mark::Dispute { seat: seat()?, why: node.get("why").string()? }),
+            &["seat", "why"],
+        ),
         "to-paper" => (ruling(Verdict::Paper), &["by", "why"]),
         "round" => {
-            let verdict = Verdict::Round { number: paper::number(node.get("number"))?, row: row()? };
+            let verdict =
+                Verdict::Round { number: paper::number(node.get("number"))?, row: row()? };
             (ruling(verdict), &["number", "row", "by", "why"])
         }
         "resume" => (Ok(Change::Resume), &[]),
@@ -212,7 +223,8 @@ fn entry(node: Node<'_>, rules: &Rules) -> Result<Entry, Fault> {
         }
         _ => return Err(node.get("kind").unsupported()),
     };
-    let evidence: &[&str] = if matches!(change, Ok(Change::Ruling(_)) | Err(_)) { &["evidence"] } else { &[] };
+    let evidence: &[&str] =
+        if matches!(change, Ok(Change::Ruling(_)) | Err(_)) { &["evidence"] } else { &[] };
     node.expect_keys(
         &[own_keys, evidence, &["kind", "actor", "time", "command", "receipt", "hash"]].concat(),
     )?;

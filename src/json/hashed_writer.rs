@@ -208,7 +208,9 @@ fn mark_entries<M: SerializeMap>(map: &mut M, mark: &Mark) -> Result<(), M::Erro
     mark.seat().iter().try_for_each(|seat| map.serialize_entry("seat", seat))?;
     match mark {
         Mark::Write(row) => map.serialize_entry("row", row),
-        Mark::Propose { motion, .. } | Mark::Confirm { motion, .. } => map.serialize_entry("motion", motion),
+        Mark::Propose { motion, .. } | Mark::Confirm { motion, .. } => {
+            map.serialize_entry("motion", motion)
+        }
         Mark::Dispute { why, .. } => map.serialize_entry("why", why),
     }
 }

@@ -17,7 +17,9 @@ pub(crate) fn house(node: Node<'_>) -> Result<HouseRules, Fault> {
 /// A row that has neither tricks nor points has a blank for each seat.
 pub(crate) fn row(node: Node<'_>, seats: usize) -> Result<Row, Fault> {
     node.expect_keys(&["declarer", "bid", "partner", "tricks", "points"])?;
-    let tricks = node.get("tricks").optional(|all| all.list(|one| one.optional(|count| count.whole(0..=99))))?;
+    let tricks = node
+        .get("tricks")
+        .optional(|all| all.list(|one| one.optional(|count| count.whole(0..=99))))?;
     let figures = match (tricks, node.get("points").optional(|all| all.list(read::points))?) {
         (Some(_), Some(_)) => return Err(node.error("a round has tricks or points, not both")),
         (None, Some(points)) => Row::of_points(&points),

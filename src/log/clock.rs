@@ -102,7 +102,12 @@ impl Timing {
             Effect::Deal(_) => {}
             // A game that starts again must not pay for the time that it stood still.
             Effect::Rule(Ruling { verdict: Verdict::Undo { .. }, .. }) if wait.is_none() => {}
-            Effect::SetClock(_) | Effect::Rule(_) | Effect::End(_) | Effect::Revoke(_) | Effect::Paper(_) | Effect::Mark(_) => return,
+            Effect::SetClock(_)
+            | Effect::Rule(_)
+            | Effect::End(_)
+            | Effect::Revoke(_)
+            | Effect::Paper(_)
+            | Effect::Mark(_) => return,
         }
         self.since = time;
     }

@@ -1,9 +1,9 @@
 use super::fault::{check_id, check_length};
 use super::kinds::Effect;
 use super::{Clock, Fault, MAX_EVIDENCE_BYTES, MAX_NAME_BYTES, MAX_REASON_BYTES, Player};
-use crate::paper::{HouseRules, Motion, Row};
 use crate::deal::Deal;
 use crate::engine::Action;
+use crate::paper::{HouseRules, Motion, Row};
 use crate::rules::{Points, Rules, Seat};
 
 /// What an entry records.
@@ -58,7 +58,9 @@ impl Mark {
     pub fn seat(&self) -> Option<Seat> {
         match *self {
             Mark::Write(_) => None,
-            Mark::Propose { seat, .. } | Mark::Confirm { seat, .. } | Mark::Dispute { seat, .. } => Some(seat),
+            Mark::Propose { seat, .. }
+            | Mark::Confirm { seat, .. }
+            | Mark::Dispute { seat, .. } => Some(seat),
         }
     }
 }
@@ -206,13 +208,19 @@ impl Entry {
                     Verdict::Void | Verdict::End | Verdict::Undo { .. } | Verdict::Paper => {}
                 }
                 check_grounds(by, why)?;
-                check_length("the evidence", evidence.as_deref().unwrap_or_default(), MAX_EVIDENCE_BYTES)?;
+                check_length(
+                    "the evidence",
+                    evidence.as_deref().unwrap_or_default(),
+                    MAX_EVIDENCE_BYTES,
+                )?;
             }
             Change::Paper(house) => check_house(*house, rules)?,
             Change::Sheet(mark) => {
                 mark.seat().map_or(Ok(()), check_seat)?;
                 match mark {
-                    Mark::Write(row) | Mark::Propose { motion: Motion::Round { row, .. }, .. } => check_row(row, rules)?,
+                    Mark::Write(row) | Mark::Propose { motion: Motion::Round { row, .. }, .. } => {
+                        check_row(row, rules)?
+                    }
                     Mark::Dispute { why, .. } => check_length("the reason", why, MAX_REASON_BYTES)?,
                     Mark::Propose { .. } | Mark::Confirm { .. } => {}
                 }
@@ -256,14 +264,20 @@ fn check_grounds(by: &str, why: &str) -> Result<(), Fault> {
 
 fn check_row(row: &Row, rules: &Rules) -> Result<(), Fault> {
     let seats = rules.seat_count();
-    let cause = || format!("a round needs a figure for each of the {seats} seats and no other: up to 99 tricks or 50,000 points, on a bid from 1 to 29");
+    let cause = || {
+        format!(
+            "a round needs a figure for each of the {seats} seats and no other: up to 99 tricks or 50,000 points, on a bid from 1 to 29"
+        )
+    };
     row.fits(seats).then_some(()).ok_or_else(|| Fault::Malformed(cause()))
 }
 
 pub(crate) fn check_house(house: HouseRules, rules: &Rules) -> Result<(), Fault> {
     let (lowest, most) = (rules.switches().lowest_bid, HouseRules::MAX_TRICKS);
     match house.tricks {
-        Some(tricks) if !(lowest..=most).contains(&tricks) => Err(Fault::Malformed(format!("the tricks of a round must be from {lowest}, the lowest bid, to {most}"))),
+        Some(tricks) if !(lowest..=most).contains(&tricks) => Err(Fault::Malformed(format!(
+            "the tricks of a round must be from {lowest}, the lowest bid, to {most}"
+        ))),
         _ => Ok(()),
     }
 }

@@ -9,8 +9,7 @@ use super::kinds::Effect;
 use super::rulings::{Ending, Rulings};
 use super::sheet::{self, AnySheet};
 use super::{
-    Command, Entry, Fault, Hash, Header, MAX_ENTRY_BYTES, MAX_GAME_BYTES, Player, Status,
-    wire,
+    Command, Entry, Fault, Hash, Header, MAX_ENTRY_BYTES, MAX_GAME_BYTES, Player, Status, wire,
 };
 use crate::deal::Seed;
 use crate::engine::{Action, Event, Events, Game};
@@ -84,9 +83,16 @@ impl GameLog {
         let mut body = Vec::new();
         put_item(&mut body, &bytes, &head);
         let players = header.setup.players.clone();
-        let (rulings, ending, commands, timing, revocations, former_names, times) = Default::default();
-        let marks =
-            vec![Cursor { game: game.clone(), revision: 0, head, ending, sheet: None, offset: body.len() }];
+        let (rulings, ending, commands, timing, revocations, former_names, times) =
+            Default::default();
+        let marks = vec![Cursor {
+            game: game.clone(),
+            revision: 0,
+            head,
+            ending,
+            sheet: None,
+            offset: body.len(),
+        }];
         Ok(GameLog {
             header,
             body,
@@ -253,7 +259,14 @@ impl GameLog {
 
     fn cursor_at_end(&self, offset: usize) -> Cursor {
         let GameLog { revision, head, ending, .. } = *self;
-        Cursor { game: self.game.clone(), revision, head, ending, sheet: self.sheet.clone(), offset }
+        Cursor {
+            game: self.game.clone(),
+            revision,
+            head,
+            ending,
+            sheet: self.sheet.clone(),
+            offset,
+        }
     }
 
     /// The nearest cursor that is not beyond a revision which the log has.
@@ -351,7 +364,8 @@ impl GameLog {
         use crate::json::node::composed;
         let (setup, name) = (&self.header.setup, composed(name));
         let among = |players: &[Player]| -> Vec<Seat> {
-            let is_named = |&seat: &Seat| composed(&players[seat.index()].label(seat, lang)) == name;
+            let is_named =
+                |&seat: &Seat| composed(&players[seat.index()].label(seat, lang)) == name;
             setup.rules.seats().filter(is_named).collect()
         };
         match (&among(&self.players)[..], &among(&setup.players)[..]) {
@@ -360,7 +374,9 @@ impl GameLog {
                 let quoted = |seat| format!("{:?}", self.player_name(seat, lang));
                 let names = setup.rules.seats().map(quoted).collect::<Vec<_>>().join(", ");
                 let who = if now.is_empty() { "nobody here is" } else { "several players are" };
-                Err(Fault::Malformed(format!("{who} called {name:?}; from seat 0, the players are {names}")))
+                Err(Fault::Malformed(format!(
+                    "{who} called {name:?}; from seat 0, the players are {names}"
+                )))
             }
         }
     }

@@ -62,10 +62,15 @@ impl Change {
             Change::Action(_) => Author::Seat,
             Change::TimedOut(_) => Author::Clock,
             Change::Sheet(mark) => mark.seat().map_or(Author::Operator, Author::Scorer),
-            Change::Deal(_) | Change::Paper(_) | Change::Clock(_) | Change::Resume | Change::Revoke { .. } => {
-                Author::Dealer
-            }
-            Change::Player { .. } | Change::Substitute { .. } | Change::Ruling(_) | Change::Abandon { .. } => Author::Operator,
+            Change::Deal(_)
+            | Change::Paper(_)
+            | Change::Clock(_)
+            | Change::Resume
+            | Change::Revoke { .. } => Author::Dealer,
+            Change::Player { .. }
+            | Change::Substitute { .. }
+            | Change::Ruling(_)
+            | Change::Abandon { .. } => Author::Operator,
         }
     }
 
@@ -90,7 +95,9 @@ impl Change {
         match self {
             Change::Action(action) => Effect::Move(*action),
             Change::Deal(deal) => Effect::Deal(deal),
-            Change::Player { seat, player } | Change::Substitute { seat, player, .. } => Effect::Seat(*seat, player),
+            Change::Player { seat, player } | Change::Substitute { seat, player, .. } => {
+                Effect::Seat(*seat, player)
+            }
             Change::Ruling(ruling) => Effect::Rule(ruling),
             Change::Abandon { .. } => Effect::End(Status::Abandoned),
             Change::Clock(clock) => Effect::SetClock(clock),

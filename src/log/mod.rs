@@ -28,9 +28,9 @@ mod waiting;
 pub(crate) mod wire;
 
 pub use clock::Clock;
-pub use entry::{Change, Command, Entry, Mark, Receipt, Ruling, Verdict};
 #[cfg(feature = "tournament")]
 pub(crate) use entry::check_house;
+pub use entry::{Change, Command, Entry, Mark, Receipt, Ruling, Verdict};
 pub use erasure::Erasure;
 pub use fault::Fault;
 pub use file::LogWriter;

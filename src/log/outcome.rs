@@ -80,7 +80,11 @@ impl GameLog {
                 fold.rulings.add(ruling, revision, status).expect("a log holds only legal entries");
             }
             fold.ending.pass(effect, revision);
-            for event in &entry.change.replay(&mut fold.game, &mut fold.sheet).expect("a log holds only legal entries") {
+            for event in &entry
+                .change
+                .replay(&mut fold.game, &mut fold.sheet)
+                .expect("a log holds only legal entries")
+            {
                 if let Event::RoundOver { result, .. } = event {
                     let (bids, made) = &mut fold.contracts[result.contract.declarer.index()];
                     (*bids, *made) = (*bids + 1, *made + u32::from(result.made));

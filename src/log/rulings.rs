@@ -25,7 +25,9 @@ impl Ending {
     pub(super) fn pass(&mut self, effect: Effect<'_>, revision: u64) {
         match effect {
             Effect::End(status) => self.stopped = Some((revision, status)),
-            Effect::Mark(Mark::Confirm { motion: Motion::Stop, .. }) => self.stopped = Some((revision, Status::Ended)),
+            Effect::Mark(Mark::Confirm { motion: Motion::Stop, .. }) => {
+                self.stopped = Some((revision, Status::Ended))
+            }
             Effect::Rule(ruling) => match ruling.verdict {
                 Verdict::End => self.stopped = Some((revision, Status::Ended)),
                 Verdict::Void => self.voided = self.voided.or(Some(revision)),
@@ -33,7 +35,10 @@ impl Ending {
                     self.stopped.take_if(|(at, _)| *at == undone);
                     self.voided.take_if(|at| *at == undone);
                 }
-                Verdict::Adjust { .. } | Verdict::Absent { .. } | Verdict::Paper | Verdict::Round { .. } => {}
+                Verdict::Adjust { .. }
+                | Verdict::Absent { .. }
+                | Verdict::Paper
+                | Verdict::Round { .. } => {}
             },
             Effect::Move(_)
             | Effect::TimeOut(_)
@@ -60,7 +65,12 @@ pub(super) struct Rulings {
 
 impl Rulings {
     /// Takes in the ruling that leads to `revision`, in a game that stands at `status`.
-    pub(super) fn add(&mut self, ruling: &Ruling, revision: u64, status: Status) -> Result<(), Fault> {
+    pub(super) fn add(
+        &mut self,
+        ruling: &Ruling,
+        revision: u64,
+        status: Status,
+    ) -> Result<(), Fault> {
         let is_in_force = match ruling.verdict {
             Verdict::End if status != Status::Running => return Err(Fault::Ended),
             Verdict::Void => status != Status::Voided,
@@ -103,7 +113,11 @@ impl Rulings {
                 self.adjustments[seat.index()] += sign * i64::from(points.quarters())
             }
             Verdict::Absent { seat } => self.absences[seat.index()] += sign,
-            Verdict::Void | Verdict::End | Verdict::Undo { .. } | Verdict::Paper | Verdict::Round { .. } => {}
+            Verdict::Void
+            | Verdict::End
+            | Verdict::Undo { .. }
+            | Verdict::Paper
+            | Verdict::Round { .. } => {}
         }
     }
 }

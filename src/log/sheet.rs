@@ -16,13 +16,20 @@ const MAX_ENTRIES: u64 = 25_000;
 pub(super) type AnySheet = Option<Arc<Sheet>>;
 
 /// Takes in an entry, if it is about the sheet. A refused one changes nothing.
-pub(super) fn fold(effect: Effect<'_>, game: &mut Game, sheet: &mut AnySheet, emit: &mut impl FnMut(Event)) -> Result<(), Fault> {
+pub(super) fn fold(
+    effect: Effect<'_>,
+    game: &mut Game,
+    sheet: &mut AnySheet,
+    emit: &mut impl FnMut(Event),
+) -> Result<(), Fault> {
     let verdict = if let Effect::Rule(ruling) = effect { Some(ruling.verdict) } else { None };
     let begin = |house| Arc::new(Sheet::after(game.table(), house));
     let sheet = match (effect, verdict, &mut *sheet) {
         (Effect::Paper(house), _, none @ None) => none.insert(begin(house)),
         (_, Some(Verdict::Paper), none @ None) => none.insert(begin(HouseRules::default())),
-        (Effect::Mark(mark), _, Some(sheet)) => take_mark(Arc::make_mut(sheet), mark).map(|()| sheet)?,
+        (Effect::Mark(mark), _, Some(sheet)) => {
+            take_mark(Arc::make_mut(sheet), mark).map(|()| sheet)?
+        }
         (_, Some(Verdict::Round { number, row }), Some(sheet)) => {
             let line = judge(sheet, number, row, true)?;
             write(Arc::make_mut(sheet), number, line);
@@ -51,21 +58,29 @@ fn take_mark(sheet: &mut Sheet, mark: &Mark) -> Result<(), Fault> {
             if let Motion::Round { number, row } = motion {
                 judge(sheet, number, row, false)?;
                 if sheet.lines().get(usize::from(number) - 1).is_some_and(|line| line.is_ruled) {
-                    return Err(Fault::malformed("a ruling wrote that round, so only a ruling can correct it"));
+                    return Err(Fault::malformed(
+                        "a ruling wrote that round, so only a ruling can correct it",
+                    ));
                 }
             }
             sheet.proposal = Some((seat, motion));
         }
-        (&Mark::Confirm { seat, motion }, Some((proposer, proposed))) if seat != proposer && motion == proposed => {
+        (&Mark::Confirm { seat, motion }, Some((proposer, proposed)))
+            if seat != proposer && motion == proposed =>
+        {
             if let Motion::Round { number, row } = motion {
                 let line = judge(sheet, number, row, false)?;
                 write(sheet, number, line);
             }
             sheet.proposal = None;
         }
-        (Mark::Confirm { .. }, Some(_)) => return Err(Fault::malformed("another player must confirm, and just what was proposed")),
+        (Mark::Confirm { .. }, Some(_)) => {
+            return Err(Fault::malformed("another player must confirm, and just what was proposed"));
+        }
         (Mark::Dispute { .. }, Some(_)) => sheet.proposal = None,
-        (Mark::Confirm { .. } | Mark::Dispute { .. }, None) => return Err(Fault::malformed("nothing waits to be confirmed")),
+        (Mark::Confirm { .. } | Mark::Dispute { .. }, None) => {
+            return Err(Fault::malformed("nothing waits to be confirmed"));
+        }
     }
     Ok(())
 }
@@ -77,7 +92,9 @@ fn next_number(sheet: &Sheet) -> u16 {
 fn judge(sheet: &Sheet, number: u16, row: Row, is_ruled: bool) -> Result<Line, Fault> {
     let next = next_number(sheet);
     if !(1..=next).contains(&number) {
-        return Err(Fault::Malformed(format!("the sheet's next round is number {next}, so it has no round {number}")));
+        return Err(Fault::Malformed(format!(
+            "the sheet's next round is number {next}, so it has no round {number}"
+        )));
     }
     if number < next && sheet.corrections >= MAX_CORRECTIONS {
         return Err(Fault::malformed("a sheet has at most 1,000 corrections"));
@@ -99,23 +116,43 @@ impl GameLog {
 
     /// Whether the game's standing lets this entry reach the sheet. A game that is over can still be corrected.
     pub(super) fn admit_to_sheet(&self, effect: Effect<'_>) -> Result<(), Fault> {
-        let (is_running, has_scores) = (self.status() == Status::Running, self.status().gives_scores());
+        let (is_running, has_scores) =
+            (self.status() == Status::Running, self.status().gives_scores());
         let next = self.sheet().map_or(1, next_number);
         let is_open = match effect {
             // Each mark of the log keeps a copy of the sheet.
-            Effect::Mark(_) | Effect::Rule(_) if self.sheet.is_some() && self.revision() >= MAX_ENTRIES => {
+            Effect::Mark(_) | Effect::Rule(_)
+                if self.sheet.is_some() && self.revision() >= MAX_ENTRIES =>
+            {
                 return Err(Fault::malformed("a paper game has at most 25,000 entries"));
             }
-            Effect::Paper(_) if self.revision() > 0 => return Err(Fault::malformed("only a ruling can put a game on paper once it has begun")),
-            Effect::Mark(Mark::Propose { motion, .. } | Mark::Confirm { motion, .. }) => match *motion {
-                Motion::Round { number, .. } if number < next => is_running || has_scores,
-                Motion::Round { .. } => self.ending.status().is_none(),
-                Motion::Stop => is_running,
-            },
+            Effect::Paper(_) if self.revision() > 0 => {
+                return Err(Fault::malformed(
+                    "only a ruling can put a game on paper once it has begun",
+                ));
+            }
+            Effect::Mark(Mark::Propose { motion, .. } | Mark::Confirm { motion, .. }) => {
+                match *motion {
+                    Motion::Round { number, .. } if number < next => is_running || has_scores,
+                    Motion::Round { .. } => self.ending.status().is_none(),
+                    Motion::Stop => is_running,
+                }
+            }
             Effect::Mark(Mark::Write(_)) => self.ending.status().is_none(),
             Effect::Rule(ruling) if ruling.verdict == Verdict::Paper => is_running,
-            Effect::Rule(ruling) => !matches!(ruling.verdict, Verdict::Round { .. }) || is_running || has_scores,
-            Effect::Mark(Mark::Dispute { .. }) | Effect::Paper(_) | Effect::Move(_) | Effect::TimeOut(_) | Effect::Deal(_) | Effect::Seat(..) | Effect::End(_) | Effect::SetClock(_) | Effect::Resume | Effect::Revoke(_) => true,
+            Effect::Rule(ruling) => {
+                !matches!(ruling.verdict, Verdict::Round { .. }) || is_running || has_scores
+            }
+            Effect::Mark(Mark::Dispute { .. })
+            | Effect::Paper(_)
+            | Effect::Move(_)
+            | Effect::TimeOut(_)
+            | Effect::Deal(_)
+            | Effect::Seat(..)
+            | Effect::End(_)
+            | Effect::SetClock(_)
+            | Effect::Resume
+            | Effect::Revoke(_) => true,
         };
         is_open.then_some(()).ok_or(Fault::Ended)
     }

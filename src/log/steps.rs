@@ -65,11 +65,17 @@ impl GameLog {
         self.steps_from(self.first_state(), None, 0)
     }
 
-    fn steps_from(&self, mut game: Game, mut sheet: AnySheet, revision: u64) -> impl Iterator<Item = Step> + '_ {
+    fn steps_from(
+        &self,
+        mut game: Game,
+        mut sheet: AnySheet,
+        revision: u64,
+    ) -> impl Iterator<Item = Step> + '_ {
         let mut actions = 0;
         self.entries_after(revision).zip(revision + 1..).map(move |((entry, head), revision)| {
             let (before, step) = (game.clone(), actions);
-            let events = entry.change.replay(&mut game, &mut sheet).expect("a log holds only legal entries");
+            let events =
+                entry.change.replay(&mut game, &mut sheet).expect("a log holds only legal entries");
             let after = game.clone();
             actions += u64::from(entry.action().is_some());
             Step { revision, step, entry, head, before, after, events }

@@ -7,13 +7,13 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_bytes::{ByteArray, ByteBuf};
 
-use super::{BotPin, Change, Clock, Command, Entry, Fault, HEADER_VERSION, Hash, Header, Origin};
 use super::sheet_wire::{motion_from_wire, motion_to_wire, row_from_wire, row_to_wire};
-use crate::paper::HouseRules;
+use super::{BotPin, Change, Clock, Command, Entry, Fault, HEADER_VERSION, Hash, Header, Origin};
 use super::{Mark, Player, RULES_VERSION, Receipt, Ruling, Setup, Verdict};
 use crate::cards::{Card, CardSet, Suit};
 use crate::deal::{Deal, Deals, Seed};
 use crate::engine::Action;
+use crate::paper::HouseRules;
 use crate::rules::{Amerikaner, Bid, FirstBid, Points, Rules, Seat, Switches, WinnerRule};
 
 pub(crate) type RulesV1 = (u8, u16, bool, Option<u16>, u8, u8, u8, u8, u8);
@@ -258,13 +258,19 @@ pub(crate) fn encode_entry(entry: &Entry, out: &mut Vec<u8>) {
         Change::Paper(HouseRules { alone, tricks }) => put(out, &(PAPER, alone, tricks, notes)),
         Change::Sheet(mark) => match mark {
             Mark::Write(row) => put(out, &(WRITE, row_to_wire(row), notes)),
-            Mark::Propose { seat, motion } => put(out, &(PROPOSE, seat_to_wire(*seat), motion_to_wire(motion), notes)),
-            Mark::Confirm { seat, motion } => put(out, &(CONFIRM, seat_to_wire(*seat), motion_to_wire(motion), notes)),
+            Mark::Propose { seat, motion } => {
+                put(out, &(PROPOSE, seat_to_wire(*seat), motion_to_wire(motion), notes))
+            }
+            Mark::Confirm { seat, motion } => {
+                put(out, &(CONFIRM, seat_to_wire(*seat), motion_to_wire(motion), notes))
+            }
             Mark::Dispute { seat, why } => put(out, &(DISPUTE, seat_to_wire(*seat), why, notes)),
         },
         Change::Ruling(Ruling { verdict, by, why, evidence: None }) => match *verdict {
             Verdict::Paper => put(out, &(TO_PAPER, by, why, notes)),
-            Verdict::Round { number, row } => put(out, &(RULED_ROUND, number, row_to_wire(&row), by, why, notes)),
+            Verdict::Round { number, row } => {
+                put(out, &(RULED_ROUND, number, row_to_wire(&row), by, why, notes))
+            }
             Verdict::Adjust { seat, points } => {
                 put(out, &(ADJUST, seat_to_wire(seat), points.quarters(), by, why, notes))
             }
@@ -277,7 +283,9 @@ pub(crate) fn encode_entry(entry: &Entry, out: &mut Vec<u8>) {
         Change::Clock(Clock { move_ms, bank_ms, stand_in: BotPin { name, version, settings } }) => {
             put(out, &(CLOCK, move_ms, bank_ms, (name, version, settings), notes))
         }
-        Change::TimedOut(action) => put(out, &(TIMED_OUT, inner_to_wire(Change::Action(*action)), notes)),
+        Change::TimedOut(action) => {
+            put(out, &(TIMED_OUT, inner_to_wire(Change::Action(*action)), notes))
+        }
         Change::Resume => put(out, &(RESUME, notes)),
         Change::Revoke { seat } => put(out, &(REVOKE, seat.map(seat_to_wire), notes)),
     }
@@ -381,7 +389,11 @@ fn decode_rare_change(kind: u8, bytes: &[u8], rules: &Rules) -> Result<(Change, 
         }
         VOID | END | TO_PAPER => {
             let (_, by, why, notes): (u8, String, String, NotesV1) = read(bytes)?;
-            let verdict = match kind { VOID => Verdict::Void, END => Verdict::End, _ => Verdict::Paper };
+            let verdict = match kind {
+                VOID => Verdict::Void,
+                END => Verdict::End,
+                _ => Verdict::Paper,
+            };
             (Change::Ruling(Ruling { verdict, by, why, evidence: None }), notes)
         }
         ABSENT => {
@@ -391,7 +403,15 @@ fn decode_rare_change(kind: u8, bytes: &[u8], rules: &Rules) -> Result<(Change, 
         }
         UNDO => {
             let (_, revision, by, why, notes): (u8, u64, String, String, NotesV1) = read(bytes)?;
-            (Change::Ruling(Ruling { verdict: Verdict::Undo { revision }, by, why, evidence: None }), notes)
+            (
+                Change::Ruling(Ruling {
+                    verdict: Verdict::Undo { revision },
+                    by,
+                    why,
+                    evidence: None,
+                }),
+                notes,
+            )
         }
         SUBSTITUTE => {
             let (_, seat, player, by, why, notes): (u8, u8, PlayerV1, _, _, NotesV1) = read(bytes)?;
@@ -426,8 +446,13 @@ fn decode_rare_change(kind: u8, bytes: &[u8], rules: &Rules) -> Result<(Change, 
         WITH_EVIDENCE => {
             let (_, inner, evidence, notes): (u8, ByteBuf, String, NotesV1) = read(bytes)?;
             // The kind is looked at first, so that entries cannot nest.
-            match (leading(&inner)? != [WITH_EVIDENCE]).then(|| decode_change(&inner, rules)).transpose()? {
-                Some((Change::Ruling(ruling), _)) => (Change::Ruling(Ruling { evidence: Some(evidence), ..ruling }), notes),
+            match (leading(&inner)? != [WITH_EVIDENCE])
+                .then(|| decode_change(&inner, rules))
+                .transpose()?
+            {
+                Some((Change::Ruling(ruling), _)) => {
+                    (Change::Ruling(Ruling { evidence: Some(evidence), ..ruling }), notes)
+                }
                 _ => return Err(Fault::malformed("evidence must be that of a ruling")),
             }
         }
@@ -448,15 +473,30 @@ fn decode_paper_change(kind: u8, bytes: &[u8]) -> Result<(Change, NotesV1), Faul
         PROPOSE | CONFIRM => {
             let (_, seat, motion, notes): (u8, _, _, NotesV1) = read(bytes)?;
             let (seat, motion) = (seat_from_wire(seat)?, motion_from_wire(motion)?);
-            (Change::Sheet(if kind == PROPOSE { Mark::Propose { seat, motion } } else { Mark::Confirm { seat, motion } }), notes)
+            (
+                Change::Sheet(if kind == PROPOSE {
+                    Mark::Propose { seat, motion }
+                } else {
+                    Mark::Confirm { seat, motion }
+                }),
+                notes,
+            )
         }
         DISPUTE => {
             let (_, seat, why, notes): (u8, _, _, NotesV1) = read(bytes)?;
             (Change::Sheet(Mark::Dispute { seat: seat_from_wire(seat)?, why }), notes)
         }
         RULED_ROUND => {
-            let (_, number, row, by, why, notes): (u8, _, _, String, String, NotesV1) = read(bytes)?;
-            (Change::Ruling(Ruling::new(Verdict::Round { number, row: row_from_wire(row)? }, by, why)), notes)
+            let (_, number, row, by, why, notes): (u8, _, _, String, String, NotesV1) =
+                read(bytes)?;
+            (
+                Change::Ruling(Ruling::new(
+                    Verdict::Round { number, row: row_from_wire(row)? },
+                    by,
+                    why,
+                )),
+                notes,
+            )
         }
         _ => return Err(Fault::Unsupported(format!("entry kind {kind}"))),
     })

@@ -29,7 +29,9 @@ impl Impossible {
     /// The seat whose cell is most likely wrong.
     pub fn seat(&self) -> Option<Seat> {
         match *self {
-            Impossible::TricksMissing { seat } | Impossible::NotTricks { seat, .. } | Impossible::WrongStake { seat, .. } => Some(seat),
+            Impossible::TricksMissing { seat }
+            | Impossible::NotTricks { seat, .. }
+            | Impossible::WrongStake { seat, .. } => Some(seat),
             _ => None,
         }
     }

@@ -46,8 +46,18 @@ fn per_seat<T: Copy + Default>(values: &[T]) -> PerSeat<T> {
 
 impl Row {
     /// A round that was played, with each seat's tricks.
-    pub fn of_tricks(declarer: Seat, bid: Bid, partner: Option<Seat>, tricks: &[Option<u8>]) -> Row {
-        Row { declarer: Some(declarer), bid: Some(bid), partner, figures: Figures::Tricks(per_seat(tricks)) }
+    pub fn of_tricks(
+        declarer: Seat,
+        bid: Bid,
+        partner: Option<Seat>,
+        tricks: &[Option<u8>],
+    ) -> Row {
+        Row {
+            declarer: Some(declarer),
+            bid: Some(bid),
+            partner,
+            figures: Figures::Tricks(per_seat(tricks)),
+        }
     }
 
     /// A round of which only each seat's points are known.
@@ -57,7 +67,12 @@ impl Row {
 
     /// A deal that all passed. As a correction, it strikes a round out.
     pub fn passed(seats: usize) -> Row {
-        Row { declarer: None, bid: Some(Bid::Pass), partner: None, figures: Figures::Tricks(PerSeat::new(seats.min(MAX_SEATS))) }
+        Row {
+            declarer: None,
+            bid: Some(Bid::Pass),
+            partner: None,
+            figures: Figures::Tricks(PerSeat::new(seats.min(MAX_SEATS))),
+        }
     }
 
     pub(crate) fn with_tricks(self, tricks: &[Option<u8>]) -> Row {
@@ -67,11 +82,18 @@ impl Row {
     /// Whether its numbers are those that any table of this size could write, possible or not.
     pub(crate) fn fits(&self, seats: usize) -> bool {
         let figures_fit = match self.figures {
-            Figures::Tricks(tricks) => tricks.len() == seats && tricks.iter().flatten().all(|&tricks| tricks < 100),
-            Figures::Points(points) => points.len() == seats && points.iter().all(|points| points.to_f64().abs() <= 50_000.0),
+            Figures::Tricks(tricks) => {
+                tricks.len() == seats && tricks.iter().flatten().all(|&tricks| tricks < 100)
+            }
+            Figures::Points(points) => {
+                points.len() == seats
+                    && points.iter().all(|points| points.to_f64().abs() <= 50_000.0)
+            }
         };
         let bid_fits = !matches!(self.bid, Some(Bid::Tricks(0 | 30..)));
-        figures_fit && bid_fits && [self.declarer, self.partner].iter().flatten().all(|seat| seat.index() < seats)
+        figures_fit
+            && bid_fits
+            && [self.declarer, self.partner].iter().flatten().all(|seat| seat.index() < seats)
     }
 }
 

@@ -55,17 +55,25 @@ impl Scorer {
     }
 
     /// A row that a director lets stand: its result if it has a contract, and its points.
-    pub(super) fn force(&self, row: &Row) -> Result<(Option<RoundResult>, PerSeat<Points>), Impossible> {
+    pub(super) fn force(
+        &self,
+        row: &Row,
+    ) -> Result<(Option<RoundResult>, PerSeat<Points>), Impossible> {
         match row.figures {
             Figures::Points(points) => Ok((None, points)),
-            Figures::Tricks(tricks) => self.side_of(row).map(|side| self.score(side, tricks)).map(|result| (Some(result), result.points)),
+            Figures::Tricks(tricks) => self
+                .side_of(row)
+                .map(|side| self.score(side, tricks))
+                .map(|result| (Some(result), result.points)),
         }
     }
 
     fn side_of(&self, row: &Row) -> Result<Side, Impossible> {
         match (row.declarer, row.bid) {
             (Some(declarer), _) if row.partner == Some(declarer) => Err(Impossible::OwnPartner),
-            (Some(declarer), Some(bid)) if bid != Bid::Pass => Ok((Contract { declarer, bid }, row.partner)),
+            (Some(declarer), Some(bid)) if bid != Bid::Pass => {
+                Ok((Contract { declarer, bid }, row.partner))
+            }
             _ => Err(Impossible::NoContract),
         }
     }
@@ -73,7 +81,9 @@ impl Scorer {
     fn check_bid(&self, bid: Bid) -> Result<(), Impossible> {
         let (lowest, highest) = (self.rules.switches().lowest_bid, self.tricks());
         match bid {
-            Bid::Tricks(tricks) if !(lowest..=highest).contains(&tricks) => Err(Impossible::BidOutOfRange { lowest, highest }),
+            Bid::Tricks(tricks) if !(lowest..=highest).contains(&tricks) => {
+                Err(Impossible::BidOutOfRange { lowest, highest })
+            }
             Bid::Solo if !self.rules.has_solo() => Err(Impossible::NoSolo),
             _ => Ok(()),
         }
@@ -84,7 +94,9 @@ impl Scorer {
         match (partner, self.rules.is_alone(bid)) {
             (Some(partner), _) if partner == declarer => Err(Impossible::OwnPartner),
             (Some(_), true) => Err(Impossible::PartnerOnAlone { bid }),
-            (None, false) if !(self.house.alone && matches!(bid, Bid::Tricks(_))) => Err(Impossible::NoPartner { bid }),
+            (None, false) if !(self.house.alone && matches!(bid, Bid::Tricks(_))) => {
+                Err(Impossible::NoPartner { bid })
+            }
             _ => Ok(()),
         }
     }
@@ -94,17 +106,27 @@ impl Scorer {
         let blanks = || self.rules.seats().filter(|seat| tricks[seat.index()].is_none());
         match (written.cmp(&needed.into()), blanks().count()) {
             (std::cmp::Ordering::Equal, _) => Ok(()),
-            (std::cmp::Ordering::Greater, _) | (_, 0) => Err(Impossible::TrickCount { written, needed }),
+            (std::cmp::Ordering::Greater, _) | (_, 0) => {
+                Err(Impossible::TrickCount { written, needed })
+            }
             (_, 1) => Ok(()),
-            _ => blanks().find(|&seat| !is_on(side, seat)).map_or(Ok(()), |seat| Err(Impossible::TricksMissing { seat })),
+            _ => blanks()
+                .find(|&seat| !is_on(side, seat))
+                .map_or(Ok(()), |seat| Err(Impossible::TricksMissing { seat })),
         }
     }
 
     /// The tricks that are left go to one blank seat. How a side shared them changes no score.
     fn score(&self, side: Side, tricks: PerSeat<Option<u8>>) -> RoundResult {
         let left = u16::from(self.tricks()).saturating_sub(sum(&tricks)) as u8;
-        let blank = self.rules.seats().filter(|seat| tricks[seat.index()].is_none()).max_by_key(|&seat| is_on(side, seat));
-        let won = PerSeat::from_fn(tricks.len(), |seat| tricks[seat.index()].unwrap_or(if Some(seat) == blank { left } else { 0 }));
+        let blank = self
+            .rules
+            .seats()
+            .filter(|seat| tricks[seat.index()].is_none())
+            .max_by_key(|&seat| is_on(side, seat));
+        let won = PerSeat::from_fn(tricks.len(), |seat| {
+            tricks[seat.index()].unwrap_or(if Some(seat) == blank { left } else { 0 })
+        });
         RoundResult::out_of(self.tricks(), &self.rules, side.0, side.1, won)
     }
 
@@ -113,15 +135,31 @@ impl Scorer {
         let bids = self.all_bids().filter(|&bid| row.bid.is_none_or(|own| own == bid));
         let contracts = bids.flat_map(move |bid| {
             let stake = self.rules.stakes(bid).0;
-            let has_stake = move |seat: &Seat| [stake, -stake].contains(&points[seat.index()]) || (row.bid.is_some() && row.declarer.is_some());
-            let declarers = self.rules.seats().filter(|&seat| row.declarer.is_none_or(|own| own == seat));
+            let has_stake = move |seat: &Seat| {
+                [stake, -stake].contains(&points[seat.index()])
+                    || (row.bid.is_some() && row.declarer.is_some())
+            };
+            let declarers =
+                self.rules.seats().filter(|&seat| row.declarer.is_none_or(|own| own == seat));
             declarers.filter(has_stake).map(move |declarer| Contract { declarer, bid })
         });
-        let partners = || self.rules.seats().map(Some).chain([None]).filter(|&partner| row.partner.is_none() || row.partner == partner);
-        contracts.flat_map(move |contract| partners().map(move |partner| (contract, partner))).filter(|&side| self.check_side(side).is_ok())
+        let partners = || {
+            self.rules
+                .seats()
+                .map(Some)
+                .chain([None])
+                .filter(|&partner| row.partner.is_none() || row.partner == partner)
+        };
+        contracts
+            .flat_map(move |contract| partners().map(move |partner| (contract, partner)))
+            .filter(|&side| self.check_side(side).is_ok())
     }
 
-    fn read_points(&self, row: &Row, points: PerSeat<Points>) -> Result<Vec<RoundResult>, Impossible> {
+    fn read_points(
+        &self,
+        row: &Row,
+        points: PerSeat<Points>,
+    ) -> Result<Vec<RoundResult>, Impossible> {
         row.bid.map_or(Ok(()), |bid| self.check_bid(bid))?;
         if let (Some(_), Some(_), Some(_)) = (row.declarer, row.bid, row.partner) {
             self.check_side(self.side_of(row)?)?;
@@ -130,7 +168,9 @@ impl Scorer {
         for side in self.sides(row, points) {
             match self.try_side(side, points) {
                 Ok(result) => readings.push(result),
-                Err((distance, slip)) if nearest.is_none_or(|(least, _)| distance <= least) => nearest = Some((distance, slip)),
+                Err((distance, slip)) if nearest.is_none_or(|(least, _)| distance <= least) => {
+                    nearest = Some((distance, slip))
+                }
                 Err(_) => {}
             }
         }
@@ -142,17 +182,28 @@ impl Scorer {
     }
 
     /// An error comes with how far the row is from this side's, so that the likeliest slip can be told.
-    fn try_side(&self, side: Side, points: PerSeat<Points>) -> Result<RoundResult, ((usize, u32), Impossible)> {
+    fn try_side(
+        &self,
+        side: Side,
+        points: PerSeat<Points>,
+    ) -> Result<RoundResult, ((usize, u32), Impossible)> {
         let ((Contract { declarer, bid }, partner), of) = (side, |seat: Seat| points[seat.index()]);
         let (stakes, is_made) = (self.rules.stakes(bid), of(declarer) > Points::ZERO);
         let mut slips = Vec::new();
-        for (seat, stake) in [(declarer, stakes.0)].into_iter().chain(partner.map(|seat| (seat, stakes.1))) {
+        for (seat, stake) in
+            [(declarer, stakes.0)].into_iter().chain(partner.map(|seat| (seat, stakes.1)))
+        {
             let (written, stake) = (of(seat), if is_made { stake } else { -stake });
             let slip = Impossible::WrongStake { seat, bid, written, stake };
-            slips.extend((written != stake).then_some((written.quarters().abs().abs_diff(stake.quarters().abs()), slip)));
+            slips.extend(
+                (written != stake)
+                    .then_some((written.quarters().abs().abs_diff(stake.quarters().abs()), slip)),
+            );
         }
         let tricks = PerSeat::from_fn(points.len(), |seat| {
-            let taken = u8::try_from(of(seat).quarters() / 4).ok().filter(|&taken| Points::whole(taken.into()) == of(seat));
+            let taken = u8::try_from(of(seat).quarters() / 4)
+                .ok()
+                .filter(|&taken| Points::whole(taken.into()) == of(seat));
             if !is_on(side, seat) && taken.is_none() {
                 slips.push((0, Impossible::NotTricks { seat, points: of(seat) }));
             }

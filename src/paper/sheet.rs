@@ -31,7 +31,10 @@ impl Line {
     /// The declarer and whether the bid was made, unless points alone leave that open.
     pub fn outcome(&self) -> Option<(Seat, bool)> {
         let &(declarer, _, made) = self.sides.first()?;
-        self.sides.iter().all(|side| (side.0, side.2) == (declarer, made)).then_some((declarer, made))
+        self.sides
+            .iter()
+            .all(|side| (side.0, side.2) == (declarer, made))
+            .then_some((declarer, made))
     }
 }
 
@@ -49,8 +52,19 @@ impl Sheet {
     /// It carries the table's scores over. A deal that was not played out is thrown in.
     pub(crate) fn after(table: &Table, house: HouseRules) -> Sheet {
         let round = table.round() + u16::from(table.phase() == Phase::RoundOver);
-        let start = Scoreboard { scores: table.scores(), round, rounds_played: table.rounds_played(), end: None };
-        Sheet { scorer: Scorer { rules: *table.rules(), house }, start, lines: Vec::new(), proposal: None, corrections: 0 }
+        let start = Scoreboard {
+            scores: table.scores(),
+            round,
+            rounds_played: table.rounds_played(),
+            end: None,
+        };
+        Sheet {
+            scorer: Scorer { rules: *table.rules(), house },
+            start,
+            lines: Vec::new(),
+            proposal: None,
+            corrections: 0,
+        }
     }
 
     /// The house rules.
@@ -86,10 +100,15 @@ impl Sheet {
     /// Scores a row for round `number`, which is one that the sheet has, or the next.
     pub(crate) fn judge(&self, number: u16, row: Row, is_ruled: bool) -> Result<Line, Impossible> {
         if usize::from(number) > self.lines.len() && self.scoreboard().end.is_some() {
-            return Err(Impossible::AfterTheEnd { last: self.lines.iter().filter(|line| line.counts).count() as u16 });
+            return Err(Impossible::AfterTheEnd {
+                last: self.lines.iter().filter(|line| line.counts).count() as u16,
+            });
         }
         let (readings, forced) = match self.scorer.readings(&row) {
-            Err(_) if is_ruled => self.scorer.force(&row).map(|(result, points)| (Vec::from_iter(result), Some(points)))?,
+            Err(_) if is_ruled => self
+                .scorer
+                .force(&row)
+                .map(|(result, points)| (Vec::from_iter(result), Some(points)))?,
             readings => (readings?, None),
         };
         let points = forced.or(readings.first().map(|result| result.points));
@@ -124,13 +143,21 @@ impl Sheet {
 impl Scorer {
     fn add(&self, mut board: Scoreboard, line: &Line) -> Scoreboard {
         if line.is_played {
-            board.scores.iter_mut().zip(line.points.iter()).for_each(|(score, &points)| *score += points);
+            board
+                .scores
+                .iter_mut()
+                .zip(line.points.iter())
+                .for_each(|(score, &points)| *score += points);
             board.rounds_played += 1;
-            let winner = |declarer, partner| self.rules.winner_beside(&board.scores, board.rounds_played, declarer, partner);
-            let mut winners = line.sides.iter().map(|&(declarer, partner, _)| winner(Some(declarer), partner));
+            let winner = |declarer, partner| {
+                self.rules.winner_beside(&board.scores, board.rounds_played, declarer, partner)
+            };
+            let mut winners =
+                line.sides.iter().map(|&(declarer, partner, _)| winner(Some(declarer), partner));
             // Where points alone do not say who declared, and that decides, nobody is named.
             let first = winners.next().unwrap_or_else(|| winner(None, None));
-            board.end = first.map(|first| winners.all(|other| other == Some(first)).then_some(first));
+            board.end =
+                first.map(|first| winners.all(|other| other == Some(first)).then_some(first));
         }
         board.end = board.end.or((board.round + 1 >= MAX_DEALS).then_some(None));
         board.round += u16::from(board.end.is_none());

@@ -95,7 +95,13 @@ impl Round {
             hands = position.hands;
             taken += usize::from(winner.is_some_and(|winner| position.is_team(winner)));
         }
-        Some(Round { game: game.clone(), plays, rest, taken, needed: table.rules().tricks_needed(contract.bid) })
+        Some(Round {
+            game: game.clone(),
+            plays,
+            rest,
+            taken,
+            needed: table.rules().tricks_needed(contract.bid),
+        })
     }
 
     /// Whether the contract could be made and where that changed, in at most `nodes` of search.
@@ -114,10 +120,16 @@ impl Round {
             Some(rest) if work.solver()?.can_take(rest, self.needed.saturating_sub(taken))? => {}
             _ => return Ok(way),
         }
-        while let Some((position, seat)) = Position::of(&game).zip(game.table().turn()).filter(|_| taken < self.needed) {
+        while let Some((position, seat)) =
+            Position::of(&game).zip(game.table().turn()).filter(|_| taken < self.needed)
+        {
             let (table, legal) = (*game.table(), position.legal_cards());
             let best = table.current_trick().best(table.trump());
-            let takes = |card: &Card| best.is_some_and(|(holder, best)| position.is_team(holder) && card.beats(best, table.trump()));
+            let takes = |card: &Card| {
+                best.is_some_and(|(holder, best)| {
+                    position.is_team(holder) && card.beats(best, table.trump())
+                })
+            };
             let mut chosen = legal.iter().find(takes).or(legal.lowest());
             if position.is_team(seat) {
                 let mut cards = legal.iter().rev();

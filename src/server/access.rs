@@ -69,8 +69,12 @@ impl App {
             (Caller::Seat(_) | Caller::Spectator, Cards::All, Status::Running) => {
                 Err(Refusal::forbidden("only the operator gets the log before the game is over"))
             }
-            (Caller::Seat(_) | Caller::Spectator, Cards::All, _) if self.club.may_resume(&visit.id)? => {
-                Err(Refusal::forbidden("a stopped table may yet play on with these cards; ask again when the next round is called"))
+            (Caller::Seat(_) | Caller::Spectator, Cards::All, _)
+                if self.club.may_resume(&visit.id)? =>
+            {
+                Err(Refusal::forbidden(
+                    "a stopped table may yet play on with these cards; ask again when the next round is called",
+                ))
             }
             (Caller::Seat(_), Cards::InPlay, _) => Ok(()),
             _ if self.store().withholds(&visit.id)? => Err(Refusal::forbidden(

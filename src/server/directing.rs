@@ -170,10 +170,15 @@ pub(super) async fn rule(
 ) -> Reply {
     as_operator(app, token, id, move |app, id| {
         let asked: Judgement = body.json()?;
-        let [absent, void, end, paper] = [asked.absent, asked.void, asked.end, asked.paper].map(Option::unwrap_or_default);
+        let [absent, void, end, paper] =
+            [asked.absent, asked.void, asked.end, asked.paper].map(Option::unwrap_or_default);
         let ruling = app.store().read(id, |log| {
             let wording = Wording {
-                adjust: asked.adjust, absent, void, end, paper,
+                adjust: asked.adjust,
+                absent,
+                void,
+                end,
+                paper,
                 undo: asked.undo.as_ref().map(|revision| revision.0),
                 round: asked.round.as_ref().map(|round| motion(round, log)).transpose()?,
                 seat: asked.seat,

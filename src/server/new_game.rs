@@ -13,7 +13,7 @@ use super::app::App;
 use super::games::{SeatTokens, seat_tokens};
 use super::reply::{self, Refusal, Reply, Stored};
 use super::request::{Body, Token};
-use super::values::{OnPaper, BotName, Millis, NewId, SecretSeed};
+use super::values::{BotName, Millis, NewId, OnPaper, SecretSeed};
 use crate::bots::Bot;
 use crate::bots::registry::DEFAULT_OPPONENT;
 use crate::deal::{Deals, Seed};
@@ -90,7 +90,10 @@ pub(super) async fn create(State(app): State<Arc<App>>, Token(token): Token, bod
         }
         let version = match house {
             Some(house) => app.club.create_paper_game(setup, house)?.into(),
-            None => app.club.create_game(setup, clock.map(|clock| clock.grant(app)).transpose()?)?.into(),
+            None => app
+                .club
+                .create_game(setup, clock.map(|clock| clock.grant(app)).transpose()?)?
+                .into(),
         };
         app.agenda.push(&id);
         Ok(reply::json(StatusCode::CREATED, &Created { tokens: seat_tokens(app, &id)?, version }))

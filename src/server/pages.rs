@@ -25,15 +25,31 @@ struct File {
 static FILES: LazyLock<HashMap<String, File>> = LazyLock::new(|| {
     let file = |(name, media_type, text): (_, _, String)| {
         let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
-        let packed = encoder.write_all(text.as_bytes()).and_then(|()| encoder.finish()).expect("memory takes any bytes");
-        (name, File { media_type, packed, tag: format!("W/\"{:.24}\"", Hash::of(text.as_bytes())), text })
+        let packed = encoder
+            .write_all(text.as_bytes())
+            .and_then(|()| encoder.finish())
+            .expect("memory takes any bytes");
+        (
+            name,
+            File {
+                media_type,
+                packed,
+                tag: format!("W/\"{:.24}\"", Hash::of(text.as_bytes())),
+                text,
+            },
+        )
     };
     site::files().into_iter().map(file).collect()
 });
 
 fn serve(name: &str, asked: &HeaderMap) -> Reply {
     let file = FILES.get(name).ok_or_else(Refusal::no_such_route)?;
-    let has = |name, part: &str| asked.get(name).and_then(|value| value.to_str().ok()).is_some_and(|value| value.contains(part));
+    let has = |name, part: &str| {
+        asked
+            .get(name)
+            .and_then(|value| value.to_str().ok())
+            .is_some_and(|value| value.contains(part))
+    };
     let headers = [
         (header::CONTENT_TYPE, file.media_type),
         // A browser asks each time, so that it never runs an older program's script.
@@ -46,7 +62,9 @@ fn serve(name: &str, asked: &HeaderMap) -> Reply {
     ];
     Ok(match (has(header::IF_NONE_MATCH, &file.tag), has(header::ACCEPT_ENCODING, "gzip")) {
         (true, _) => (StatusCode::NOT_MODIFIED, headers).into_response(),
-        (false, true) => (headers, [(header::CONTENT_ENCODING, "gzip")], &file.packed[..]).into_response(),
+        (false, true) => {
+            (headers, [(header::CONTENT_ENCODING, "gzip")], &file.packed[..]).into_response()
+        }
         (false, false) => (headers, &*file.text).into_response(),
     })
 }
@@ -64,6 +82,9 @@ pub(super) struct AssetPath {
     file: String,
 }
 
-pub(super) async fn asset(path: Result<Path<AssetPath>, axum::extract::rejection::PathRejection>, asked: HeaderMap) -> Reply {
+pub(super) async fn asset(
+    path: Result<Path<AssetPath>, axum::extract::rejection::PathRejection>,
+    asked: HeaderMap,
+) -> Reply {
     serve(&path.map_err(|_| Refusal::no_such_route())?.file, &asked)
 }

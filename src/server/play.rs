@@ -167,7 +167,12 @@ struct Acknowledgement {
 }
 
 /// The answer to a move that is in the log, whether since now or since an earlier try.
-pub(super) fn acknowledge(app: &App, visit: &Visit, outcome: &'static str, version: Version) -> Reply {
+pub(super) fn acknowledge(
+    app: &App,
+    visit: &Visit,
+    outcome: &'static str,
+    version: Version,
+) -> Reply {
     if visit.needs_club {
         app.agenda.push(&visit.id);
     }

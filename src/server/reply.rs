@@ -79,7 +79,11 @@ impl Refusal {
     }
 
     pub(super) fn too_large() -> Refusal {
-        Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, "too-large", "a body may have 64 KiB, and a roster 2 MiB")
+        Refusal::new(
+            StatusCode::PAYLOAD_TOO_LARGE,
+            "too-large",
+            "a body may have 64 KiB, and a roster 2 MiB",
+        )
     }
 
     pub(super) fn no_such_route() -> Refusal {
@@ -114,7 +118,11 @@ impl Refusal {
     }
 
     pub(super) fn impossible(cause: Impossible, lang: Lang) -> Refusal {
-        Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, Fault::Impossible(cause).code(), cause.message(lang))
+        Refusal::new(
+            StatusCode::UNPROCESSABLE_ENTITY,
+            Fault::Impossible(cause).code(),
+            cause.message(lang),
+        )
     }
 
     pub(super) fn unavailable() -> Refusal {
@@ -170,7 +178,9 @@ impl From<ClubError> for Refusal {
     fn from(error: ClubError) -> Refusal {
         match error {
             ClubError::Store(error) => error.into(),
-            ClubError::NoSuchTournament(_) => Refusal::new(StatusCode::NOT_FOUND, "no-such-tournament", error),
+            ClubError::NoSuchTournament(_) => {
+                Refusal::new(StatusCode::NOT_FOUND, "no-such-tournament", error)
+            }
             ClubError::Refused(_) => Refusal::new(StatusCode::CONFLICT, "refused", error),
             ClubError::Tournament(TournamentError::Invalid(_)) => Refusal::malformed(error),
             error => Refusal::internal(error),

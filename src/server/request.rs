@@ -41,7 +41,8 @@ impl<S: Send + Sync> FromRequestParts<S> for GamePath {
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<GamePath, Refusal> {
         let path = Path::from_request_parts(parts, state).await;
-        path.map(|Path(path)| path).map_err(|_| Refusal::malformed("an id in the path must be UTF-8"))
+        path.map(|Path(path)| path)
+            .map_err(|_| Refusal::malformed("an id in the path must be UTF-8"))
     }
 }
 

@@ -30,10 +30,14 @@ pub(super) async fn codes(State(app): State<Arc<App>>, Token(token): Token, body
         if links.len() > 100 {
             return Err(Refusal::malformed("links: at most 100 at a time"));
         }
-        let rows = |link: &String| {
-            let code = QrCode::with_error_correction_level(link, EcLevel::L).map_err(|error| Refusal::malformed(format!("links: {error}")))?;
-            Ok(Vec::from_iter(code.to_colors().chunks(code.width()).map(|row| String::from_iter(row.iter().map(|square| square.select('#', ' '))))))
-        };
+        let rows =
+            |link: &String| {
+                let code = QrCode::with_error_correction_level(link, EcLevel::L)
+                    .map_err(|error| Refusal::malformed(format!("links: {error}")))?;
+                Ok(Vec::from_iter(code.to_colors().chunks(code.width()).map(|row| {
+                    String::from_iter(row.iter().map(|square| square.select('#', ' ')))
+                })))
+            };
         reply::ok(&json!({ "codes": links.iter().map(rows).collect::<Result<Vec<_>, Refusal>>()? }))
     })
     .await

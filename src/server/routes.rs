@@ -12,7 +12,10 @@ use tower_http::limit::RequestBodyLimitLayer;
 use super::app::App;
 use super::reply::{self, JSON, Refusal, Reply};
 use super::request::Token;
-use super::{board, pages, room, tables, directing, events, feed, games, metrics, new_game, play, sheets, tournaments};
+use super::{
+    board, directing, events, feed, games, metrics, new_game, pages, play, room, sheets, tables,
+    tournaments,
+};
 
 const MAX_BODY_BYTES: usize = 64 << 10;
 const MAX_ROSTER_BYTES: usize = 2 << 20;
@@ -73,7 +76,10 @@ pub(super) fn router(app: Arc<App>) -> Router {
         .fallback(async || Refusal::no_such_route())
         // A layer covers only the routes above it.
         .layer(RequestBodyLimitLayer::new(MAX_BODY_BYTES))
-        .route("/tournaments/{id}/roster", post(tournaments::roster).layer(RequestBodyLimitLayer::new(MAX_ROSTER_BYTES)))
+        .route(
+            "/tournaments/{id}/roster",
+            post(tournaments::roster).layer(RequestBodyLimitLayer::new(MAX_ROSTER_BYTES)),
+        )
         .method_not_allowed_fallback(async || {
             let message = "the Allow header lists this route's methods";
             Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "wrong-method", message)

@@ -39,17 +39,37 @@ pub(super) fn motion(value: &Value, log: &GameLog) -> Result<Motion, Fault> {
 impl Marking {
     fn mark(&self, caller: Caller, log: &GameLog) -> Result<Mark, Refusal> {
         Ok(match (caller, &self.propose, &self.confirm, &self.dispute, &self.write) {
-            (Caller::Seat(seat), Some(asked), None, None, None) => Mark::Propose { seat, motion: motion(asked, log)? },
-            (Caller::Seat(seat), None, Some(asked), None, None) => Mark::Confirm { seat, motion: motion(asked, log)? },
-            (Caller::Seat(seat), None, None, Some(why), None) => Mark::Dispute { seat, why: why.clone() },
-            (Caller::Operator, None, None, None, Some(row)) => Mark::Write(paper::row(Node::root(row).strict(), log.players().len())?),
-            (Caller::Spectator, ..) => return Err(Refusal::forbidden("a spectator's token only reads")),
-            _ => return Err(Refusal::malformed(r#"a seat sends one of "propose", "confirm" and "dispute", and the operator "write""#)),
+            (Caller::Seat(seat), Some(asked), None, None, None) => {
+                Mark::Propose { seat, motion: motion(asked, log)? }
+            }
+            (Caller::Seat(seat), None, Some(asked), None, None) => {
+                Mark::Confirm { seat, motion: motion(asked, log)? }
+            }
+            (Caller::Seat(seat), None, None, Some(why), None) => {
+                Mark::Dispute { seat, why: why.clone() }
+            }
+            (Caller::Operator, None, None, None, Some(row)) => {
+                Mark::Write(paper::row(Node::root(row).strict(), log.players().len())?)
+            }
+            (Caller::Spectator, ..) => {
+                return Err(Refusal::forbidden("a spectator's token only reads"));
+            }
+            _ => {
+                return Err(Refusal::malformed(
+                    r#"a seat sends one of "propose", "confirm" and "dispute", and the operator "write""#,
+                ));
+            }
         })
     }
 }
 
-pub(super) async fn mark(State(app): State<Arc<App>>, Token(token): Token, GamePath { id }: GamePath, uri: Uri, body: Body) -> Reply {
+pub(super) async fn mark(
+    State(app): State<Arc<App>>,
+    Token(token): Token,
+    GamePath { id }: GamePath,
+    uri: Uri,
+    body: Body,
+) -> Reply {
     app.blocking(move |app| {
         let visit = app.admit(&token, &id)?;
         let lang = query::<Wording>(&uri)?.lang();
@@ -65,7 +85,9 @@ pub(super) async fn mark(State(app): State<Arc<App>>, Token(token): Token, GameP
             Ok(Outcome::Duplicate(version)) => acknowledge(app, &visit, "duplicate", version),
             Ok(Outcome::Conflict { revision }) => Err(Refusal::conflict(revision)),
             Ok(Outcome::Illegal(illegal)) => Err(Refusal::illegal(illegal, lang)),
-            Err(ClubError::Store(StoreError::Refused(Fault::Impossible(cause)))) => Err(Refusal::impossible(cause, lang)),
+            Err(ClubError::Store(StoreError::Refused(Fault::Impossible(cause)))) => {
+                Err(Refusal::impossible(cause, lang))
+            }
             Err(error) => Err(error.into()),
         }
     })

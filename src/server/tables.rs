@@ -31,16 +31,28 @@ struct Waiting {
 }
 
 /// It answers at once if the game has moved on, and otherwise waits for that.
-pub(super) async fn scene(State(app): State<Arc<App>>, Token(token): Token, GamePath { id }: GamePath, uri: Uri) -> Reply {
+pub(super) async fn scene(
+    State(app): State<Arc<App>>,
+    Token(token): Token,
+    GamePath { id }: GamePath,
+    uri: Uri,
+) -> Reply {
     let (own_token, own_id) = (token.clone(), id.clone());
     let begin = move |app: &App| {
         app.may_see(&app.admit(&own_token, &own_id)?, Cards::InPlay)?;
         let Waiting { since, head, lang } = query(&uri)?;
         let (known, revision) = app.store().read(&own_id, |log| {
-            (since.filter(|&since| log.head_at(since).is_some_and(|own| head.is_none_or(|Head(head)| head == own))), log.revision())
+            (
+                since.filter(|&since| {
+                    log.head_at(since).is_some_and(|own| head.is_none_or(|Head(head)| head == own))
+                }),
+                log.revision(),
+            )
         })?;
-        let mut feed = (known == Some(revision)).then(|| app.store().follow(&own_id, revision)).transpose()?;
-        let is_quiet = feed.as_mut().map(|feed| feed.page(1)).transpose()?.is_some_and(|news| news.is_empty());
+        let mut feed =
+            (known == Some(revision)).then(|| app.store().follow(&own_id, revision)).transpose()?;
+        let is_quiet =
+            feed.as_mut().map(|feed| feed.page(1)).transpose()?.is_some_and(|news| news.is_empty());
         Ok((known, feed.filter(|_| is_quiet), lang.map(|LangCode(lang)| lang).unwrap_or_default()))
     };
     let (since, feed, lang) = app.in_turn(begin).await?;
@@ -57,9 +69,18 @@ pub(super) async fn scene(State(app): State<Arc<App>>, Token(token): Token, Game
         app.may_see(&visit, Cards::InPlay)?;
         let (mut answer, seen, is_drawn) = app.store().read(&id, |log| {
             let since = since.filter(|&since| since <= log.revision());
-            (scene::scene(log, visit.seat(), since, lang), Seen::of(log, visit.seat(), app.club.now()), log.header().commitment().is_some())
+            (
+                scene::scene(log, visit.seat(), since, lang),
+                Seen::of(log, visit.seat(), app.club.now()),
+                log.header().commitment().is_some(),
+            )
         })?;
-        let sign = |_| Ok::<_, Refusal>(Checkpoint::of_game(&*app.club.signing_key()?, &id, seen.revision, seen.head).to_string());
+        let sign = |_| {
+            Ok::<_, Refusal>(
+                Checkpoint::of_game(&*app.club.signing_key()?, &id, seen.revision, seen.head)
+                    .to_string(),
+            )
+        };
         answer.insert("checkpoint".into(), json!(visit.seat().map(sign).transpose()?));
         answer.insert("now".into(), json!(seen.with_deadline(app)?));
         answer.insert("isDrawn".into(), is_drawn.into());
@@ -82,7 +103,12 @@ struct Call {
 }
 
 /// A raised hand is no part of the game, so it is not stored.
-pub(super) async fn call(State(app): State<Arc<App>>, Token(token): Token, GamePath { id }: GamePath, body: Body) -> Reply {
+pub(super) async fn call(
+    State(app): State<Arc<App>>,
+    Token(token): Token,
+    GamePath { id }: GamePath,
+    body: Body,
+) -> Reply {
     app.blocking(move |app| {
         if app.admit(&token, &id)?.caller == Caller::Spectator {
             return Err(Refusal::forbidden("a spectator's token only reads"));
@@ -95,7 +121,11 @@ pub(super) async fn call(State(app): State<Arc<App>>, Token(token): Token, GameP
     .await
 }
 
-pub(super) async fn again(State(app): State<Arc<App>>, Token(token): Token, GamePath { id }: GamePath) -> Reply {
+pub(super) async fn again(
+    State(app): State<Arc<App>>,
+    Token(token): Token,
+    GamePath { id }: GamePath,
+) -> Reply {
     app.blocking(move |app| {
         let visit = app.admit(&token, &id)?;
         let seat = visit.seat().ok_or_else(|| Refusal::forbidden("only a player of the game can ask for another"))?;
@@ -110,23 +140,37 @@ pub(super) async fn again(State(app): State<Arc<App>>, Token(token): Token, Game
     .await
 }
 
-pub(super) async fn decisions(State(app): State<Arc<App>>, Token(token): Token, GamePath { id }: GamePath, uri: Uri) -> Reply {
+pub(super) async fn decisions(
+    State(app): State<Arc<App>>,
+    Token(token): Token,
+    GamePath { id }: GamePath,
+    uri: Uri,
+) -> Reply {
     app.in_turn(move |app| {
         app.admit(&token, &id)?;
         let lang = query::<Wording>(&uri)?.lang();
-        reply::ok(&json!({ "decisions": app.store().read(&id, |log| scene::decisions(log, lang))? }))
+        reply::ok(
+            &json!({ "decisions": app.store().read(&id, |log| scene::decisions(log, lang))? }),
+        )
     })
     .await
 }
 
 /// The data of a game's report. Not even the operator gets it while the cards are in play.
-pub(super) async fn report(State(app): State<Arc<App>>, Token(token): Token, GamePath { id }: GamePath, uri: Uri) -> Reply {
+pub(super) async fn report(
+    State(app): State<Arc<App>>,
+    Token(token): Token,
+    GamePath { id }: GamePath,
+    uri: Uri,
+) -> Reply {
     let (own_id, own_app) = (id.clone(), app.clone());
     let check = move |app: &App| {
         let visit = app.admit(&token, &own_id)?;
         app.may_see(&visit, Cards::All)?;
         match visit.status == Status::Running || app.club.may_resume(&own_id)? {
-            true => Err(Refusal::forbidden("a report shows every hand, so it waits until the game is over for good")),
+            true => Err(Refusal::forbidden(
+                "a report shows every hand, so it waits until the game is over for good",
+            )),
             false => Ok(query::<Wording>(&uri)?.lang()),
         }
     };
@@ -135,10 +179,21 @@ pub(super) async fn report(State(app): State<Arc<App>>, Token(token): Token, Gam
     let _turn = own_app.reports.acquire().await;
     app.blocking(move |app| {
         let (log, genomes) = (app.store().log(&id)?, app.store().records_of(RecordKind::Genome)?);
-        let file = LogWriter::new(Vec::new()).and_then(|mut writer| writer.game(&log).and_then(|()| writer.finish())).map_err(Refusal::internal)?;
+        let file = LogWriter::new(Vec::new())
+            .and_then(|mut writer| writer.game(&log).and_then(|()| writer.finish()))
+            .map_err(Refusal::internal)?;
         let mut audit = Audit::new(Options::default());
         audit.check(Source::reader("game.amlog", &file[..]), |_| {});
-        Ok(reply::typed(JSON, report_data(&log, &genomes, &audit.finish(), None, &ReportOptions { lang, ..ReportOptions::default() })))
+        Ok(reply::typed(
+            JSON,
+            report_data(
+                &log,
+                &genomes,
+                &audit.finish(),
+                None,
+                &ReportOptions { lang, ..ReportOptions::default() },
+            ),
+        ))
     })
     .await
 }

@@ -91,13 +91,21 @@ impl Tokens {
             Guest::Player(number) => (number as u16, evening.members()[number].lost_links),
             Guest::Projector => (u16::MAX, 0),
         };
-        let input = [&evening.opening().hash().0[..], &number.to_le_bytes(), &lost_links.to_le_bytes()].concat();
-        format!("{}{number:04x}{}", self.tournament_pass(evening.name()), pass(self.operator.derive_from("guest token", &input)))
+        let input =
+            [&evening.opening().hash().0[..], &number.to_le_bytes(), &lost_links.to_le_bytes()]
+                .concat();
+        format!(
+            "{}{number:04x}{}",
+            self.tournament_pass(evening.name()),
+            pass(self.operator.derive_from("guest token", &input))
+        )
     }
 
     pub(super) fn guest_of(&self, token: &str, evening: &Evening) -> Option<Guest> {
-        let number = usize::from_str_radix(token.get(2 * PASS_BYTES..2 * PASS_BYTES + 4)?, 16).ok()?;
-        let guest = if number < evening.members().len() { Guest::Player(number) } else { Guest::Projector };
+        let number =
+            usize::from_str_radix(token.get(2 * PASS_BYTES..2 * PASS_BYTES + 4)?, 16).ok()?;
+        let guest =
+            if number < evening.members().len() { Guest::Player(number) } else { Guest::Projector };
         same(token, &self.of_guest(evening, guest)).then_some(guest)
     }
 

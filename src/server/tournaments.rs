@@ -11,16 +11,16 @@ use serde_json::json;
 
 use super::app::App;
 use super::new_game::named_bot;
+use super::play::Wording;
 use super::reply::{self, Refusal, Reply};
 use super::request::{Body, GamePath, Token, query};
+use super::tokens::Guest;
 use super::values::{OnPaper, PairingName, ScoringName, SecretKey, SecretSeed};
 use crate::club::Club;
 use crate::log::BotPin;
 use crate::rules::Rules;
 use crate::tournament::{Arrival, Entrant, Evening, Terms, read_roster};
 use crate::web::blank_sheets;
-use super::play::Wording;
-use super::tokens::Guest;
 
 /// Defines routes that take the app, the `{id}` of a tournament and a body, once the operator is let in.
 macro_rules! steps {
@@ -119,7 +119,8 @@ pub(super) async fn open(State(app): State<Arc<App>>, Token(token): Token, body:
             fill: entered(app, asked.fill, "fill")?,
             paper: asked.paper.and_then(|paper| paper.0),
         };
-        let opened = signing(app, asked.key).open_tournament(&terms, asked.secret.map(|secret| secret.0))?;
+        let opened =
+            signing(app, asked.key).open_tournament(&terms, asked.secret.map(|secret| secret.0))?;
         Ok(reply::json(if opened.is_new { StatusCode::CREATED } else { StatusCode::OK }, &opened))
     })
     .await
@@ -206,7 +207,11 @@ fn links_of(app: &App, evening: &Evening) -> Reply {
 }
 
 /// Its players may have it too, since it is theirs to check.
-pub(super) async fn log(State(app): State<Arc<App>>, Token(token): Token, GamePath { id }: GamePath) -> Reply {
+pub(super) async fn log(
+    State(app): State<Arc<App>>,
+    Token(token): Token,
+    GamePath { id }: GamePath,
+) -> Reply {
     app.in_turn(move |app| {
         let mut file = Vec::new();
         app.admit_to_tournament(&token, &id)?;
@@ -216,12 +221,18 @@ pub(super) async fn log(State(app): State<Arc<App>>, Token(token): Token, GamePa
     .await
 }
 
-pub(super) async fn sheets(State(app): State<Arc<App>>, Token(token): Token, GamePath { id }: GamePath, uri: Uri) -> Reply {
+pub(super) async fn sheets(
+    State(app): State<Arc<App>>,
+    Token(token): Token,
+    GamePath { id }: GamePath,
+    uri: Uri,
+) -> Reply {
     app.require_operator(&token)?;
     app.in_turn(move |app| {
         let (evening, lang) = (app.club.desk(&id).evening()?, query::<Wording>(&uri)?.lang());
         let tables = evening.rounds().last().into_iter().flat_map(|round| &round.tables);
-        let games = tables.map(|table| app.store().log(&table.game)).collect::<Result<Vec<_>, _>>()?;
+        let games =
+            tables.map(|table| app.store().log(&table.game)).collect::<Result<Vec<_>, _>>()?;
         Ok(reply::typed("text/html; charset=utf-8", blank_sheets(&games, lang)))
     })
     .await

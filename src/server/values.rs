@@ -8,9 +8,9 @@ use crate::deal::Seed;
 use crate::engine::{Action, Illegal};
 use crate::json::node::Node;
 use crate::json::{paper, read};
-use crate::paper::HouseRules;
 use crate::lang::Lang;
 use crate::log::{Fault, Hash, Status};
+use crate::paper::HouseRules;
 use crate::store::Position;
 use crate::tournament::{Pairing, Scoring, SigningKey};
 

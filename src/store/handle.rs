@@ -136,7 +136,9 @@ impl Store {
                 Err(refusal) => return Ok(Some(Err(refusal))),
             };
             let growths: Vec<_> = logs.iter().map(|log| Growth { log, stored: None }).collect();
-            if self.holding(&logs, || backend.write(&growths, &records, Some(known)))? == Written::Stored {
+            if self.holding(&logs, || backend.write(&growths, &records, Some(known)))?
+                == Written::Stored
+            {
                 logs.iter().for_each(|log| self.0.watchers.wake(log.id()));
                 return Ok(Some(Ok(answer)));
             }

@@ -62,7 +62,12 @@ impl Narrator {
     /// A narrator of the latest entries, who knows the players as they are now.
     #[cfg(feature = "server")]
     pub(crate) fn of_the_present(log: &GameLog, sight: Sight, lang: Lang) -> Narrator {
-        let names = log.header().setup().rules.seats().map(|seat| printable(&log.player_name(seat, lang)).into_owned());
+        let names = log
+            .header()
+            .setup()
+            .rules
+            .seats()
+            .map(|seat| printable(&log.player_name(seat, lang)).into_owned());
         Narrator { names: names.collect(), ..Narrator::new(log, sight, lang) }
     }
 
@@ -79,9 +84,17 @@ impl Narrator {
         let events = step.events.iter().filter_map(|event| self.event(event, step, pace));
         let as_notice = |text| (Topic::Notice, text);
         let (before, after) = (step.before.table().scores(), step.after.table().scores());
-        let changes: Vec<_> = after.iter().zip(before.iter()).map(|(&after, &before)| after + -before).collect();
-        let totals = (notice.is_some() && before != after && step.entry.action().is_none()).then(|| (Topic::Outcome, self.scores(&after, &changes)));
-        notice.map(as_notice).into_iter().chain(totals).chain(events).chain(actor.map(as_notice)).collect()
+        let changes: Vec<_> =
+            after.iter().zip(before.iter()).map(|(&after, &before)| after + -before).collect();
+        let totals = (notice.is_some() && before != after && step.entry.action().is_none())
+            .then(|| (Topic::Outcome, self.scores(&after, &changes)));
+        notice
+            .map(as_notice)
+            .into_iter()
+            .chain(totals)
+            .chain(events)
+            .chain(actor.map(as_notice))
+            .collect()
     }
 
     /// `round` counts from 0.
@@ -145,25 +158,46 @@ impl Narrator {
 
     pub(crate) fn motion(&self, motion: &Motion) -> String {
         match motion {
-            Motion::Round { number, row } => say!(self.lang, "round {number}: {}", "runde {number}: {}", self.row(row)),
-            Motion::Stop => say!(self.lang, "to stop, with the scores so far", "å avslutte, med poengene så langt"),
+            Motion::Round { number, row } => {
+                say!(self.lang, "round {number}: {}", "runde {number}: {}", self.row(row))
+            }
+            Motion::Stop => say!(
+                self.lang,
+                "to stop, with the scores so far",
+                "å avslutte, med poengene så langt"
+            ),
         }
     }
 
     /// A round of a sheet, as far as it was written down.
     pub(crate) fn row(&self, row: &Row) -> String {
         let lang = self.lang;
-        let partner = row.partner.map(|seat| say!(lang, ", with {}", ", med {}", self.name(seat))).unwrap_or_default();
+        let partner = row
+            .partner
+            .map(|seat| say!(lang, ", with {}", ", med {}", self.name(seat)))
+            .unwrap_or_default();
         let contract = match (row.declarer, row.bid) {
             (_, Some(Bid::Pass)) => return say!(lang, "All passed", "Alle passet"),
-            (Some(seat), Some(bid)) => say!(lang, "{} bids {bid}{partner}. ", "{} byr {bid}{partner}. ", self.name(seat)),
+            (Some(seat), Some(bid)) => {
+                say!(lang, "{} bids {bid}{partner}. ", "{} byr {bid}{partner}. ", self.name(seat))
+            }
             _ => String::new(),
         };
         let (unit, figures): (_, Vec<_>) = match row.figures {
-            Figures::Tricks(tricks) => (lang.pick("Tricks", "Stikk"), tricks.iter().map(|tricks| tricks.map(|tricks| tricks.to_string())).collect()),
-            Figures::Points(points) => (lang.pick("Points", "Poeng"), points.iter().map(|points| Some(points.to_string())).collect()),
+            Figures::Tricks(tricks) => (
+                lang.pick("Tricks", "Stikk"),
+                tricks.iter().map(|tricks| tricks.map(|tricks| tricks.to_string())).collect(),
+            ),
+            Figures::Points(points) => (
+                lang.pick("Points", "Poeng"),
+                points.iter().map(|points| Some(points.to_string())).collect(),
+            ),
         };
-        let each = self.names.iter().zip(figures).filter_map(|(name, figure)| Some(format!("{name} {}", figure?)));
+        let each = self
+            .names
+            .iter()
+            .zip(figures)
+            .filter_map(|(name, figure)| Some(format!("{name} {}", figure?)));
         format!("{contract}{unit}: {}", each.collect::<Vec<_>>().join(", "))
     }
 

@@ -41,22 +41,40 @@ impl Sign {
     }
 
     fn is_letter_suit(&self) -> bool {
-        self.is_letter() && place(&SUITS, self.text, None).is_some() && place(&HONOURS, self.text, None).is_none()
+        self.is_letter()
+            && place(&SUITS, self.text, None).is_some()
+            && place(&HONOURS, self.text, None).is_none()
     }
 }
 
 fn signs(line: &str) -> Option<Vec<Sign>> {
-    let spellings = || SUITS.iter().chain(&HONOURS).flatten().copied().flatten().chain(&["2", "3", "4", "5", "6", "7", "8", "9"]).chain(&FILLERS);
+    let spellings = || {
+        SUITS
+            .iter()
+            .chain(&HONOURS)
+            .flatten()
+            .copied()
+            .flatten()
+            .chain(&["2", "3", "4", "5", "6", "7", "8", "9"])
+            .chain(&FILLERS)
+    };
     let (line, mut signs) = (folded(line).replace("  ", ","), Vec::new());
     for group in line.split([',', ';', '\t', '|']) {
         let first = signs.len();
         for mut word in group.split_whitespace() {
             let start = signs.len();
             while !word.is_empty() {
-                let text = *spellings().filter(|text| word.starts_with(**text)).max_by_key(|text| text.len()).filter(|_| signs.len() < MAX_SIGNS)?;
+                let text = *spellings()
+                    .filter(|text| word.starts_with(**text))
+                    .max_by_key(|text| text.len())
+                    .filter(|_| signs.len() < MAX_SIGNS)?;
                 word = &word[text.len()..];
                 if !FILLERS.contains(&text) {
-                    signs.push(Sign { text, starts_word: signs.len() == start, starts_group: signs.len() == first });
+                    signs.push(Sign {
+                        text,
+                        starts_word: signs.len() == start,
+                        starts_group: signs.len() == first,
+                    });
                 }
             }
         }
@@ -68,10 +86,13 @@ fn signs(line: &str) -> Option<Vec<Sign>> {
 fn as_pairs(signs: &[Sign], lang: Lang) -> Option<Vec<Card>> {
     let card = |suit: &Sign, rank: &Sign| Card::new(suit.suit(lang)?, rank.rank(lang)?);
     let pair = |pair: &[Sign]| match pair {
-        [first, second] if !second.starts_group || signs.len() == 2 => card(first, second).or(card(second, first)),
+        [first, second] if !second.starts_group || signs.len() == 2 => {
+            card(first, second).or(card(second, first))
+        }
         _ => None,
     };
-    let is_glued = signs.chunks(2).any(|pair| !pair[0].starts_word) && signs.iter().any(Sign::is_letter_suit);
+    let is_glued =
+        signs.chunks(2).any(|pair| !pair[0].starts_word) && signs.iter().any(Sign::is_letter_suit);
     signs.chunks(2).map(pair).collect::<Option<_>>().filter(|_| !is_glued)
 }
 
@@ -88,9 +109,11 @@ fn as_groups(signs: &[Sign], lang: Lang, is_suit: &dyn Fn(usize) -> bool) -> Opt
 }
 
 fn readings(signs: &[Sign]) -> Vec<Vec<Card>> {
-    let spells_suits = signs.iter().any(|sign| !sign.is_letter() && sign.suit(Lang::English).is_some());
+    let spells_suits =
+        signs.iter().any(|sign| !sign.is_letter() && sign.suit(Lang::English).is_some());
     let has_groups = signs.iter().filter(|sign| sign.starts_group).count() > 1;
-    let has_runs = signs.iter().any(Sign::is_letter_suit) && signs.iter().all(|sign| !sign.starts_word || place(&SUITS, sign.text, None).is_some());
+    let has_runs = signs.iter().any(Sign::is_letter_suit)
+        && signs.iter().all(|sign| !sign.starts_word || place(&SUITS, sign.text, None).is_some());
     let mut all = Vec::new();
     for lang in [Lang::Norwegian, Lang::English] {
         let pairs = as_pairs(signs, lang);
@@ -98,12 +121,16 @@ fn readings(signs: &[Sign]) -> Vec<Vec<Card>> {
             // Where suits have symbols or names, a letter is a rank.
             all.extend(as_groups(signs, Lang::Norwegian, &|_| false).or(pairs));
         } else if has_groups {
-            all.extend(pairs.or_else(|| as_groups(signs, lang, &|place| signs[place].starts_group)));
+            all.extend(
+                pairs.or_else(|| as_groups(signs, lang, &|place| signs[place].starts_group)),
+            );
         } else if has_runs || (pairs.is_some() && signs.iter().any(|sign| !sign.starts_word)) {
             all.extend(pairs.or_else(|| as_groups(signs, lang, &|place| signs[place].starts_word)));
         } else {
             all.extend(pairs);
-            all.extend((0..=signs.len()).filter_map(|clubs| as_groups(signs, lang, &|place| place == clubs && signs[place].starts_word)));
+            all.extend((0..=signs.len()).filter_map(|clubs| {
+                as_groups(signs, lang, &|place| place == clubs && signs[place].starts_word)
+            }));
         }
     }
     all.sort();
@@ -130,7 +157,9 @@ pub(crate) fn cards(line: &str, fits: impl Fn(usize) -> bool) -> Result<Vec<Card
         return Ok(cards);
     }
     let mut all = readings(&signs(line.trim_end_matches('.')).ok_or(Unread::Nonsense)?);
-    let is_sound = |cards: &Vec<Card>| fits(cards.len()) && CardSet::from_iter(cards.iter().copied()).len() == cards.len();
+    let is_sound = |cards: &Vec<Card>| {
+        fits(cards.len()) && CardSet::from_iter(cards.iter().copied()).len() == cards.len()
+    };
     if all.iter().any(is_sound) {
         all.retain(is_sound);
     }
@@ -147,7 +176,8 @@ mod tests {
     use super::*;
 
     fn read(line: &str, count: usize) -> Result<String, Unread> {
-        cards(line, |found| found == count).map(|cards| Vec::from_iter(cards.iter().map(Card::to_string)).join(" "))
+        cards(line, |found| found == count)
+            .map(|cards| Vec::from_iter(cards.iter().map(Card::to_string)).join(" "))
     }
 
     #[test]

@@ -236,7 +236,12 @@ impl Commitment {
                 rules: self.plan.rules,
                 group: duplicate.then(|| group_name(&self.plan.name, round)),
             };
-            promised.game(id, seated.into_iter().cloned().collect(), deals, root.derive("key", place(table)))
+            promised.game(
+                id,
+                seated.into_iter().cloned().collect(),
+                deals,
+                root.derive("key", place(table)),
+            )
         };
         self.places().map(game).collect()
     }
@@ -250,13 +255,24 @@ pub(super) struct Promised {
 }
 
 impl Promised {
-    pub(super) fn game(&self, id: String, players: Vec<Player>, deals: Seed, key: Seed) -> Result<GameLog, TournamentError> {
-        let (place, mut switches) = (format!("the game {id:?}, for {} players", players.len()), self.rules.switches());
+    pub(super) fn game(
+        &self,
+        id: String,
+        players: Vec<Player>,
+        deals: Seed,
+        key: Seed,
+    ) -> Result<GameLog, TournamentError> {
+        let (place, mut switches) =
+            (format!("the game {id:?}, for {} players", players.len()), self.rules.switches());
         switches.seats = u8::try_from(players.len()).unwrap_or(u8::MAX);
         let rules = Rules::new(switches).map_err(|error| invalid(format!("{place}: {error}")))?;
         let header = Header::live(Setup { id, rules, players, deals: Deals::Seeded(deals) }, key);
-        GameLog::new(Header { commitment: Some(self.commitment), group: self.group.clone(), ..header })
-            .map_err(|fault| invalid(format!("{place}: {fault}")))
+        GameLog::new(Header {
+            commitment: Some(self.commitment),
+            group: self.group.clone(),
+            ..header
+        })
+        .map_err(|fault| invalid(format!("{place}: {fault}")))
     }
 }
 

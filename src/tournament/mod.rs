@@ -24,8 +24,8 @@ mod cheats;
 mod checkpoint;
 mod commitment;
 mod commitment_file;
-pub(crate) mod evening;
 mod copies;
+pub(crate) mod evening;
 mod kept;
 #[cfg(test)]
 mod large_seals;
@@ -37,15 +37,16 @@ mod standings;
 mod starters;
 
 pub use checkpoint::Checkpoint;
-pub use commitment::{Commitment, Plan};
 #[cfg(feature = "club")]
 pub(crate) use commitment::game_id;
+pub use commitment::{Commitment, Plan};
 pub use evening::{
-    Appearance, Arrival, Career, DrawnRound, DrawnTable, Evening, Member, Opening, Pairing, Placing, Ranking, Score, Scoring, Season, SignedHead, Terms,
+    Appearance, Arrival, Career, DrawnRound, DrawnTable, Evening, Member, Opening, Pairing,
+    Placing, Ranking, Score, Scoring, Season, SignedHead, Terms,
 };
 pub use note::{SigningKey, VerifyingKey};
-pub use roster::{Entrant, read_roster};
 pub(crate) use roster::folded;
+pub use roster::{Entrant, read_roster};
 pub use sealer::Sealer;
 pub use standings::{Standing, Standings};
 

@@ -52,7 +52,14 @@ impl History {
 
     /// Parts the present players into tables of these sizes: by their ranks if they have any, and
     /// otherwise so that few meet again. Those who have had the fewest odd tables get them.
-    pub(super) fn seat(&self, present: &[u16], ranks: Option<&[u16]>, sizes: &[usize], wanted: usize, draws: &mut Draws) -> Vec<Vec<u16>> {
+    pub(super) fn seat(
+        &self,
+        present: &[u16],
+        ranks: Option<&[u16]>,
+        sizes: &[usize],
+        wanted: usize,
+        draws: &mut Draws,
+    ) -> Vec<Vec<u16>> {
         let order = in_order(present, ranks, draws);
         let usual = usual_size(sizes.iter().copied(), wanted);
         let odd_seats: usize = sizes.iter().filter(|&&size| size != usual).sum();
@@ -60,9 +67,11 @@ impl History {
         next_for_odd.sort_by_key(|&player| self.odd_count(player));
         next_for_odd.truncate(odd_seats);
 
-        let (odd, others): (Vec<u16>, Vec<u16>) = order.iter().partition(|player| next_for_odd.contains(player));
+        let (odd, others): (Vec<u16>, Vec<u16>) =
+            order.iter().partition(|player| next_for_odd.contains(player));
         let odd_size = sizes.iter().copied().find(|&size| size != usual).unwrap_or(usual);
-        let mut tables: Vec<_> = others.chunks(usual).chain(odd.chunks(odd_size)).map(<[u16]>::to_vec).collect();
+        let mut tables: Vec<_> =
+            others.chunks(usual).chain(odd.chunks(odd_size)).map(<[u16]>::to_vec).collect();
         if ranks.is_none() {
             (0..SWAPS_PER_PLAYER * present.len()).for_each(|_| self.try_a_swap(&mut tables, draws));
         }
@@ -148,14 +157,28 @@ mod tests {
     #[test]
     fn odd_tables_go_round_within_one_for_each_player() {
         for (players, swiss) in (7..=23).flat_map(|players| [(players, false), (players, true)]) {
-            let (mut history, mut draws) = (History::new(players), Draws::new(&Seed::for_simulation(1)));
+            let (mut history, mut draws) =
+                (History::new(players), Draws::new(&Seed::for_simulation(1)));
             let everybody: Vec<u16> = (0..players as u16).collect();
             let (sizes, mut odd) = (table_sizes(players, 4), vec![0; players]);
             for _ in 0..7 {
-                let tables = history.seat(&everybody, swiss.then_some(&everybody[..]), &sizes, 4, &mut draws);
+                let tables = history.seat(
+                    &everybody,
+                    swiss.then_some(&everybody[..]),
+                    &sizes,
+                    4,
+                    &mut draws,
+                );
                 history.record(&tables, 4);
-                tables.iter().filter(|table| table.len() != 4).flatten().for_each(|&player| odd[usize::from(player)] += 1);
-                assert!(odd.iter().max().unwrap() - odd.iter().min().unwrap() <= 1, "{players} players: {odd:?}");
+                tables
+                    .iter()
+                    .filter(|table| table.len() != 4)
+                    .flatten()
+                    .for_each(|&player| odd[usize::from(player)] += 1);
+                assert!(
+                    odd.iter().max().unwrap() - odd.iter().min().unwrap() <= 1,
+                    "{players} players: {odd:?}"
+                );
             }
         }
     }

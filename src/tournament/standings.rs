@@ -75,7 +75,10 @@ impl Standings {
         }
         let outcome = log.outcome();
         for (seat, name) in table.rules().seats().zip(names) {
-            let player = self.players.entry(name.clone()).or_insert(Standing { name, ..Standing::default() });
+            let player = self
+                .players
+                .entry(name.clone())
+                .or_insert(Standing { name, ..Standing::default() });
             let own = outcome.seats[seat.index()];
             if own.is_absent || status == Status::Voided {
                 continue;

@@ -20,7 +20,9 @@ pub(super) fn starters(log: &GameLog) -> Vec<Starter> {
     for (entry, _) in log.entries() {
         if let Some(seat) = entry.action().and_then(|action| action.seat()) {
             is_open[seat.index()] = false;
-        } else if let Change::Player { seat, player } | Change::Substitute { seat, player, .. } = entry.change {
+        } else if let Change::Player { seat, player } | Change::Substitute { seat, player, .. } =
+            entry.change
+        {
             if is_open[seat.index()] {
                 sitters[seat.index()].clear();
             }

@@ -66,7 +66,10 @@ impl Options {
             #[cfg(feature = "tournament")]
             self.checkpoint.as_ref().map(|_| Level::Seal),
             #[cfg(feature = "tournament")]
-            self.witness.as_ref().and_then(|witness| witness.opening.as_ref()).map(|_| Level::Deals),
+            self.witness
+                .as_ref()
+                .and_then(|witness| witness.opening.as_ref())
+                .map(|_| Level::Deals),
             #[cfg(feature = "tournament")]
             self.witness.as_ref().and_then(|witness| witness.key.as_ref()).map(|_| Level::Seal),
             None,
@@ -122,10 +125,15 @@ impl Audit {
     pub fn new(options: Options) -> Audit {
         let asked = options.further_levels();
         // An evening's commitment names its key, so whether a seal holds is known only at the end.
-        let lost = [Level::Bots, Level::Deals, #[cfg(not(feature = "tournament"))] Level::Seal]
-            .into_iter()
-            .filter(|level| !asked.contains(level))
-            .collect();
+        let lost = [
+            Level::Bots,
+            Level::Deals,
+            #[cfg(not(feature = "tournament"))]
+            Level::Seal,
+        ]
+        .into_iter()
+        .filter(|level| !asked.contains(level))
+        .collect();
         let mut audit = Audit {
             report: Report::default(),
             lost,
@@ -395,19 +403,28 @@ impl Audit {
     /// required by name, so that a commitment can still be checked where some tables had real cards.
     fn finish_levels(&mut self) {
         let has_paper = self.report.paper_games > 0;
-        let needs_cards = |level: &Level| has_paper && [Level::Rules, Level::Bots, Level::Deals].contains(level);
+        let needs_cards =
+            |level: &Level| has_paper && [Level::Rules, Level::Bots, Level::Deals].contains(level);
         let required = &self.options.require;
-        let asked = BTreeSet::from_iter(self.options.further_levels().into_iter().chain(required.iter().copied()));
+        let asked = BTreeSet::from_iter(
+            self.options.further_levels().into_iter().chain(required.iter().copied()),
+        );
         for level in asked.iter().filter(|_| self.report.is_ok()).collect::<Vec<_>>() {
-            let need = match (self.lost.contains(level), needs_cards(level) && required.contains(level)) {
-                (_, true) => "recorded cards, which a paper game lacks",
-                (true, false) => needs(*level),
-                (false, false) => continue,
-            };
-            self.report.add(Finding::unchecked("level-unchecked", format!("the level {level} was asked for, and needs {need}")));
+            let need =
+                match (self.lost.contains(level), needs_cards(level) && required.contains(level)) {
+                    (_, true) => "recorded cards, which a paper game lacks",
+                    (true, false) => needs(*level),
+                    (false, false) => continue,
+                };
+            self.report.add(Finding::unchecked(
+                "level-unchecked",
+                format!("the level {level} was asked for, and needs {need}"),
+            ));
         }
         let applies = |level: &Level| *level != Level::Scores || has_paper || asked.contains(level);
-        self.report.checked = Level::with_scores().filter(|level| applies(level) && !needs_cards(level) && !self.lost.contains(level)).collect();
+        self.report.checked = Level::with_scores()
+            .filter(|level| applies(level) && !needs_cards(level) && !self.lost.contains(level))
+            .collect();
     }
 }
 

@@ -23,7 +23,12 @@ pub(super) struct Played {
 impl Played {
     fn of(log: &GameLog, lang: Lang) -> Played {
         let fault = replaced_player(Valid::Folded(log), lang);
-        Played { header: log.header().clone(), outcomes: log.outcomes(), fault, paper: paper_from_the_start(log) }
+        Played {
+            header: log.header().clone(),
+            outcomes: log.outcomes(),
+            fault,
+            paper: paper_from_the_start(log),
+        }
     }
 
     pub(super) fn now(&self) -> Outcome {
@@ -33,7 +38,10 @@ impl Played {
     /// Without the secret, `promised` has made-up cards, and they are not compared.
     pub(super) fn fault(&self, promised: &GameLog, has_secret: bool) -> Option<Finding> {
         if self.paper != paper_from_the_start(promised) {
-            return Some(Finding::new("other-rules", "the game does not begin on paper, or off it, as the commitment says"));
+            return Some(Finding::new(
+                "other-rules",
+                "the game does not begin on paper, or off it, as the commitment says",
+            ));
         }
         let mut promised = promised.header().clone();
         if !has_secret {
@@ -50,9 +58,16 @@ impl Played {
             Some(_) => Finding::new("game-rewritten", format!("the game was not over at {when}")),
             None if self.now().rulings < pin.rulings => Finding::new(
                 "hidden-ruling",
-                format!("the game's rulings were {} at {when}, and are {} now", pin.rulings, self.now().rulings),
+                format!(
+                    "the game's rulings were {} at {when}, and are {} now",
+                    pin.rulings,
+                    self.now().rulings
+                ),
             ),
-            None => Finding::new("game-rewritten", format!("the game does not have the history that it had at {when}")),
+            None => Finding::new(
+                "game-rewritten",
+                format!("the game does not have the history that it had at {when}"),
+            ),
         }))
     }
 }
@@ -78,12 +93,16 @@ impl EveningGames {
                 new.fault = new.fault.or(old.fault);
                 log.head_at(theirs.revision) == Some(theirs.head)
             } else {
-                let is_earlier = own.status == Status::Running || old.outcomes.iter().any(|then| then.head == own.head);
+                let is_earlier = own.status == Status::Running
+                    || old.outcomes.iter().any(|then| then.head == own.head);
                 std::mem::swap(&mut new, &mut old);
                 is_earlier && old.header == new.header
             };
             if !agrees {
-                new.fault = Some(Finding::new("played-again", "the game is there twice, with different histories"));
+                new.fault = Some(Finding::new(
+                    "played-again",
+                    "the game is there twice, with different histories",
+                ));
             }
         }
         self.played.insert(log.id().to_owned(), new);

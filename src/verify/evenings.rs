@@ -61,11 +61,18 @@ impl Evenings {
         revealed.or_else(|| evening.opening().secret_among(&self.secrets))
     }
 
-    fn inquire<'a>(&'a self, evening: &'a Evening, breach: Option<Breach>, misses: &dyn Fn(&str) -> bool) -> Inquiry<'a> {
+    fn inquire<'a>(
+        &'a self,
+        evening: &'a Evening,
+        breach: Option<Breach>,
+        misses: &dyn Fn(&str) -> bool,
+    ) -> Inquiry<'a> {
         let mut inquiry = Inquiry::hold(evening, self.secret_of(evening), &self.games, misses);
         if let Some(breach) = breach {
             // The games after the breach are unknown to the log, which is no further fault.
-            inquiry.findings.retain(|finding| !matches!(finding.code, "dropped-round" | "unpromised-game"));
+            inquiry
+                .findings
+                .retain(|finding| !matches!(finding.code, "dropped-round" | "unpromised-game"));
             inquiry.findings.insert(0, breach.in_evening(evening));
         }
         inquiry
@@ -76,17 +83,24 @@ impl Evenings {
             "unsupported" => Finding::unchecked(code, message),
             _ => Finding::new(code, message),
         };
-        let (mut findings, mut names) = (Vec::from_iter(self.chains.strays().into_iter().map(finding)), HashSet::new());
+        let (mut findings, mut names) =
+            (Vec::from_iter(self.chains.strays().into_iter().map(finding)), HashSet::new());
         let mut all = self.chains.openings().iter().map(|opening| &opening.terms().name);
         if let Some(name) = all.find(|name| !names.insert(*name)) {
-            findings.push(Finding::new("other-commitment", format!("two tournaments are called {name:?}")));
+            findings.push(Finding::new(
+                "other-commitment",
+                format!("two tournaments are called {name:?}"),
+            ));
         }
         findings
     }
 
     /// The evenings that are wanted, with their standings, if nothing is wrong with them.
     #[cfg(feature = "club")]
-    pub(crate) fn ranked(&self, is_wanted: impl Fn(&crate::tournament::Opening) -> bool) -> Result<Vec<(Evening, crate::tournament::Ranking)>, Vec<Finding>> {
+    pub(crate) fn ranked(
+        &self,
+        is_wanted: impl Fn(&crate::tournament::Opening) -> bool,
+    ) -> Result<Vec<(Evening, crate::tournament::Ranking)>, Vec<Finding>> {
         let (mut ranked, mut findings) = (Vec::new(), self.strays());
         for opening in self.chains.openings().iter().filter(|opening| is_wanted(opening)) {
             let (evening, breach) = self.chains.fold(opening);
@@ -109,8 +123,11 @@ impl Evenings {
         for opening in self.chains.openings() {
             let (evening, breach) = self.chains.fold(opening);
             let is_witnessed = witness.is_some_and(|witness| witness.is_of(&evening));
-            if is_witnessed || one_game.is_none_or(|id| evening.tables().any(|table| table.game == id)) {
-                let inquiry = self.inquire(&evening, breach, &|id| one_game.is_none_or(|only| only == id));
+            if is_witnessed
+                || one_game.is_none_or(|id| evening.tables().any(|table| table.game == id))
+            {
+                let inquiry =
+                    self.inquire(&evening, breach, &|id| one_game.is_none_or(|only| only == id));
                 report.newer.extend(inquiry.newer);
                 findings.extend(inquiry.findings);
                 report.notes.push(describe(&evening, one_game.is_some()));
@@ -120,16 +137,24 @@ impl Evenings {
         let mut conclusion = Conclusion { findings, is_sealed: !witnessed.is_empty() };
         if let Some(witness) = witness {
             self.hear(witness, &witnessed, &mut conclusion);
-            let drawn: HashSet<_> = witnessed.iter().flat_map(Evening::tables).map(|table| &table.game).collect();
+            let drawn: HashSet<_> =
+                witnessed.iter().flat_map(Evening::tables).map(|table| &table.game).collect();
             let own = self.games.played.keys().filter(|id| drawn.contains(id)).count() as u64;
             if !witnessed.is_empty() && conclusion.findings.is_empty() {
-                conclusion.findings.extend(Foreign(report.games.saturating_sub(own)).tell(own > 0, report));
+                conclusion
+                    .findings
+                    .extend(Foreign(report.games.saturating_sub(own)).tell(own > 0, report));
             }
         }
         conclusion
     }
 
-    fn hear(&self, witness: &Witness, evenings: &[Evening], Conclusion { findings, is_sealed }: &mut Conclusion) {
+    fn hear(
+        &self,
+        witness: &Witness,
+        evenings: &[Evening],
+        Conclusion { findings, is_sealed }: &mut Conclusion,
+    ) {
         let unchecked = |cause: String| Finding::unchecked("level-unchecked", cause);
         if evenings.is_empty() {
             return findings.push(match self.chains.openings() {
@@ -138,24 +163,35 @@ impl Evenings {
             });
         }
         for head in &witness.signed_heads {
-            findings.extend(match evenings.iter().find(|evening| evening.opening().hash() == head.commitment()) {
-                Some(evening) => evening.check_head(head).err().map(|breach| breach.in_evening(evening)),
-                None => Some(Finding::new("other-commitment", "a signed head is of a tournament that is not here")),
-            });
+            findings.extend(
+                match evenings.iter().find(|evening| evening.opening().hash() == head.commitment())
+                {
+                    Some(evening) => {
+                        evening.check_head(head).err().map(|breach| breach.in_evening(evening))
+                    }
+                    None => Some(Finding::new(
+                        "other-commitment",
+                        "a signed head is of a tournament that is not here",
+                    )),
+                },
+            );
         }
         for evening in evenings {
             let (name, rounds) = (evening.name(), evening.rounds().len());
             let seal = evening.check_seal(witness.key.as_ref().unwrap_or(evening.opening().key()));
             *is_sealed &= seal.is_ok();
             match seal {
-                Err(_) if witness.key.is_some() && !evening.is_closed() => findings.push(unchecked(format!("the tournament {name:?} is not closed, so it has no seal"))),
+                Err(_) if witness.key.is_some() && !evening.is_closed() => findings.push(
+                    unchecked(format!("the tournament {name:?} is not closed, so it has no seal")),
+                ),
                 Err(breach) if witness.key.is_some() => findings.push(breach.in_evening(evening)),
                 _ => {}
             }
             if witness.opening.is_none() {
                 continue;
             }
-            findings.extend(witness.check_dice(evening).err().map(|breach| breach.in_evening(evening)));
+            findings
+                .extend(witness.check_dice(evening).err().map(|breach| breach.in_evening(evening)));
             if witness.outside_values.len() < rounds {
                 let given = witness.outside_values.len();
                 findings.push(unchecked(format!("the tournament {name:?} has {rounds} rounds, and the outside values given are {given}; give each, in order")));
@@ -170,6 +206,10 @@ impl Evenings {
 fn describe(evening: &Evening, is_one_game: bool) -> String {
     let (name, rounds, players) = (evening.name(), evening.rounds().len(), evening.members().len());
     let state = if evening.is_closed() { "closed" } else { "not closed" };
-    let caveat = if is_one_game { "; its standings need all its games, and were not checked" } else { "" };
-    format!("the tournament {name:?} is {state}; players: {players}, rounds: {rounds}, commitment: {}{caveat}", evening.opening().hash())
+    let caveat =
+        if is_one_game { "; its standings need all its games, and were not checked" } else { "" };
+    format!(
+        "the tournament {name:?} is {state}; players: {players}, rounds: {rounds}, commitment: {}{caveat}",
+        evening.opening().hash()
+    )
 }

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::{Finding, Report};
 use super::valid::Valid;
+use super::{Finding, Report};
 use crate::deal::{Deals, Seed};
 use crate::lang::Lang;
 use crate::log::relation::History;
@@ -110,7 +110,10 @@ pub(super) struct Foreign(pub(super) u64);
 impl Foreign {
     /// They are no fault, but alone they show nothing.
     pub(super) fn tell(&self, has_own: bool, report: &mut Report) -> Option<Finding> {
-        let message = format!("games that are not of this tournament, so that their deals were not checked: {}", self.0);
+        let message = format!(
+            "games that are not of this tournament, so that their deals were not checked: {}",
+            self.0
+        );
         match (self.0, has_own) {
             (0, _) => {}
             (_, true) => report.notes.push(message),
@@ -121,12 +124,20 @@ impl Foreign {
 }
 
 /// What is wrong with a game whose id is not promised. `seeds` are those of the promised ones.
-pub(super) fn unpromised(header: &Header, commitment: Hash, seeds: &HashSet<[u8; 32]>) -> Option<Finding> {
+pub(super) fn unpromised(
+    header: &Header,
+    commitment: Hash,
+    seeds: &HashSet<[u8; 32]>,
+) -> Option<Finding> {
     if seed_of(header).is_some_and(|seed| seeds.contains(&seed)) {
-        return Some(Finding::new("played-again", "the game has the cards of a promised game, under another id"));
+        return Some(Finding::new(
+            "played-again",
+            "the game has the cards of a promised game, under another id",
+        ));
     }
-    (header.commitment() == Some(commitment))
-        .then(|| Finding::new("unpromised-game", "the game names the commitment, which does not promise it"))
+    (header.commitment() == Some(commitment)).then(|| {
+        Finding::new("unpromised-game", "the game names the commitment, which does not promise it")
+    })
 }
 
 /// A substitute who was declared, with who decided and why, is no finding.

@@ -61,7 +61,9 @@ impl Finding {
                 paragraph: Some(illegal.paragraph()),
                 ..Finding::new(fault.code(), illegal.message(lang))
             },
-            Fault::Impossible(cause) => Finding { seat: cause.seat(), ..Finding::new(fault.code(), cause.message(lang)) },
+            Fault::Impossible(cause) => {
+                Finding { seat: cause.seat(), ..Finding::new(fault.code(), cause.message(lang)) }
+            }
             Fault::Unsupported(_) | Fault::Ambiguous(_) => Finding::unchecked(fault.code(), fault),
             _ => Finding::new(fault.code(), fault),
         }

@@ -48,7 +48,13 @@ impl Inspection {
             let (actions, status) = (game.actions(), game.status());
             let has_interventions = interventions.count() > 0;
             let facts = Facts { bytes, beside, actions, status, time_outs, has_interventions };
-            Met::new(memory, &game, source, Some(facts).filter(|_| game.sheet().is_none()), memory.bots_checked(&game).cloned())
+            Met::new(
+                memory,
+                &game,
+                source,
+                Some(facts).filter(|_| game.sheet().is_none()),
+                memory.bots_checked(&game).cloned(),
+            )
         });
         let before = checked_before(game, genomes, options);
         let bots = before.map(|before| before.counts).unwrap_or_default();

@@ -109,20 +109,37 @@ impl Interventions {
                 continue;
             };
             *match kind {
-                InterventionKind::Adjust { .. } | InterventionKind::Void { .. } | InterventionKind::Stop { .. } | InterventionKind::Absent { .. } | InterventionKind::Undo { .. } | InterventionKind::ToPaper { .. } | InterventionKind::Round { .. } => {
-                    &mut found.rulings
+                InterventionKind::Adjust { .. }
+                | InterventionKind::Void { .. }
+                | InterventionKind::Stop { .. }
+                | InterventionKind::Absent { .. }
+                | InterventionKind::Undo { .. }
+                | InterventionKind::ToPaper { .. }
+                | InterventionKind::Round { .. } => &mut found.rulings,
+                InterventionKind::Player { .. } | InterventionKind::Substitute { .. } => {
+                    &mut found.player_changes
                 }
-                InterventionKind::Player { .. } | InterventionKind::Substitute { .. } => &mut found.player_changes,
                 InterventionKind::Abandon { .. } => &mut found.abandonments,
             } += 1;
             if found.listed.len() < Interventions::MAX_LISTED {
-                let evidence = if let Change::Ruling(ruling) = logged.change { ruling.evidence } else { None };
+                let evidence =
+                    if let Change::Ruling(ruling) = logged.change { ruling.evidence } else { None };
                 #[cfg(feature = "tournament")]
-                let evidence_shows = evidence.as_deref().and_then(|text| super::written::fault_in(text, game.header().setup().rules, lang));
+                let evidence_shows = evidence.as_deref().and_then(|text| {
+                    super::written::fault_in(text, game.header().setup().rules, lang)
+                });
                 #[cfg(not(feature = "tournament"))]
                 let evidence_shows = None;
                 let (source, game) = (source.to_owned(), game.id().to_owned());
-                found.listed.push(Intervention { source, game, entry, step, kind, evidence, evidence_shows });
+                found.listed.push(Intervention {
+                    source,
+                    game,
+                    entry,
+                    step,
+                    kind,
+                    evidence,
+                    evidence_shows,
+                });
             }
         }
         found
@@ -139,13 +156,20 @@ impl Interventions {
 
 impl InterventionKind {
     /// Also keeps `players` up to date.
-    fn of(change: &Change, game: Valid<'_>, players: &mut [Player], lang: Lang) -> Option<InterventionKind> {
+    fn of(
+        change: &Change,
+        game: Valid<'_>,
+        players: &mut [Player],
+        lang: Lang,
+    ) -> Option<InterventionKind> {
         Some(match change.effect() {
             Effect::Move(_)
             | Effect::TimeOut(_)
             | Effect::Deal(_)
             | Effect::SetClock(_)
-            | Effect::Resume | Effect::Paper(_) | Effect::Mark(_)
+            | Effect::Resume
+            | Effect::Paper(_)
+            | Effect::Mark(_)
             | Effect::Revoke(_) => return None,
             Effect::Seat(seat, successor) => {
                 let player = std::mem::replace(&mut players[seat.index()], successor.clone());
@@ -162,8 +186,15 @@ impl InterventionKind {
                     Verdict::Void => InterventionKind::Void { by, why },
                     Verdict::Paper => InterventionKind::ToPaper { by, why },
                     Verdict::Round { number, row } => {
-                        let impossible = game.sheet().and_then(|sheet| sheet.scorer.readings(&row).err());
-                        InterventionKind::Round { number, row, impossible: impossible.map(|cause| cause.message(lang)), by, why }
+                        let impossible =
+                            game.sheet().and_then(|sheet| sheet.scorer.readings(&row).err());
+                        InterventionKind::Round {
+                            number,
+                            row,
+                            impossible: impossible.map(|cause| cause.message(lang)),
+                            by,
+                            why,
+                        }
                     }
                     Verdict::End => InterventionKind::Stop { by, why },
                     Verdict::Undo { revision } => InterventionKind::Undo { revision, by, why },
@@ -248,8 +279,14 @@ impl Intervention {
             }
         };
         let what = match (&self.evidence, &self.evidence_shows) {
-            (_, Some(fault)) => say!(lang, "{what}; its typed round shows: {fault}", "{what}; den nedskrevne runden viser: {fault}"),
-            (Some(_), None) => say!(lang, "{what}; it has a typed round", "{what}; den har en nedskrevet runde"),
+            (_, Some(fault)) => say!(
+                lang,
+                "{what}; its typed round shows: {fault}",
+                "{what}; den nedskrevne runden viser: {fault}"
+            ),
+            (Some(_), None) => {
+                say!(lang, "{what}; it has a typed round", "{what}; den har en nedskrevet runde")
+            }
             (None, None) => what,
         };
         let Intervention { source, game, step, entry, .. } = self;

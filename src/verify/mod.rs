@@ -51,10 +51,14 @@ mod witness;
 #[cfg(feature = "tournament")]
 mod written;
 
+#[cfg(feature = "tournament")]
+pub use crate::written::{Cells, Reading};
 pub use audit::{Audit, Options};
 pub use erased::Erased;
 #[cfg(feature = "club")]
 pub(crate) use erased::why_none;
+#[cfg(feature = "club")]
+pub(crate) use evenings::Evenings;
 #[cfg(feature = "tournament")]
 pub use fair_deals::Promise;
 pub use finding::Finding;
@@ -64,7 +68,3 @@ pub use report::{BotCounts, Level, Newer, Report};
 pub use source::{Item, ReadGame, Source};
 #[cfg(feature = "tournament")]
 pub use witness::Witness;
-#[cfg(feature = "club")]
-pub(crate) use evenings::Evenings;
-#[cfg(feature = "tournament")]
-pub use crate::written::{Cells, Reading};

@@ -6,9 +6,9 @@ use std::io::{self, BufReader, Read};
 use crate::json::hashed::{self, Part};
 use crate::json::lines::{Line, Lines};
 use crate::json::transcript;
-use crate::log::file::{self, Block, Trailer};
 #[cfg(feature = "tournament")]
 use crate::log::Checked;
+use crate::log::file::{self, Block, Trailer};
 use crate::log::{Fault, MAX_GAME_BYTES, Record};
 
 pub(super) enum Piece {

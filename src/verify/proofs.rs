@@ -127,7 +127,8 @@ impl Proofs {
             .flat_map(FairDeals::missing)
             .filter(|finding| one_game.is_none() || finding.game.as_deref() == one_game);
         let removed = self.seal.iter().flat_map(|seal| seal.missing(one_game, games_read));
-        let unfair = dropped.chain(foreign).chain(evenings.findings).map(|finding| (Level::Deals, finding));
+        let unfair =
+            dropped.chain(foreign).chain(evenings.findings).map(|finding| (Level::Deals, finding));
         (unfair.chain(removed.map(|finding| (Level::Seal, finding))).collect(), is_sealed)
     }
 }

@@ -48,7 +48,8 @@ impl FromStr for Level {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Level, String> {
-        let found = Level::with_scores().find(|level| level.name().eq_ignore_ascii_case(name.trim()));
+        let found =
+            Level::with_scores().find(|level| level.name().eq_ignore_ascii_case(name.trim()));
         found.ok_or_else(|| "the levels are rules, hashes, bots, deals, seal and scores".into())
     }
 }

@@ -126,7 +126,11 @@ impl<'a> Source<'a> {
     /// [`Source::reader`], with the rules for a file that a person wrote: a score sheet if the name ends
     /// in `.csv` or `.xlsx`, and a typed round if it ends in `.txt`.
     #[cfg(feature = "tournament")]
-    pub fn reader_with(name: &str, input: impl Read + Send + 'a, reading: &super::Reading) -> Source<'a> {
+    pub fn reader_with(
+        name: &str,
+        input: impl Read + Send + 'a,
+        reading: &super::Reading,
+    ) -> Source<'a> {
         Source::of_file(name, super::written::split(name, input, reading))
     }
 
@@ -355,8 +359,13 @@ impl Reader<'_> {
                 let mut game = self.game(*checked, line);
                 game.hashed = false;
                 let is_sheet = game.log.as_ref().is_some_and(|log| log.sheet().is_some());
-                game.problem.iter_mut().for_each(|problem| problem.step = problem.step.filter(|_| !is_sheet));
-                game.log.as_ref().is_none_or(|log| self.wants(log.id())).then_some(Found::Item(Item::Game(game)))
+                game.problem
+                    .iter_mut()
+                    .for_each(|problem| problem.step = problem.step.filter(|_| !is_sheet));
+                game.log
+                    .as_ref()
+                    .is_none_or(|log| self.wants(log.id()))
+                    .then_some(Found::Item(Item::Game(game)))
             }
             #[cfg(feature = "store")]
             Piece::Stored(number) => self

@@ -32,7 +32,11 @@ impl Witness {
             let cause = format!("you saw {seen} rounds drawn, and its log has {kept}");
             return Err(Breach::new("dropped-round", cause));
         }
-        match seen.iter().zip(rounds).find(|(seen, round)| composed(seen.trim()) != round.outside_value) {
+        match seen
+            .iter()
+            .zip(rounds)
+            .find(|(seen, round)| composed(seen.trim()) != round.outside_value)
+        {
             Some((seen, round)) => Err(Breach::new(
                 "drawn-again",
                 format!(

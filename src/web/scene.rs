@@ -18,17 +18,30 @@ const MAX_FRAMES: u64 = 64;
 const MAX_ROUNDS: usize = 200;
 
 /// `since` is the revision that the page has shown, if its history is this log's.
-pub(crate) fn scene(log: &GameLog, seat: Option<Seat>, since: Option<u64>, lang: Lang) -> Map<String, Value> {
+pub(crate) fn scene(
+    log: &GameLog,
+    seat: Option<Seat>,
+    since: Option<u64>,
+    lang: Lang,
+) -> Map<String, Value> {
     let mut narrator = Narrator::of_the_present(log, seat.map_or(Sight::Nobody, Sight::Seat), lang);
-    let (rules, since) = (log.header().setup().rules, since.filter(|since| log.revision() - since <= MAX_FRAMES));
+    let (rules, since) =
+        (log.header().setup().rules, since.filter(|since| log.revision() - since <= MAX_FRAMES));
     let names: Vec<_> = rules.seats().map(|seat| narrator.name(seat).to_owned()).collect();
-    let steps: Vec<_> = log.steps_after(since.unwrap_or(log.revision().saturating_sub(1))).collect();
-    let is_scored = |step: &Step| step.events.iter().any(|event| matches!(event, Event::RoundOver { .. }));
+    let steps: Vec<_> =
+        log.steps_after(since.unwrap_or(log.revision().saturating_sub(1))).collect();
+    let is_scored =
+        |step: &Step| step.events.iter().any(|event| matches!(event, Event::RoundOver { .. }));
     let rounds = (since.is_none() || steps.iter().any(is_scored)).then(|| rounds(log, &narrator));
     let frame = |step: &Step| {
         let mover = step.entry.action().and_then(|action| action.seat());
-        let is_bots = matches!(step.entry.change.effect(), Effect::TimeOut(_)) || mover.is_some_and(|mover| log.players()[mover.index()].bot.is_some());
-        let text: Vec<_> = narrator.tell(step, Pace::ByCard).into_iter().map(|(_, sentence)| sentence + ".").collect();
+        let is_bots = matches!(step.entry.change.effect(), Effect::TimeOut(_))
+            || mover.is_some_and(|mover| log.players()[mover.index()].bot.is_some());
+        let text: Vec<_> = narrator
+            .tell(step, Pace::ByCard)
+            .into_iter()
+            .map(|(_, sentence)| sentence + ".")
+            .collect();
         json!({ "revision": step.revision, "view": view(&step.after, seat), "text": text, "byBot": is_bots })
     };
     let frames: Vec<_> = steps.iter().map(frame).collect();
@@ -61,8 +74,12 @@ fn view(game: &Game, seat: Option<Seat>) -> Value {
 fn help(game: &Game, seat: Seat, lang: Lang) -> Value {
     let (legal, hand) = (game.legal(), game.view(seat).hand());
     let refused = if let Legal::Play { cards, .. } = legal { hand - cards } else { CardSet::EMPTY };
-    let why_not: Map<_, _> = refused.iter().map(|card| (card.pretty(), game.table().refuse_card(hand, card).message(lang).into())).collect();
-    let callable = if let Legal::Choose { callable, .. } = legal { callable } else { CardSet::EMPTY };
+    let why_not: Map<_, _> = refused
+        .iter()
+        .map(|card| (card.pretty(), game.table().refuse_card(hand, card).message(lang).into()))
+        .collect();
+    let callable =
+        if let Legal::Choose { callable, .. } = legal { callable } else { CardSet::EMPTY };
     json!({ "rule": rule(game, &legal, lang), "whyNot": why_not, "callable": callable })
 }
 
@@ -70,9 +87,18 @@ fn rounds(log: &GameLog, narrator: &Narrator) -> Vec<Value> {
     let line = |step: Step| {
         let (table, lang) = (step.after.table(), narrator.lang);
         let result = step.entry.action().and(table.result())?;
-        let partner = result.partner.map(|seat| say!(lang, " with {}", " med {}", narrator.name(seat))).unwrap_or_default();
-        let text = format!("{}{partner}: {}", narrator.name(result.contract.declarer), tally(table, lang)?);
-        Some(json!({ "round": u32::from(table.round()) + 1, "text": text, "made": result.made, "points": result.points, "totals": table.scores() }))
+        let partner = result
+            .partner
+            .map(|seat| say!(lang, " with {}", " med {}", narrator.name(seat)))
+            .unwrap_or_default();
+        let text = format!(
+            "{}{partner}: {}",
+            narrator.name(result.contract.declarer),
+            tally(table, lang)?
+        );
+        Some(
+            json!({ "round": u32::from(table.round()) + 1, "text": text, "made": result.made, "points": result.points, "totals": table.scores() }),
+        )
     };
     let mut rounds: Vec<_> = log.steps().filter_map(line).collect();
     rounds.split_off(rounds.len().saturating_sub(MAX_ROUNDS))
@@ -81,9 +107,12 @@ fn rounds(log: &GameLog, narrator: &Narrator) -> Vec<Value> {
 /// Every ruling and change of player, for the director.
 pub(crate) fn decisions(log: &GameLog, lang: Lang) -> Vec<Value> {
     let mut narrator = Narrator::new(log, Sight::Nobody, lang);
-    let steps = log.steps().filter(|step| matches!(step.entry.change.effect(), Effect::Rule(_) | Effect::Seat(..) | Effect::End(_)));
+    let steps = log.steps().filter(|step| {
+        matches!(step.entry.change.effect(), Effect::Rule(_) | Effect::Seat(..) | Effect::End(_))
+    });
     let told = |step: Step| {
-        let text = narrator.tell(&step, Pace::ByCard).into_iter().next().map(|(_, sentence)| sentence);
+        let text =
+            narrator.tell(&step, Pace::ByCard).into_iter().next().map(|(_, sentence)| sentence);
         json!({ "revision": step.revision, "text": text, "canUndo": log.can_undo(step.revision) })
     };
     steps.map(told).collect()

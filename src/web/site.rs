@@ -12,10 +12,20 @@ pub(crate) fn files() -> Vec<(String, &'static str, String)> {
     let viewer = REPORT.iter().filter(|asset| asset.path != "report/main.js");
     let pages = [("app", Vec::from_iter(APP)), ("report", viewer.chain(SERVED_REPORT).collect())];
     let files = |(name, own): (&str, Vec<&Asset>)| {
-        let ending_in = |end| SHARED.iter().chain(own.iter().copied()).filter(move |asset| asset.path.ends_with(end));
+        let ending_in = |end| {
+            SHARED.iter().chain(own.iter().copied()).filter(move |asset| asset.path.ends_with(end))
+        };
         [
-            (format!("{name}.html"), "text/html; charset=utf-8", include_str!("assets/app/page.html").replace("@PAGE@", name)),
-            (format!("{name}.css"), "text/css; charset=utf-8", ending_in(".css").map(|asset| asset.text).collect()),
+            (
+                format!("{name}.html"),
+                "text/html; charset=utf-8",
+                include_str!("assets/app/page.html").replace("@PAGE@", name),
+            ),
+            (
+                format!("{name}.css"),
+                "text/css; charset=utf-8",
+                ending_in(".css").map(|asset| asset.text).collect(),
+            ),
             (format!("{name}.js"), "text/javascript; charset=utf-8", link(ending_in(".js"))),
         ]
     };

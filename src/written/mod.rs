@@ -9,11 +9,11 @@ mod tests;
 use std::str::FromStr;
 
 #[cfg(feature = "cli")]
+pub(crate) use columns::Columns;
+#[cfg(feature = "cli")]
 pub(crate) use round::decode as decode_round;
 pub(crate) use round::read as read_round;
 pub(crate) use sheet::read as read_sheet;
-#[cfg(feature = "cli")]
-pub(crate) use columns::Columns;
 
 use crate::deal::Deals;
 use crate::log::{Fault, GameLog, Header, Origin, Player, Setup};
@@ -73,21 +73,39 @@ impl Written {
 }
 
 fn new_log(id: &str, rules: Rules, names: &[String]) -> Result<GameLog, Fault> {
-    let listed = || names.iter().take(10).map(|name| format!("{name:?}")).collect::<Vec<_>>().join(", ");
+    let listed =
+        || names.iter().take(10).map(|name| format!("{name:?}")).collect::<Vec<_>>().join(", ");
     if !(3..=6).contains(&names.len()) {
-        return Err(Fault::Malformed(format!("a table has 3 to 6 players, and this one has {}: {}", names.len(), listed())));
+        return Err(Fault::Malformed(format!(
+            "a table has 3 to 6 players, and this one has {}: {}",
+            names.len(),
+            listed()
+        )));
     }
-    if let Some((_, name)) = names.iter().enumerate().find(|&(seat, name)| seat_named(names, name).is_ok_and(|first| first.index() < seat)) {
-        return Err(Fault::Ambiguous(format!("two players are called {name:?}; give them different names")));
+    if let Some((_, name)) = names
+        .iter()
+        .enumerate()
+        .find(|&(seat, name)| seat_named(names, name).is_ok_and(|first| first.index() < seat))
+    {
+        return Err(Fault::Ambiguous(format!(
+            "two players are called {name:?}; give them different names"
+        )));
     }
     let mut switches = rules.switches();
     switches.seats = names.len() as u8;
-    let (rules, players) = (Rules::new(switches).map_err(Fault::malformed)?, names.iter().map(Player::named).collect());
-    GameLog::new(Header::derived(Setup { id: id.into(), rules, players, deals: Deals::Given }, Origin::Imported))
+    let (rules, players) = (
+        Rules::new(switches).map_err(Fault::malformed)?,
+        names.iter().map(Player::named).collect(),
+    );
+    GameLog::new(Header::derived(
+        Setup { id: id.into(), rules, players, deals: Deals::Given },
+        Origin::Imported,
+    ))
 }
 
 fn seat_named(names: &[String], name: &str) -> Result<Seat, String> {
     let seat = names.iter().position(|known| known == name);
     let seat = seat.or_else(|| names.iter().position(|known| folded(known) == folded(name)));
-    seat.and_then(Seat::new).ok_or_else(|| format!("{name:?} is none of the players, who are {}", names.join(", ")))
+    seat.and_then(Seat::new)
+        .ok_or_else(|| format!("{name:?} is none of the players, who are {}", names.join(", ")))
 }

@@ -29,7 +29,14 @@ impl Label {
             "bud" | "bid" | "kontrakt" | "contract" => Some(Label::Bid),
             "vrak" | "discard" => Some(Label::Discard),
             "trumf" | "trump" | "trumps" => Some(Label::Trump),
-            other => other.trim_start_matches("stikk").trim_start_matches("trick").trim().trim_end_matches('.').parse().ok().map(Label::Trick),
+            other => other
+                .trim_start_matches("stikk")
+                .trim_start_matches("trick")
+                .trim()
+                .trim_end_matches('.')
+                .parse()
+                .ok()
+                .map(Label::Trick),
         }
     }
 }
@@ -42,23 +49,49 @@ pub(crate) fn read(bytes: &[u8], id: &str, reading: &Reading) -> Written {
         Ok(text) => text,
         Err(fault) => return Written::failed(fault, None),
     };
-    let lines = text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty() && !line.starts_with('#'));
-    let lines = lines.map(|(line, number)| line.split_once(':').map_or((number, "", line), |(label, rest)| (number, label.trim(), rest.trim())));
+    let lines = text
+        .lines()
+        .map(str::trim)
+        .zip(1..)
+        .filter(|(line, _)| !line.is_empty() && !line.starts_with('#'));
+    let lines = lines.map(|(line, number)| {
+        line.split_once(':')
+            .map_or((number, "", line), |(label, rest)| (number, label.trim(), rest.trim()))
+    });
     // What comes before the first hand is a title.
-    let is_title = |&(_, label, rest): &Line<'_>| label.is_empty() || (!rest.contains(['♠', '♥', '♦', '♣']) && typed_line::cards(rest, |_| true) == Err(Unread::Nonsense));
+    let is_title = |&(_, label, rest): &Line<'_>| {
+        label.is_empty()
+            || (!rest.contains(['♠', '♥', '♦', '♣'])
+                && typed_line::cards(rest, |_| true) == Err(Unread::Nonsense))
+    };
     let all: Vec<_> = lines.collect();
     let lines = all.iter().position(|line| !is_title(line)).map_or(&all[..], |first| &all[first..]);
-    let (hands, rest) = lines.split_at(lines.iter().take_while(|(_, label, _)| !label.is_empty() && Label::of(label).is_none()).count());
+    let (hands, rest) = lines.split_at(
+        lines
+            .iter()
+            .take_while(|(_, label, _)| !label.is_empty() && Label::of(label).is_none())
+            .count(),
+    );
     let names: Vec<String> = hands.iter().map(|(_, name, _)| (*name).to_owned()).collect();
     let mut reader = match new_log(id, reading.rules, &names) {
         Ok(log) => Reader { log, names },
         Err(fault) => {
-            let cause = format!("a typed round begins with a line for each hand, such as \"Åse: ♠ E K 9 ♥ D 3 …\"; {fault}");
-            return Written::failed(Fault::Malformed(cause), rest.first().or(lines.first()).map(|line| line.0));
+            let cause = format!(
+                "a typed round begins with a line for each hand, such as \"Åse: ♠ E K 9 ♥ D 3 …\"; {fault}"
+            );
+            return Written::failed(
+                Fault::Malformed(cause),
+                rest.first().or(lines.first()).map(|line| line.0),
+            );
         }
     };
-    let fault = reader.deal(hands).and_then(|()| rest.iter().try_for_each(|line| reader.take(line).map_err(|fault| (fault, line.0))));
-    Written { log: Some(reader.log), faults: Vec::from_iter(fault.err().map(|(fault, line)| (fault, Some(line)))) }
+    let fault = reader.deal(hands).and_then(|()| {
+        rest.iter().try_for_each(|line| reader.take(line).map_err(|fault| (fault, line.0)))
+    });
+    Written {
+        log: Some(reader.log),
+        faults: Vec::from_iter(fault.err().map(|(fault, line)| (fault, Some(line)))),
+    }
 }
 
 pub(crate) fn decode(bytes: &[u8]) -> Result<String, Fault> {
@@ -66,7 +99,9 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String, Fault> {
         return Err(Fault::malformed("a typed round has at most 64 KiB"));
     }
     let mut plain = Vec::new();
-    transcoded(bytes).and_then(|mut text| std::io::Read::read_to_end(&mut text, &mut plain)).map_err(Fault::malformed)?;
+    transcoded(bytes)
+        .and_then(|mut text| std::io::Read::read_to_end(&mut text, &mut plain))
+        .map_err(Fault::malformed)?;
     Ok(composed(&plain_text(&plain)).into_owned())
 }
 
@@ -100,24 +135,47 @@ impl Reader {
         let rules = *self.table().rules();
         let (mut hands, size) = (Vec::<CardSet>::new(), rules.tricks());
         for &(line, _, text) in lines {
-            hands.push(cards(text, |count| count == size).map_err(|fault| (fault, line))?.into_iter().collect());
+            hands.push(
+                cards(text, |count| count == size)
+                    .map_err(|fault| (fault, line))?
+                    .into_iter()
+                    .collect(),
+            );
         }
         let left = hands.iter().fold(rules.deck(), |left, &hand| left - hand);
-        let missing = if left.is_empty() { String::new() } else { format!("; no hand has {}", signs::cards(left)) };
+        let missing = if left.is_empty() {
+            String::new()
+        } else {
+            format!("; no hand has {}", signs::cards(left))
+        };
         for (seat, (&hand, &(line, name, _))) in hands.iter().zip(lines).enumerate() {
-            let shared = hands[..seat].iter().zip(&self.names).find_map(|(&other, name)| Some(((hand & other).lowest()?, name)));
+            let shared = hands[..seat]
+                .iter()
+                .zip(&self.names)
+                .find_map(|(&other, name)| Some(((hand & other).lowest()?, name)));
             let cause = match shared {
-                Some((card, other)) => format!("both {other} and {name} have {}{missing}", card.pretty()),
-                None if hands.iter().all(|other| other.len() == hand.len()) && hand.len() != size => {
-                    format!("each hand has {} cards, and these rules deal {size}; give the table's own with --rules", hand.len())
+                Some((card, other)) => {
+                    format!("both {other} and {name} have {}{missing}", card.pretty())
                 }
-                None if hand.len() != size => format!("{name} has {} cards, and a hand has {size}{missing}", hand.len()),
+                None if hands.iter().all(|other| other.len() == hand.len())
+                    && hand.len() != size =>
+                {
+                    format!(
+                        "each hand has {} cards, and these rules deal {size}; give the table's own with --rules",
+                        hand.len()
+                    )
+                }
+                None if hand.len() != size => {
+                    format!("{name} has {} cards, and a hand has {size}{missing}", hand.len())
+                }
                 None => continue,
             };
             return Err((Fault::Malformed(cause), line));
         }
         let deal = Deal::new(&rules, &hands).map_err(Fault::malformed);
-        deal.and_then(|deal| self.log.append(&Change::Deal(deal).into())).map(drop).map_err(|fault| (fault, lines[0].0))
+        deal.and_then(|deal| self.log.append(&Change::Deal(deal).into()))
+            .map(drop)
+            .map_err(|fault| (fault, lines[0].0))
     }
 
     fn act(&mut self, action: impl FnOnce(Seat) -> Action) -> Result<(), Fault> {
@@ -129,8 +187,16 @@ impl Reader {
         let (rules, trick) = (table.rules(), table.tricks_played() + 1);
         match (Label::of(label), table.phase()) {
             (Some(Label::Kitty), Phase::Auction) => match self.log.game().face_down() {
-                kitty if kitty == cards(text, |count| count == kitty.len())?.into_iter().collect() => Ok(()),
-                kitty => Err(Fault::Malformed(format!("the hands leave another kitty: {}", signs::cards(kitty)))),
+                kitty
+                    if kitty
+                        == cards(text, |count| count == kitty.len())?.into_iter().collect() =>
+                {
+                    Ok(())
+                }
+                kitty => Err(Fault::Malformed(format!(
+                    "the hands leave another kitty: {}",
+                    signs::cards(kitty)
+                ))),
             },
             (Some(Label::Bid), Phase::Auction) => self.auction(text),
             (Some(Label::Discard), Phase::Discard) => {
@@ -138,19 +204,37 @@ impl Reader {
                 self.act(|seat| Action::Discard { seat, cards })
             }
             (Some(Label::Trump), Phase::Choose) => self.choose(text),
-            (Some(Label::Trump), Phase::Play) if table.trump().is_none() && ["ingen", "none", "-"].contains(&&*folded(text)) => Ok(()),
-            (Some(Label::Trick(number)), Phase::Play) if number == trick && table.current_trick().plays().next().is_none() => {
+            (Some(Label::Trump), Phase::Play)
+                if table.trump().is_none() && ["ingen", "none", "-"].contains(&&*folded(text)) =>
+            {
+                Ok(())
+            }
+            (Some(Label::Trick(number)), Phase::Play)
+                if number == trick && table.current_trick().plays().next().is_none() =>
+            {
                 match cards(text, |count| count <= rules.seat_count())? {
-                    cards if cards.len() > rules.seat_count() => Err(Fault::Malformed(format!("a trick has {} cards, and this one has {}", rules.seat_count(), cards.len()))),
-                    cards => cards.into_iter().try_for_each(|card| self.act(|seat| Action::Play { seat, card })),
+                    cards if cards.len() > rules.seat_count() => Err(Fault::Malformed(format!(
+                        "a trick has {} cards, and this one has {}",
+                        rules.seat_count(),
+                        cards.len()
+                    ))),
+                    cards => cards
+                        .into_iter()
+                        .try_for_each(|card| self.act(|seat| Action::Play { seat, card })),
                 }
             }
             (_, phase) => Err(Fault::Malformed(match phase {
                 Phase::Auction => "expected the contract here, as in \"Bud: Åse 8\"".into(),
                 Phase::Discard => "expected the discard here, as in \"Vrak: ♣5 ♣2 ♥2 ♦3\"".into(),
-                Phase::Choose => "expected trump and the called card here, as in \"Trumf: spar, ♠D\"".into(),
-                Phase::Play if table.current_trick().plays().next().is_some() => format!("trick {trick} lacks a card, so nothing can follow it"),
-                Phase::Play => format!("expected trick {trick} here, as in \"{trick}: ♠E ♠D ♠5 ♠3\""),
+                Phase::Choose => {
+                    "expected trump and the called card here, as in \"Trumf: spar, ♠D\"".into()
+                }
+                Phase::Play if table.current_trick().plays().next().is_some() => {
+                    format!("trick {trick} lacks a card, so nothing can follow it")
+                }
+                Phase::Play => {
+                    format!("expected trick {trick} here, as in \"{trick}: ♠E ♠D ♠5 ♠3\"")
+                }
                 _ => "the round is over, so nothing can follow".into(),
             })),
         }
@@ -158,13 +242,29 @@ impl Reader {
 
     /// Only the winning bid is typed, so the others are taken to pass.
     fn auction(&mut self, text: &str) -> Result<(), Fault> {
-        let bid = |word: &str| if folded(word) == "am" { Some(Bid::Amerikaner) } else { typed::bid(word).filter(|&bid| bid != Bid::Pass) };
-        let halves = [text.rsplit_once(char::is_whitespace), text.split_once(char::is_whitespace).map(|(bid, name)| (name, bid))];
-        let found = halves.into_iter().flatten().find_map(|(name, word)| Some((name.trim_matches([' ', ',']), bid(word.trim_matches(','))?)));
-        let (name, bid) = found.ok_or_else(|| Fault::malformed("expected the declarer and the bid, as in \"Bud: Åse 8\""))?;
+        let bid = |word: &str| {
+            if folded(word) == "am" {
+                Some(Bid::Amerikaner)
+            } else {
+                typed::bid(word).filter(|&bid| bid != Bid::Pass)
+            }
+        };
+        let halves = [
+            text.rsplit_once(char::is_whitespace),
+            text.split_once(char::is_whitespace).map(|(bid, name)| (name, bid)),
+        ];
+        let found = halves.into_iter().flatten().find_map(|(name, word)| {
+            Some((name.trim_matches([' ', ',']), bid(word.trim_matches(','))?))
+        });
+        let (name, bid) = found.ok_or_else(|| {
+            Fault::malformed("expected the declarer and the bid, as in \"Bud: Åse 8\"")
+        })?;
         let declarer = seat_named(&self.names, name).map_err(Fault::Malformed)?;
         while self.table().phase() == Phase::Auction {
-            self.act(|seat| Action::Bid { seat, bid: if seat == declarer { bid } else { Bid::Pass } })?;
+            self.act(|seat| Action::Bid {
+                seat,
+                bid: if seat == declarer { bid } else { Bid::Pass },
+            })?;
         }
         Ok(())
     }
@@ -173,12 +273,19 @@ impl Reader {
     fn choose(&mut self, text: &str) -> Result<(), Fault> {
         let one = |text: &str| match cards(text, |count| count == 1)?[..] {
             [card] => Ok(card),
-            _ => Err(Fault::malformed("expected trump and one called card, as in \"Trumf: spar, ♠D\"")),
+            _ => Err(Fault::malformed(
+                "expected trump and one called card, as in \"Trumf: spar, ♠D\"",
+            )),
         };
         let (first, rest) = text.split_once([' ', ',']).unwrap_or((text, ""));
         let (trump, called) = match (typed::suit(first), rest.trim_matches([' ', ','])) {
             (Some(trump), "") => (trump, None),
-            (Some(trump), rest) => (trump, Some(one(rest).or_else(|fault| one(&format!("{} {rest}", trump.symbol())).map_err(|_| fault))?)),
+            (Some(trump), rest) => (
+                trump,
+                Some(one(rest).or_else(|fault| {
+                    one(&format!("{} {rest}", trump.symbol())).map_err(|_| fault)
+                })?),
+            ),
             (None, _) => one(text).map(|card| (card.suit(), Some(card)))?,
         };
         self.act(|seat| Action::Choose { seat, trump, called })

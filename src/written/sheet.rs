@@ -14,11 +14,17 @@ pub(crate) fn read(bytes: &[u8], id: &str, reading: &Reading) -> Written {
     let sheet = match find_heading(bytes) {
         Ok(sheet) => sheet,
         Err(SheetError::NoHeading) => {
-            return Written::failed(Fault::malformed("a sheet needs a heading, such as Runde;Budvinner;Bud;Makker and then each player's name"), None);
+            return Written::failed(
+                Fault::malformed(
+                    "a sheet needs a heading, such as Runde;Budvinner;Bud;Makker and then each player's name",
+                ),
+                None,
+            );
         }
         Err(error) => return Written::failed(Fault::malformed(error), None),
     };
-    read_rows(&sheet, id, reading).unwrap_or_else(|(fault, line)| Written::failed(fault, Some(line)))
+    read_rows(&sheet, id, reading)
+        .unwrap_or_else(|(fault, line)| Written::failed(fault, Some(line)))
 }
 
 fn find_heading(bytes: &[u8]) -> Result<Sheet, SheetError> {
@@ -51,15 +57,27 @@ fn read_rows(sheet: &Sheet, id: &str, reading: &Reading) -> Result<Written, (Fau
         Err((Fault::Ambiguous(format!("{cause}; {advice}")), line))
     };
     match rows.get(usize::from(MAX_DEALS) + 1) {
-        Some((beyond, _)) => return Err((Fault::malformed("a sheet has at most 10,000 rounds"), beyond.line)),
-        None if rows.is_empty() => return Err((Fault::malformed("the sheet has no rounds"), heading)),
+        Some((beyond, _)) => {
+            return Err((Fault::malformed("a sheet has at most 10,000 rounds"), beyond.line));
+        }
+        None if rows.is_empty() => {
+            return Err((Fault::malformed("the sheet has no rounds"), heading));
+        }
         None if reading.cells == Cells::Tricks && !columns.has_contracts() => {
-            return ask(format!("cell {}: tricks need the columns Budvinner and Bud, or Declarer and Bid", columns.cell_of(&sheet.heading, 0)), heading);
+            return ask(
+                format!(
+                    "cell {}: tricks need the columns Budvinner and Bud, or Declarer and Bid",
+                    columns.cell_of(&sheet.heading, 0)
+                ),
+                heading,
+            );
         }
         None => {}
     }
     let filled: Vec<_> = rows.iter().map(|(filled, _)| filled).collect();
-    let read_as = |cells| Reader { log: log.clone(), faults: Vec::new(), cells, columns: &columns }.read(&filled);
+    let read_as = |cells| {
+        Reader { log: log.clone(), faults: Vec::new(), cells, columns: &columns }.read(&filled)
+    };
     let name_cell = |place: usize, seat| (columns.cell_of(rows[place].1, seat), rows[place].0.line);
     match read_as(reading.cells) {
         Err((place, seat)) => {
@@ -68,11 +86,18 @@ fn read_rows(sheet: &Sheet, id: &str, reading: &Reading) -> Result<Written, (Fau
         }
         Ok(written) if !written.faults.is_empty() => {
             let others = [(Cells::Points, "points"), (Cells::Totals, "totals")].into_iter();
-            let mut fitting = others.filter(|&(cells, _)| cells != reading.cells && read_as(cells).is_ok_and(|other| other.faults.is_empty()));
+            let mut fitting = others.filter(|&(cells, _)| {
+                cells != reading.cells && read_as(cells).is_ok_and(|other| other.faults.is_empty())
+            });
             match (fitting.next(), reading.cells) {
                 (Some((_, flag)), Cells::Tricks) => {
                     let (cell, line) = name_cell(0, 0);
-                    Err((Fault::Ambiguous(format!("from cell {cell} on, the figures are impossible as tricks and right as {flag}; if that is what they are, give --cells {flag}")), line))
+                    Err((
+                        Fault::Ambiguous(format!(
+                            "from cell {cell} on, the figures are impossible as tricks and right as {flag}; if that is what they are, give --cells {flag}"
+                        )),
+                        line,
+                    ))
                 }
                 _ => Ok(written),
             }
@@ -86,13 +111,22 @@ pub(super) fn to_row(filled: &Filled, cells: Cells, before: &[Points]) -> Result
     let figures = filled.figures.iter().enumerate();
     let figures = match cells {
         Cells::Tricks => {
-            let tricks = |points: Points| u8::try_from(points.quarters() / 4).ok().filter(|&tricks| tricks < 100 && Points::whole(tricks.into()) == points);
-            let each = figures.map(|(seat, figure)| figure.map(|points| tricks(points).ok_or(seat)).transpose());
+            let tricks = |points: Points| {
+                u8::try_from(points.quarters() / 4)
+                    .ok()
+                    .filter(|&tricks| tricks < 100 && Points::whole(tricks.into()) == points)
+            };
+            let each = figures
+                .map(|(seat, figure)| figure.map(|points| tricks(points).ok_or(seat)).transpose());
             filled.contract.with_tricks(&each.collect::<Result<Vec<_>, _>>()?)
         }
         Cells::Points | Cells::Totals => {
-            let earlier = |seat: usize| before.get(seat).filter(|_| cells == Cells::Totals).copied().unwrap_or_default();
-            Row::of_points(&Vec::from_iter(figures.map(|(seat, figure)| figure.map_or(Points::ZERO, |figure| figure + -earlier(seat)))))
+            let earlier = |seat: usize| {
+                before.get(seat).filter(|_| cells == Cells::Totals).copied().unwrap_or_default()
+            };
+            Row::of_points(&Vec::from_iter(figures.map(|(seat, figure)| {
+                figure.map_or(Points::ZERO, |figure| figure + -earlier(seat))
+            })))
         }
     };
     Ok(Row { figures: figures.figures, ..filled.contract })
@@ -112,12 +146,18 @@ impl Reader<'_> {
         let mut column = vec![Points::ZERO; self.columns.names.len()];
         for (place, filled) in rows.iter().enumerate() {
             let row = to_row(filled, self.cells, &column).map_err(|seat| (place, seat));
-            if filled.is_labelled_sum || (place > 0 && place + 1 == rows.len() && self.is_bare_sum(filled, rows[0], row.ok(), &column)) {
+            if filled.is_labelled_sum
+                || (place > 0
+                    && place + 1 == rows.len()
+                    && self.is_bare_sum(filled, rows[0], row.ok(), &column))
+            {
                 self.check_sum(filled, &column);
                 continue;
             }
             for (sum, figure) in column.iter_mut().zip(&filled.figures) {
-                *sum = figure.map_or(*sum, |figure| if self.cells == Cells::Totals { figure } else { *sum + figure });
+                *sum = figure.map_or(*sum, |figure| {
+                    if self.cells == Cells::Totals { figure } else { *sum + figure }
+                });
             }
             if !self.take(row?, filled.line) {
                 break;
@@ -127,16 +167,27 @@ impl Reader<'_> {
     }
 
     /// Whether the last row is one of sums, though it does not say so.
-    fn is_bare_sum(&self, filled: &Filled, first: &Filled, row: Option<Row>, column: &[Points]) -> bool {
+    fn is_bare_sum(
+        &self,
+        filled: &Filled,
+        first: &Filled,
+        row: Option<Row>,
+        column: &[Points],
+    ) -> bool {
         let is_round = row.is_some_and(|row| self.judge(row).is_ok());
         let lacks_number = self.columns.has_numbers() && first.has_number && !filled.has_number;
-        !filled.has_contract() && !filled.has_number && (self.cells == Cells::Tricks || agrees(filled, column) && (lacks_number || !is_round))
+        !filled.has_contract()
+            && !filled.has_number
+            && (self.cells == Cells::Tricks
+                || agrees(filled, column) && (lacks_number || !is_round))
     }
 
     fn judge(&self, row: Row) -> Result<bool, Fault> {
         let scorer = self.log.sheet().expect("the log began on paper").scorer;
         match row.fits(self.columns.names.len()) {
-            true => scorer.readings(&row).map(|rounds| !rounds.is_empty()).map_err(Fault::Impossible),
+            true => {
+                scorer.readings(&row).map(|rounds| !rounds.is_empty()).map_err(Fault::Impossible)
+            }
             false => Err(Fault::Impossible(Impossible::NoRound)),
         }
     }
@@ -144,10 +195,12 @@ impl Reader<'_> {
     /// After a fault the totals are unknown, so the later rows are judged each alone. Says whether to go on.
     fn take(&mut self, row: Row, line: u64) -> bool {
         let fault = match self.judge(row) {
-            Ok(is_played) if self.faults.is_empty() => match self.log.append(&Change::Sheet(Mark::Write(row)).into()) {
-                Err(Fault::Impossible(Impossible::AfterTheEnd { .. })) if !is_played => None,
-                appended => appended.err(),
-            },
+            Ok(is_played) if self.faults.is_empty() => {
+                match self.log.append(&Change::Sheet(Mark::Write(row)).into()) {
+                    Err(Fault::Impossible(Impossible::AfterTheEnd { .. })) if !is_played => None,
+                    appended => appended.err(),
+                }
+            }
             judged => judged.err(),
         };
         self.faults.extend(fault.map(|fault| (fault, Some(line))));
@@ -158,8 +211,16 @@ impl Reader<'_> {
     fn check_sum(&mut self, filled: &Filled, column: &[Points]) {
         let scores = self.log.game().table().scores();
         if self.faults.is_empty() && !agrees(filled, &scores) && !agrees(filled, column) {
-            let each = self.columns.names.iter().zip(scores.iter()).map(|(name, score)| format!("{name} {score}"));
-            let cause = format!("the sums are not those of the rounds above, which give {}", each.collect::<Vec<_>>().join(", "));
+            let each = self
+                .columns
+                .names
+                .iter()
+                .zip(scores.iter())
+                .map(|(name, score)| format!("{name} {score}"));
+            let cause = format!(
+                "the sums are not those of the rounds above, which give {}",
+                each.collect::<Vec<_>>().join(", ")
+            );
             self.faults.push((Fault::WrongClaim(cause), Some(filled.line)));
         }
     }

@@ -14,7 +14,11 @@ fn reading(cells: Cells) -> Reading {
 }
 
 fn told(written: &Written) -> Vec<String> {
-    written.faults.iter().map(|(fault, line)| format!("{} {}: {fault}", line.unwrap_or(0), fault.code())).collect()
+    written
+        .faults
+        .iter()
+        .map(|(fault, line)| format!("{} {}: {fault}", line.unwrap_or(0), fault.code()))
+        .collect()
 }
 
 #[track_caller]
@@ -30,15 +34,25 @@ fn scores(log: &GameLog) -> Vec<f64> {
 
 fn written_as(log: &GameLog, cells: Cells) -> String {
     let names = &["A", "B", "C", "D", "E", "F"][..log.players().len()];
-    let mut text = format!("{}{}\n", if cells == Cells::Tricks { "Declarer;Bid;Partner;" } else { "" }, names.join(";"));
-    let joined = |points: &[Points]| Vec::from_iter(points.iter().map(|points| points.to_string().replace('.', ","))).join(";");
+    let mut text = format!(
+        "{}{}\n",
+        if cells == Cells::Tricks { "Declarer;Bid;Partner;" } else { "" },
+        names.join(";")
+    );
+    let joined = |points: &[Points]| {
+        Vec::from_iter(points.iter().map(|points| points.to_string().replace('.', ","))).join(";")
+    };
     for event in log.steps().flat_map(|step| step.events.to_vec()) {
         let Event::RoundOver { result, scores } = event else { continue };
         text += &match cells {
             Cells::Tricks => {
                 let partner = result.partner.map_or("", |seat| names[seat.index()]);
                 let tricks = Vec::from_iter(result.tricks_won.iter().map(u8::to_string)).join(";");
-                format!("{};{};{partner};{tricks}\n", names[result.contract.declarer.index()], result.contract.bid)
+                format!(
+                    "{};{};{partner};{tricks}\n",
+                    names[result.contract.declarer.index()],
+                    result.contract.bid
+                )
             }
             Cells::Points => joined(&result.points) + "\n",
             Cells::Totals => joined(&scores) + "\n",
@@ -55,13 +69,23 @@ fn every_game_that_the_engine_plays_passes_with_its_scores_in_all_three_ways() {
         (switches.seats, switches.target) = (3 + (seed / 2 % 4) as u8, [50, 30, 52][seed % 3]);
         switches.rounds = (seed % 5 < 3).then_some(12);
         switches.amerikaner = if seed % 7 == 0 { Amerikaner::Alone } else { switches.amerikaner };
-        let (rules, bots) = (Rules::new(switches).unwrap(), if switches.rounds.is_some() { &bots[..] } else { &bots[..1] });
+        let (rules, bots) = (
+            Rules::new(switches).unwrap(),
+            if switches.rounds.is_some() { &bots[..] } else { &bots[..1] },
+        );
         let played = simulate("game", rules, Seed::for_simulation(seed as u64), bots).unwrap();
         for cells in [Cells::Tricks, Cells::Points, Cells::Totals] {
             let read = sound(&written_as(&played, cells), Reading { rules, ..reading(cells) });
-            assert_eq!((scores(&read), read.status()), (scores(&played), played.status()), "seed {seed}, {cells:?}");
+            assert_eq!(
+                (scores(&read), read.status()),
+                (scores(&played), played.status()),
+                "seed {seed}, {cells:?}"
+            );
             let [winner, expected] = [&read, &played].map(|log| log.game().table().winner());
-            assert!(winner == expected || (winner.is_none() && cells != Cells::Tricks), "seed {seed}, {cells:?}");
+            assert!(
+                winner == expected || (winner.is_none() && cells != Cells::Tricks),
+                "seed {seed}, {cells:?}"
+            );
         }
     }
 }
@@ -71,18 +95,31 @@ fn a_sheet_as_people_keep_it_is_the_same_game_as_a_clean_one() {
     let clean = sound(&format!("{HEADING}{ROWS}"), Reading::default());
     assert_eq!(scores(&clean), [19.0, 109.0, 10.0, 15.0]);
     for text in [
-        format!("Fredag;bord 2;25.12.2026\n\n{HEADING}\n{ROWS};;;;;;;\n5;;;;;;;\nSum;;;;19;109;10;15\n"),
+        format!(
+            "Fredag;bord 2;25.12.2026\n\n{HEADING}\n{ROWS};;;;;;;\n5;;;;;;;\nSum;;;;19;109;10;15\n"
+        ),
         format!("{HEADING}{ROWS};;;;8;14;6;1\n").replace(';', "\t"),
-        format!("ROUND,declarer:,Bid,PARTNER,Åse,Ola,Kari,Per\r\n{}", ROWS.to_uppercase().replace(';', ",")),
-        format!("{HEADING}1.;åse;8,0;kari;5;2;4;1\n2.;Per;7;Ola;3;-;2;–\n3.;-;Alle pass;-;;;;\n4.;Ola;SOLO;alene;-;12;-;-\n"),
+        format!(
+            "ROUND,declarer:,Bid,PARTNER,Åse,Ola,Kari,Per\r\n{}",
+            ROWS.to_uppercase().replace(';', ",")
+        ),
+        format!(
+            "{HEADING}1.;åse;8,0;kari;5;2;4;1\n2.;Per;7;Ola;3;-;2;–\n3.;-;Alle pass;-;;;;\n4.;Ola;SOLO;alene;-;12;-;-\n"
+        ),
     ] {
         assert_eq!(sound(&text, Reading::default()).head(), clean.head(), "{text}");
     }
     let mut switches = Rules::STANDARD.switches();
     switches.target = 50;
     let rules = Rules::new(switches).unwrap();
-    let points = sound("Bord 2;fredag;klubben\nÅse;Ola;Kari;Per\n−25;2;−12,5;1\n16;8;;3\n-9;10;-12,5;4\n", Reading { rules, ..reading(Cells::Points) });
-    let tricks = sound(&format!("{HEADING}1;Åse;am;Kari;;2;;1\n2;Åse;8;Ola;;;0;3\n"), Reading { rules, ..Reading::default() });
+    let points = sound(
+        "Bord 2;fredag;klubben\nÅse;Ola;Kari;Per\n−25;2;−12,5;1\n16;8;;3\n-9;10;-12,5;4\n",
+        Reading { rules, ..reading(Cells::Points) },
+    );
+    let tricks = sound(
+        &format!("{HEADING}1;Åse;am;Kari;;2;;1\n2;Åse;8;Ola;;;0;3\n"),
+        Reading { rules, ..Reading::default() },
+    );
     assert_eq!([scores(&points), scores(&tricks)], [[-9.0, 10.0, -12.5, 4.0]; 2]);
 }
 
@@ -95,17 +132,35 @@ fn every_impossible_row_is_named_with_its_likely_slip() {
         (Cells::Tricks, "1;Åse;8;Åse;5;2;4;1", "the declarer cannot be the partner too"),
         (Cells::Tricks, "1;Åse;solo;Ola;12;0;0;0", "SOLO is played alone, so there is no partner"),
         (Cells::Tricks, "1;Åse;8;Kari;;2;;", "a defender's tricks are missing; write 0 for none"),
-        (Cells::Points, "1;;;;16;4;8;3", "the defenders have 7 tricks, so a bid of 8 cannot have been made"),
-        (Cells::Points, "1;;;;-16;1;-8;3", "the defenders have only 4 tricks, so a bid of 8 cannot have failed"),
-        (Cells::Points, "1;;;;16;1;9;3", "if the bid was 8, this player should have 8 points, not 9"),
+        (
+            Cells::Points,
+            "1;;;;16;4;8;3",
+            "the defenders have 7 tricks, so a bid of 8 cannot have been made",
+        ),
+        (
+            Cells::Points,
+            "1;;;;-16;1;-8;3",
+            "the defenders have only 4 tricks, so a bid of 8 cannot have failed",
+        ),
+        (
+            Cells::Points,
+            "1;;;;16;1;9;3",
+            "if the bid was 8, this player should have 8 points, not 9",
+        ),
         (Cells::Totals, "1;;;;3;3;3;3", "no bid gives these points under these rules"),
     ] {
-        let written = read_sheet(format!("{HEADING}\n{row}\n").as_bytes(), "sheet", &reading(cells));
+        let written =
+            read_sheet(format!("{HEADING}\n{row}\n").as_bytes(), "sheet", &reading(cells));
         assert_eq!(told(&written), [format!("3 impossible-round: {cause}")]);
     }
-    let faults = |rows: &str| told(&read_sheet(format!("{HEADING}{rows}").as_bytes(), "sheet", &Reading::default()));
+    let faults = |rows: &str| {
+        told(&read_sheet(format!("{HEADING}{rows}").as_bytes(), "sheet", &Reading::default()))
+    };
     assert_eq!(faults(&ROWS.replace(";4;1", ";4;2").replace(";12;", ";11;")).len(), 2);
-    assert!(faults(&format!("{ROWS}{ROWS}"))[0].starts_with("6 impossible-round: the game was over after round 4"));
+    assert!(
+        faults(&format!("{ROWS}{ROWS}"))[0]
+            .starts_with("6 impossible-round: the game was over after round 4")
+    );
     assert!(faults(&format!("{ROWS}Sum;;;;19;109;10;16"))[0].starts_with("6 wrong-claim"));
 }
 
@@ -117,7 +172,10 @@ fn doubt_names_the_cell_and_the_flag() {
         (format!("{HEADING}1;Åse;8;Kari;16;2;8;1\n"), "cell E2"),
     ] {
         let told = told(&read_sheet(text.as_bytes(), "sheet", &Reading::default())).join("\n");
-        assert!([" ambiguous: ", cell, "--cells points"].iter().all(|part| told.contains(part)), "{told}");
+        assert!(
+            [" ambiguous: ", cell, "--cells points"].iter().all(|part| told.contains(part)),
+            "{told}"
+        );
     }
 }
 
@@ -125,7 +183,10 @@ fn doubt_names_the_cell_and_the_flag() {
 fn house_rules_allow_a_bid_alone_and_the_tricks_of_jokers() {
     let text = format!("{HEADING}1;Åse;14;;14;0;0;0\n2;Ola;am;Per;1;;0;\n");
     assert_eq!(read_sheet(text.as_bytes(), "sheet", &Reading::default()).faults.len(), 1);
-    let log = sound(&text, Reading { house: HouseRules { alone: true, tricks: Some(14) }, ..Reading::default() });
+    let log = sound(
+        &text,
+        Reading { house: HouseRules { alone: true, tricks: Some(14) }, ..Reading::default() },
+    );
     assert_eq!(scores(&log), [29.0, -50.0, 0.0, -25.0]);
 }
 
@@ -135,7 +196,8 @@ const ROUND: &str = include_str!("../../fixtures/paper/round.txt");
 fn a_typed_round_may_stop_after_any_line_that_follows_its_hands() {
     let lines: Vec<_> = ROUND.lines().collect();
     let actions = (4..=lines.len()).map(|end| {
-        let written = read_round(lines[..end].join("\r\n").as_bytes(), "round", &Reading::default());
+        let written =
+            read_round(lines[..end].join("\r\n").as_bytes(), "round", &Reading::default());
         assert_eq!(told(&written), [""; 0]);
         written.log.unwrap().actions()
     });
@@ -153,7 +215,9 @@ fn what_is_wrong_in_a_typed_round_is_named_with_its_line() {
         ("Åse 8", "Eva 8", "5 malformed: \"Eva\" is none of the players"),
         ("2: ", "3: ", "9 malformed: expected trick 2 here"),
     ] {
-        let told = told(&read_round(ROUND.replace(right, wrong).as_bytes(), "round", &Reading::default())).join("\n");
+        let told =
+            told(&read_round(ROUND.replace(right, wrong).as_bytes(), "round", &Reading::default()))
+                .join("\n");
         assert!(told.starts_with(cause), "{told}");
     }
 }

@@ -47,7 +47,10 @@ fn a_player_checks_the_evening_in_one_command_also_beside_another() {
     evening(&scratch, "monday");
     let validator = crate::schemas::validator("tournament-step");
     answers.iter().for_each(|answer| assert!(validator.is_valid(answer), "{answer}"));
-    assert_described("opening", &[serde_json::from_str(&scratch.read_text("friday.json")).unwrap()]);
+    assert_described(
+        "opening",
+        &[serde_json::from_str(&scratch.read_text("friday.json")).unwrap()],
+    );
 
     scratch.run("backup club --out copy", 0);
     scratch.run("export club --out all.jsonl", 0);
@@ -56,15 +59,30 @@ fn a_player_checks_the_evening_in_one_command_also_beside_another() {
     assert_described("ranking", std::slice::from_ref(&standings));
     for path in ["friday.amlog", "club", "copy", "all.jsonl", "other"] {
         let report = scratch.verify(&format!("{path} {CHECK} --key club/club.key.pub"), 0);
-        assert_eq!(report["checked"], json!(["rules", "hashes", "bots", "deals", "seal"]), "{path}");
-        assert_eq!(scratch.run(&format!("tournament standings {path} --commitment friday.json --json"), 0).json(), standings);
+        assert_eq!(
+            report["checked"],
+            json!(["rules", "hashes", "bots", "deals", "seal"]),
+            "{path}"
+        );
+        assert_eq!(
+            scratch
+                .run(&format!("tournament standings {path} --commitment friday.json --json"), 0)
+                .json(),
+            standings
+        );
     }
     let report = scratch.verify(&format!("friday.amlog {CHECK}"), 0);
-    assert_eq!(column(&report["interventions"]["listed"], "kind"), json!(["substitute", "adjust", "stop"]));
+    assert_eq!(
+        column(&report["interventions"]["listed"], "kind"),
+        json!(["substitute", "adjust", "stop"])
+    );
     assert_described("verify-report", &[report]);
     scratch.verify(&format!("friday.amlog {CHECK} --game friday-r2-t1"), 0);
     scratch.verify(&format!("club {CHECK} --game monday-r2-t1"), 2);
-    assert_eq!(scratch.verify(&format!("monday.amlog {CHECK}"), 1)["findings"][0]["code"], "other-commitment");
+    assert_eq!(
+        scratch.verify(&format!("monday.amlog {CHECK}"), 1)["findings"][0]["code"],
+        "other-commitment"
+    );
     assert!(!scratch.read_text("all.jsonl").contains(r#""kind":"secret""#));
 }
 
@@ -80,13 +98,19 @@ fn a_season_adds_up_by_id_and_its_files_keep_names_as_text() {
     assert_eq!(best["standings"].as_array().unwrap().len(), 7);
     for player in best["standings"].as_array().unwrap() {
         let scores = column(&player["evenings"], "score");
-        assert_eq!(player["score"].as_f64(), scores.as_array().unwrap().iter().flat_map(Value::as_f64).reduce(f64::max));
+        assert_eq!(
+            player["score"].as_f64(),
+            scores.as_array().unwrap().iter().flat_map(Value::as_f64).reduce(f64::max)
+        );
         assert_eq!(player["games"], if player["id"] == "7" { 2 } else { 4 });
     }
     scratch.run("tournament season club --lang no --out season.csv", 0);
     assert_contains(&scratch.read_text("season.csv"), ";'=Per;4;");
     let printed = scratch.run("tournament standings club --name friday --csv", 0).stdout;
-    assert!(printed.starts_with("rank,name,points,wins,best,games,adjustments,id,score"), "{printed}");
+    assert!(
+        printed.starts_with("rank,name,points,wins,best,games,adjustments,id,score"),
+        "{printed}"
+    );
 }
 
 #[test]
@@ -94,7 +118,8 @@ fn a_step_that_is_killed_or_repeated_leaves_the_same_evening() {
     let scratch = club();
     for (step, wait) in steps("friday").iter().zip(0..) {
         for millis in [wait * 3, 40 + wait * 7] {
-            let mut killed = scratch.command(step).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+            let mut killed =
+                scratch.command(step).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
             std::thread::sleep(Duration::from_millis(millis));
             killed.kill().and_then(|()| killed.wait()).unwrap();
         }
@@ -127,5 +152,8 @@ fn doubts_get_a_question_and_mistakes_a_cause() {
     ] {
         assert_contains(&scratch.run(&format!("tournament {step}"), 2).stderr, cause);
     }
-    assert_contains(&scratch.run("game seat club --game friday-r1-t1 --seat 0 --name Eva", 2).stderr, "substitute");
+    assert_contains(
+        &scratch.run("game seat club --game friday-r1-t1 --seat 0 --name Eva", 2).stderr,
+        "substitute",
+    );
 }

@@ -87,7 +87,10 @@ impl Connection {
     fn text(&mut self, length: usize) -> io::Result<String> {
         let mut bytes = vec![0; length];
         self.0.read_exact(&mut bytes)?;
-        String::from_utf8(bytes).map_err(io::Error::other)
+        match bytes.starts_with(b"AMLOG") {
+            true => Ok(String::from_utf8_lossy(&bytes).into_owned()),
+            false => String::from_utf8(bytes).map_err(io::Error::other),
+        }
     }
 }
 

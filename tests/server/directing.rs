@@ -109,7 +109,7 @@ fn the_command_changes_a_game_alike_with_and_without_a_server() {
         scratch.run("replay club", 0).stdout
     });
     assert_eq!(logs[0], logs[1]);
-    assert_contains(&logs[0], "Ruling by judge: Eva -5 points (late)");
+    assert_contains(&logs[0], "Ruling by judge: Cato -5 points (late)");
 }
 
 #[test]

@@ -126,7 +126,7 @@ fn a_bad_request_is_told_what_is_wrong() {
         ("GET /games/g/stream?since=9", "", 400, "no revision 9"),
         ("GET /games/%FF", "", 400, "UTF-8"),
         ("GET /games/h", "", 404, "no game"),
-        ("GET /", "", 404, "openapi"),
+        ("GET /nowhere", "", 404, "openapi"),
         ("PUT /games", "", 405, "Allow"),
     ] {
         let token = if route.contains("actions") { seat } else { OPERATOR };

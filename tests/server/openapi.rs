@@ -60,7 +60,11 @@ fn real_requests_and_answers_fit() {
         }
         let answer = server
             .connect()
-            .call(&route.replace("{id}", "g").replace("{n}", "3").replace("{file}", "app.js"), token, &text)
+            .call(
+                &route.replace("{id}", "g").replace("{n}", "3").replace("{file}", "app.js"),
+                token,
+                &text,
+            )
             .unwrap();
         let error = &api["components"]["responses"]["Error"];
         let content = &operation["responses"].get(status.to_string()).unwrap_or(error)["content"];
@@ -95,7 +99,12 @@ fn real_requests_and_answers_fit() {
     let ruling = json!({ "adjust": -2.5, "player": "Eva", "by": "judge", "why": "late" });
     check("POST /games/{id}/rulings", OPERATOR, ruling, 200);
     check("POST /games/{id}/abandon", OPERATOR, json!({ "reason": "rain" }), 200);
-    check("POST /games/{id}/sheet", &tokens[0], json!({ "propose": "stop", "revision": 0, "commandId": "p" }), 409);
+    check(
+        "POST /games/{id}/sheet",
+        &tokens[0],
+        json!({ "propose": "stop", "revision": 0, "commandId": "p" }),
+        409,
+    );
     let players = ["Åse", "Bo", "Cato"].map(|name| json!({ "name": name }));
     check("POST /tournaments", OPERATOR, json!({ "name": "g", "scoring": "points" }), 201);
     check("POST /tournaments/{id}/check-in", OPERATOR, json!({ "players": players }), 200);
@@ -109,7 +118,13 @@ fn real_requests_and_answers_fit() {
     check("POST /games/{id}/call", &tokens[0], json!({ "calling": true }), 200);
     check("POST /games/{id}/again", &tokens[0], Value::Null, 200);
     check("POST /qr", OPERATOR, json!({ "links": ["http://cards.example/"] }), 200);
-    server.post("/games/g-r1-t1/rulings", OPERATOR, &json!({ "end": true, "by": "judge", "why": "time" })).json(200);
+    server
+        .post(
+            "/games/g-r1-t1/rulings",
+            OPERATOR,
+            &json!({ "end": true, "by": "judge", "why": "time" }),
+        )
+        .json(200);
     check("POST /tournaments/{id}/close", OPERATOR, json!({}), 200);
     for route in listed_routes(&api).iter().filter(|route| route.starts_with("GET")) {
         check(route, OPERATOR, Value::Null, 200);

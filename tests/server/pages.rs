@@ -13,15 +13,30 @@ use crate::support::{OPERATOR, Server, people};
 fn cards_in(value: &Value, found: &mut BTreeSet<String>) {
     match value {
         Value::Object(card) if card.contains_key("farge") => {
-            let suit = "SHRK".find(card["farge"].as_str().unwrap()).and_then(|place| "♠♥♦♣".chars().nth(place)).unwrap();
+            let suit = "SHRK"
+                .find(card["farge"].as_str().unwrap())
+                .and_then(|place| "♠♥♦♣".chars().nth(place))
+                .unwrap();
             let rank = card["verdi"].as_u64().unwrap();
-            found.insert(format!("{suit}{}", rank.checked_sub(11).map_or(rank.to_string(), |honour| "JQKA"[honour as usize..][..1].into())));
+            found.insert(format!(
+                "{suit}{}",
+                rank.checked_sub(11)
+                    .map_or(rank.to_string(), |honour| "JQKA"[honour as usize..][..1].into())
+            ));
         }
-        Value::Object(object) => object.iter().for_each(|(key, value)| [&json!(key), value].into_iter().for_each(|it| cards_in(it, found))),
+        Value::Object(object) => object.iter().for_each(|(key, value)| {
+            [&json!(key), value].into_iter().for_each(|it| cards_in(it, found))
+        }),
         Value::Array(items) => items.iter().for_each(|item| cards_in(item, found)),
         Value::String(text) => {
             let words = text.split(' ').map(|word| word.trim_end_matches(['.', ',', ':']));
-            found.extend(words.filter(|word| word.starts_with(['♠', '♥', '♦', '♣']) && word.chars().count() > 1).map(str::to_owned));
+            found.extend(
+                words
+                    .filter(|word| {
+                        word.starts_with(['♠', '♥', '♦', '♣']) && word.chars().count() > 1
+                    })
+                    .map(str::to_owned),
+            );
         }
         _ => {}
     }
@@ -43,8 +58,10 @@ fn no_scene_has_a_card_that_the_view_of_its_seat_has_not_had() {
                 break 'round;
             }
             cards_in(&view, known);
-            let query = if view["revision"] == since { String::new() } else { format!("?since={since}") };
-            let (mut scene, mut sent) = (server.get(&format!("/games/g/scene{query}"), token).json(200), BTreeSet::new());
+            let query =
+                if view["revision"] == since { String::new() } else { format!("?since={since}") };
+            let (mut scene, mut sent) =
+                (server.get(&format!("/games/g/scene{query}"), token).json(200), BTreeSet::new());
             // Those are all the cards that the declarer has not seen, wherever they are.
             scene["help"]["callable"].take();
             cards_in(&scene["frames"], &mut told);
@@ -61,20 +78,45 @@ fn no_scene_has_a_card_that_the_view_of_its_seat_has_not_had() {
 fn a_link_opens_its_own_seats_and_nothing_else_until_it_is_replaced() {
     let scratch = Scratch::new();
     let server = Server::start(&scratch, "");
-    let post = |path: &str, body: Value| server.post(&format!("/tournaments{path}"), OPERATOR, &body);
+    let post =
+        |path: &str, body: Value| server.post(&format!("/tournaments{path}"), OPERATOR, &body);
     for name in ["cup", "other"] {
         post("", json!({ "name": name })).json(201);
-        post(&format!("/{name}/check-in"), json!({ "players": (["Åse", "Bo", "Cato"].map(|name| json!({ "name": name }))) })).json(200);
+        post(
+            &format!("/{name}/check-in"),
+            json!({ "players": (["Åse", "Bo", "Cato"].map(|name| json!({ "name": name }))) }),
+        )
+        .json(200);
     }
     post("/cup/draw", json!({ "outsideValue": "1" })).json(200);
     let links = server.get("/tournaments/cup/links", OPERATOR).json(200);
-    let [own, projector] = [&links["players"][0]["token"], &links["projector"]].map(|token| token.as_str().unwrap());
-    let seat_token = |link: &str| server.get("/tournaments/cup/board", link).json(200)["board"]["own"]["games"][0]["token"].clone();
-    let (seat, all) = (seat_token(own), server.get("/games/cup-r1-t1/tokens", OPERATOR).json(200)["tokens"].clone());
+    let [own, projector] =
+        [&links["players"][0]["token"], &links["projector"]].map(|token| token.as_str().unwrap());
+    let seat_token = |link: &str| {
+        server.get("/tournaments/cup/board", link).json(200)["board"]["own"]["games"][0]["token"]
+            .clone()
+    };
+    let (seat, all) = (
+        seat_token(own),
+        server.get("/games/cup-r1-t1/tokens", OPERATOR).json(200)["tokens"].clone(),
+    );
     for (link, sent) in [(own, 1), (projector, 0)] {
         let board = server.get("/tournaments/cup/board", link).body;
-        assert_eq!(all.as_array().unwrap().iter().filter(|token| board.contains(token.as_str().unwrap())).count(), sent);
-        for path in ["/tournaments/other/board", "/tournaments/none/board", "/tournaments/cup/links", "/games", "/games/cup-r1-t1/view"] {
+        assert_eq!(
+            all.as_array()
+                .unwrap()
+                .iter()
+                .filter(|token| board.contains(token.as_str().unwrap()))
+                .count(),
+            sent
+        );
+        for path in [
+            "/tournaments/other/board",
+            "/tournaments/none/board",
+            "/tournaments/cup/links",
+            "/games",
+            "/games/cup-r1-t1/view",
+        ] {
             server.get(path, link).json(401);
         }
         server.post("/games", link, &json!({})).json(401);
@@ -82,10 +124,13 @@ fn a_link_opens_its_own_seats_and_nothing_else_until_it_is_replaced() {
     }
     server.get("/tournaments/cup/board", &format!("{}0001{}", &own[..32], &own[36..])).json(401);
 
-    let new = post("/cup/new-link", json!({ "player": "Åse" })).json(200)["players"][0]["token"].clone();
+    let new =
+        post("/cup/new-link", json!({ "player": "Åse" })).json(200)["players"][0]["token"].clone();
     server.get("/tournaments/cup/board", own).json(401);
     server.get("/games/cup-r1-t1/view", seat.as_str().unwrap()).json(401);
-    server.get("/games/cup-r1-t1/view", seat_token(new.as_str().unwrap()).as_str().unwrap()).json(200);
+    server
+        .get("/games/cup-r1-t1/view", seat_token(new.as_str().unwrap()).as_str().unwrap())
+        .json(200);
 }
 
 #[test]
@@ -94,9 +139,13 @@ fn serve_needs_no_flag_and_prints_the_operators_link_after_its_first_line() {
     let mut command = scratch.command("serve --listen 127.0.0.1:0");
     let command = command.env("XDG_DATA_HOME", scratch.path("data")).env_remove("AMERIKANER_TOKEN");
     let mut server = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-    let lines: Vec<_> = BufReader::new(server.stdout.take().unwrap()).lines().take(2).map(Result::unwrap).collect();
+    let lines: Vec<_> =
+        BufReader::new(server.stdout.take().unwrap()).lines().take(2).map(Result::unwrap).collect();
     server.kill().and_then(|()| server.wait()).unwrap();
-    let (address, token) = (lines[0].strip_prefix("listening on ").unwrap(), scratch.read_text("data/amerikaner-replay/games/operator-token"));
+    let (address, token) = (
+        lines[0].strip_prefix("listening on ").unwrap(),
+        scratch.read_text("data/amerikaner-replay/games/operator-token"),
+    );
     assert_contains(&lines[1], &format!("{address}/#operator={}", token.trim()));
 }
 

@@ -38,10 +38,18 @@ impl Table<'_> {
 fn a_round_counts_once_another_player_confirms_it_and_a_correction_moves_the_winner() {
     let scratch = Scratch::new();
     let server = Server::start(&scratch, "");
-    let created = server.post("/games", OPERATOR, &json!({ "id": "g", "spillere": people(), "paper": true })).json(201);
-    let table = Table { server: &server, tokens: serde_json::from_value(created["tokens"].clone()).unwrap() };
+    let created = server
+        .post("/games", OPERATOR, &json!({ "id": "g", "spillere": people(), "paper": true }))
+        .json(201);
+    let table = Table {
+        server: &server,
+        tokens: serde_json::from_value(created["tokens"].clone()).unwrap(),
+    };
     let eight = round(1, json!(8), json!(2), json!([null, 2, null, 1]));
-    assert_eq!(table.send(0, "propose", &round(1, json!(8), json!(2), json!([9, 2, 9, 1]))).json(422)["code"], "impossible-round");
+    assert_eq!(
+        table.send(0, "propose", &round(1, json!(8), json!(2), json!([9, 2, 9, 1]))).json(422)["code"],
+        "impossible-round"
+    );
     table.send(0, "propose", &eight).json(200);
     assert_eq!(table.view()["visning"]["totalPoeng"], json!([0, 0, 0, 0]));
     table.send(0, "confirm", &eight).json(400);
@@ -51,14 +59,23 @@ fn a_round_counts_once_another_player_confirms_it_and_a_correction_moves_the_win
     table.send(0, "write", &eight["row"]).json(400);
 
     assert_eq!(table.agree(&eight), json!(["running", [16, 2, 8, 1], null]));
-    assert_eq!(table.agree(&round(2, json!(5), json!(1), json!([null, null, 3, 3]))), json!(["running", [26, 7, 11, 4], null]));
-    assert_eq!(table.agree(&round(1, json!("SOLO"), json!(null), json!([12, 0, 0, 0]))), json!(["finished", [100, 0, 0, 0], 0]));
+    assert_eq!(
+        table.agree(&round(2, json!(5), json!(1), json!([null, null, 3, 3]))),
+        json!(["running", [26, 7, 11, 4], null])
+    );
+    assert_eq!(
+        table.agree(&round(1, json!("SOLO"), json!(null), json!([12, 0, 0, 0]))),
+        json!(["finished", [100, 0, 0, 0], 0])
+    );
     assert_eq!(column(&table.view()["sheet"]["rounds"], "counts"), json!([true, false]));
     assert_eq!(table.agree(&eight), json!(["running", [26, 7, 11, 4], null]));
     assert_eq!(table.agree(&json!("stop")), json!(["ended", [26, 7, 11, 4], null]));
     table.send(1, "propose", &round(3, json!(8), json!(2), json!([null, 2, null, 1]))).json(409);
     assert_eq!(scratch.verify("club", 0)["checked"], json!(["hashes", "scores"]));
-    assert_eq!(server.get("/feed", OPERATOR).json(200)["updates"].as_array().unwrap().last().unwrap()["status"], "ended");
+    assert_eq!(
+        server.get("/feed", OPERATOR).json(200)["updates"].as_array().unwrap().last().unwrap()["status"],
+        "ended"
+    );
 }
 
 #[test]
@@ -72,9 +89,15 @@ fn a_table_whose_phones_have_died_carries_its_score_over() {
     });
     let before = table.view()["visning"]["totalPoeng"].clone();
     scratch.run("tournament rule club --game g --paper --by Liv --why battery", 0);
-    assert_eq!((&table.view()["sheet"]["carried"], &table.view()["visning"]["dinHånd"]), (&before, &json!([])));
+    assert_eq!(
+        (&table.view()["sheet"]["carried"], &table.view()["visning"]["dinHånd"]),
+        (&before, &json!([]))
+    );
     let after = table.agree(&round(1, json!(8), json!(2), json!([null, 2, null, 1])));
-    assert_eq!((&after[0], after[1][0].as_f64()), (&json!("finished"), before[0].as_f64().map(|score| score + 16.0)));
+    assert_eq!(
+        (&after[0], after[1][0].as_f64()),
+        (&json!("finished"), before[0].as_f64().map(|score| score + 16.0))
+    );
     assert_eq!(scratch.verify("club", 0)["interventions"]["listed"][0]["kind"], "to-paper");
     scratch.run("report club --out g.html", 0);
 }

@@ -77,8 +77,16 @@ fn an_evening_is_run_and_directed_while_the_server_has_the_store() {
     step(r#"open --name cup --store club --out cup.json --fill greedy --rules {"antallRunder":1}"#);
     step("check-in club --name cup --player Åse");
     let drawn = step("draw club --name cup --outside-value 351");
-    let seat = drawn["tables"][0]["players"].as_array().unwrap().iter().position(|player| player["name"] == "Åse").unwrap();
-    let own = server.get("/games/cup-r1-t1/tokens", OPERATOR).json(200)["tokens"][seat].as_str().unwrap().to_owned();
+    let seat = drawn["tables"][0]["players"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .position(|player| player["name"] == "Åse")
+        .unwrap();
+    let own = server.get("/games/cup-r1-t1/tokens", OPERATOR).json(200)["tokens"][seat]
+        .as_str()
+        .unwrap()
+        .to_owned();
 
     let decide = |what: &str| step(&format!("{what} --game cup-r1-t1 --by Kari --why so"));
     let guest = decide(&format!("substitute club --seat {seat} --player Eva"));
@@ -97,6 +105,10 @@ fn an_evening_is_run_and_directed_while_the_server_has_the_store() {
     server.kill();
     let server = Server::start(&scratch, "");
     step("close club --name cup --key own.key --out cup.amlog");
-    assert_eq!(step("standings club --name cup"), server.get("/tournaments/cup/standings", OPERATOR).json(200));
-    scratch.verify("cup.amlog --bots --key own.key.pub --commitment cup.json --outside-value 351", 0);
+    assert_eq!(
+        step("standings club --name cup"),
+        server.get("/tournaments/cup/standings", OPERATOR).json(200)
+    );
+    scratch
+        .verify("cup.amlog --bots --key own.key.pub --commitment cup.json --outside-value 351", 0);
 }

@@ -17,13 +17,16 @@ impl Cup {
     /// Every entrant is the same deterministic bot.
     fn new(players: usize, choose: impl FnOnce(&mut Terms)) -> Cup {
         let folder = TempDir::new().unwrap();
-        let (club, mut terms) = (Club::with_time(Store::create(folder.path()).unwrap(), || 1), Terms::new("cup"));
+        let (club, mut terms) =
+            (Club::with_time(Store::create(folder.path()).unwrap(), || 1), Terms::new("cup"));
         terms.rules = Rules::TRADITIONAL;
         choose(&mut terms);
-        let key = amerikaner_replay::tournament::SigningKey::new("club", &Seed::for_simulation(2)).unwrap();
+        let key = amerikaner_replay::tournament::SigningKey::new("club", &Seed::for_simulation(2))
+            .unwrap();
         let cup = Cup { club: club.with_key(key), _folder: folder };
         cup.club.open_tournament(&terms, Some(Seed::for_simulation(1))).unwrap();
-        let mut arrivals: Vec<_> = (0..players).map(|number| Arrival::named(format!("P{number}"))).collect();
+        let mut arrivals: Vec<_> =
+            (0..players).map(|number| Arrival::named(format!("P{number}"))).collect();
         let bot = cup.club.enter_bot(&"greedy".parse().unwrap()).unwrap();
         arrivals.iter_mut().for_each(|arrival| arrival.bot = Some(bot.clone()));
         cup.desk().check_in(&arrivals).unwrap();
@@ -44,16 +47,29 @@ impl Cup {
     fn round(&self, dice: &str, is_final: bool) -> Vec<Vec<usize>> {
         let drawn = self.desk().draw(dice, is_final).unwrap();
         drawn.round().tables.iter().for_each(|table| self.play(&table.game));
-        drawn.round().tables.iter().map(|table| table.seats.iter().flatten().copied().collect()).collect()
+        drawn
+            .round()
+            .tables
+            .iter()
+            .map(|table| table.seats.iter().flatten().copied().collect())
+            .collect()
     }
 
     fn rule(&self, table: &str, verdict: Verdict) -> Result<Outcome, String> {
         let ruling = Change::Ruling(Ruling::new(verdict, "judge", "a reason"));
-        self.club.instruct(&format!("cup-{table}"), &ruling.into()).map_err(|error| error.to_string())
+        self.club
+            .instruct(&format!("cup-{table}"), &ruling.into())
+            .map_err(|error| error.to_string())
     }
 
     fn placing(&self, member: usize) -> Placing {
-        self.desk().ranking().unwrap().standings.into_iter().find(|player| player.name == format!("P{member}")).unwrap()
+        self.desk()
+            .ranking()
+            .unwrap()
+            .standings
+            .into_iter()
+            .find(|player| player.name == format!("P{member}"))
+            .unwrap()
     }
 }
 
@@ -63,7 +79,10 @@ fn duplicate_ranks_identical_bots_equal_at_any_size_of_field() {
         let cup = Cup::new(players, |terms| terms.scoring = Scoring::Duplicate);
         ["1", "2", "3"].iter().for_each(|dice| drop(cup.round(dice, false)));
         let standings = cup.desk().ranking().unwrap().standings;
-        assert!(standings.iter().all(|player| (player.rank, player.score.to_f64()) == (1, 150.0)), "{standings:?}");
+        assert!(
+            standings.iter().all(|player| (player.rank, player.score.to_f64()) == (1, 150.0)),
+            "{standings:?}"
+        );
         assert!(standings.iter().any(|player| player.points != standings[0].points));
     }
 }
@@ -88,7 +107,8 @@ fn the_mean_placement_is_the_same_at_every_size_of_table() {
 
 #[test]
 fn swiss_and_the_final_seat_the_leaders_and_the_final_decides() {
-    let cup = Cup::new(12, |terms| (terms.pairing, terms.scoring) = (Pairing::Swiss, Scoring::Points));
+    let cup =
+        Cup::new(12, |terms| (terms.pairing, terms.scoring) = (Pairing::Swiss, Scoring::Points));
     cup.round("1", false);
     let ranks = || Vec::from_iter((0..12).map(|member| cup.placing(member).rank));
     for (dice, is_final) in [("2", false), ("3", true)] {
@@ -103,7 +123,9 @@ fn swiss_and_the_final_seat_the_leaders_and_the_final_decides() {
 
 #[test]
 fn bots_that_fill_the_tables_are_not_ranked() {
-    let cup = Cup::new(6, |terms| terms.fill = Some("greedy".parse::<amerikaner_replay::bots::Bot>().unwrap().pin()));
+    let cup = Cup::new(6, |terms| {
+        terms.fill = Some("greedy".parse::<amerikaner_replay::bots::Bot>().unwrap().pin())
+    });
     assert_eq!(cup.round("1", false).iter().map(Vec::len).collect::<Vec<_>>(), [3, 3]);
     assert_eq!(cup.club.store().log("cup-r1-t2").unwrap().players().len(), 4);
     assert_eq!(cup.desk().ranking().unwrap().standings.len(), 6);
@@ -120,11 +142,17 @@ fn rulings_count_until_they_are_undone() {
         (Verdict::Absent { seat }, (0.0, 0, 1)),
         (Verdict::Void, (50.0, 0, 0)),
     ] {
-        let Ok(Outcome::Applied(version)) = cup.rule("r1-t1", verdict) else { panic!("{verdict:?}") };
+        let Ok(Outcome::Applied(version)) = cup.rule("r1-t1", verdict) else {
+            panic!("{verdict:?}")
+        };
         assert_eq!(cup.rule("r1-t1", verdict), Ok(Outcome::Duplicate(version)));
         assert_eq!(figures(cup.placing(member)), expected);
         if verdict == Verdict::Void {
-            assert!(cup.rule("r1-t1", Verdict::Absent { seat }).unwrap_err().contains("count for nothing"));
+            assert!(
+                cup.rule("r1-t1", Verdict::Absent { seat })
+                    .unwrap_err()
+                    .contains("count for nothing")
+            );
         }
         let _ = cup.rule("r1-t1", Verdict::Undo { revision: version.revision }).unwrap();
         assert_eq!(cup.placing(member), before);
@@ -148,7 +176,9 @@ fn a_stopped_table_plays_on_only_until_the_next_roll_call() {
     let _ = cup.rule("r1-t1", Verdict::End).unwrap();
     cup.desk().roll_call(false).unwrap();
     assert!(!cup.club.may_resume("cup-r1-t2").unwrap());
-    assert!(cup.rule("r1-t1", Verdict::Undo { revision: 3 }).unwrap_err().contains("cannot play on"));
+    assert!(
+        cup.rule("r1-t1", Verdict::Undo { revision: 3 }).unwrap_err().contains("cannot play on")
+    );
 }
 
 #[test]
@@ -161,7 +191,14 @@ fn the_roll_call_fixes_who_is_drawn() {
     let mut seated = cup.round("1", false).concat();
     seated.sort_unstable();
     assert_eq!(seated, Vec::from_iter(0..7));
-    let next: Vec<_> = cup.desk().roll_call(false).unwrap().players.into_iter().map(|player| player.name).collect();
+    let next: Vec<_> = cup
+        .desk()
+        .roll_call(false)
+        .unwrap()
+        .players
+        .into_iter()
+        .map(|player| player.name)
+        .collect();
     assert_eq!(next, ["P1", "P2", "P3", "P4", "P5", "P6", "Late"]);
     assert!(cup.desk().draw("1", false).unwrap_err().to_string().contains("fresh outside value"));
 }

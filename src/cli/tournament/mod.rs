@@ -114,7 +114,11 @@ fn items(list: &Value) -> &[Value] {
 
 /// A player in a step's answer. One with no id is a bot that fills a seat.
 fn label(player: &Value) -> String {
-    format!("{} ({})", player["name"].as_str().unwrap_or_default(), player["id"].as_str().unwrap_or("bot"))
+    format!(
+        "{} ({})",
+        player["name"].as_str().unwrap_or_default(),
+        player["id"].as_str().unwrap_or("bot")
+    )
 }
 
 /// Reads one of a tournament's files. An error names it.

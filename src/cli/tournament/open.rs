@@ -15,7 +15,9 @@ use crate::tournament::{Opening, Pairing, Scoring, Terms};
 /// It fixes the rules, the methods and a secret, but not who comes. The store keeps the secret, and a
 /// key for the club.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  amerikaner-replay tournament open --name friday --store club --out commitment.json")]
+#[command(
+    after_help = "Example:\n  amerikaner-replay tournament open --name friday --store club --out commitment.json"
+)]
 pub struct Args {
     /// The tournament's name, which starts each game's id
     #[arg(long)]
@@ -52,11 +54,15 @@ pub struct Args {
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
     let Args { name, scoring, pairing, .. } = args;
     let paper = args.paper.then(|| args.house.rules());
-    anyhow::ensure!(args.paper || args.house.rules() == Default::default(), "--alone and --tricks are house rules of paper tables, so they need --paper");
+    anyhow::ensure!(
+        args.paper || args.house.rules() == Default::default(),
+        "--alone and --tricks are house rules of paper tables, so they need --paper"
+    );
     let (rules, key) = (args.rules.resolve()?, args.key.read()?);
     let secret = args.secret.as_deref().map(super::read_secret).transpose()?;
     // An earlier evening's commitment may be the only copy that its players have.
-    let there = super::read(&args.out, Opening::read).ok().filter(|there| there.terms().name == name);
+    let there =
+        super::read(&args.out, Opening::read).ok().filter(|there| there.terms().name == name);
     if there.is_none() {
         super::refuse_to_replace(&[&args.out])?;
     }
@@ -66,7 +72,11 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
     });
     let door = Door::to(&args.store, true, key)?;
     let answer = door.post("/tournaments", &body, |club| {
-        let fill = args.fill.as_deref().map(|bot| anyhow::Ok(club.enter_bot(&args::bot(bot)?)?)).transpose()?;
+        let fill = args
+            .fill
+            .as_deref()
+            .map(|bot| anyhow::Ok(club.enter_bot(&args::bot(bot)?)?))
+            .transpose()?;
         Ok(club.open_tournament(&Terms { name, rules, scoring, pairing, fill, paper }, secret)?)
     })?;
     door.close()?;
@@ -76,6 +86,10 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
     }
     super::write(&args.out, false, &opening.to_json())?;
     let repeat = if answer["new"] == true { "" } else { "It was open already; nothing changed. " };
-    let text = format!("{repeat}Publish {} before the first draw. Its hash is {}.", args.out.display(), opening.hash());
+    let text = format!(
+        "{repeat}Publish {} before the first draw. Its hash is {}.",
+        args.out.display(),
+        opening.hash()
+    );
     super::tell(common, out, answer, text)
 }

@@ -16,7 +16,9 @@ use crate::{Lang, club};
 ///
 /// An evening gives from 0 to 100: the share of its other players that she finished ahead of.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  amerikaner-replay tournament season club --best 8 --out season.xlsx")]
+#[command(
+    after_help = "Example:\n  amerikaner-replay tournament season club --best 8 --out season.xlsx"
+)]
 pub struct SeasonArgs {
     /// Stores, the files that `close` wrote, or folders of them
     #[arg(required = true, value_name = "PATH")]
@@ -37,7 +39,10 @@ type Column<'a, T> = ([&'a str; 2], &'a dyn Fn(&T) -> Cell);
 fn table<T>(title: &str, columns: &[Column<'_, T>], rows: &[T], lang: Lang) -> Table {
     Table {
         title: title.into(),
-        heading: columns.iter().map(|([english, norwegian], _)| lang.pick(*english, *norwegian).into()).collect(),
+        heading: columns
+            .iter()
+            .map(|([english, norwegian], _)| lang.pick(*english, *norwegian).into())
+            .collect(),
         rows: rows.iter().map(|row| columns.iter().map(|(_, cell)| cell(row)).collect()).collect(),
     }
 }
@@ -46,7 +51,12 @@ fn count(number: u32) -> Cell {
     Cell::Number(number.into())
 }
 
-pub fn show(ranking: &Ranking, args: &TableArgs, common: &Common, out: &mut Out) -> anyhow::Result<()> {
+pub fn show(
+    ranking: &Ranking,
+    args: &TableArgs,
+    common: &Common,
+    out: &mut Out,
+) -> anyhow::Result<()> {
     if common.json {
         return Ok(out.json(ranking)?);
     }
@@ -60,21 +70,38 @@ pub fn show(ranking: &Ranking, args: &TableArgs, common: &Common, out: &mut Out)
         (["name", "navn"], &|player| Cell::Text(player.name.clone())),
         (["points", "poeng"], &|player| Cell::Number(player.points.to_f64())),
         (["wins", "seire"], &|player| count(player.wins)),
-        (["best", "beste"], &|player| player.best.map_or(Cell::Empty, |best| Cell::Number(best.to_f64()))),
+        (["best", "beste"], &|player| {
+            player.best.map_or(Cell::Empty, |best| Cell::Number(best.to_f64()))
+        }),
         (["games", "kamper"], &|player| count(player.games)),
         (["adjustments", "justering"], &|player| Cell::Number(player.adjustments.to_f64())),
         (["id", "id"], &|player| Cell::Text(player.id.clone())),
         (["score", "score"], &|player| Cell::Number(player.score.to_f64())),
-        (["final", "finale"], &|player| player.final_place.map_or(Cell::Empty, |place| count(place as u32))),
+        (["final", "finale"], &|player| {
+            player.final_place.map_or(Cell::Empty, |place| count(place as u32))
+        }),
         (["missed", "fravær"], &|player| count(player.missed)),
         (["margin", "margin"], &|player| Cell::Number(player.margin.to_f64())),
     ];
     let columns = &columns[..columns.len() - usize::from(ranking.scoring != Scoring::Duplicate)];
-    args.show(&table(lang.pick("Standings", "Resultater"), columns, &ranking.standings, lang), lang, out)?;
+    args.show(
+        &table(lang.pick("Standings", "Resultater"), columns, &ranking.standings, lang),
+        lang,
+        out,
+    )?;
     if args.is_for_people() {
-        let heading = |key: &&str| columns.iter().find(|(names, _)| names[0] == *key).map(|(names, _)| lang.pick(names[0], names[1]));
-        let order = Vec::from_iter(ranking.scoring.order().iter().filter_map(heading)).join(lang.pick(", then ", ", så "));
-        out.say(format_args!("{} {order}.", lang.pick("Ordered by any final, then", "Ordnet etter en eventuell finale, så")))?;
+        let heading = |key: &&str| {
+            columns
+                .iter()
+                .find(|(names, _)| names[0] == *key)
+                .map(|(names, _)| lang.pick(names[0], names[1]))
+        };
+        let order = Vec::from_iter(ranking.scoring.order().iter().filter_map(heading))
+            .join(lang.pick(", then ", ", så "));
+        out.say(format_args!(
+            "{} {order}.",
+            lang.pick("Ordered by any final, then", "Ordnet etter en eventuell finale, så")
+        ))?;
     }
     Ok(())
 }
@@ -82,7 +109,9 @@ pub fn show(ranking: &Ranking, args: &TableArgs, common: &Common, out: &mut Out)
 pub fn season(args: SeasonArgs, common: &Common, out: &mut Out) -> anyhow::Result<()> {
     let (lang, names) = (common.lang, Vec::from_iter(args.name.iter().map(String::as_str)));
     let season = Season::of(&club::rankings(&inputs::find(&args.paths, lang), &names)?, args.best);
-    season.left_out.iter().for_each(|name| output::note(format_args!("the tournament {name:?} is not closed, and does not count")));
+    season.left_out.iter().for_each(|name| {
+        output::note(format_args!("the tournament {name:?} is not closed, and does not count"))
+    });
     ensure!(!season.evenings.is_empty(), "there is no closed tournament here");
     if common.json {
         return Ok(out.json(&season)?);
@@ -102,5 +131,9 @@ pub fn season(args: SeasonArgs, common: &Common, out: &mut Out) -> anyhow::Resul
         (["bids", "bud"], &|player| count(player.bids)),
         (["made", "klart"], &|player| count(player.made)),
     ];
-    args.table.show(&table(lang.pick("Season", "Sesong"), &columns, &season.standings, lang), lang, out)
+    args.table.show(
+        &table(lang.pick("Season", "Sesong"), &columns, &season.standings, lang),
+        lang,
+        out,
+    )
 }

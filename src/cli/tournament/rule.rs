@@ -97,18 +97,52 @@ fn points(text: &str) -> Result<Points, &'static str> {
 }
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
-    let Args { decision: Decision { target, by, why }, adjust, absent, seat, player, void, undo, paper, .. } = args;
+    let Args {
+        decision: Decision { target, by, why },
+        adjust,
+        absent,
+        seat,
+        player,
+        void,
+        undo,
+        paper,
+        ..
+    } = args;
     let round = args.round.zip(args.row).map(|(number, line)| {
         let cells = if args.points { Cells::Points } else { Cells::Tricks };
-        let row = Columns::read_line(names(&target.log(common.lang)?), &line, cells).context("--row")?;
+        let row =
+            Columns::read_line(names(&target.log(common.lang)?), &line, cells).context("--row")?;
         anyhow::Ok(Motion::Round { number, row })
     });
-    let evidence = args.evidence.map(|path| read_evidence(&path).with_context(|| path.display().to_string()));
+    let evidence =
+        args.evidence.map(|path| read_evidence(&path).with_context(|| path.display().to_string()));
     let (round, evidence) = (round.transpose()?, evidence.transpose()?);
-    decide(&target, &Wording { adjust, absent, void, end: false, undo, paper, round, seat, player, by, why, evidence }, common, out)
+    decide(
+        &target,
+        &Wording {
+            adjust,
+            absent,
+            void,
+            end: false,
+            undo,
+            paper,
+            round,
+            seat,
+            player,
+            by,
+            why,
+            evidence,
+        },
+        common,
+        out,
+    )
 }
 
-pub fn end(End { decision: Decision { target, by, why } }: End, common: &Common, out: &mut Out) -> anyhow::Result<()> {
+pub fn end(
+    End { decision: Decision { target, by, why } }: End,
+    common: &Common,
+    out: &mut Out,
+) -> anyhow::Result<()> {
     decide(&target, &Wording { end: true, by, why, ..Wording::default() }, common, out)
 }
 
@@ -118,9 +152,19 @@ fn read_evidence(path: &Path) -> anyhow::Result<String> {
     Ok(decode_round(&bytes)?)
 }
 
-fn decide(target: &Target, wording: &Wording, common: &Common, out: &mut Out) -> anyhow::Result<()> {
-    let request = Request { method: "POST", path: "/rulings".into(), body: serde_json::to_value(wording)? };
-    let ruling = |club: &Club| Ok(Change::Ruling(club.store().read(&target.game, |log| wording.ruling(log, common.lang))??));
+fn decide(
+    target: &Target,
+    wording: &Wording,
+    common: &Common,
+    out: &mut Out,
+) -> anyhow::Result<()> {
+    let request =
+        Request { method: "POST", path: "/rulings".into(), body: serde_json::to_value(wording)? };
+    let ruling = |club: &Club| {
+        Ok(Change::Ruling(
+            club.store().read(&target.game, |log| wording.ruling(log, common.lang))??,
+        ))
+    };
     let answer = target.change("ruling", request, ruling)?;
     let (revision, game) = (&answer["revision"], &target.game);
     let text = match answer["outcome"] == "duplicate" {

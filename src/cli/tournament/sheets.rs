@@ -11,7 +11,9 @@ use crate::web::blank_sheets;
 
 /// Write the last round's blank score sheets, with the names in their seats, as a page to print
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  amerikaner-replay tournament sheets club --name friday --out sheets.html --lang no")]
+#[command(
+    after_help = "Example:\n  amerikaner-replay tournament sheets club --name friday --out sheets.html --lang no"
+)]
 pub struct Args {
     #[command(flatten)]
     tournament: Named,
@@ -20,19 +22,34 @@ pub struct Args {
     out: PathBuf,
 }
 
-pub fn run(Args { tournament, out: path }: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
-    ensure!(path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("html")), "--out must name an .html file");
+pub fn run(
+    Args { tournament, out: path }: Args,
+    common: &Common,
+    out: &mut Out,
+) -> anyhow::Result<()> {
+    ensure!(
+        path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("html")),
+        "--out must name an .html file"
+    );
     let store = inputs::find(&[&tournament.store], common.lang);
     let (evening, _) = club::rankings(&store, &[&tournament.name])?.remove(0);
-    let (round, mut games) = (evening.rounds().last().context("no round is drawn yet")?, Vec::new());
+    let (round, mut games) =
+        (evening.rounds().last().context("no round is drawn yet")?, Vec::new());
     store.each_item(None, |item| {
         if let Item::Game(game) = item {
-            games.extend(game.log.and_then(|log| Some((round.tables.iter().position(|table| table.game == log.id())?, log))));
+            games.extend(game.log.and_then(|log| {
+                Some((round.tables.iter().position(|table| table.game == log.id())?, log))
+            }));
         }
         anyhow::Ok(())
     })?;
     games.sort_by_key(|(table, _)| *table);
     super::write(&path, false, &blank_sheets(games.iter().map(|(_, log)| log), common.lang))?;
-    let text = format!("Open {} and print it: {} for round {}.", path.display(), counted(games.len() as u64, "sheet"), round.number);
+    let text = format!(
+        "Open {} and print it: {} for round {}.",
+        path.display(),
+        counted(games.len() as u64, "sheet"),
+        round.number
+    );
     super::tell(common, out, serde_json::json!({ "sheets": games.len() }), text)
 }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
-use crate::cli::paper_args::PaperArgs;
 use crate::cli::output::{self, BOLD, Out};
+use crate::cli::paper_args::PaperArgs;
 use crate::cli::tables::TableArgs;
 use crate::cli::{Common, inputs};
 use crate::spreadsheet::{Cell, Table};
@@ -37,14 +37,19 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
     let games = inputs::find(&args.paths, common.lang).reading(args.paper.reading()?);
     let (mut opening, mut commitment) = (None, None);
     match &args.commitment {
-        Some(path) if args.name.is_some() || super::read(path, Opening::is_file)? => opening = Some(super::read(path, Opening::read)?),
+        Some(path) if args.name.is_some() || super::read(path, Opening::is_file)? => {
+            opening = Some(super::read(path, Opening::read)?)
+        }
         Some(path) => commitment = Some(super::read(path, Commitment::read)?.0),
         None => {}
     }
-    if let Some(name) = args.name.as_ref().or(opening.as_ref().map(|opening| &opening.terms().name)) {
+    if let Some(name) = args.name.as_ref().or(opening.as_ref().map(|opening| &opening.terms().name))
+    {
         let (evening, ranking) = club::rankings(&games, &[name])?.remove(0);
         if opening.as_ref().is_some_and(|opening| opening != evening.opening()) {
-            Err(TournamentError::Contradiction(format!("the tournament {name:?} was not opened with this commitment")))?;
+            Err(TournamentError::Contradiction(format!(
+                "the tournament {name:?} was not opened with this commitment"
+            )))?;
         }
         return super::ranking::show(&ranking, &args.table, common, out);
     }

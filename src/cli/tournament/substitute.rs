@@ -34,12 +34,20 @@ pub struct Args {
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
     let Args { decision: Decision { target, by, why }, seat, player, bot } = args;
     let body = json!({ "name": player, "bot": bot, "by": by, "why": why });
-    let answer = target.change("substitute", Request { method: "PUT", path: format!("/seats/{seat}"), body }, |club| {
-        let bot = bot.as_deref().map(args::bot).transpose()?;
-        let player = club.substitute(&target.game, seat, player.as_deref(), bot.as_ref())?;
-        Ok(Change::Substitute { seat, player, by, why })
-    })?;
-    let token = answer["token"].as_str().map(|token| format!(" The seat's token is {token}.")).unwrap_or_default();
-    let text = format!("The substitution is entry {} of {}.{token}", answer["revision"], target.game);
+    let answer = target.change(
+        "substitute",
+        Request { method: "PUT", path: format!("/seats/{seat}"), body },
+        |club| {
+            let bot = bot.as_deref().map(args::bot).transpose()?;
+            let player = club.substitute(&target.game, seat, player.as_deref(), bot.as_ref())?;
+            Ok(Change::Substitute { seat, player, by, why })
+        },
+    )?;
+    let token = answer["token"]
+        .as_str()
+        .map(|token| format!(" The seat's token is {token}."))
+        .unwrap_or_default();
+    let text =
+        format!("The substitution is entry {} of {}.{token}", answer["revision"], target.game);
     super::tell(common, out, answer, text)
 }

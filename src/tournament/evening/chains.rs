@@ -35,7 +35,9 @@ impl Chains {
         }
         let added = match wire::leading(record.data()) {
             Ok([OPEN]) => Opening::decode(record.data()).map(|opening| self.openings.push(opening)),
-            _ => entry::link(record.data()).map(|(previous, _)| self.successors.entry(previous).or_default().push(record.clone())),
+            _ => entry::link(record.data()).map(|(previous, _)| {
+                self.successors.entry(previous).or_default().push(record.clone())
+            }),
         };
         self.unreadable.extend(added.err().map(Breach::from));
     }
@@ -46,8 +48,12 @@ impl Chains {
     pub(crate) fn admit(&mut self, record: &Record) -> bool {
         let fits = self.seen.contains(&record.hash())
             || match (Opening::decode(record.data()), entry::link(record.data())) {
-                (Ok(new), _) => self.openings.iter().all(|known| known.terms().name != new.terms().name),
-                (_, Ok((previous, _))) => self.seen.contains(&previous) && !self.successors.contains_key(&previous),
+                (Ok(new), _) => {
+                    self.openings.iter().all(|known| known.terms().name != new.terms().name)
+                }
+                (_, Ok((previous, _))) => {
+                    self.seen.contains(&previous) && !self.successors.contains_key(&previous)
+                }
                 _ => false,
             };
         if fits {
@@ -79,15 +85,23 @@ impl Chains {
     /// What is wrong with records that belong to no evening.
     pub(crate) fn strays(&self) -> Vec<Breach> {
         let gaps = self.successors.keys().filter(|previous| !self.seen.contains(previous)).count();
-        let gap = format!("entries are missing from a tournament's log, or were changed; gaps: {gaps}");
-        self.unreadable.iter().cloned().chain((gaps > 0).then(|| Breach::new("log-rewritten", gap))).collect()
+        let gap =
+            format!("entries are missing from a tournament's log, or were changed; gaps: {gaps}");
+        self.unreadable
+            .iter()
+            .cloned()
+            .chain((gaps > 0).then(|| Breach::new("log-rewritten", gap)))
+            .collect()
     }
 }
 
 fn fork(rivals: &[Record]) -> Breach {
     let is_draw = |record: &Record| matches!(Entry::decode(record.data()), Ok(Entry::Draw { .. }));
     match rivals.iter().any(is_draw) {
-        true => Breach::new("drawn-again", "the log goes on in two ways from a roll call, so a draw was made again"),
+        true => Breach::new(
+            "drawn-again",
+            "the log goes on in two ways from a roll call, so a draw was made again",
+        ),
         false => Breach::new("log-rewritten", "the log goes on in two ways from here"),
     }
 }

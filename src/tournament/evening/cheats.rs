@@ -38,7 +38,10 @@ impl Organizer {
     fn new() -> Organizer {
         let terms = Terms { rules: Rules::TRADITIONAL, ..Terms::new("cup") };
         let opening = Opening::new(&terms, &secret(), &key(2).verifying_key(), 0).unwrap();
-        (0..9).fold(Organizer { evening: Evening::open(opening), games: Vec::new() }, |all, number| all.check_in(&number.to_string()))
+        (0..9).fold(
+            Organizer { evening: Evening::open(opening), games: Vec::new() },
+            |all, number| all.check_in(&number.to_string()),
+        )
     }
 
     fn append(mut self, entry: Entry) -> Organizer {
@@ -64,14 +67,20 @@ impl Organizer {
 
     fn draw(&self, dice: &str, edit: impl FnOnce(&mut [Vec<Option<u16>>])) -> Entry {
         let evening = &self.evening;
-        let mut tables = evening.seating(evening.rounds().len(), evening.call.as_ref().unwrap(), &secret(), dice);
+        let mut tables = evening.seating(
+            evening.rounds().len(),
+            evening.call.as_ref().unwrap(),
+            &secret(),
+            dice,
+        );
         edit(&mut tables);
         Entry::Draw { outside_value: dice.into(), tables }
     }
 
     fn played(mut self, dice: &str, edit: impl FnOnce(&mut [Vec<Option<u16>>])) -> Organizer {
         self.evening.append(self.draw(dice, edit), 0).unwrap();
-        for mut log in self.evening.games(self.evening.rounds().last().unwrap(), &secret()).unwrap() {
+        for mut log in self.evening.games(self.evening.rounds().last().unwrap(), &secret()).unwrap()
+        {
             play_out(&mut log, &[]).unwrap();
             self.games.push(log);
         }
@@ -89,7 +98,8 @@ impl Organizer {
 
     fn closed(self, edit: impl FnOnce(&mut [(u16, i64)])) -> Organizer {
         let games: Vec<_> = self.games.iter().map(GameLog::outcome).collect();
-        let (pins, mut standings) = (self.evening.new_pins(&games), self.evening.tally(&games).standings());
+        let (pins, mut standings) =
+            (self.evening.new_pins(&games), self.evening.tally(&games).standings());
         edit(&mut standings);
         let closed = self.append(Entry::Close { pins, standings, secret: secret() });
         let seal = closed.evening.seal(&key(2)).unwrap();
@@ -105,7 +115,8 @@ impl Organizer {
         // The games first and the log backwards, since the order must not matter.
         self.games.iter().for_each(|log| writer.game(log).unwrap());
         records.iter().rev().for_each(|record| writer.record(record).unwrap());
-        let mut audit = Audit::new(Options { witness: Some(witness), bots: true, ..Options::default() });
+        let mut audit =
+            Audit::new(Options { witness: Some(witness), bots: true, ..Options::default() });
         audit.check(Source::reader("cup.amlog", &writer.finish().unwrap()[..]), |_| {});
         audit.finish()
     }
@@ -116,7 +127,10 @@ impl Organizer {
 
     /// With one more record, which the organizer's own program would refuse.
     fn audit_and(&self, entry: Entry) -> Report {
-        self.audit_with(&[self.evening.records(), &[entry.record(self.evening.head(), 0)]].concat(), witness())
+        self.audit_with(
+            &[self.evening.records(), &[entry.record(self.evening.head(), 0)]].concat(),
+            witness(),
+        )
     }
 }
 
@@ -133,7 +147,10 @@ fn witness() -> Witness {
 /// She also kept the signed heads.
 fn careful_witness() -> Witness {
     let evening = honest().evening;
-    Witness { signed_heads: [1, 2].map(|round| evening.signed_head(round, &key(2)).unwrap()).into(), ..witness() }
+    Witness {
+        signed_heads: [1, 2].map(|round| evening.signed_head(round, &key(2)).unwrap()).into(),
+        ..witness()
+    }
 }
 
 #[track_caller]
@@ -146,7 +163,10 @@ fn assert_caught(report: Report, code: &str) {
 fn an_honest_evening_passes_every_level_and_shows_its_ruling() {
     let report = honest().audit(careful_witness());
     assert_eq!((&report.findings, &report.unchecked), (&Vec::new(), &Vec::new()));
-    assert_eq!(report.checked, [Level::Rules, Level::Hashes, Level::Bots, Level::Deals, Level::Seal]);
+    assert_eq!(
+        report.checked,
+        [Level::Rules, Level::Hashes, Level::Bots, Level::Deals, Level::Seal]
+    );
     assert_eq!(report.interventions.rulings, 1);
 }
 
@@ -168,7 +188,10 @@ fn a_draw_made_again() {
     let called = Organizer::new().called();
     assert_caught(called.audit_and(called.roll_call(|_| ())), "drawn-again");
     let second = called.draw("66666666", |_| ()).record(called.evening.head(), 0);
-    assert_caught(honest().audit_with(&[honest().evening.records(), &[second]].concat(), witness()), "drawn-again");
+    assert_caught(
+        honest().audit_with(&[honest().evening.records(), &[second]].concat(), witness()),
+        "drawn-again",
+    );
 }
 
 #[test]
@@ -176,7 +199,10 @@ fn a_check_in_slipped_in_after_the_dice() {
     let rebuilt = Organizer::new().check_in("friend").round(DICE[0]).finished();
     assert_caught(rebuilt.audit(careful_witness()), "late-check-in");
     let late = Organizer::new().called().check_in("friend");
-    assert_caught(late.audit_and(late.draw(DICE[0], |tables| tables[0][0] = Some(9))), "late-check-in");
+    assert_caught(
+        late.audit_and(late.draw(DICE[0], |tables| tables[0][0] = Some(9))),
+        "late-check-in",
+    );
 }
 
 #[test]
@@ -196,7 +222,13 @@ fn a_dropped_round_or_game_or_entry() {
     short.games = honest().games;
     assert_caught(short.audit(Witness::default()), "dropped-round");
     let mut forged = honest();
-    assert_caught(forged.audit_with(&[&forged.evening.records()[..3], &forged.evening.records()[4..]].concat(), witness()), "log-rewritten");
+    assert_caught(
+        forged.audit_with(
+            &[&forged.evening.records()[..3], &forged.evening.records()[4..]].concat(),
+            witness(),
+        ),
+        "log-rewritten",
+    );
     forged.games.remove(1);
     assert_caught(forged.audit(witness()), "dropped-game");
 }
@@ -211,7 +243,9 @@ fn a_game_copied_under_another_id_or_played_again() {
 
     let mut forged = honest();
     forged.games[1] = GameLog::new(forged.games[1].header().clone()).unwrap();
-    forged.games[1].append(&Change::Ruling(Ruling::new(Verdict::End, "judge", "time")).into()).unwrap();
+    forged.games[1]
+        .append(&Change::Ruling(Ruling::new(Verdict::End, "judge", "time")).into())
+        .unwrap();
     assert_caught(forged.audit(witness()), "game-rewritten");
 }
 
@@ -219,15 +253,27 @@ fn a_game_copied_under_another_id_or_played_again() {
 fn edited_standings() {
     let played = Organizer::new().round(DICE[0]);
     let call = played.roll_call(|ranks| ranks[0] += 1);
-    assert_caught(played.clone().append(call).played(DICE[1], |_| ()).closed(|_| ()).audit(witness()), "edited-standings");
-    assert_caught(played.round(DICE[1]).closed(|standings| standings[0].1 += 1).audit(witness()), "edited-standings");
+    assert_caught(
+        played.clone().append(call).played(DICE[1], |_| ()).closed(|_| ()).audit(witness()),
+        "edited-standings",
+    );
+    assert_caught(
+        played.round(DICE[1]).closed(|standings| standings[0].1 += 1).audit(witness()),
+        "edited-standings",
+    );
 }
 
 #[test]
 fn another_commitment_or_key() {
     let other = Opening::new(&Terms::new("cup"), &secret(), &key(2).verifying_key(), 0).unwrap();
-    assert_caught(honest().audit(Witness { opening: Some(other), ..witness() }), "other-commitment");
-    assert_caught(honest().audit(Witness { key: Some(key(3).verifying_key()), ..witness() }), "seal-signature");
+    assert_caught(
+        honest().audit(Witness { opening: Some(other), ..witness() }),
+        "other-commitment",
+    );
+    assert_caught(
+        honest().audit(Witness { key: Some(key(3).verifying_key()), ..witness() }),
+        "seal-signature",
+    );
 }
 
 #[test]
@@ -242,5 +288,7 @@ fn a_substitute_is_a_finding_only_if_nobody_declared_it() {
         organizer.finished().audit(witness())
     };
     assert_caught(with(Change::Player { seat, player: player.clone() }), "player-replaced");
-    assert!(with(Change::Substitute { seat, player, by: "judge".into(), why: "ill".into() }).is_ok());
+    assert!(
+        with(Change::Substitute { seat, player, by: "judge".into(), why: "ill".into() }).is_ok()
+    );
 }

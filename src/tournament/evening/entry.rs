@@ -55,7 +55,12 @@ pub(crate) struct Pin {
 
 impl Pin {
     pub(crate) fn of(game: usize, outcome: &Outcome) -> Pin {
-        Pin { game: game as u32, revision: outcome.revision, head: outcome.head, rulings: outcome.rulings }
+        Pin {
+            game: game as u32,
+            revision: outcome.revision,
+            head: outcome.head,
+            rulings: outcome.rulings,
+        }
     }
 }
 
@@ -75,7 +80,9 @@ fn pins_to_wire(pins: &[Pin]) -> Vec<PinV1> {
 }
 
 fn pins_from_wire(pins: Vec<PinV1>) -> Vec<Pin> {
-    pins.into_iter().map(|(game, revision, head, rulings)| Pin { game, revision, head: Hash(*head), rulings }).collect()
+    pins.into_iter()
+        .map(|(game, revision, head, rulings)| Pin { game, revision, head: Hash(*head), rulings })
+        .collect()
 }
 
 /// Every entry is `[kind, previous, time, contents]`, so that an unknown kind still has its place.
@@ -97,11 +104,15 @@ impl Entry {
         }
         let link = (previous, time);
         match self {
-            Entry::CheckIn(all) => {
-                put(CHECK_IN, link, Vec::from_iter(all.iter().map(|(id, player)| (id, wire::player_to_wire(player)))))
-            }
+            Entry::CheckIn(all) => put(
+                CHECK_IN,
+                link,
+                Vec::from_iter(all.iter().map(|(id, player)| (id, wire::player_to_wire(player)))),
+            ),
             Entry::Withdraw(member) => put(WITHDRAW, link, member),
-            Entry::RollCall { is_final, pins, ranks } => put(ROLL_CALL, link, (is_final, pins_to_wire(pins), ranks)),
+            Entry::RollCall { is_final, pins, ranks } => {
+                put(ROLL_CALL, link, (is_final, pins_to_wire(pins), ranks))
+            }
             Entry::Draw { outside_value, tables } => put(DRAW, link, (outside_value, tables)),
             Entry::Close { pins, standings, secret } => {
                 put(CLOSE, link, (pins_to_wire(pins), standings, ByteArray::new(secret.to_bytes())))
@@ -116,17 +127,26 @@ impl Entry {
         let entry = match wire::leading(bytes)? {
             [CHECK_IN] => {
                 let all: Vec<(String, PlayerV1)> = contents(bytes)?;
-                Entry::CheckIn(all.into_iter().map(|(id, player)| (id, wire::player_from_wire(player))).collect())
+                Entry::CheckIn(
+                    all.into_iter()
+                        .map(|(id, player)| (id, wire::player_from_wire(player)))
+                        .collect(),
+                )
             }
             [WITHDRAW] => Entry::Withdraw(contents(bytes)?),
             [ROLL_CALL] => {
                 let (is_final, pins, ranks) = contents(bytes)?;
                 Entry::RollCall { is_final, pins: pins_from_wire(pins), ranks }
             }
-            [DRAW] => contents(bytes).map(|(outside_value, tables)| Entry::Draw { outside_value, tables })?,
+            [DRAW] => contents(bytes)
+                .map(|(outside_value, tables)| Entry::Draw { outside_value, tables })?,
             [CLOSE] => {
                 let (pins, standings, secret): (_, _, ByteArray<32>) = contents(bytes)?;
-                Entry::Close { pins: pins_from_wire(pins), standings, secret: Seed::from_bytes(*secret) }
+                Entry::Close {
+                    pins: pins_from_wire(pins),
+                    standings,
+                    secret: Seed::from_bytes(*secret),
+                }
             }
             [TIMER] => Entry::Timer(contents(bytes)?),
             [NEW_LINK] => Entry::NewLink(contents(bytes)?),
@@ -134,7 +154,11 @@ impl Entry {
             [kind] => return Err(Fault::Unsupported(format!("tournament entry kind {kind}"))),
         };
         let (previous, time) = link(bytes)?;
-        if entry.record(previous, time).data() == bytes { Ok(entry) } else { Err(wire::not_canonical()) }
+        if entry.record(previous, time).data() == bytes {
+            Ok(entry)
+        } else {
+            Err(wire::not_canonical())
+        }
     }
 }
 

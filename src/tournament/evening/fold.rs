@@ -125,7 +125,15 @@ pub struct Evening {
 impl Evening {
     pub(crate) fn open(opening: Opening) -> Evening {
         let (members, rounds, call, closings, pinned) = Default::default();
-        Evening { records: vec![opening.record().clone()], opening, members, rounds, call, closings, pinned }
+        Evening {
+            records: vec![opening.record().clone()],
+            opening,
+            members,
+            rounds,
+            call,
+            closings,
+            pinned,
+        }
     }
 
     /// The commitment.
@@ -173,7 +181,11 @@ impl Evening {
     }
 
     pub(crate) fn present(&self) -> Vec<u16> {
-        (0..).zip(&self.members).filter(|(_, member)| member.present).map(|(number, _)| number).collect()
+        (0..)
+            .zip(&self.members)
+            .filter(|(_, member)| member.present)
+            .map(|(number, _)| number)
+            .collect()
     }
 
     /// The pins of those games that are not pinned as they are now.
@@ -195,30 +207,54 @@ impl Evening {
         let end = (self.records.len() + 1, record.hash());
         let is_closing = matches!(entry, Entry::Close { .. } | Entry::Seal(_));
         Breach::unless(is_closing || !self.is_closed(), "the tournament is closed")?;
-        Breach::unless(end.0 <= MAX_ENTRIES + 2 * usize::from(is_closing), "a tournament's log has at most 100,000 entries")?;
+        Breach::unless(
+            end.0 <= MAX_ENTRIES + 2 * usize::from(is_closing),
+            "a tournament's log has at most 100,000 entries",
+        )?;
         match entry {
-            Entry::CheckIn(all) => all.into_iter().try_for_each(|(id, player)| self.check_in(id, player))?,
-            Entry::Withdraw(number) => {
-                let member = self.members.get_mut(usize::from(number)).filter(|member| member.present);
-                Breach::unless(member.map(|member| member.present = false).is_some(), "one who is not present withdraws")?;
+            Entry::CheckIn(all) => {
+                all.into_iter().try_for_each(|(id, player)| self.check_in(id, player))?
             }
-            Entry::RollCall { is_final, pins, ranks } => self.call_roll(is_final, pins, ranks, end)?,
+            Entry::Withdraw(number) => {
+                let member =
+                    self.members.get_mut(usize::from(number)).filter(|member| member.present);
+                Breach::unless(
+                    member.map(|member| member.present = false).is_some(),
+                    "one who is not present withdraws",
+                )?;
+            }
+            Entry::RollCall { is_final, pins, ranks } => {
+                self.call_roll(is_final, pins, ranks, end)?
+            }
             Entry::Draw { outside_value, tables } => self.draw(outside_value, tables, time)?,
             Entry::Close { pins, standings, secret } => {
                 if !self.opening.is_of(&secret) {
-                    return Err(Breach::new("wrong-secret", crate::tournament::TournamentError::WrongSecret));
+                    return Err(Breach::new(
+                        "wrong-secret",
+                        crate::tournament::TournamentError::WrongSecret,
+                    ));
                 }
                 self.pin(&pins)?;
                 self.closings.push(Closing { pins, standings, secret, end, signatures: None });
             }
-            Entry::Timer(ends) => Breach::unless(self.rounds.last_mut().map(|round| round.ends = ends).is_some(), "no round is drawn yet")?,
+            Entry::Timer(ends) => Breach::unless(
+                self.rounds.last_mut().map(|round| round.ends = ends).is_some(),
+                "no round is drawn yet",
+            )?,
             Entry::NewLink(number) => {
                 let member = self.members.get_mut(usize::from(number));
-                Breach::unless(member.map(|member| member.lost_links += 1).is_some(), "a link is of no member")?;
+                Breach::unless(
+                    member.map(|member| member.lost_links += 1).is_some(),
+                    "a link is of no member",
+                )?;
             }
             Entry::Seal(signatures) => {
-                let closing = self.closings.last_mut().filter(|closing| closing.signatures.is_none());
-                Breach::unless(closing.map(|closing| closing.signatures = Some(signatures)).is_some(), "a seal follows no closing")?;
+                let closing =
+                    self.closings.last_mut().filter(|closing| closing.signatures.is_none());
+                Breach::unless(
+                    closing.map(|closing| closing.signatures = Some(signatures)).is_some(),
+                    "a seal follows no closing",
+                )?;
             }
         }
         self.records.push(record);
@@ -230,12 +266,21 @@ impl Evening {
         check_text("a player's name", &name, MAX_NAME_BYTES)?;
         check_text("a player's id", &id, MAX_ID_BYTES)?;
         bot.iter().try_for_each(entry::check_bot)?;
-        Breach::unless(bot.is_none() || self.terms().paper.is_none(), "a bot cannot play with real cards")?;
+        Breach::unless(
+            bot.is_none() || self.terms().paper.is_none(),
+            "a bot cannot play with real cards",
+        )?;
         let member = Member { id, name, bot, present: true, lost_links: 0 };
         match self.members.iter().position(|known| known.id == member.id) {
-            Some(number) => self.members[number] = Member { lost_links: self.members[number].lost_links, ..member },
+            Some(number) => {
+                self.members[number] =
+                    Member { lost_links: self.members[number].lost_links, ..member }
+            }
             None => {
-                Breach::unless(self.members.len() < MAX_PLAYERS, "a tournament has at most 1,000 players")?;
+                Breach::unless(
+                    self.members.len() < MAX_PLAYERS,
+                    "a tournament has at most 1,000 players",
+                )?;
                 self.members.push(member);
             }
         }
@@ -244,23 +289,47 @@ impl Evening {
 
     fn pin(&mut self, pins: &[Pin]) -> Result<(), Breach> {
         for pin in pins {
-            let earlier = self.pinned.get_mut(pin.game as usize).filter(|earlier| earlier.is_none_or(|earlier| earlier.revision < pin.revision));
-            Breach::unless(earlier.map(|earlier| *earlier = Some(*pin)).is_some(), "a pin is of no game, or does not move on")?;
+            let earlier = self
+                .pinned
+                .get_mut(pin.game as usize)
+                .filter(|earlier| earlier.is_none_or(|earlier| earlier.revision < pin.revision));
+            Breach::unless(
+                earlier.map(|earlier| *earlier = Some(*pin)).is_some(),
+                "a pin is of no game, or does not move on",
+            )?;
         }
-        Breach::unless(self.pinned.iter().all(Option::is_some), "a game that was drawn is not pinned")
+        Breach::unless(
+            self.pinned.iter().all(Option::is_some),
+            "a game that was drawn is not pinned",
+        )
     }
 
-    fn call_roll(&mut self, is_final: bool, pins: Vec<Pin>, ranks: Vec<u16>, end: (usize, Hash)) -> Result<(), Breach> {
+    fn call_roll(
+        &mut self,
+        is_final: bool,
+        pins: Vec<Pin>,
+        ranks: Vec<u16>,
+        end: (usize, Hash),
+    ) -> Result<(), Breach> {
         if self.call.is_some() {
             let cause = "the roll was called again before its draw, so the first dice may have been thrown away";
             return Err(Breach::new("drawn-again", cause));
         }
         Breach::unless(self.rounds.len() < MAX_ROUNDS, "a tournament has at most 100 rounds")?;
-        Breach::unless(is_final || self.rounds.iter().all(|round| !round.is_final), "the final is played, so close the tournament")?;
-        Breach::unless(!is_final || !self.rounds.is_empty(), "a final needs a round before it, to find the leaders")?;
+        Breach::unless(
+            is_final || self.rounds.iter().all(|round| !round.is_final),
+            "the final is played, so close the tournament",
+        )?;
+        Breach::unless(
+            !is_final || !self.rounds.is_empty(),
+            "a final needs a round before it, to find the leaders",
+        )?;
         let present = self.present();
         let (count, fewest) = (present.len(), if self.terms().fill.is_some() { 1 } else { 3 });
-        Breach::unless(count >= fewest, format!("a round needs {fewest} or more players, and those present are {count}"))?;
+        Breach::unless(
+            count >= fewest,
+            format!("a round needs {fewest} or more players, and those present are {count}"),
+        )?;
         Breach::unless(ranks.len() == count, "a roll call does not rank each of those present")?;
         self.pin(&pins)?;
         let players = self.labelled(&present);
@@ -274,29 +343,45 @@ impl Evening {
         let mut bearers = HashMap::new();
         members().for_each(|member| *bearers.entry(folded(&member.name)).or_insert(0) += 1);
         let player = |Member { id, name, bot, .. }: &Member| {
-            let name = if bearers[&folded(name)] > 1 { format!("{name} ({id})") } else { name.clone() };
+            let name =
+                if bearers[&folded(name)] > 1 { format!("{name} ({id})") } else { name.clone() };
             Player { name: Some(name), bot: bot.clone() }
         };
         members().map(player).collect()
     }
 
-    fn draw(&mut self, outside_value: String, tables: Vec<Vec<Option<u16>>>, time: u64) -> Result<(), Breach> {
+    fn draw(
+        &mut self,
+        outside_value: String,
+        tables: Vec<Vec<Option<u16>>>,
+        time: u64,
+    ) -> Result<(), Breach> {
         let number = self.rounds.len() as u32 + 1;
         let Some(call) = self.call.take() else {
             return Err(Breach::new("drawn-again", "a draw has no roll call of its own"));
         };
         check_text("an outside value", &outside_value, MAX_OUTSIDE_BYTES)?;
-        if tables.iter().flatten().flatten().any(|member| call.present.binary_search(member).is_err()) {
+        if tables
+            .iter()
+            .flatten()
+            .flatten()
+            .any(|member| call.present.binary_search(member).is_err())
+        {
             let cause = format!("round {number} seats somebody who was not there at its roll call");
             return Err(Breach::new("late-check-in", cause));
         }
         let mut seated: Vec<_> = tables.iter().flatten().flatten().collect();
         seated.sort_unstable();
         let is_table = |seats: &Vec<Option<u16>>| {
-            (3..=6).contains(&seats.len()) && seats.iter().any(Option::is_some) && (self.terms().fill.is_some() || !seats.contains(&None))
+            (3..=6).contains(&seats.len())
+                && seats.iter().any(Option::is_some)
+                && (self.terms().fill.is_some() || !seats.contains(&None))
         };
         if !seated.is_sorted_by(|a, b| a < b) || tables.is_empty() || !tables.iter().all(is_table) {
-            return Err(Breach::new("chosen-seating", format!("round {number} has tables that no draw gives")));
+            return Err(Breach::new(
+                "chosen-seating",
+                format!("round {number} has tables that no draw gives"),
+            ));
         }
         self.pinned.extend(tables.iter().map(|_| None));
         let table = |(seats, table): (Vec<Option<u16>>, u32)| DrawnTable {
@@ -304,7 +389,15 @@ impl Evening {
             seats: seats.into_iter().map(|seat| seat.map(usize::from)).collect(),
         };
         let tables = tables.into_iter().zip(1..).map(table).collect();
-        self.rounds.push(DrawnRound { number, is_final: call.is_final, outside_value, time, ends: None, tables, call });
+        self.rounds.push(DrawnRound {
+            number,
+            is_final: call.is_final,
+            outside_value,
+            time,
+            ends: None,
+            tables,
+            call,
+        });
         Ok(())
     }
 }

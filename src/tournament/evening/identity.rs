@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::{Arrival, DrawnTable, Evening, Member};
-use crate::rules::Seat;
 use crate::json::node::composed;
 use crate::log::{Hash, Player};
+use crate::rules::Seat;
 use crate::tournament::roster::folded;
 use crate::tournament::{TournamentError, invalid};
 
@@ -16,7 +16,8 @@ fn id_from_name(name: &str) -> String {
 
 fn listed<'a>(members: impl Iterator<Item = (&'a str, &'a str)>) -> String {
     const MOST: usize = 50;
-    let mut each: Vec<_> = members.take(MOST + 1).map(|(id, name)| format!("{name:?} (id {id})")).collect();
+    let mut each: Vec<_> =
+        members.take(MOST + 1).map(|(id, name)| format!("{name:?} (id {id})")).collect();
     each.iter_mut().skip(MOST).for_each(|last| *last = "and more".into());
     each.join(", ")
 }
@@ -48,19 +49,31 @@ impl Namesakes {
 impl Evening {
     /// Each arrival's id, and her name and bot. A name without an id is looked for in this evening, and
     /// then in the club's others.
-    pub(crate) fn identify(&self, arrivals: &[Arrival], others: &[Evening]) -> Result<Vec<(String, Player)>, TournamentError> {
+    pub(crate) fn identify(
+        &self,
+        arrivals: &[Arrival],
+        others: &[Evening],
+    ) -> Result<Vec<(String, Player)>, TournamentError> {
         let (mut tonight, mut before) = (Namesakes::default(), Namesakes::default());
         self.members().iter().for_each(|member| tonight.add(&member.id, &member.name));
-        others.iter().flat_map(Evening::members).for_each(|member| before.add(&member.id, &member.name));
+        others
+            .iter()
+            .flat_map(Evening::members)
+            .for_each(|member| before.add(&member.id, &member.name));
         let mut found: Vec<(String, Player)> = Vec::new();
         for Arrival { name, id, bot } in arrivals {
             let name = composed(name.trim()).into_owned();
             let id = match id {
                 Some(id) => composed(id.trim()).into_owned(),
-                None => tonight.id_of(&name).or_else(|| before.id_of(&name)).unwrap_or_else(|| Ok(id_from_name(&name)))?,
+                None => tonight
+                    .id_of(&name)
+                    .or_else(|| before.id_of(&name))
+                    .unwrap_or_else(|| Ok(id_from_name(&name)))?,
             };
             if found.iter().any(|(taken, _)| *taken == id) {
-                return Err(invalid(format!("{name:?} (id {id}) is there twice; give two people an id each")));
+                return Err(invalid(format!(
+                    "{name:?} (id {id}) is there twice; give two people an id each"
+                )));
             }
             tonight.add(&id, &name);
             found.push((id, Player { name: Some(name), bot: bot.clone() }));
@@ -70,19 +83,39 @@ impl Evening {
 
     /// The tables that a member was drawn at, with her seat at each.
     pub(crate) fn seats_of(&self, member: usize) -> impl Iterator<Item = (&DrawnTable, Seat)> {
-        self.tables().filter_map(move |table| Some((table, Seat::new(table.seats.iter().position(|&seat| seat == Some(member))?)?)))
+        self.tables().filter_map(move |table| {
+            Some((table, Seat::new(table.seats.iter().position(|&seat| seat == Some(member))?)?))
+        })
     }
 
     /// The number of the member with this id, or else the only one of this name.
     pub(crate) fn member_called(&self, id_or_name: &str) -> Result<usize, TournamentError> {
         let (text, loose) = (composed(id_or_name.trim()), folded(id_or_name));
-        let tests: [&dyn Fn(&Member) -> bool; 3] = [&|member| member.id == text, &|member| member.name == text, &|member| folded(&member.name) == loose];
-        let names = |test: &dyn Fn(&Member) -> bool| listed(self.members().iter().filter(|member| test(member)).map(|member| (&*member.id, &*member.name)));
+        let tests: [&dyn Fn(&Member) -> bool; 3] =
+            [&|member| member.id == text, &|member| member.name == text, &|member| {
+                folded(&member.name) == loose
+            }];
+        let names = |test: &dyn Fn(&Member) -> bool| {
+            listed(
+                self.members()
+                    .iter()
+                    .filter(|member| test(member))
+                    .map(|member| (&*member.id, &*member.name)),
+            )
+        };
         for test in tests {
-            match Vec::from_iter((0..self.members().len()).filter(|&number| test(&self.members()[number])))[..] {
+            match Vec::from_iter(
+                (0..self.members().len()).filter(|&number| test(&self.members()[number])),
+            )[..]
+            {
                 [] => {}
                 [only] => return Ok(only),
-                _ => return Err(invalid(format!("which {text:?} is this? Give her id: {}", names(test)))),
+                _ => {
+                    return Err(invalid(format!(
+                        "which {text:?} is this? Give her id: {}",
+                        names(test)
+                    )));
+                }
             }
         }
         Err(invalid(match names(&|_| true) {

@@ -10,7 +10,9 @@ impl Evening {
     pub(crate) fn round_to_json(&self, round: &DrawnRound) -> Value {
         let player = |seat: &Option<usize>| match seat.map(|number| &self.members()[number]) {
             Some(member) => json!({ "id": member.id, "name": member.name, "bot": member.bot }),
-            None => json!({ "id": null, "name": self.terms().fill.as_ref().map(|bot| bot.name()), "bot": self.terms().fill }),
+            None => {
+                json!({ "id": null, "name": self.terms().fill.as_ref().map(|bot| bot.name()), "bot": self.terms().fill })
+            }
         };
         let table = |table: &DrawnTable| json!({ "game": table.game, "players": Vec::from_iter(table.seats.iter().map(player)) });
         json!({

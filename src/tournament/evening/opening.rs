@@ -103,17 +103,28 @@ impl Terms {
     /// The standard rules, scored by placement, in rotation.
     pub fn new(name: impl Into<String>) -> Terms {
         let (scoring, pairing) = Default::default();
-        Terms { name: name.into(), rules: Rules::STANDARD, scoring, pairing, fill: None, paper: None }
+        Terms {
+            name: name.into(),
+            rules: Rules::STANDARD,
+            scoring,
+            pairing,
+            fill: None,
+            paper: None,
+        }
     }
 
     fn check(&self) -> Result<(), Fault> {
         super::entry::check_text("a tournament's name", &self.name, MAX_NAME_BYTES)?;
         if matches!(&*self.name, "." | "..") {
-            return Err(Fault::malformed("a tournament cannot be called . or .., which clients drop from an address"));
+            return Err(Fault::malformed(
+                "a tournament cannot be called . or .., which clients drop from an address",
+            ));
         }
         self.paper.map_or(Ok(()), |house| check_house(house, &self.rules))?;
         if self.paper.is_some() && (self.fill.is_some() || self.scoring == Scoring::Duplicate) {
-            return Err(Fault::malformed("tables with real cards can have no bots, and no shared deals"));
+            return Err(Fault::malformed(
+                "tables with real cards can have no bots, and no shared deals",
+            ));
         }
         self.fill.iter().try_for_each(super::entry::check_bot)
     }
@@ -130,7 +141,19 @@ pub struct Opening {
     record: Record,
 }
 
-type OpeningV1 = (u8, u8, u64, String, ByteArray<32>, String, RulesV1, u8, u8, PlayerV1, Option<(bool, Option<u8>)>);
+type OpeningV1 = (
+    u8,
+    u8,
+    u64,
+    String,
+    ByteArray<32>,
+    String,
+    RulesV1,
+    u8,
+    u8,
+    PlayerV1,
+    Option<(bool, Option<u8>)>,
+);
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -152,25 +175,57 @@ struct File<'a> {
 impl Opening {
     /// Commits to a secret, which must be random and kept until the end. `key` is that which will sign
     /// the log's heads, and `time` is in milliseconds since 1970.
-    pub fn new(terms: &Terms, secret: &Seed, key: &VerifyingKey, time: u64) -> Result<Opening, TournamentError> {
+    pub fn new(
+        terms: &Terms,
+        secret: &Seed,
+        key: &VerifyingKey,
+        time: u64,
+    ) -> Result<Opening, TournamentError> {
         let terms = Terms { name: composed(&terms.name).into_owned(), ..terms.clone() };
         Opening::checked(terms, secret_hash(secret), key.clone(), time).map_err(invalid)
     }
 
-    fn checked(terms: Terms, secret_hash: Hash, key: VerifyingKey, time: u64) -> Result<Opening, Fault> {
+    fn checked(
+        terms: Terms,
+        secret_hash: Hash,
+        key: VerifyingKey,
+        time: u64,
+    ) -> Result<Opening, Fault> {
         terms.check()?;
         let Terms { name, rules, scoring, pairing, fill, paper } = terms.clone();
-        let (rules, fill) = (wire::rules_to_wire(rules.switches()), wire::player_to_wire(&Player { name: None, bot: fill }));
-        let fields: OpeningV1 = (OPEN, LOG_VERSION, time, name, secret_hash.0.into(), key.to_string(), rules, scoring as u8, pairing as u8, fill, paper.map(|house| (house.alone, house.tricks)));
+        let (rules, fill) = (
+            wire::rules_to_wire(rules.switches()),
+            wire::player_to_wire(&Player { name: None, bot: fill }),
+        );
+        let fields: OpeningV1 = (
+            OPEN,
+            LOG_VERSION,
+            time,
+            name,
+            secret_hash.0.into(),
+            key.to_string(),
+            rules,
+            scoring as u8,
+            pairing as u8,
+            fill,
+            paper.map(|house| (house.alone, house.tricks)),
+        );
         let mut bytes = Vec::new();
         wire::put(&mut bytes, &fields);
-        Ok(Opening { terms, secret_hash, key, time, record: Record::new(RecordKind::Tournament, bytes) })
+        Ok(Opening {
+            terms,
+            secret_hash,
+            key,
+            time,
+            record: Record::new(RecordKind::Tournament, bytes),
+        })
     }
 
     pub(super) fn decode(bytes: &[u8]) -> Result<Opening, Fault> {
         let [_, version] = wire::leading(bytes)?;
         wire::check_version("tournament version", version.into(), LOG_VERSION)?;
-        let (_, _, time, name, secret_hash, key, rules, scoring, pairing, fill, paper): OpeningV1 = wire::read(bytes)?;
+        let (_, _, time, name, secret_hash, key, rules, scoring, pairing, fill, paper): OpeningV1 =
+            wire::read(bytes)?;
         let terms = Terms {
             name,
             rules: wire::rules_from_wire(rules)?,
@@ -214,7 +269,8 @@ impl Opening {
     /// The secret, if it is among a store's records.
     pub(crate) fn secret_among(&self, records: &[Record]) -> Option<Seed> {
         let kept = records.iter().filter(|record| record.kind() == RecordKind::Secret);
-        kept.filter_map(|record| record.data().try_into().ok().map(Seed::from_bytes)).find(|secret| self.is_of(secret))
+        kept.filter_map(|record| record.data().try_into().ok().map(Seed::from_bytes))
+            .find(|secret| self.is_of(secret))
     }
 
     /// The file to publish before the first draw. It holds no secret.
@@ -224,7 +280,8 @@ impl Opening {
 
     /// Reads a published file.
     pub fn read(input: impl Read + Send) -> Result<Opening, TournamentError> {
-        let value = Line { number: 1, bytes: read_text(input)?.into_bytes() }.parse().map_err(invalid)?;
+        let value =
+            Line { number: 1, bytes: read_text(input)?.into_bytes() }.parse().map_err(invalid)?;
         let node = Node::root(&value).strict();
         let opening = Opening::of_file(node).map_err(invalid)?;
         // People compare this line with what was announced, so it must not lie.
@@ -238,14 +295,28 @@ impl Opening {
     /// Whether a commitment's file is of an evening, and not of a whole schedule.
     #[cfg(feature = "cli")]
     pub(crate) fn is_file(input: impl Read + Send) -> Result<bool, TournamentError> {
-        let value = Line { number: 1, bytes: read_text(input)?.into_bytes() }.parse().map_err(invalid)?;
+        let value =
+            Line { number: 1, bytes: read_text(input)?.into_bytes() }.parse().map_err(invalid)?;
         Ok(value["version"] == FILE_VERSION)
     }
 
     fn of_file(node: Node<'_>) -> Result<Opening, Fault> {
         node.get("format").named(&[(FORMAT, ())])?;
         node.get("version").whole(FILE_VERSION..=FILE_VERSION)?;
-        node.expect_keys(&["format", "version", "hash", "name", "time", "secretHash", "key", "regler", "scoring", "pairing", "fill", "paper"])?;
+        node.expect_keys(&[
+            "format",
+            "version",
+            "hash",
+            "name",
+            "time",
+            "secretHash",
+            "key",
+            "regler",
+            "scoring",
+            "pairing",
+            "fill",
+            "paper",
+        ])?;
         let terms = Terms {
             name: node.get("name").string()?,
             rules: read::rules(node.get("regler"))?,
@@ -254,7 +325,8 @@ impl Opening {
             fill: node.get("fill").optional(hashed::pin)?,
             paper: node.get("paper").optional(crate::json::paper::house)?,
         };
-        let (key, time) = (read_key(node.get("key").text()?)?, node.get("time").whole(0..=u64::MAX)?);
+        let (key, time) =
+            (read_key(node.get("key").text()?)?, node.get("time").whole(0..=u64::MAX)?);
         Opening::checked(terms, node.get("secretHash").parsed()?, key, time)
     }
 }

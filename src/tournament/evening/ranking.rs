@@ -113,32 +113,49 @@ pub(crate) struct Tally {
 impl Evening {
     /// `games` are those of the first rounds, or of all, in order. Each has its table's number of seats.
     pub(crate) fn tally(&self, mut games: &[Outcome]) -> Tally {
-        let new = |member: &super::Member| Placing { id: member.id.clone(), name: member.name.clone(), ..Placing::default() };
-        let (mut players, mut left_out, mut decider) = (Vec::from_iter(self.members().iter().map(new)), Vec::new(), None);
+        let new = |member: &super::Member| Placing {
+            id: member.id.clone(),
+            name: member.name.clone(),
+            ..Placing::default()
+        };
+        let (mut players, mut left_out, mut decider) =
+            (Vec::from_iter(self.members().iter().map(new)), Vec::new(), None);
         for round in self.rounds() {
             let Some(own) = games.split_off(..round.tables.len()) else { break };
-            let is_hidden = self.shares_deals(round) && own.iter().any(|game| game.status == Status::Running);
-            let uncounted = round.tables.iter().zip(own).filter(|(_, game)| is_hidden || !game.status.gives_scores());
+            let is_hidden =
+                self.shares_deals(round) && own.iter().any(|game| game.status == Status::Running);
+            let uncounted = round
+                .tables
+                .iter()
+                .zip(own)
+                .filter(|(_, game)| is_hidden || !game.status.gives_scores());
             left_out.extend(uncounted.map(|(table, game)| (table.game.clone(), game.status)));
             if round.is_final {
-                decider = decider.or(Some((&round.tables[0], &own[0])).filter(|(_, game)| game.status.gives_scores()));
+                decider = decider.or(Some((&round.tables[0], &own[0]))
+                    .filter(|(_, game)| game.status.gives_scores()));
             } else if !is_hidden {
                 self.score_round(round, own, &mut players);
             }
         }
-        let merits: Vec<_> = players.iter().map(|player| Reverse(self.terms().scoring.merit(player))).collect();
-        let mut keys: Vec<_> = ahead_of_each(&merits).into_iter().map(|ahead| (usize::MAX, ahead)).collect();
+        let merits: Vec<_> =
+            players.iter().map(|player| Reverse(self.terms().scoring.merit(player))).collect();
+        let mut keys: Vec<_> =
+            ahead_of_each(&merits).into_iter().map(|ahead| (usize::MAX, ahead)).collect();
         for (table, game) in decider.into_iter() {
             for (seat, member) in seated(&table.seats) {
                 if game.seats[seat].is_absent {
                     keys[member].0 = MAX_SEATS + 1;
                 } else {
                     players[member].count(game, seat);
-                    (keys[member].0, players[member].final_place) = (game.place(seat), Some(game.place(seat)));
+                    (keys[member].0, players[member].final_place) =
+                        (game.place(seat), Some(game.place(seat)));
                 }
             }
         }
-        players.iter_mut().zip(ahead_of_each(&keys)).for_each(|(player, ahead)| player.rank = ahead + 1);
+        players
+            .iter_mut()
+            .zip(ahead_of_each(&keys))
+            .for_each(|(player, ahead)| player.rank = ahead + 1);
         Tally { players, keys, left_out, is_decided: decider.is_some() }
     }
 
@@ -146,7 +163,9 @@ impl Evening {
         let scoring = self.terms().scoring;
         players.iter_mut().for_each(|player| player.missed += 1);
         for (nth, (table, game)) in round.tables.iter().zip(games).enumerate() {
-            for (seat, member) in seated(&table.seats).filter(|&(seat, _)| !game.seats[seat].is_absent) {
+            for (seat, member) in
+                seated(&table.seats).filter(|&(seat, _)| !game.seats[seat].is_absent)
+            {
                 let player = &mut players[member];
                 player.missed -= 1;
                 if !game.status.gives_scores() {
@@ -161,7 +180,8 @@ impl Evening {
                     Scoring::Placement => player.score += game.placement(seat),
                     Scoring::Points => player.score += Score::of_points(game.seats[seat].points()),
                     Scoring::Duplicate => {
-                        let (share, lead) = game.duplicate(seat, games[..nth].iter().chain(&games[nth + 1..]));
+                        let (share, lead) =
+                            game.duplicate(seat, games[..nth].iter().chain(&games[nth + 1..]));
                         player.score += share;
                         player.margin += lead;
                     }
@@ -202,7 +222,11 @@ impl Serialize for Ranking {
             id: &'a str,
             status: &'static str,
         }
-        let left_out: Vec<_> = self.left_out.iter().map(|(id, status)| LeftOut { id, status: status.name() }).collect();
+        let left_out: Vec<_> = self
+            .left_out
+            .iter()
+            .map(|(id, status)| LeftOut { id, status: status.name() })
+            .collect();
         crate::json::object!(out, {
             "scoring": self.scoring.name(),
             "order": self.scoring.order(),

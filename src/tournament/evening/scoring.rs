@@ -28,7 +28,8 @@ impl Score {
 
     /// From 0 to 100: the share of the others that one is ahead of, where a tie counts half.
     pub(super) fn share(against_others: impl Iterator<Item = Ordering>) -> Score {
-        let (halves, others) = against_others.fold((0, 0), |(halves, others), order| (halves + order as i64 + 1, others + 1));
+        let (halves, others) = against_others
+            .fold((0, 0), |(halves, others), order| (halves + order as i64 + 1, others + 1));
         if others == 0 { Score::AVERAGE } else { Score(Score::AVERAGE.0 * halves / others) }
     }
 }
@@ -56,13 +57,19 @@ impl Outcome {
     fn merit(&self, seat: usize) -> (Points, bool) {
         let own = &self.seats[seat];
         match self.winner.filter(|winner| winner.index() == seat) {
-            Some(_) => (self.seats.iter().map(|seat| seat.score).fold(own.score, Points::max) + own.adjustment, true),
+            Some(_) => (
+                self.seats.iter().map(|seat| seat.score).fold(own.score, Points::max)
+                    + own.adjustment,
+                true,
+            ),
             None => (own.points(), false),
         }
     }
 
     fn against_table(&self, seat: usize) -> impl Iterator<Item = Ordering> {
-        (0..self.seats.len()).filter(move |&other| other != seat).map(move |other| self.merit(seat).cmp(&self.merit(other)))
+        (0..self.seats.len())
+            .filter(move |&other| other != seat)
+            .map(move |other| self.merit(seat).cmp(&self.merit(other)))
     }
 
     /// From 1. Seats that are level share a place.
@@ -83,11 +90,20 @@ impl Outcome {
     }
 
     /// The seat's share against the same seat at other tables, and its lead over their mean.
-    pub(super) fn duplicate<'a>(&self, seat: usize, others: impl Iterator<Item = &'a Outcome>) -> (Score, Score) {
-        let alike = others.filter(|other| other.status.gives_scores() && other.seats.len() == self.seats.len());
+    pub(super) fn duplicate<'a>(
+        &self,
+        seat: usize,
+        others: impl Iterator<Item = &'a Outcome>,
+    ) -> (Score, Score) {
+        let alike = others
+            .filter(|other| other.status.gives_scores() && other.seats.len() == self.seats.len());
         let theirs: Vec<Points> = alike.map(|other| other.seats[seat].points()).collect();
         let own = self.seats[seat].points();
-        let lead: i64 = theirs.iter().map(|&theirs| Score::of_points(own).0 - Score::of_points(theirs).0).sum();
-        (Score::share(theirs.iter().map(|theirs| own.cmp(theirs))), Score(lead / theirs.len().max(1) as i64))
+        let lead: i64 =
+            theirs.iter().map(|&theirs| Score::of_points(own).0 - Score::of_points(theirs).0).sum();
+        (
+            Score::share(theirs.iter().map(|theirs| own.cmp(theirs))),
+            Score(lead / theirs.len().max(1) as i64),
+        )
     }
 }

@@ -67,7 +67,8 @@ impl Season {
     /// Adds up the closed evenings. With `best`, only that many of each player's count. Ranks are
     /// compared and not scores, so evenings of any length, size and scoring weigh the same.
     pub fn of(evenings: &[(Evening, Ranking)], best: Option<NonZeroUsize>) -> Season {
-        let (mut closed, open): (Vec<_>, Vec<_>) = evenings.iter().partition(|(evening, _)| evening.is_closed());
+        let (mut closed, open): (Vec<_>, Vec<_>) =
+            evenings.iter().partition(|(evening, _)| evening.is_closed());
         closed.sort_by_key(|(evening, _)| (evening.opening().time(), evening.name()));
         let mut careers = BTreeMap::<&str, Career>::new();
         for (evening, ranking) in &closed {
@@ -79,12 +80,22 @@ impl Season {
             }
         }
         let mut standings: Vec<_> = careers.into_values().collect();
-        standings.iter_mut().for_each(|career| career.count_best(best.map_or(usize::MAX, NonZeroUsize::get)));
-        let merit = |career: &Career| Reverse((career.score, career.evenings.iter().filter(|evening| evening.rank == 1).count(), career.wins));
+        standings
+            .iter_mut()
+            .for_each(|career| career.count_best(best.map_or(usize::MAX, NonZeroUsize::get)));
+        let merit = |career: &Career| {
+            Reverse((
+                career.score,
+                career.evenings.iter().filter(|evening| evening.rank == 1).count(),
+                career.wins,
+            ))
+        };
         let ahead = ahead_of_each(&Vec::from_iter(standings.iter().map(merit)));
         standings.iter_mut().zip(ahead).for_each(|(career, ahead)| career.rank = ahead + 1);
         standings.sort_by(|a, b| (a.rank, &a.name).cmp(&(b.rank, &b.name)));
-        let names = |some: Vec<&(Evening, Ranking)>| some.iter().map(|(evening, _)| evening.name().into()).collect();
+        let names = |some: Vec<&(Evening, Ranking)>| {
+            some.iter().map(|(evening, _)| evening.name().into()).collect()
+        };
         Season { evenings: names(closed), left_out: names(open), standings }
     }
 }
@@ -92,7 +103,12 @@ impl Season {
 impl Career {
     fn add(&mut self, evening: &str, player: &Placing, score: Score) {
         (self.id, self.name) = (player.id.clone(), player.name.clone());
-        self.evenings.push(Appearance { name: evening.into(), rank: player.rank, score, counts: false });
+        self.evenings.push(Appearance {
+            name: evening.into(),
+            rank: player.rank,
+            score,
+            counts: false,
+        });
         (self.games, self.wins) = (self.games + player.games, self.wins + player.wins);
         (self.bids, self.made) = (self.bids + player.bids, self.made + player.made);
         self.places.iter_mut().zip(player.places).for_each(|(sum, more)| *sum += more);

@@ -44,7 +44,20 @@ impl SignedHead {
         let read = || {
             let (text, signatures) = note.trim().split_once("\n\n")?;
             let words: Vec<_> = text.strip_prefix(FIRST_LINE)?.split_whitespace().collect();
-            let ["commitment", commitment, "entries", entries, "head", head, "round", round, "present", count, ids] = words[..] else {
+            let [
+                "commitment",
+                commitment,
+                "entries",
+                entries,
+                "head",
+                head,
+                "round",
+                round,
+                "present",
+                count,
+                ids,
+            ] = words[..]
+            else {
                 return None;
             };
             let claim = Claim {
@@ -54,7 +67,9 @@ impl SignedHead {
             };
             Some(SignedHead { claim, signatures: format!("{signatures}\n") })
         };
-        read().ok_or_else(|| invalid("this is not a signed head, as `tournament roll-call` writes it"))
+        read().ok_or_else(|| {
+            invalid("this is not a signed head, as `tournament roll-call` writes it")
+        })
     }
 
     /// The head that was signed.
@@ -81,18 +96,27 @@ impl Evening {
 
     fn claim_at(&self, round: usize) -> Option<Claim> {
         let call = self.call_of(round)?;
-        let ids: String = call.present.iter().map(|&number| format!("{}\n", self.members()[usize::from(number)].id)).collect();
+        let ids: String = call
+            .present
+            .iter()
+            .map(|&number| format!("{}\n", self.members()[usize::from(number)].id))
+            .collect();
         let roll = Some((round, call.present.len(), Hash::of(ids.as_bytes())));
         Some(Claim { commitment: self.opening().hash(), end: call.end, roll })
     }
 
     fn closing_claim(&self) -> Option<Claim> {
-        Some(Claim { commitment: self.opening().hash(), end: self.closings.last()?.end, roll: None })
+        Some(Claim {
+            commitment: self.opening().hash(),
+            end: self.closings.last()?.end,
+            roll: None,
+        })
     }
 
     /// Signs the roll call before a round, which counts from 1, if there has been one.
     pub fn signed_head(&self, round: usize, key: &SigningKey) -> Option<SignedHead> {
-        self.claim_at(round).map(|claim| SignedHead { claim, signatures: key.signature_of(&claim.to_string()) })
+        self.claim_at(round)
+            .map(|claim| SignedHead { claim, signatures: key.signature_of(&claim.to_string()) })
     }
 
     /// The entry that signs the last closing.
@@ -103,19 +127,42 @@ impl Evening {
 
     pub(crate) fn check_seal(&self, key: &VerifyingKey) -> Result<(), Breach> {
         let signatures = self.closings.last().and_then(|closing| closing.signatures.as_deref());
-        let (claim, signatures) = self.closing_claim().zip(signatures).ok_or_else(|| Breach::new("seal-signature", "its closing is not signed"))?;
-        key.check(&claim.to_string(), signatures).map_err(|error| Breach::new("seal-signature", format!("its seal does not hold: {error}")))
+        let (claim, signatures) = self
+            .closing_claim()
+            .zip(signatures)
+            .ok_or_else(|| Breach::new("seal-signature", "its closing is not signed"))?;
+        key.check(&claim.to_string(), signatures).map_err(|error| {
+            Breach::new("seal-signature", format!("its seal does not hold: {error}"))
+        })
     }
 
     /// Checks that a head which a player kept is one of this log's.
-    pub(crate) fn check_head(&self, SignedHead { claim, signatures }: &SignedHead) -> Result<(), Breach> {
-        self.opening().key().check(&claim.to_string(), signatures).map_err(|error| Breach::new("seal-signature", format!("a signed head does not hold: {error}")))?;
+    pub(crate) fn check_head(
+        &self,
+        SignedHead { claim, signatures }: &SignedHead,
+    ) -> Result<(), Breach> {
+        self.opening().key().check(&claim.to_string(), signatures).map_err(|error| {
+            Breach::new("seal-signature", format!("a signed head does not hold: {error}"))
+        })?;
         let round = claim.roll.map_or(0, |(round, ..)| round);
         Err(match self.claim_at(round) {
             Some(own) if own == *claim => return Ok(()),
-            Some(own) if own.roll != claim.roll => Breach::new("late-check-in", format!("those present for round {round} are not those that the club signed for before the dice")),
-            Some(_) => Breach::new("log-rewritten", format!("the log, a result or a ruling before round {round} is not what the club signed for before the dice")),
-            None => Breach::new("dropped-round", format!("the club signed a roll call for round {round}, and the log has none")),
+            Some(own) if own.roll != claim.roll => Breach::new(
+                "late-check-in",
+                format!(
+                    "those present for round {round} are not those that the club signed for before the dice"
+                ),
+            ),
+            Some(_) => Breach::new(
+                "log-rewritten",
+                format!(
+                    "the log, a result or a ruling before round {round} is not what the club signed for before the dice"
+                ),
+            ),
+            None => Breach::new(
+                "dropped-round",
+                format!("the club signed a roll call for round {round}, and the log has none"),
+            ),
         })
     }
 }

@@ -92,8 +92,15 @@ impl Story {
             teller.end_round(log.game(), false);
         }
         if let Some(sheet) = log.sheet() {
-            for (line, round) in sheet.lines().iter().zip(sheet.first_round()..).filter(|(line, _)| line.counts) {
-                teller.story.rounds.push(&summary::sheet_round(line, round, &teller.narrators, teller.texts));
+            for (line, round) in
+                sheet.lines().iter().zip(sheet.first_round()..).filter(|(line, _)| line.counts)
+            {
+                teller.story.rounds.push(&summary::sheet_round(
+                    line,
+                    round,
+                    &teller.narrators,
+                    teller.texts,
+                ));
             }
         }
         teller.story

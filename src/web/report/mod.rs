@@ -18,9 +18,9 @@ use self::hindsight::Hindsight;
 use self::outline::Outline;
 #[cfg(feature = "club")]
 pub(super) use self::summary::house_rules;
+use self::texts::Texts;
 #[cfg(feature = "server")]
 pub(super) use self::{rule::rule, summary::result};
-use self::texts::Texts;
 use crate::lang::Lang;
 use crate::log::{GameLog, Record};
 use crate::printable::printable;

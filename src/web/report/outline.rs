@@ -24,7 +24,11 @@ const ROOM: [usize; 3] = [20_000, 1_000, 1_000];
 impl Kind {
     pub(super) fn of(step: &Step) -> Kind {
         match step.entry.change.effect() {
-            Effect::Move(_) | Effect::TimeOut(_) | Effect::Deal(_) | Effect::Paper(_) | Effect::Mark(_) => Kind::Play,
+            Effect::Move(_)
+            | Effect::TimeOut(_)
+            | Effect::Deal(_)
+            | Effect::Paper(_)
+            | Effect::Mark(_) => Kind::Play,
             Effect::Seat(..) | Effect::Rule(_) | Effect::End(_) => Kind::Notice,
             Effect::SetClock(_) | Effect::Resume | Effect::Revoke(_) => Kind::Upkeep,
         }
@@ -82,9 +86,11 @@ pub(super) fn round_of(game: &Game) -> usize {
 
 /// Whether the round's cards are gone after it: the next round has come, or the table has gone over to paper.
 pub(super) fn ends_round(step: &Step) -> bool {
-    let is_to_paper = matches!(&step.entry.change, Change::Ruling(ruling) if ruling.verdict == Verdict::Paper);
+    let is_to_paper =
+        matches!(&step.entry.change, Change::Ruling(ruling) if ruling.verdict == Verdict::Paper);
     let has_begun = || step.before.table().bids().is_some_and(|mut bids| bids.next().is_some());
-    (step.entry.action().is_some() && round_of(&step.after) != round_of(&step.before)) || (is_to_paper && has_begun())
+    (step.entry.action().is_some() && round_of(&step.after) != round_of(&step.before))
+        || (is_to_paper && has_begun())
 }
 
 /// If the step is a card: its round, and its place among that round's cards.

@@ -8,10 +8,10 @@ use crate::engine::{Phase, Table};
 use crate::lang::{Lang, say};
 use crate::log::{GameLog, Status};
 use crate::paper::Line;
-use crate::text::Narrator;
 use crate::printable::printable;
 use crate::review::{Fate, tally};
 use crate::rules::{Points, Rules};
+use crate::text::Narrator;
 use crate::verify::Finding;
 
 /// In English and in Norwegian.
@@ -105,7 +105,12 @@ pub(super) fn round(
 }
 
 /// A round of a score sheet, which has no cards to look back on.
-pub(super) fn sheet_round(line: &Line, round: u32, narrators: &[Narrator; 2], texts: &mut Texts) -> Value {
+pub(super) fn sheet_round(
+    line: &Line,
+    round: u32,
+    narrators: &[Narrator; 2],
+    texts: &mut Texts,
+) -> Value {
     json!({
         "round": round,
         "side": line.outcome().map(|(declarer, _)| texts.add(|lang| lang.pick(&narrators[0], &narrators[1]).name(declarer).to_owned())),

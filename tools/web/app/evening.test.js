@@ -32,7 +32,7 @@ test('the director runs an evening from her desk, and a player proves it with wh
   await inspect(desk, 'desk-link');
   await press(desk, keyed('new-link'));
   await submit(desk);
-  await desk.waitForFunction((old) => document.querySelectorAll('dialog').length === 1 && !document.querySelector('dialog input').value.endsWith(old), {}, lost);
+  await desk.waitForFunction((old) => document.querySelectorAll('dialog').length === 1 && document.querySelector('dialog input')?.value.endsWith(old) === false, {}, lost);
   const phone = await club.device(lost, { lang: 'nb' });
   await sees(phone, 'main', 'virker ikke lenger');
   await phone.goto(`${club.origin}/#${await linkOnShow()}`);

@@ -58,7 +58,7 @@ function proposalPanel(feed, { seat: proposer, motion, points }, words) {
   const dispute = (/** @type {string} */ label) => button('dispute', label, () => feed.send('sheet', { dispute: '' }));
   return element('section', 'panel proposal',
     element('h2', '', words.proposes(names[proposer])),
-    element('p', '', proposed),
+    element('p', 'sentence', proposed),
     points && element('p', '', `${words.points}: ${points.map((change, place) => `${names[place]} ${number(change, words, { signDisplay: 'always' })}`).join(', ')}`),
     seat === proposer && row(element('span', 'wide quiet', words.awaitsOther), dispute(words.withdrawIt)),
     seat !== proposer && seat !== null && row(button('confirm', words.confirm, () => feed.send('sheet', { confirm: motion }), 'primary'), dispute(words.dispute)));

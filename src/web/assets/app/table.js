@@ -28,9 +28,10 @@ export function felt({ frame: { view }, scene: { names, now }, isBehind }, words
  * @param {Feed} feed
  * @param {Words} words
  */
-function lastTrick({ frame: { view: { forrigeStikk: trick } }, scene: { names } }, words) {
-  return trick && element('p', 'last-trick', words.lastTrick,
-    ...trick.kort.map(({ spiller, kort }) => cardFace(kort, words, spiller === trick.vinner ? 'winner' : '', names[spiller])), element('bdi', '', `→ ${names[trick.vinner]}`));
+function lastTrick({ frame: { view: { forrigeStikk: trick, fase } }, scene: { names } }, words) {
+  const cards = trick ? trick.kort.map(({ spiller, kort }) => cardFace(kort, words, spiller === trick.vinner ? 'winner' : '', names[spiller])) : [];
+  // The line is there from the first trick, so that the hand below it stays in its place.
+  return fase === 'SPILL' && element('p', 'last-trick', trick && words.lastTrick, ...cards, trick && element('bdi', '', `→ ${names[trick.vinner]}`));
 }
 
 /**
@@ -65,7 +66,7 @@ export const showTable = async (screen) => {
   const [tools, cloth, controls, footer] = [element('div', 'row'), element('div', 'stack cloth'), element('div', 'stack controls'), element('div', 'stack')];
   const [told, hint] = [element('p', { id: 'told', 'aria-live': 'polite' }), element('p', { id: 'hint', role: 'alert' })];
   shell(screen, 'Amerikaner', 'playing', tools).append(cloth, told, hint, controls, footer);
-  const say = (/** @type {string} */ text) => hint.replaceChildren(...withCards(text && `${text[0].toUpperCase()}${text.slice(1)}`).flatMap((part) => part || []));
+  const say = (/** @type {string} */ text) => hint.replaceChildren(text && element('span', '', ...withCards(text[0].toUpperCase() + text.slice(1))));
   let [picked, pickedAt, usesKeys, isCalling] = [nothingPicked(), -1, false, false];
   addEventListener('keydown', () => { usesKeys = true; }, { signal: screen.signal });
   addEventListener('pointerdown', () => { usesKeys = false; }, { signal: screen.signal });
@@ -84,7 +85,7 @@ export const showTable = async (screen) => {
       const choices = drawChoices(chooser);
       const waits = feed.isSending ? words.sending : view.iTur !== null && view.iTur !== seat && words.waitingFor(names[view.iTur]);
       return [
-        !isOver && element('div', choices ? 'row prompt own' : 'row prompt', element('p', 'wide', choices?.prompt ?? waits), deadline !== null && countdown(words.timeLeft, deadline), choices?.send),
+        !isOver && (view.fase !== 'RUNDE_SLUTT' || deadline !== null) && element('div', choices ? 'row prompt own' : 'row prompt', element('p', 'wide', choices?.prompt ?? waits), deadline !== null && countdown(words.timeLeft, deadline), choices?.send),
         now.clock?.paused && seat !== null && row(element('span', 'wide', words.paused), button('resume', words.resume, () => ask(gamePath(game, '/resume'), { method: 'POST', token }))),
         view.dinHånd.length > 0 && !isOver && drawHand(chooser),
         choices?.options,
@@ -104,6 +105,7 @@ export const showTable = async (screen) => {
     update(tools, Boolean(now.sheet), () => [!now.sheet && button('score', words.score, () => showScore(screen, feed), 'plain'), button('rules', words.rules, () => showMenu(screen, feed), 'plain')]);
     update(cloth, [frame.revision, now.sheet && now.revision, scene.names, isOver], () => (now.sheet ? drawSheet(screen, feed, now.sheet) : [felt(feed, words), lastTrick(feed, words)]));
     update(told, frame.revision, () => withCards(frame.text.slice(0, frame.view.fase === 'SPILL' ? 3 : 2).join(' ') || ' '));
+    told.classList.toggle('unseen', Boolean(now.sheet));
     if (now.sheet) redraw(controls);
     else drawControls(feed);
     if (legalNow(feed)) pickedAt = now.revision;
