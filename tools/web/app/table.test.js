@@ -63,7 +63,8 @@ test('a whole game is played by keyboard, and then reported and played again', (
     writeFileSync(join(club.folder, name), bytes);
   }
   assert.match(club.run('verify', 'g.jsonl', '--checkpoint', 'g-checkpoint.txt', '--key', 'club/club.key.pub', '--bots'), /Levels checked: rules, hashes, bots, seal/);
-  await Promise.all([page.waitForNavigation(), press(page, keyed('report'))]);
+  await page.keyboard.press('Escape');
+  await Promise.all([page.waitForNavigation(), page.click(keyed('report'))]);
   await sees(page, '#rounds', 'Bid');
   await page.goBack();
   await press(page, keyed('again'));
