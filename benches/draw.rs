@@ -69,6 +69,6 @@ fn play_out(club: &Club, round: usize) {
     let evening = club.desk("cup").evening().unwrap();
     let tables = evening.rounds()[round - 1].tables.iter();
     let mut games: Vec<_> = tables.map(|table| club.store().log(&table.game).unwrap()).collect();
-    games.iter_mut().for_each(|log| drop(amerikaner_replay::bots::play_out(log, &[]).unwrap()));
+    games.iter_mut().for_each(|log| amerikaner_replay::bots::play_out(log, &[]).unwrap());
     club.store().add(&games, &[]).unwrap();
 }

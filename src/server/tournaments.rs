@@ -20,7 +20,7 @@ use crate::club::Club;
 use crate::log::BotPin;
 use crate::rules::Rules;
 use crate::tournament::{Arrival, Entrant, Evening, Terms, read_roster};
-use crate::web::blank_sheets;
+use crate::web::blank_sheets::blank_pages;
 
 /// Defines routes that take the app, the `{id}` of a tournament and a body, once the operator is let in.
 macro_rules! steps {
@@ -233,7 +233,7 @@ pub(super) async fn sheets(
         let tables = evening.rounds().last().into_iter().flat_map(|round| &round.tables);
         let games =
             tables.map(|table| app.store().log(&table.game)).collect::<Result<Vec<_>, _>>()?;
-        Ok(reply::typed("text/html; charset=utf-8", blank_sheets(&games, lang)))
+        Ok(reply::typed("text/html; charset=utf-8", blank_pages(&games, lang)))
     })
     .await
 }

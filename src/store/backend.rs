@@ -118,11 +118,13 @@ pub(super) trait Backend: Growing {
 
     /// The last time that any process has given to [`Backend::restart_clocks`]. A store with one
     /// process need not keep it.
+    #[cfg(feature = "club")]
     fn clocks_restarted(&self) -> Result<u64, StoreError> {
         Ok(0)
     }
 
     /// An earlier time than the one that is kept changes nothing.
+    #[cfg(feature = "club")]
     fn restart_clocks(&self, _time: u64) -> Result<(), StoreError> {
         Ok(())
     }

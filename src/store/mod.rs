@@ -50,6 +50,7 @@ pub(crate) use error::ADVICE;
 pub use error::StoreError;
 pub use feed::{Feed, Update};
 pub use handle::{Added, Condition, Store};
+#[cfg(feature = "club")]
 pub(crate) use live::Mover;
 pub use location::display_name;
 pub use news::{News, NewsKind};

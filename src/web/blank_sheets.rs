@@ -11,11 +11,16 @@ const ROWS: usize = 22;
 
 /// One HTML file with no script. The headings are those that a typed sheet has, so it can be copied as it is.
 pub fn blank_sheets<'a>(games: impl IntoIterator<Item = &'a GameLog>, lang: Lang) -> String {
-    let pages: String = games.into_iter().map(|log| page(log, lang)).collect();
+    let pages = blank_pages(games, lang);
     let page = TEMPLATE
         .replace("@LANG@", lang.pick("en", "no"))
         .replace("@TITLE@", lang.pick("Score sheets", "Poengark"));
     page.replace("@STYLE@", STYLE).replace("@PAGES@", &pages)
+}
+
+/// The sheets alone, for a page that has their style already.
+pub(crate) fn blank_pages<'a>(games: impl IntoIterator<Item = &'a GameLog>, lang: Lang) -> String {
+    games.into_iter().map(|log| page(log, lang)).collect()
 }
 
 fn text(text: &str) -> String {

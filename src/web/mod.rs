@@ -20,7 +20,7 @@
 
 mod assets;
 #[cfg(feature = "club")]
-mod blank_sheets;
+pub(crate) mod blank_sheets;
 mod link;
 mod page;
 mod report;

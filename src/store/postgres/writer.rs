@@ -124,12 +124,14 @@ impl Backend for Postgres {
         self.with(|connection| listing::list(connection, filter, after, limit))
     }
 
+    #[cfg(feature = "club")]
     fn clocks_restarted(&self) -> Result<u64, StoreError> {
         const RESTARTED: &str = "SELECT clocks_restarted::text FROM amerikaner.store";
         self.with(|connection| time_column(&connection.one(RESTARTED, &[])?, "clocks_restarted"))
             .map(Option::unwrap_or_default)
     }
 
+    #[cfg(feature = "club")]
     fn restart_clocks(&self, time: u64) -> Result<(), StoreError> {
         const RESTART: &str = "
             UPDATE amerikaner.store SET clocks_restarted = $1::text::numeric
