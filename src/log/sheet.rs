@@ -75,7 +75,9 @@ fn take_mark(sheet: &mut Sheet, mark: &Mark) -> Result<(), Fault> {
             sheet.proposal = None;
         }
         (Mark::Confirm { .. }, Some(_)) => {
-            return Err(Fault::malformed("another player must confirm, and just what was proposed"));
+            return Err(Fault::malformed(
+                "another player must confirm, and just what was proposed",
+            ));
         }
         (Mark::Dispute { .. }, Some(_)) => sheet.proposal = None,
         (Mark::Confirm { .. } | Mark::Dispute { .. }, None) => {
