@@ -62,7 +62,7 @@ export class BotAgent {
   beslutt(state: State, maksMs?: number): Handling;
 }
 
-/** A log in either form, or a transcript. */
+/** A file's contents. */
 export type FileData = string | Uint8Array | ArrayBuffer;
 
 export interface GameOptions {
@@ -107,8 +107,10 @@ export class GameLog {
 }
 
 export interface VerifyOptions {
-  /** The file's name, for findings and as the id of a transcript that states none. */
+  /** The file's name, for findings and as the id of a game that states none. A score sheet is known by its ending. */
   name?: string;
+  /** The language of the findings. The default is English. */
+  lang?: 'en' | 'no';
   /** Checks this game alone. */
   game?: string;
   /** Recomputes every move of a bot's seat. */
@@ -121,6 +123,25 @@ export interface VerifyOptions {
   requireFinished?: boolean;
   /** Lets an abandoned game pass `requireFinished`. */
   allowAbandoned?: boolean;
+  /** The organizer's public key. It asks for the level `seal`: of `checkpoint`, or else of a closed tournament. */
+  key?: FileData;
+  checkpoint?: FileData;
+  /** The commitment from before play. It asks for the level `deals`. */
+  commitment?: FileData;
+  /** Each round's outside value, in order, as you saw it yourself. */
+  outsideValues?: readonly string[];
+  /** The heads that you were shown before the dice. */
+  signedHeads?: readonly FileData[];
+  /** What `tournament reveal` wrote, if the commitment fixes a whole schedule. */
+  secret?: FileData;
+  /** The rules of a score sheet or a typed round. */
+  regler?: Partial<Regler> | 'traditional';
+  /** What a score sheet's cells hold. The default is `tricks`. */
+  cells?: 'tricks' | 'points' | 'totals';
+  /** On a score sheet, the declarer plays a number bid with no partner. */
+  alone?: boolean;
+  /** The tricks of a round on a score sheet, if the pack was another than the rules have. */
+  tricks?: number;
 }
 
 /** Audits a file. What is wrong with it is in the report, and only bad arguments throw. */

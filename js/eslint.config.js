@@ -7,5 +7,6 @@ export default [
   { rules: { eqeqeq: 'error', 'prefer-const': 'error' } },
   // The package may use only what Node and browsers both have.
   { files: ['src/**'], languageOptions: { globals: globals['shared-node-browser'] } },
+  { files: ['checker/**'], languageOptions: { globals: globals.browser } },
   { files: ['scripts/**', 'test/**'], languageOptions: { globals: globals.nodeBuiltin } },
 ];

@@ -131,7 +131,7 @@ export interface State extends Bord {
   readonly utspiller: number | null;
 }
 
-export type Level = 'rules' | 'hashes' | 'bots' | 'deals' | 'seal';
+export type Level = 'rules' | 'hashes' | 'bots' | 'deals' | 'seal' | 'scores';
 
 export interface Finding {
   code: string;
@@ -159,6 +159,8 @@ export type Intervention = { source: string; game: string; entry: number; step: 
   | { kind: 'stop'; by: string; why: string }
   | { kind: 'absent'; seat: number; player: string; by: string; why: string }
   | { kind: 'undo'; revision: number; by: string; why: string }
+  | { kind: 'to-paper'; by: string; why: string }
+  | { kind: 'round'; number: number; row: Record<string, unknown>; impossible: string | null; by: string; why: string }
 );
 
 /** What `amerikaner-replay verify --json` prints. */
@@ -169,6 +171,9 @@ export interface Report {
   actions: number;
   claims: number;
   unfinished: number;
+  /** The games that were played with real cards, and their rounds. */
+  paperGames: number;
+  paperRounds: number;
   /** The counts are whole, and the first 1,000 are listed. */
   interventions: { rulings: number; playerChanges: number; abandonments: number; listed: Intervention[] };
   /** The moves in valid games that a clock made. */

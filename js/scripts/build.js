@@ -1,65 +1,31 @@
-// Builds the Rust core for wasm32, and writes it to dist/wasm.js. It needs no npm package.
+// Builds all that is in dist/. With `--modules` it builds only what src/ imports, and needs no npm package.
 import { spawnSync } from 'node:child_process';
-import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { delimiter, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { copyFileSync, existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { publish, root } from './build/cache.js';
+import { embed } from './build/embed.js';
+import { compile, fail } from './build/rust.js';
+import { translate } from './build/translate.js';
 
-const TARGET = 'wasm32-unknown-unknown';
-/** Chromium compiles no more than this synchronously on its main thread. */
-const MOST_BYTES = 8_000_000;
-
-const root = fileURLToPath(new URL('../..', import.meta.url));
-const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'amerikaner-replay');
-
-/**
- * @param {string} message
- * @returns {never}
- */
-function fail(message) {
-  console.error(message);
-  process.exit(1);
+const isWhole = !process.argv.includes('--modules');
+if (isWhole && !existsSync(join(root, 'js/node_modules/binaryen'))) {
+  // Standard output is left to `npm pack`, whose own options must not reach this command.
+  const words = ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--no-dry-run'];
+  const npm = spawnSync('npm', words, { cwd: join(root, 'js'), stdio: ['ignore', 2, 2], shell: process.platform === 'win32' });
+  if (npm.status !== 0) fail('npm could not install the tools of the build.');
 }
 
-/** An environment whose Rust has the target: this one, or one with the toolchain that .ci/platforms installs. */
-function findToolchain() {
-  const cached = { ...process.env, PATH: join(cache, 'rust', 'bin') + delimiter + process.env.PATH };
-  const found = [process.env, cached].find((env) => {
-    const rustc = spawnSync('rustc', ['--print', 'target-libdir', '--target', TARGET], { cwd: root, env, encoding: 'utf8' });
-    return rustc.status === 0 && existsSync(rustc.stdout.trim());
-  });
-  return found ?? fail(`This package is built with Rust 1.94 or newer and its ${TARGET} target, and no such Rust was found.
-With rustup (https://rustup.rs):
-
-  rustup target add ${TARGET}
-
-Or without, from conda-forge:
-
-  micromamba create -y -p "${join(cache, 'rust')}" -c conda-forge rust=1.94.0 rust-std-${TARGET}=1.94.0
-`);
+const [full, plain] = [compile('full'), isWhole ? compile('plain') : undefined];
+const small = Promise.resolve(plain).then(() => compile('small'));
+const translated = plain?.then(translate);
+// Nothing is left running when one of them fails.
+for (const outcome of await Promise.allSettled([full, small, translated])) {
+  if (outcome.status === 'rejected') fail(String(outcome.reason));
 }
-
-/** @param {NodeJS.ProcessEnv} env */
-function compile(env) {
-  const flags = [
-    // For the networks of `master`. These instructions give the same bits everywhere, unlike relaxed SIMD.
-    '-Ctarget-feature=+simd128',
-    // Panic messages name source files, and should not tell where the builder keeps them.
-    `--remap-path-prefix=${process.env.CARGO_HOME || join(homedir(), '.cargo')}=cargo`,
-  ];
-  const cargo = spawnSync('cargo', [
-    'rustc', '--locked', '--release', '--package', 'amerikaner-replay-wasm', '--target', TARGET,
-    '--config', `target.${TARGET}.rustflags=${JSON.stringify(flags)}`,
-    '--message-format', 'json-render-diagnostics', '--', '-C', 'strip=symbols',
-  ], { cwd: root, env, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] });
-  if (cargo.status !== 0) fail(`cargo could not build the module. ${cargo.error ?? ''}`);
-  /** @type {string[]} */
-  const files = cargo.stdout.trim().split('\n').flatMap((line) => JSON.parse(line).filenames ?? []);
-  return readFileSync(files.find((file) => file.endsWith('.wasm')) ?? fail('cargo built no module.'));
+publish('dist/full.js', embed(await full));
+publish('dist/small.js', embed(await small));
+copyFileSync(join(root, 'LICENSE'), join(root, 'js/LICENSE'));
+if (translated) {
+  (await import('./build/common-js.js')).publishCommonJs(await translated);
+  (await import('./build/checker.js')).publishChecker();
 }
-
-const wasm = compile(findToolchain());
-if (wasm.length > MOST_BYTES) fail(`The module has ${wasm.length} bytes, and Chromium would refuse it.`);
-mkdirSync(join(root, 'js', 'dist'), { recursive: true });
-writeFileSync(join(root, 'js', 'dist', 'wasm.js'), `export default '${wasm.toString('base64')}';\n`);
-copyFileSync(join(root, 'LICENSE'), join(root, 'js', 'LICENSE'));

@@ -1,9 +1,11 @@
 /** @import * as api from '../api.js' */
-import { ask, exchange, randomSeed } from './core.js';
+/** @import { Request } from './core.js' */
+import { hold, randomSeed } from './arguments.js';
+import { full } from './full.js';
 
 export const MAKS_MS_3S = 2650;
-export const KVALITET_3S = Object.freeze({ verdener: 10_000, terskel: 9, tidsbudsjettMs: MAKS_MS_3S });
-export const MAKS_STYRKE = Object.freeze({ verdener: 40, terskel: 17 });
+export const KVALITET_3S = /* @__PURE__ */ Object.freeze({ verdener: 10_000, terskel: 9, tidsbudsjettMs: MAKS_MS_3S });
+export const MAKS_STYRKE = /* @__PURE__ */ Object.freeze({ verdener: 40, terskel: 17 });
 
 /**
  * A bot's options, and a random key if they have none. A key that came from the state could carry
@@ -12,6 +14,15 @@ export const MAKS_STYRKE = Object.freeze({ verdener: 40, terskel: 17 });
  */
 function describe(valg) {
   return { valg: valg ?? {}, key: (valg?.frø ?? null) === null ? randomSeed() : null };
+}
+
+/**
+ * @param {api.State} state
+ * @param {Request} request
+ */
+function ask(state, request) {
+  hold(full, state);
+  return full.ask(request);
 }
 
 /** @type {typeof api.velgHandling} */
@@ -30,7 +41,7 @@ export class BotAgent {
    */
   constructor(plass, valg) {
     const agent = { agent: agents++, plass, ...describe(valg) };
-    exchange({ call: 'checkAgent', ...agent });
+    full.ask({ call: 'checkAgent', ...agent });
     this.#agent = { ...agent, valg: { ...valg } };
   }
 

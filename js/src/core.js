@@ -1,67 +1,191 @@
-// The way into the WebAssembly module. `wasm/src/abi.rs` is the other side.
-import base64 from '../dist/wasm.js';
+// The way into a module that is built from the Rust library. `wasm/src/abi.rs` is the other side.
 import { AmerikanerError } from './error.js';
 
 /**
- * @typedef {object} Core
- * @property {WebAssembly.Memory} memory
+ * @typedef {object} Instance
+ * @property {{ buffer: ArrayBuffer }} memory
  * @property {() => void} prepare
  * @property {(length: number) => void} buffer_reset
  * @property {() => number} buffer_start
  * @property {() => number} buffer_length
- * @property {(length: number) => number} respond
+ * @property {(isText: number) => void} add_part
+ * @property {() => number} respond
+ * @property {(isText: number) => void} take_file
+ * @property {() => number} numbers_start
+ * @property {() => number} numbers_length
+ * @property {(call: number, subject: number, kind: number, seat: number, first: number, second: number) => number} run
  */
+/** @typedef {{ host: { now: () => number, progress: (share: number) => void } }} Imports */
+/** @typedef {{ call: string } & Record<string, unknown>} Request */
+/** @typedef {readonly [number, number, number, number]} PackedAction */
 
-const NEWLINE = 10;
+/** The calls in numbers. */
+export const CALLS = { hold: 0, apply: 1, view: 2, legal: 3, legalCards: 4, append: 5, logState: 6 };
+
+/** @type {PackedAction} */
+const NO_ACTION = [0, 0, 0, 0];
 /** An instance never gives memory back, so one that a large file has grown past this is dropped. */
 const MOST_BYTES = 256 << 20;
+/** A function takes only so many arguments. */
+const UNITS_AT_ONCE = 4096;
 
-const encoder = new TextEncoder();
-const decoder = new TextDecoder();
+export class Core {
+  /** @param {(imports: Imports) => Instance} start */
+  constructor(start) {
+    this.start = start;
+    /** @type {Instance | undefined} */
+    this.running = undefined;
+    this.view = new Int32Array(0);
+    /** @type {ArrayBuffer | undefined} */
+    this.viewed = undefined;
+    /** @type {(share: number) => void} */
+    this.onProgress = () => {};
+  }
 
-/** @type {WebAssembly.Module | undefined} */
-let compiled;
-/** @type {Core | undefined} */
-let running;
+  instance() {
+    if (this.running) return this.running;
+    const now = () => (globalThis.performance ?? Date).now();
+    try {
+      const instance = this.start({ host: { now, progress: (share) => this.onProgress(share) } });
+      instance.prepare();
+      return (this.running = instance);
+    } catch (cause) {
+      throw new AmerikanerError('unsupported', `WebAssembly cannot be run here: ${cause}`, null, { cause });
+    }
+  }
 
-/** The module is in the script and is compiled at the first call, so nothing is fetched or awaited. */
-function start() {
-  try {
-    compiled ??= new WebAssembly.Module(fromBase64(base64));
-    const instance = new WebAssembly.Instance(compiled, { host: { now: () => performance.now() } });
-    const core = /** @type {Core} */ (/** @type {unknown} */ (instance.exports));
-    core.prepare();
-    return core;
-  } catch (cause) {
-    throw new AmerikanerError('unsupported', `WebAssembly cannot be run here: ${cause}`, null, { cause });
+  /** The buffer of numbers. Any call can move it. */
+  numbers() {
+    const instance = this.instance();
+    const { buffer } = instance.memory;
+    if (buffer !== this.viewed) {
+      this.view = new Int32Array(buffer, instance.numbers_start() >>> 0, instance.numbers_length());
+      this.viewed = buffer;
+    }
+    return this.view;
+  }
+
+  /**
+   * Makes a call in numbers. False means that its state or its log must come in text first.
+   * @param {number} call
+   * @param {number} subject
+   * @param {PackedAction} action
+   */
+  run(call, subject, action = NO_ACTION) {
+    const instance = this.instance();
+    let outcome;
+    try {
+      outcome = instance.run(call, subject, action[0], action[1], action[2], action[3]);
+    } catch (cause) {
+      throw this.failure(instance, cause);
+    }
+    if (outcome < 0) throw refusal(instance);
+    return outcome > 0;
+  }
+
+  /**
+   * Makes a call in text.
+   * @param {Request} request
+   * @param {(string | Uint8Array)[]} files a state's text, or files
+   * @returns {any}
+   */
+  ask(request, files = []) {
+    const parts = [stringify('the arguments', request, keepNonFinite), ...files];
+    const instance = this.instance();
+    let isGranted;
+    try {
+      for (const part of parts) addPart(instance, part);
+      isGranted = instance.respond();
+    } catch (cause) {
+      throw this.failure(instance, cause);
+    }
+    if (!isGranted) throw refusal(instance);
+    return JSON.parse(text(instance));
+  }
+
+  /** The file that came with the last answer. */
+  bytes() {
+    this.instance().take_file(0);
+    return buffer(this.instance()).slice();
+  }
+
+  /** The same as text. */
+  text() {
+    this.instance().take_file(1);
+    return text(this.instance());
+  }
+
+  /**
+   * Does work on a user's file, which can be of any size.
+   * @template T
+   * @param {() => T} work
+   */
+  withFile(work) {
+    try {
+      return work();
+    } finally {
+      if ((this.running?.memory.buffer.byteLength ?? 0) > MOST_BYTES) this.drop();
+    }
+  }
+
+  /** An instance holds only caches, so the next call can start a new one. */
+  drop() {
+    this.running = this.viewed = undefined;
+    this.view = new Int32Array(0);
+  }
+
+  /**
+   * @param {Instance} instance one that stopped in the middle of something
+   * @param {unknown} cause
+   */
+  failure(instance, cause) {
+    this.drop();
+    const panic = text(instance, 1000);
+    const detail = panic.startsWith('panicked') ? panic : cause;
+    return new AmerikanerError('internal', `the engine failed, or ran out of memory: ${detail}`, null, { cause });
   }
 }
 
-/** @param {string} text */
-function fromBase64(text) {
-  const binary = atob(text);
-  const bytes = new Uint8Array(binary.length);
-  for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
-  return bytes;
-}
-
-/** @param {Core} core */
-function buffer(core) {
-  return new Uint8Array(core.memory.buffer, core.buffer_start() >>> 0, core.buffer_length() >>> 0);
+/** @param {Instance} instance */
+function buffer(instance) {
+  return new Uint8Array(instance.memory.buffer, instance.buffer_start() >>> 0, instance.buffer_length() >>> 0);
 }
 
 /**
- * @param {Core} core
- * @param {string} text
- * @param {Uint8Array} [file]
+ * @param {Instance} instance
+ * @param {string | Uint8Array} part
  */
-function respond(core, text, file) {
-  // A UTF-16 unit takes at most three bytes.
-  core.buffer_reset(3 * text.length + (file?.length ?? 0));
-  const request = buffer(core);
-  const { written } = encoder.encodeInto(text, request);
-  if (file) request.set(file, written);
-  return core.respond(written + (file?.length ?? 0));
+function addPart(instance, part) {
+  const isText = typeof part === 'string';
+  instance.buffer_reset(isText ? 2 * part.length : part.length);
+  const bytes = buffer(instance);
+  if (isText) {
+    for (let at = 0; at < part.length; at++) {
+      const unit = part.charCodeAt(at);
+      bytes[2 * at] = unit;
+      bytes[2 * at + 1] = unit >> 8;
+    }
+  } else {
+    bytes.set(part);
+  }
+  instance.add_part(Number(isText));
+}
+
+/** @param {Instance} instance */
+function text(instance, most = Infinity) {
+  const bytes = buffer(instance);
+  const units = new Uint16Array(bytes.slice(0, 2 * Math.min(bytes.length >>> 1, most)).buffer);
+  let all = '';
+  for (let at = 0; at < units.length; at += UNITS_AT_ONCE) {
+    all += Reflect.apply(String.fromCharCode, null, units.subarray(at, at + UNITS_AT_ONCE));
+  }
+  return all;
+}
+
+/** @param {Instance} instance */
+function refusal(instance) {
+  const { code, message, paragraph } = JSON.parse(text(instance));
+  return new AmerikanerError(code, message, paragraph);
 }
 
 /**
@@ -69,9 +193,9 @@ function respond(core, text, file) {
  * @param {unknown} value
  * @param {(key: string, value: unknown) => unknown} [replacer]
  */
-function stringify(place, value, replacer) {
+export function stringify(place, value, replacer) {
   try {
-    return JSON.stringify(value, replacer);
+    return JSON.stringify(value, replacer) ?? 'null';
   } catch (cause) {
     throw new AmerikanerError('malformed', `${place} must be plain JSON: ${cause}`, null, { cause });
   }
@@ -84,53 +208,4 @@ function stringify(place, value, replacer) {
  */
 function keepNonFinite(_key, value) {
   return typeof value === 'number' && !Number.isFinite(value) ? String(value) : value;
-}
-
-/**
- * Sends a request, with a state's text or a file's bytes.
- * @param {{ call: string } & Record<string, unknown>} request
- * @param {string | Uint8Array} [data]
- * @returns {{ answer: any, bytes: Uint8Array }}
- */
-export function exchange(request, data = '') {
-  const line = `${stringify('the arguments', request, keepNonFinite)}\n`;
-  const core = (running ??= start());
-  let granted;
-  try {
-    granted = typeof data === 'string' ? respond(core, line + data) : respond(core, line, data);
-  } catch (cause) {
-    // It stopped in the middle of something. It held only caches, so the next call starts a new one.
-    running = undefined;
-    const panic = decoder.decode(buffer(core).subarray(0, 1000));
-    const detail = panic.startsWith('panicked') ? panic : cause;
-    throw new AmerikanerError('internal', `the engine failed, or ran out of memory: ${detail}`, null, { cause });
-  }
-  if (core.memory.buffer.byteLength > MOST_BYTES) running = undefined;
-  const reply = buffer(core);
-  const end = reply.indexOf(NEWLINE);
-  const answer = JSON.parse(decoder.decode(reply.subarray(0, end)));
-  if (!granted) throw new AmerikanerError(answer.code, answer.message, answer.paragraph);
-  return { answer, bytes: reply.slice(end + 1) };
-}
-
-/**
- * Asks something about a state.
- * @param {unknown} state
- * @param {{ call: string } & Record<string, unknown>} request
- * @returns {any}
- */
-export function ask(state, request) {
-  if (state instanceof Object && 'dinHånd' in state && !('hender' in state)) {
-    throw new AmerikanerError('malformed', "state: expected the whole state, not a seat's view");
-  }
-  return exchange(request, stringify('state', state) ?? 'null').answer;
-}
-
-/** 256 secure bits, as 64 hex digits. */
-export function randomSeed() {
-  if (!globalThis.crypto?.getRandomValues) {
-    throw new AmerikanerError('unsupported', 'a secure seed needs crypto.getRandomValues, which is missing here');
-  }
-  const bytes = crypto.getRandomValues(new Uint8Array(32));
-  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
 }

@@ -1,32 +1,47 @@
+// The original's functions.
 /** @import * as api from '../api.js' */
-import { ask, exchange, randomSeed } from './core.js';
+import { actionOf, hold, randomSeed, seatOf } from './arguments.js';
+import { CALLS } from './core.js';
+import { NULL } from './layout.js';
+import { small } from './small.js';
+import { SHAPES, unpack } from './unpack.js';
 
 /** @type {typeof api.opprettSpill} */
 export function opprettSpill(regler, frø) {
-  return exchange({ call: 'new', regler, frø: frø ?? randomSeed() }).answer;
+  small.ask({ call: 'new', regler, frø: frø ?? randomSeed() });
+  return unpack(small.numbers(), SHAPES.state);
 }
 
 /** @type {typeof api.lovligeHandlinger} */
 export function lovligeHandlinger(state) {
-  return ask(state, { call: 'legal' });
+  hold(small, state);
+  small.run(CALLS.legal, 0);
+  return unpack(small.numbers(), SHAPES.legal);
 }
 
 /** @type {typeof api.lovligeKort} */
 export function lovligeKort(state, spiller) {
-  return ask(state, { call: 'legalCards', spiller });
+  hold(small, state);
+  small.run(CALLS.legalCards, seatOf(small, spiller));
+  return unpack(small.numbers(), SHAPES.cards);
 }
 
 /** @type {typeof api.lovligeEtterlys} */
 export function lovligeEtterlys(state, trumf) {
-  return ask(state, { call: 'callable', trumf });
+  hold(small, state);
+  return small.ask({ call: 'callable', trumf });
 }
 
 /** @type {typeof api.utfør} */
 export function utfør(state, handling) {
-  return ask(state, { call: 'apply', handling });
+  hold(small, state);
+  small.run(CALLS.apply, 0, actionOf(small, handling));
+  return unpack(small.numbers(), SHAPES.outcome);
 }
 
 /** @type {typeof api.spillerVisning} */
 export function spillerVisning(state, spiller) {
-  return ask(state, { call: 'view', spiller });
+  hold(small, state);
+  small.run(CALLS.view, spiller === null ? NULL : seatOf(small, spiller));
+  return unpack(small.numbers(), SHAPES.view);
 }

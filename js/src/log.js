@@ -1,104 +1,136 @@
+// A recorded game. A module keeps the logs that were used lately, and this keeps enough to open one again,
+// so a log that a program drops leaves nothing behind.
 /** @import * as api from '../api.js' */
-import { exchange, randomSeed } from './core.js';
-import { AmerikanerError } from './error.js';
+/** @import { Core, PackedAction } from './core.js' */
+import { actionOf, fileOf, randomSeed } from './arguments.js';
+import { CALLS } from './core.js';
+import { SHAPES, unpack } from './unpack.js';
 
-/** @typedef {Pick<api.GameLog, 'id' | 'head' | 'status' | 'players'> & { state: string }} Summary */
+/** @typedef {Pick<api.GameLog, 'id' | 'head' | 'status' | 'players'>} Summary */
 
-/** A game that the core has checked. Only this module can make one. */
+let logCount = 0;
+
+/** A game that a module has checked. Only this file can make one. */
 class Checked {
   /**
+   * @param {Core} core
    * @param {Summary} summary
    * @param {Uint8Array} bytes a log file of this game alone
    */
-  constructor(summary, bytes) {
+  constructor(core, summary, bytes) {
+    this.core = core;
+    this.number = logCount = (logCount + 1) | 0;
     this.summary = summary;
     this.bytes = bytes;
+    /** @type {PackedAction[]} The actions that came after those in `bytes`. */
+    this.actions = [];
+    this.isSummaryOld = false;
   }
-}
 
-/** @param {api.FileData} data */
-function bytesOf(data) {
-  if (typeof data === 'string') return new TextEncoder().encode(data);
-  if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
-  if (data instanceof ArrayBuffer) return new Uint8Array(data);
-  throw new AmerikanerError('malformed', "data: expected a file's contents, as a string, a Uint8Array or an ArrayBuffer");
-}
-
-/** @param {api.GameOptions} options */
-function create(options) {
-  const { answer, bytes } = exchange({ call: 'newLog', options, frø: options?.frø ?? randomSeed(), key: randomSeed() });
-  return new Checked(answer, bytes);
-}
-
-export class GameLog {
-  #game;
-
-  /** @param {api.GameOptions | Checked} options */
-  constructor(options) {
-    this.#game = options instanceof Checked ? options : create(options);
+  open() {
+    this.core.ask({ call: 'openLog', log: this.number }, [this.bytes]);
+    for (const action of this.actions) this.core.run(CALLS.append, this.number, action);
   }
 
   /**
-   * @param {api.FileData} data
-   * @param {string} [name]
+   * @param {number} call
+   * @param {PackedAction} [action]
    */
-  static read(data, name = 'input') {
-    /** @type {{ answer: { summary: Summary, length: number }[], bytes: Uint8Array }} */
-    const { answer, bytes } = exchange({ call: 'readLogs', name }, bytesOf(data));
-    let end = 0;
-    return answer.map(({ summary, length }) => new GameLog(new Checked(summary, bytes.slice(end, (end += length)))));
+  run(call, action) {
+    while (!this.core.run(call, this.number, action)) this.open();
   }
 
-  get id() {
-    return this.#game.summary.id;
+  /** @param {string} call one that answers with the summary */
+  ask(call) {
+    let summary;
+    while (!(summary = this.core.ask({ call, log: this.number }))) this.open();
+    [this.summary, this.isSummaryOld] = [summary, false];
   }
 
-  get head() {
-    return this.#game.summary.head;
-  }
-
-  get status() {
-    return this.#game.summary.status;
-  }
-
-  get players() {
-    return this.#game.summary.players.map(({ name, bot }) => ({ name, bot: bot && { ...bot } }));
-  }
-
-  /** @returns {api.State} */
-  get state() {
-    return JSON.parse(this.#game.summary.state);
-  }
-
-  /** @type {api.GameLog['append']} */
-  append(handling) {
-    return this.#step({ call: 'append', handling });
-  }
-
-  playBot() {
-    return this.#step({ call: 'playBot' });
-  }
-
-  toBytes() {
-    return this.#game.bytes.slice();
-  }
-
-  toText() {
-    return new TextDecoder().decode(exchange({ call: 'logText' }, this.#game.bytes).bytes);
-  }
-
-  /**
-   * @param {{ call: string, handling?: unknown }} request
-   * @returns {api.Step}
-   */
-  #step(request) {
-    const { answer, bytes } = exchange(request, this.#game.bytes);
-    this.#game = new Checked(answer.summary, bytes);
-    return { state: this.state, hendelser: answer.hendelser, handling: answer.handling };
+  /** @param {string} call one that answers with the file too */
+  save(call) {
+    this.ask(call);
+    [this.bytes, this.actions] = [this.core.bytes(), []];
   }
 }
 
-/** @type {typeof api.verify} */
-export function verify(data, options) {
-  return exchange({ call: 'verify', options: options ?? {} }, bytesOf(data)).answer;
+/**
+ * The class `GameLog`, with the bots of this module.
+ * @param {Core} core
+ * @returns {typeof api.GameLog}
+ */
+export function gameLogOn(core) {
+  return class GameLog {
+    #game;
+
+    /** @param {api.GameOptions | Checked} options */
+    constructor(options) {
+      if (options instanceof Checked) {
+        this.#game = options;
+      } else {
+        const summary = core.ask({ call: 'newLog', options, frø: options?.frø ?? randomSeed(), key: randomSeed() });
+        this.#game = new Checked(core, summary, core.bytes());
+      }
+    }
+
+    /** @type {typeof api.GameLog.read} */
+    static read(data, name = 'input') {
+      return core.withFile(() => {
+        /** @type {{ summary: Summary, length: number }[]} */
+        const games = core.ask({ call: 'readLogs', name }, [fileOf('data', data)]);
+        const bytes = core.bytes();
+        let end = 0;
+        return games.map(({ summary, length }) => new GameLog(new Checked(core, summary, bytes.slice(end, (end += length)))));
+      });
+    }
+
+    get id() {
+      return this.#game.summary.id;
+    }
+
+    get head() {
+      if (this.#game.isSummaryOld) this.#game.ask('summary');
+      return this.#game.summary.head;
+    }
+
+    get status() {
+      return this.#game.summary.status;
+    }
+
+    get players() {
+      return this.#game.summary.players.map(({ name, bot }) => ({ name, bot: bot && { ...bot } }));
+    }
+
+    get state() {
+      this.#game.run(CALLS.logState);
+      return unpack(core.numbers(), SHAPES.state);
+    }
+
+    /** @type {api.GameLog['append']} */
+    append(handling) {
+      const [game, action] = [this.#game, actionOf(core, handling)];
+      game.run(CALLS.append, action);
+      game.actions.push(action);
+      game.isSummaryOld = true;
+      const step = unpack(core.numbers(), SHAPES.step);
+      // Until the game ends, a move changes only the summary's head.
+      if (step.state.fase === 'FERDIG') game.ask('summary');
+      return step;
+    }
+
+    playBot() {
+      this.#game.save('playBot');
+      return unpack(core.numbers(), SHAPES.step);
+    }
+
+    toBytes() {
+      if (this.#game.actions.length > 0) this.#game.save('logBytes');
+      return this.#game.bytes.slice();
+    }
+
+    toText() {
+      this.#game.ask('logText');
+      return core.text();
+    }
+  };
 }

@@ -1,16 +1,7 @@
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
 import { test } from 'node:test';
 import { GameLog, velgHandling, verify } from 'amerikaner-replay';
-import { fixtureBytes, parseLines, project } from './support.js';
-
-/** Runs the command on standard input: the one that AMERIKANER_REPLAY names, or else the checkout's. */
-function command(words, input) {
-  const [program, ...first] = process.env.AMERIKANER_REPLAY ? [process.env.AMERIKANER_REPLAY] : ['cargo', 'run', '--quiet', '--'];
-  const { stdout, stderr, error } = spawnSync(program, [...first, ...words, '-', '--json'], { cwd: project(''), input, encoding: 'utf8' });
-  assert.ok(stdout, error ?? stderr);
-  return JSON.parse(stdout);
-}
+import { command, fixtureBytes, parseLines, project } from './support.js';
 
 const PLAYERS = ['Åse', { bot: 'pimc:max:worlds=3:nodes=2000' }, { name: 'Rask', bot: 'pimc:quality:ms=2' }, { bot: 'master:worlds=4' }, { bot: 'neat' }];
 const newLog = () => new GameLog({ id: 'fredag', regler: { antallSpillere: 5, antallRunder: 2 }, players: PLAYERS });
@@ -24,11 +15,11 @@ function played(log = newLog()) {
 test('the command verifies a recorded game in both forms, down to the bots, and says what we say', () => {
   const log = played();
   for (const file of [log.toBytes(), log.toText()]) {
-    const report = command(['verify', '--bots', '--require-finished'], file);
+    const report = JSON.parse(command(['verify', '--bots', '--require-finished'], file));
     assert.deepEqual([report.ok, report.checked], [true, ['rules', 'hashes', 'bots']]);
     assert.ok(report.bots.decisions > 70);
     assert.deepEqual(verify(file, { bots: true, requireFinished: true }), report);
-    assert.equal(command(['list'], file).head, log.head);
+    assert.equal(JSON.parse(command(['list'], file)).head, log.head);
   }
 });
 
@@ -99,4 +90,16 @@ test('what is asked for and missing is no pass', () => {
   assert.deepEqual(codes(running, { expectGames: 2 }), [false, 'game-count']);
   assert.deepEqual(codes(running, { requireFinished: true }), [false, 'unfinished']);
   assert.deepEqual(codes(running, { require: ['seal'] }), [false, 'level-unchecked']);
+});
+
+test('it checks the deals, a seal and a score sheet as the command does', () => {
+  const [file, key, checkpoint, commitment] = ['games.amlog', 'club.key.pub', 'seal.txt', 'revealed.json'].map((name) => `released/v1/${name}`);
+  const flags = Object.entries({ key, checkpoint, commitment }).flatMap(([flag, name]) => [`--${flag}`, project(`fixtures/${name}`)]);
+  const proofs = { key: fixtureBytes(key).toString(), checkpoint: fixtureBytes(checkpoint), commitment: fixtureBytes(commitment) };
+  const check = (value) => verify(fixtureBytes(file), { ...proofs, outsideValues: [value] });
+  assert.deepEqual(check(OUTSIDE_VALUE), JSON.parse(command(['verify', ...flags, '--outside-value', OUTSIDE_VALUE], fixtureBytes(file))));
+  assert.deepEqual(check(OUTSIDE_VALUE).checked, ['rules', 'hashes', 'deals', 'seal']);
+  assert.equal(check('other dice').findings[0].code, 'other-outside-value');
+  assert.throws(() => verify('', { checkpoint: proofs.checkpoint }), { code: 'malformed', message: /^checkpoint: it needs the key/ });
+  assert.deepEqual(verify(fixtureBytes('paper/sheet.csv'), { name: 'sheet.csv' }).checked, ['scores']);
 });

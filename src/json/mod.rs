@@ -45,6 +45,9 @@ mod hashed_writer;
 pub(crate) mod lines;
 mod names;
 pub(crate) mod node;
+#[cfg(target_family = "wasm")]
+#[doc(hidden)]
+pub mod numbers;
 pub(crate) mod paper;
 pub(crate) mod read;
 mod state;

@@ -1,6 +1,6 @@
 //! Each way for an organizer to cheat. He owns the database, so every forgery has valid hashes.
 
-use super::{Checkpoint, Commitment, Plan, Sealer, SigningKey, TournamentError};
+use super::{Checkpoint, Commitment, Plan, Sealer, SigningKey, TournamentError, forgeries};
 use crate::bots::{Bot, play_out};
 use crate::deal::{Deals, Seed};
 use crate::log::{Change, GameLog, Header, LogWriter, Player, Ruling, Verdict};
@@ -126,6 +126,9 @@ fn audit(games: &[GameLog], options: Options) -> Report {
 
 #[track_caller]
 fn assert_caught(games: &[GameLog], options: Options, code: &str) {
+    let mut writer = LogWriter::new(Vec::new()).unwrap();
+    games.iter().for_each(|log| writer.game(log).unwrap());
+    forgeries::keep(&writer.finish().unwrap(), &options);
     let report = audit(games, options);
     assert!(
         !report.findings.is_empty() && report.findings.iter().all(|finding| finding.code == code),

@@ -107,6 +107,11 @@ impl Checkpoint {
         self.games.len()
     }
 
+    /// The id of its game, if it is of one game and not of a whole store.
+    pub fn only_game(&self) -> Option<&str> {
+        self.games.keys().next().filter(|_| !self.is_whole_store).map(String::as_str)
+    }
+
     /// The whole checkpoint, as a record for a store.
     pub fn record(&self) -> Record {
         Record::new(RecordKind::Seal, self.to_string().into_bytes())

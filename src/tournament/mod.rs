@@ -26,6 +26,8 @@ mod commitment;
 mod commitment_file;
 mod copies;
 pub(crate) mod evening;
+#[cfg(all(test, feature = "bots"))]
+mod forgeries;
 mod kept;
 #[cfg(test)]
 mod large_seals;

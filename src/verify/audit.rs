@@ -16,7 +16,7 @@ use crate::log::items::items;
 use crate::log::relation::History;
 use crate::log::{Erasure, GameLog, Hash, Record, RecordKind, Status};
 #[cfg(feature = "tournament")]
-use crate::tournament::{Checkpoint, VerifyingKey};
+use crate::tournament::{Checkpoint, Evening, Ranking, VerifyingKey};
 
 /// What an audit is to check, beyond the rules and any hashes.
 #[derive(Clone, Debug, Default)]
@@ -358,6 +358,13 @@ impl Audit {
         self.lost.extend(Level::with_scores());
         self.saw_everything &= !problem.is_unchecked();
         self.report.add(problem);
+    }
+
+    /// The evenings that were read, with the standings that their games give. There are none if any
+    /// evening's log disagrees with its games. What a witness saw counts only in [`Audit::finish`].
+    #[cfg(feature = "tournament")]
+    pub fn standings(&self) -> Vec<(Evening, Ranking)> {
+        self.proofs.evenings.ranked(|_| true).unwrap_or_default()
     }
 
     /// The outcome. An audit of no games never passes.

@@ -45,7 +45,6 @@ impl<'a> Inquiry<'a> {
     }
 
     /// Every game as it is now, if each is there.
-    #[cfg(feature = "club")]
     pub(super) fn outcomes(&self) -> Option<Vec<Outcome>> {
         self.games.iter().map(|game| game.map(Played::now)).collect()
     }

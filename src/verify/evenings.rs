@@ -96,7 +96,6 @@ impl Evenings {
     }
 
     /// The evenings that are wanted, with their standings, if nothing is wrong with them.
-    #[cfg(feature = "club")]
     pub(crate) fn ranked(
         &self,
         is_wanted: impl Fn(&crate::tournament::Opening) -> bool,

@@ -13,9 +13,9 @@ use crate::tournament::{Commitment, TournamentError};
 /// What an auditor brings to check the deals.
 #[derive(Clone, Debug)]
 pub struct Promise {
-    pub(super) commitment: Commitment,
-    secret: Option<Seed>,
-    outside_value: String,
+    pub(crate) commitment: Commitment,
+    pub(crate) secret: Option<Seed>,
+    pub(crate) outside_value: String,
 }
 
 impl Promise {

@@ -15,7 +15,7 @@ use crate::tournament::Commitment;
 pub(super) struct Proofs {
     deals: Option<FairDeals>,
     seal: Option<Seal>,
-    evenings: Evenings,
+    pub(super) evenings: Evenings,
 }
 
 type Findings = Vec<(Level, Finding)>;

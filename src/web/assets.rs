@@ -47,6 +47,8 @@ pub(super) const REPORT: &[Asset] = assets![
 /// The pages that a server has, in the same order.
 #[cfg(feature = "server")]
 pub(super) const APP: &[Asset] = assets![
+    "shared/standings.css",
+    "shared/standings.js",
     "print/sheets.css",
     "app/app.css",
     "app/play.css",
@@ -59,7 +61,6 @@ pub(super) const APP: &[Asset] = assets![
     "app/dialog.js",
     "app/shell.js",
     "app/qr.js",
-    "app/standings.js",
     "app/board.js",
     "app/witness.js",
     "app/choices.js",

@@ -32,4 +32,4 @@ pub(crate) mod site;
 #[cfg(feature = "club")]
 pub use blank_sheets::blank_sheets;
 pub use page::report_page;
-pub use report::{ReportOptions, report_data};
+pub use report::{ReportOptions, finding_in_words, report_data};

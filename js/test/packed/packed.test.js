@@ -1,13 +1,15 @@
 // The package as its users get it: packed, and installed in an empty folder.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, existsSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { after, before, test } from 'node:test';
+import { gzipSync } from 'node:zlib';
 import { buildSync } from 'esbuild';
 import { chromium } from 'playwright-core';
+import { runInHermes } from '../../scripts/hermes.js';
 import { fixturesIn, project } from '../support.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'amerikaner-replay-'));
@@ -41,6 +43,44 @@ test("it replays the original's games in Node", () => {
 test('it can be required', () => {
   write('old.cjs', "console.log(require('amerikaner-replay').opprettSpill({}, 42).fase);");
   assert.equal(run('node', ['old.cjs']), 'BUDRUNDE');
+});
+
+test('it needs none of the helpers for text that some hosts lack', () => {
+  write('bare.js', `
+    for (const name of ['TextEncoder', 'TextDecoder', 'atob', 'performance']) globalThis[name] = undefined;
+    const { GameLog } = await import('amerikaner-replay');
+    const log = new GameLog({ id: 'blåbær', frø: 42, players: [null, { bot: 'pimc:quality:ms=5' }, null, null] });
+    console.log(log.playBot().handling.type, GameLog.read(log.toText())[0].id);`);
+  assert.equal(run('node', ['bare.js']), 'BUD blåbær');
+});
+
+test('a default Jest project can require it', () => {
+  mkdirSync(join(folder, 'jest'));
+  write('jest/package.json', '{}');
+  write('jest/game.test.js', `
+    const { AmerikanerError, GameLog, verify } = require('amerikaner-replay');
+    const { opprettSpill, utfør } = require('amerikaner-replay/engine');
+    test('a game', () => {
+      expect(verify(new GameLog({ id: 'a' }).toBytes().buffer).ok).toBe(true);
+      expect(() => utfør(opprettSpill(), { type: 'NESTE' })).toThrow(AmerikanerError);
+    });`);
+  const printed = run('node', [project('js/node_modules/jest/bin/jest.js'), '--json'], join(folder, 'jest'));
+  assert.equal(JSON.parse(printed).numPassedTests, 1);
+});
+
+test('under Hermes it gives the same heads as in Node, and no seed without crypto', async () => {
+  copyFileSync(project('js/test/packed/native.js'), join(folder, 'native.js'));
+  const inNode = run('node', ['native.js']);
+  assert.match(inNode, /^unsupported true\nunsupported true\n([0-9a-f]{64}\n){50,}[0-9a-f]{64} true rules,hashes,bots$/);
+  assert.equal(await runInHermes(join(folder, 'native.js')), inNode);
+});
+
+test('a bundle of the engine and the log has under 300 KB', () => {
+  for (const contents of ["export * from 'amerikaner-replay/engine'", "export { opprettSpill, utfør } from 'amerikaner-replay'"]) {
+    const { outputFiles } = buildSync({ stdin: { contents, resolveDir: folder }, bundle: true, minify: true, format: 'esm', write: false });
+    const { length } = gzipSync(outputFiles[0].contents);
+    assert.ok(length < 300_000, `${contents}: ${length} bytes`);
+  }
 });
 
 test("its types are found, and the README's examples agree with them and run", () => {

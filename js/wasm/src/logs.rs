@@ -1,185 +1,67 @@
-//! Recording and auditing. JavaScript holds each log as a whole log file, so no move lives only here.
+//! The logs that were used lately, by their numbers. JavaScript has every move too, and opens a log
+//! again when it is gone from here, so it has nothing to free.
 
-use std::io;
+use std::collections::BTreeMap;
 
 use amerikaner_replay::Action;
-use amerikaner_replay::bots::{Bot, Turn};
-use amerikaner_replay::json::JsonLogWriter;
-use amerikaner_replay::log::{Entry, GameLog, Header, LogWriter, Player, Record, Setup, Waiting};
-use amerikaner_replay::verify::{Audit, Item, Options, Source};
-use serde_json::{Value, json};
+use amerikaner_replay::json::numbers::Numbers;
 
-use crate::message::{self, Answer, Refusal, Request, to_json};
+use crate::log_file::File;
+use crate::message::{Answer, Refusal, Request};
 
-/// A game, and the records that came before it in its file.
-struct File {
-    records: Vec<Record>,
-    log: GameLog,
+/// About how much each of the two generations holds.
+const GENERATION_BYTES: usize = 16 << 20;
+const LOG_BYTES: usize = 2048;
+const ENTRY_BYTES: usize = 80;
+
+#[derive(Default)]
+pub struct Logs {
+    newer: BTreeMap<i32, Box<File>>,
+    older: BTreeMap<i32, Box<File>>,
+    newer_bytes: usize,
 }
 
-impl File {
-    /// The games of a file that is sound from start to end.
-    fn read_all(name: &str, bytes: &[u8]) -> Result<Vec<File>, Refusal> {
-        let (mut records, mut files) = (Vec::new(), Vec::new());
-        Source::reader(name, bytes).try_for_each(|item| {
-            match item {
-                Item::Game(game) => {
-                    game.problem.map_or(Ok(()), Err)?;
-                    files.extend(game.log.map(|log| File { records: records.clone(), log }));
-                }
-                Item::Record(record) => records.push(record),
-                Item::Problem(problem) => return Err(Refusal::from(*problem)),
-                _ => {}
-            }
-            Ok(())
-        })?;
-        Ok(files)
-    }
-
-    fn read(request: &Request<'_>) -> Result<File, Refusal> {
-        File::read_all("log", request.data)?.pop().ok_or(Refusal::new("no-games", "no game"))
-    }
-
-    fn bytes(&self) -> Vec<u8> {
-        let write = || {
-            let mut writer = LogWriter::new(Vec::new())?;
-            self.records.iter().try_for_each(|record| writer.record(record))?;
-            writer.game(&self.log)?;
-            writer.finish()
-        };
-        write().expect("memory takes every write")
-    }
-
-    fn summary(&self) -> Value {
-        let log = &self.log;
-        json!({
-            "id": log.id(),
-            "head": log.head(),
-            "status": log.status().name(),
-            "players": log.players(),
-            "state": to_json(log.game()),
-        })
-    }
-
-    fn append(mut self, entry: &Entry) -> Result<Answer, Refusal> {
-        let events = self.log.append(entry)?;
-        let answer =
-            json!({ "summary": self.summary(), "handling": entry.action(), "hendelser": events });
-        Ok(Answer { data: self.bytes(), ..Answer::of(&answer) })
-    }
-}
-
-pub fn new(request: &Request<'_>) -> Result<Answer, Refusal> {
-    let options = &request.arguments["options"];
-    message::check_keys("options", options, &["id", "regler", "frø", "players"])?;
-    let id: String = message::read("id", &options["id"])?;
-    let mut setup = Setup::new(id, message::read("regler", &options["regler"])?, request.deals()?);
-    if let Some(players) = message::read::<Option<Vec<Value>>>("players", &options["players"])? {
-        setup.players = players.iter().map(player).collect::<Result<_, _>>()?;
-    }
-    // With its genome, a program that ships another network can still audit the game.
-    let mut records = Vec::new();
-    for pin in setup.players.iter().filter_map(|player| player.bot.as_ref()) {
-        let genome = Bot::from_pin(pin, &[])?.genome().cloned();
-        records.extend(genome.filter(|genome| !records.contains(genome)));
-    }
-    let file = File { records, log: GameLog::new(Header::live(setup, request.entropy("key")?))? };
-    Ok(Answer { data: file.bytes(), ..Answer::of(&file.summary()) })
-}
-
-fn player(value: &Value) -> Result<Player, Refusal> {
-    if let Some(name) = value.as_str() {
-        return Ok(Player::named(name));
-    }
-    let mut player = Player::default();
-    if !value.is_null() {
-        message::check_keys("players", value, &["name", "bot"])?;
-        player.name = message::read("players: name", &value["name"])?;
-        if let Some(bot) = message::read::<Option<String>>("players: bot", &value["bot"])? {
-            player.bot = Some(bot.parse::<Bot>()?.pin());
+impl Logs {
+    pub fn find(&mut self, number: i32) -> Option<&mut File> {
+        if self.newer_bytes > GENERATION_BYTES {
+            (self.older, self.newer_bytes) = (std::mem::take(&mut self.newer), 0);
         }
-    }
-    Ok(player)
-}
-
-/// Answers with each game's summary and length, and with their files one after the other.
-pub fn read_all(request: &Request<'_>) -> Result<Answer, Refusal> {
-    let (mut games, mut data) = (Vec::new(), Vec::new());
-    for file in File::read_all(&request.get::<String>("name")?, request.data)? {
-        let bytes = file.bytes();
-        games.push(json!({ "summary": file.summary(), "length": bytes.len() }));
-        data.extend(bytes);
-    }
-    Ok(Answer { data, ..Answer::of(&games) })
-}
-
-pub fn append(request: &Request<'_>) -> Result<Answer, Refusal> {
-    let (file, action) = (File::read(request)?, request.action()?);
-    // Such a move would fail every later audit of the bots.
-    if let Waiting::Bot(seat, _) = file.log.waiting_for()
-        && action.seat() == Some(seat)
-    {
-        return Err(Refusal::new("bot-seat", format!("seat {seat} is a bot's: use playBot")));
-    }
-    file.append(&action.into())
-}
-
-pub fn play_bot(request: &Request<'_>) -> Result<Answer, Refusal> {
-    let file = File::read(request)?;
-    let entry = match (Turn::of(&file.log), file.log.waiting_for()) {
-        (Some(turn), _) => turn.decide(&file.records)?.into(),
-        (_, Waiting::Person(seat)) => {
-            return Err(Refusal::new(
-                "person-seat",
-                format!("seat {seat} is a person's: use append"),
-            ));
+        if let Some(file) = self.older.remove(&number) {
+            self.keep(number, file);
         }
-        // Between rounds it goes on. Anywhere else the log says why it cannot.
-        _ => Action::Next.into(),
-    };
-    file.append(&entry)
-}
-
-pub fn text(request: &Request<'_>) -> Result<Answer, Refusal> {
-    let file = File::read(request)?;
-    let write = || -> io::Result<Vec<u8>> {
-        let mut writer = JsonLogWriter::new(Vec::new());
-        file.records.iter().try_for_each(|record| writer.record(record))?;
-        writer.game(&file.log)?;
-        writer.finish()
-    };
-    let data = write().map_err(|error| Refusal::malformed("the log", error))?;
-    Ok(Answer { data, ..Answer::of(&()) })
-}
-
-pub fn verify(request: &Request<'_>) -> Result<Answer, Refusal> {
-    fn get<T: serde::de::DeserializeOwned>(from: &Value, key: &str) -> Result<Option<T>, Refusal> {
-        message::read(key, &from[key])
+        // Whoever asks may add an entry.
+        self.newer_bytes += ENTRY_BYTES;
+        self.newer.get_mut(&number).map(Box::as_mut)
     }
-    let given = &request.arguments["options"];
-    let keys = [
-        "name",
-        "game",
-        "bots",
-        "maxWorlds",
-        "require",
-        "expectGames",
-        "requireFinished",
-        "allowAbandoned",
-    ];
-    message::check_keys("options", given, &keys)?;
-    let mut options = Options::default();
-    options.game = get(given, "game")?;
-    options.bots = get(given, "bots")?.unwrap_or_default();
-    options.max_worlds = get(given, "maxWorlds")?;
-    options.allow_abandoned = get(given, "allowAbandoned")?.unwrap_or_default();
-    options.expect_games = get(given, "expectGames")?;
-    options.require_finished = get(given, "requireFinished")?.unwrap_or_default();
-    for level in get::<Vec<String>>(given, "require")?.unwrap_or_default() {
-        options.require.push(level.parse().map_err(|error| Refusal::malformed("require", error))?);
+
+    fn keep(&mut self, number: i32, file: Box<File>) {
+        let records: usize = file.records.iter().map(|record| record.data().len()).sum();
+        self.newer_bytes += LOG_BYTES + records + ENTRY_BYTES * file.log.revision() as usize;
+        self.newer.insert(number, file);
     }
-    let name: String = get(given, "name")?.unwrap_or("input".into());
-    let mut audit = Audit::new(options);
-    audit.check(Source::reader(&name, request.data), |_| {});
-    Ok(Answer::of(&audit.finish()))
+
+    pub fn open(&mut self, request: &Request<'_>) -> Result<Answer, Refusal> {
+        let file = File::read_all("log", request.data())?.pop();
+        self.keep(request.get("log")?, Box::new(file.ok_or(Refusal::new("no-games", "no game"))?));
+        Ok(Answer::of(&()))
+    }
+
+    /// Whether the log is open.
+    pub fn append(
+        &mut self,
+        number: i32,
+        action: Action,
+        out: &mut Numbers,
+    ) -> Result<bool, Refusal> {
+        self.find(number).map_or(Ok(false), |file| file.append(action, out).map(|()| true))
+    }
+
+    /// The answer is null if the log is not open.
+    pub fn ask(
+        &mut self,
+        request: &Request<'_>,
+        answer: impl FnOnce(&mut File) -> Result<Answer, Refusal>,
+    ) -> Result<Answer, Refusal> {
+        self.find(request.get("log")?).map_or_else(|| Ok(Answer::of(&())), answer)
+    }
 }

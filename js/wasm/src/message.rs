@@ -1,7 +1,8 @@
-//! A request or an answer is a line of JSON, and then data: a state's text or a file's bytes.
+//! A request or an answer in text is JSON, and then data: a state's text or files' bytes.
 
 use std::fmt::Display;
 
+#[cfg(feature = "bots")]
 use amerikaner_replay::bots::BotError;
 use amerikaner_replay::log::Fault;
 use amerikaner_replay::verify::Finding;
@@ -12,15 +13,19 @@ use serde_json::{Value, json};
 
 pub struct Request<'a> {
     pub arguments: Value,
-    pub data: &'a [u8],
+    pub files: &'a [Vec<u8>],
 }
 
 impl<'a> Request<'a> {
-    pub fn read(bytes: &'a [u8]) -> Result<Request<'a>, Refusal> {
-        let mut parts = bytes.splitn(2, |&byte| byte == b'\n');
-        let arguments = serde_json::from_slice(parts.next().unwrap_or_default())
+    pub fn read(parts: &'a [Vec<u8>]) -> Result<Request<'a>, Refusal> {
+        let arguments = serde_json::from_slice(&parts[0])
             .map_err(|error| Refusal::malformed("the arguments", error))?;
-        Ok(Request { arguments, data: parts.next().unwrap_or_default() })
+        Ok(Request { arguments, files: &parts[1..] })
+    }
+
+    /// The one file, or the state.
+    pub fn data(&self) -> &'a [u8] {
+        &self.files[0]
     }
 
     /// An argument. A missing one reads as null.
@@ -29,11 +34,7 @@ impl<'a> Request<'a> {
     }
 
     pub fn seat(&self, name: &str, rules: &Rules) -> Result<Seat, Refusal> {
-        let seat: Seat = self.get(name)?;
-        if seat.index() >= rules.seat_count() {
-            return Err(Refusal::malformed(name, format!("the table has no seat {seat}")));
-        }
-        Ok(seat)
+        seat_at(name, self.get::<Seat>(name)?.index(), rules)
     }
 
     /// The random bits that came with the request.
@@ -60,6 +61,11 @@ impl<'a> Request<'a> {
             }
         })
     }
+}
+
+pub fn seat_at(name: &str, index: usize, rules: &Rules) -> Result<Seat, Refusal> {
+    let seat = Seat::new(index).filter(|_| index < rules.seat_count());
+    seat.ok_or_else(|| Refusal::malformed(name, format!("the table has no seat {index}")))
 }
 
 pub fn read<T: DeserializeOwned>(name: &str, value: &Value) -> Result<T, Refusal> {
@@ -89,10 +95,6 @@ pub fn check_keys(name: &str, object: &Value, known: &[&str]) -> Result<(), Refu
     }
 }
 
-pub fn to_json(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("our values have string keys")
-}
-
 pub struct Answer {
     pub json: String,
     pub data: Vec<u8>,
@@ -100,15 +102,11 @@ pub struct Answer {
 
 impl Answer {
     pub fn of(value: &impl Serialize) -> Answer {
-        Answer::verbatim(to_json(value))
+        Answer::verbatim(serde_json::to_string(value).expect("our values have string keys"))
     }
 
     pub fn verbatim(json: String) -> Answer {
         Answer { json, data: Vec::new() }
-    }
-
-    pub fn into_bytes(self) -> Vec<u8> {
-        [self.json.as_bytes(), b"\n", &self.data].concat()
     }
 }
 
@@ -126,6 +124,12 @@ impl Refusal {
 
     pub fn malformed(place: &str, cause: impl Display) -> Refusal {
         Refusal::new("malformed", format!("{place}: {cause}"))
+    }
+
+    #[cfg(not(feature = "bots"))]
+    pub fn no_bots() -> Refusal {
+        let advice = "import GameLog from 'amerikaner-replay'";
+        Refusal::new("unsupported", format!("'amerikaner-replay/engine' has no bots: {advice}"))
     }
 }
 
@@ -157,6 +161,7 @@ impl From<Finding> for Refusal {
     }
 }
 
+#[cfg(feature = "bots")]
 impl From<BotError> for Refusal {
     fn from(error: BotError) -> Refusal {
         match error {

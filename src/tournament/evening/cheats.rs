@@ -6,7 +6,7 @@ use crate::bots::{Bot, play_out};
 use crate::deal::Seed;
 use crate::log::{Change, GameLog, LogWriter, Player, Record, Ruling, Verdict};
 use crate::rules::{Points, Rules, Seat};
-use crate::tournament::SigningKey;
+use crate::tournament::{SigningKey, forgeries};
 use crate::verify::{Audit, Level, Options, Report, Source, Witness};
 
 const DICE: [&str; 2] = ["35166241", "22614453"];
@@ -115,9 +115,11 @@ impl Organizer {
         // The games first and the log backwards, since the order must not matter.
         self.games.iter().for_each(|log| writer.game(log).unwrap());
         records.iter().rev().for_each(|record| writer.record(record).unwrap());
-        let mut audit =
-            Audit::new(Options { witness: Some(witness), bots: true, ..Options::default() });
-        audit.check(Source::reader("cup.amlog", &writer.finish().unwrap()[..]), |_| {});
+        let file = writer.finish().unwrap();
+        let options = Options { witness: Some(witness), bots: true, ..Options::default() };
+        forgeries::keep(&file, &options);
+        let mut audit = Audit::new(options);
+        audit.check(Source::reader("cup.amlog", &file[..]), |_| {});
         audit.finish()
     }
 

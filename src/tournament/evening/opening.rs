@@ -293,8 +293,7 @@ impl Opening {
     }
 
     /// Whether a commitment's file is of an evening, and not of a whole schedule.
-    #[cfg(feature = "cli")]
-    pub(crate) fn is_file(input: impl Read + Send) -> Result<bool, TournamentError> {
+    pub fn is_file(input: impl Read + Send) -> Result<bool, TournamentError> {
         let value =
             Line { number: 1, bytes: read_text(input)?.into_bytes() }.parse().map_err(invalid)?;
         Ok(value["version"] == FILE_VERSION)

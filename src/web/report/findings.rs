@@ -89,6 +89,16 @@ fn refused(log: &GameLog, seat: Seat, refusal: &(Illegal, Option<Action>), lang:
     format!("{deed}: {rule}.")
 }
 
+/// What a finding means, in a sentence for a player. It quotes no users' text, and can tell of a hand.
+pub fn finding_in_words(finding: &Finding, lang: Lang) -> String {
+    match finding.refusal.as_deref() {
+        Some((illegal, _)) => {
+            say!(lang, "An illegal move: {}.", "Et ulovlig trekk: {}.", illegal.message(lang))
+        }
+        None => meaning(finding, lang).to_owned(),
+    }
+}
+
 /// What a finding that is no player's move means.
 #[rustfmt::skip]
 fn meaning(finding: &Finding, lang: Lang) -> &'static str {

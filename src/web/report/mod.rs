@@ -13,6 +13,7 @@ mod texts;
 
 use serde_json::json;
 
+pub use self::findings::finding_in_words;
 use self::frames::Story;
 use self::hindsight::Hindsight;
 use self::outline::Outline;

@@ -6,7 +6,7 @@ import { ask } from './api.js';
 import { address, button, linkTo, panel, picker, redraw, row } from './controls.js';
 import { openReport } from './extras.js';
 import { shell } from './shell.js';
-import { rankTable } from './standings.js';
+import { rankTable } from '../shared/standings.js';
 /** @import { Career, Listed, Row, Screen } from './types.d.ts' */
 
 const PAGE = 30;

@@ -7,7 +7,7 @@ import { checkInForms, playerList } from './desk-players.js';
 import { nextStep, runningTables } from './desk-steps.js';
 import { slowness, tableCards } from './desk-tables.js';
 import { shell } from './shell.js';
-import { standingsTable } from './standings.js';
+import { standingsTable } from '../shared/standings.js';
 /** @import { Desk, RoomBoard, Screen } from './types.d.ts' */
 
 /** @param {Screen} screen */

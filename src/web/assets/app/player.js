@@ -4,7 +4,7 @@ import { download, tournamentPath } from './api.js';
 import { followBoard, timeLeft } from './board.js';
 import { button, linkTo, panel, update } from './controls.js';
 import { shell } from './shell.js';
-import { standingsTable } from './standings.js';
+import { standingsTable } from '../shared/standings.js';
 import { witness, witnessPanel } from './witness.js';
 /** @import { OwnGame, PlayerBoard, Screen, Words } from './types.d.ts' */
 

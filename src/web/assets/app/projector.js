@@ -5,7 +5,7 @@ import { fingerprint, followBoard, timeLeft } from './board.js';
 import { panel, update } from './controls.js';
 import { followGame } from './feed.js';
 import { shell } from './shell.js';
-import { standingsTable } from './standings.js';
+import { standingsTable } from '../shared/standings.js';
 import { felt } from './table.js';
 /** @import { Feed, RoomBoard, Screen, Words } from './types.d.ts' */
 

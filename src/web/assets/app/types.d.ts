@@ -84,7 +84,6 @@ export interface Feed {
 }
 
 export interface Member { id: string; name: string; bot: object | null; present: boolean }
-export interface Placing { rank: number; id: string; name: string; score: number; points: number; games: number; wins: number; final: number | null }
 export interface DrawnRound { round: number; final: boolean; outsideValue: string; tables: { game: string; players: { id: string | null; name: string }[] }[] }
 export interface TableStanding {
   status: Status; names: string[]; scores: number[] | null; played: number; turn: number | null; moved: number | null; onPaper: boolean; isCalling: boolean;
@@ -99,7 +98,7 @@ export interface Board {
   signedHeads: (string | null)[];
   outsideValues: string[];
   ends: number | null;
-  ranking: { standings: Placing[] };
+  ranking: { standings: import('../shared/types.d.ts').Placing[] };
   /** The server's time less this device's. */
   skew: number;
 }

@@ -12,7 +12,7 @@ const filled = (text) => (...parts) => text.replace(/\{(\d)\}/g, (_, place) => S
 
 const en = {
   ...WORDS.en,
-  home: 'Home', menu: 'Menu', cancel: 'Cancel', close: 'Close', save: 'Save', name: 'Name', you: 'You', print: 'Print', more: 'Show more', none: 'None',
+  home: 'Home', menu: 'Menu', cancel: 'Cancel', close: 'Close', save: 'Save', you: 'You', print: 'Print', more: 'Show more', none: 'None',
   outOfTouch: 'Out of touch with the server. Trying again…',
   notDone: 'That did not work.',
   badLink: 'This link does not work any more. Ask for a new one.',
@@ -56,12 +56,11 @@ const en = {
   proposes: filled('{0} proposes:'), awaitsOther: 'Another player must confirm it on her phone.', dispute: 'That is wrong', withdrawIt: 'Take it back',
   stopGame: 'Stop the game here', carried: 'Carried over', byRuling: 'by a ruling', notCounted: 'does not count', why: 'Why', by: 'Who decides',
 
-  standings: 'Standings', rank: 'Rank', total: 'Score', games: 'Games', wins: 'Wins', finalist: 'final',
   hello: filled('Hello, {0}'), yourPlace: filled('You are number {0} of {1}.'), sitAt: filled('Round {0}: table {1}, seat {2}'), toTable: 'Go to your table',
   substituted: 'Someone else has your seat. Ask the director to give it back.',
   awaitDraw: 'You are checked in. Wait for the draw.', awaitDice: 'You are in the next round. Watch the dice!', notCalled: 'You are not in the next round.',
   withdrawn: 'You have withdrawn.', isClosed: 'The tournament is over.', yourGames: 'Your games', roundAndTable: filled('Round {0}, table {1}'),
-  witnessed: 'What this phone has seen', witnessHint: 'Keep these. With the tournament’s file, they let anybody check every draw, deal and rank. Are the dice those that you saw?',
+  witnessed: 'What this phone has seen', witnessHint: 'Keep these. Drop them into the checker (checker.html) with the tournament’s file, to check every draw, deal and rank. Are the dice those that you saw?',
   commitment: 'Commitment', dice: 'Dice', signedHead: 'Signed head', afterDice: 'seen after the dice', evidence: 'Download the evidence',
   contradiction: 'The server now tells another story than the one that this phone saw. Save your files, and tell the director.',
 
@@ -83,7 +82,7 @@ const en = {
   adjust: 'Adjust points', absent: 'Mark absent', end: 'End with these scores', voidIt: 'Void the game', toPaper: 'Go on with real cards', undo: 'Undo', openSheet: 'Open the sheet',
   toPaperQuestion: 'The deal in play is thrown in, and the table keeps its scores on a sheet from here on. It cannot be undone.', earlierRounds: 'Earlier rounds',
 
-  tournaments: 'Tournaments', season: 'Season', bestOf: 'Evenings that count', all: 'All', evenings: 'Evenings', nothingYet: 'Nothing yet.',
+  tournaments: 'Tournaments', season: 'Season', bestOf: 'Evenings that count', all: 'All', evenings: 'Evenings',
   places: 'Places at the table', contracts: filled('Contracts made: {0} of {1}'), recordPlot: 'Her score, added up evening by evening', isOpen: 'open',
   /** @type {[RegExp, string][]} What the server's refusals mean, where they are not in this language already. */
   refusals: [],
@@ -92,7 +91,7 @@ const en = {
 /** @type {typeof en} */
 const no = {
   ...WORDS.no,
-  home: 'Hjem', menu: 'Meny', cancel: 'Avbryt', close: 'Lukk', save: 'Lagre', name: 'Navn', you: 'Du', print: 'Skriv ut', more: 'Vis flere', none: 'Ingen',
+  home: 'Hjem', menu: 'Meny', cancel: 'Avbryt', close: 'Lukk', save: 'Lagre', you: 'Du', print: 'Skriv ut', more: 'Vis flere', none: 'Ingen',
   outOfTouch: 'Ingen kontakt med serveren. Prøver igjen …',
   notDone: 'Det gikk ikke.',
   badLink: 'Denne lenken virker ikke lenger. Be om en ny.',
@@ -136,12 +135,11 @@ const no = {
   proposes: filled('{0} foreslår:'), awaitsOther: 'En annen spiller må bekrefte på sin telefon.', dispute: 'Det er feil', withdrawIt: 'Trekk tilbake',
   stopGame: 'Avslutt kampen her', carried: 'Overført', byRuling: 'etter avgjørelse', notCounted: 'teller ikke', why: 'Hvorfor', by: 'Hvem avgjør',
 
-  standings: 'Resultater', rank: 'Nr.', total: 'Score', games: 'Kamper', wins: 'Seire', finalist: 'finale',
   hello: filled('Hei, {0}'), yourPlace: filled('Du er nummer {0} av {1}.'), sitAt: filled('Runde {0}: bord {1}, plass {2}'), toTable: 'Gå til bordet ditt',
   substituted: 'En annen har plassen din. Be turneringslederen om å få den tilbake.',
   awaitDraw: 'Du er sjekket inn. Vent på trekningen.', awaitDice: 'Du er med i neste runde. Følg med på terningene!', notCalled: 'Du er ikke med i neste runde.',
   withdrawn: 'Du har trukket deg.', isClosed: 'Turneringen er ferdig.', yourGames: 'Kampene dine', roundAndTable: filled('Runde {0}, bord {1}'),
-  witnessed: 'Det denne telefonen har sett', witnessHint: 'Ta vare på disse. Sammen med turneringsfilen lar de hvem som helst kontrollere hver trekning, giving og plassering. Er terningene de du så?',
+  witnessed: 'Det denne telefonen har sett', witnessHint: 'Ta vare på disse. Legg dem i kontrolløren (checker.html) sammen med turneringsfilen, så ser du om hver trekning, giving og plassering stemmer. Er terningene de du så?',
   commitment: 'Forpliktelse', dice: 'Terninger', signedHead: 'Signert hode', afterDice: 'sett etter terningene', evidence: 'Last ned bevisfilen',
   contradiction: 'Serveren forteller nå noe annet enn det denne telefonen så. Lagre filene dine, og si fra til turneringslederen.',
 
@@ -163,7 +161,7 @@ const no = {
   adjust: 'Juster poeng', absent: 'Før fravær', end: 'Avslutt med disse poengene', voidIt: 'Annuller kampen', toPaper: 'Fortsett med ekte kort', undo: 'Omgjør', openSheet: 'Åpne arket',
   toPaperQuestion: 'Givingen som spilles, kastes inn, og bordet fører poengene på ark herfra. Det kan ikke angres.', earlierRounds: 'Tidligere runder',
 
-  tournaments: 'Turneringer', season: 'Sesong', bestOf: 'Kvelder som teller', all: 'Alle', evenings: 'Kvelder', nothingYet: 'Ingenting ennå.',
+  tournaments: 'Turneringer', season: 'Sesong', bestOf: 'Kvelder som teller', all: 'Alle', evenings: 'Kvelder',
   places: 'Plasseringer ved bordet', contracts: filled('Klarte bud: {0} av {1}'), recordPlot: 'Scoren hennes, lagt sammen kveld for kveld', isOpen: 'pågår',
   refusals: [
     [/^is (".*") the same person as (.*?)\? .*/, 'Er $1 samme person som $2? Bruk i så fall det navnet. Hvis ikke, gi henne et eget medlemsnummer.'],

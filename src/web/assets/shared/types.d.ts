@@ -37,3 +37,5 @@ export interface ScoreRow {
   points: readonly number[] | null;
   totals: readonly number[];
 }
+
+export interface Placing { rank: number; id: string; name: string; score: number; points: number; games: number; wins: number; final: number | null }

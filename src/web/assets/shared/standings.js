@@ -1,8 +1,7 @@
 // Tables of names and figures.
-import { element } from '../shared/dom.js';
-import { number } from '../shared/words.js';
-/** @import { Child } from '../shared/types.d.ts' */
-/** @import { Placing, Words } from './types.d.ts' */
+import { element } from './dom.js';
+import { number } from './words.js';
+/** @import { Child, Placing, Words } from './types.d.ts' */
 
 /**
  * @param {string[]} headings those of the figures
