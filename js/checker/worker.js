@@ -1,5 +1,5 @@
 // The verifier, off the page's thread.
-/** @import { Question, Reply } from './types.d.ts' */
+/** @import { Question, Reply } from './types.js' */
 import { full } from '../src/full.js';
 
 /** @param {Reply} message */

@@ -29,6 +29,14 @@ export function starter(embedded) {
   let compiled;
   return (imports) => {
     compiled ??= new WebAssembly.Module(decode(embedded));
-    return /** @type {Instance} */ (/** @type {unknown} */ (new WebAssembly.Instance(compiled, imports).exports));
+    /** @type {WebAssembly.Imports} */
+    const all = { ...imports };
+    // The crate that reads spreadsheets asks for JavaScript's clock and chance, which only its writer uses.
+    for (const { module, name } of WebAssembly.Module.imports(compiled)) {
+      (all[module] ??= {})[name] ??= () => {
+        throw new Error(`${name} was called`);
+      };
+    }
+    return /** @type {Instance} */ (/** @type {unknown} */ (new WebAssembly.Instance(compiled, all).exports));
   };
 }

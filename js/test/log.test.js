@@ -3,6 +3,7 @@ import { test } from 'node:test';
 import { GameLog, velgHandling, verify } from 'amerikaner-replay';
 import { command, fixtureBytes, parseLines, project } from './support.js';
 
+const OUTSIDE_VALUE = '7,11,19';
 const PLAYERS = ['Åse', { bot: 'pimc:max:worlds=3:nodes=2000' }, { name: 'Rask', bot: 'pimc:quality:ms=2' }, { bot: 'master:worlds=4' }, { bot: 'neat' }];
 const newLog = () => new GameLog({ id: 'fredag', regler: { antallSpillere: 5, antallRunder: 2 }, players: PLAYERS });
 const move = (log) => (log.state.iTur === 0 ? log.append(velgHandling(log.state, { bot: 'greedy' })) : log.playBot());

@@ -3,13 +3,11 @@
 //! Every reader of JSON files goes through here, so all of them take a BOM, UTF-16, Windows-1252,
 //! decomposed letters, any line ending, blank lines and indented JSON.
 
-use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, Read};
 
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde_json::Value;
 
+use super::encoding::{text_of, transcoded};
 use super::node::{Unambiguous, composed};
 use crate::log::{Fault, MAX_ENTRY_BYTES};
 
@@ -18,18 +16,6 @@ pub(crate) struct Line {
     /// The line of the file that it starts on, from 1.
     pub(crate) number: u64,
     pub(crate) bytes: Vec<u8>,
-}
-
-/// Bytes that are not UTF-8 are taken for Windows-1252.
-pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    std::str::from_utf8(bytes)
-        .map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::from)
-}
-
-/// A whole text, decoded, with plain line endings.
-#[cfg(feature = "tournament")]
-pub(crate) fn plain_text(bytes: &[u8]) -> String {
-    decode(bytes).replace("\r\n", "\n").replace('\r', "\n")
 }
 
 impl Line {
@@ -41,7 +27,7 @@ impl Line {
         if self.is_too_long() {
             return Err(Fault::malformed("the line is over 1 MiB"));
         }
-        match serde_json::from_str(&composed(&decode(&self.bytes))) {
+        match serde_json::from_str(&composed(&text_of(&self.bytes)?)) {
             Ok(Unambiguous(value)) if value.is_object() => Ok(value),
             Ok(_) => Err(Fault::malformed("expected one JSON object on each line")),
             Err(_) if self.bytes.starts_with(b"[") => {
@@ -60,26 +46,6 @@ impl Line {
     }
 }
 
-/// The input without its BOM, and in UTF-8 if it was in UTF-16.
-pub(crate) fn transcoded<'a>(
-    mut input: impl Read + Send + 'a,
-) -> io::Result<impl Read + Send + 'a> {
-    let mut start = Vec::new();
-    input.by_ref().take(2).read_to_end(&mut start)?;
-    // Our files start with an ASCII character, so a zero byte gives away UTF-16 that has no BOM.
-    let encoding = match start[..] {
-        [1..=0x7F, 0] => Some(UTF_16LE),
-        [0, 1..=0x7F] => Some(UTF_16BE),
-        _ => None,
-    };
-    let whole = io::Cursor::new(start).chain(input);
-    Ok(DecodeReaderBytesBuilder::new()
-        .encoding(encoding)
-        .utf8_passthru(true)
-        .strip_bom(true)
-        .build(whole))
-}
-
 pub(crate) struct Lines<'a> {
     input: BufReader<Box<dyn Read + Send + 'a>>,
     scanner: Scanner,
@@ -88,7 +54,7 @@ pub(crate) struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     pub(crate) fn new(input: impl Read + Send + 'a) -> io::Result<Lines<'a>> {
-        let input = BufReader::with_capacity(1 << 16, Box::new(transcoded(input)?) as _);
+        let input = BufReader::with_capacity(1 << 16, transcoded(input)?);
         Ok(Lines { input, scanner: Scanner { line: 1, ..Scanner::default() }, gave_up: false })
     }
 

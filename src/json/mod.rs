@@ -40,6 +40,7 @@ macro_rules! serialize {
 }
 
 mod compare;
+pub(crate) mod encoding;
 pub(crate) mod hashed;
 mod hashed_writer;
 pub(crate) mod lines;

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use super::limits::{Limit, MAX_COLUMNS, Tally};
 use super::row::Content;
 use super::{Row, Sheet, SheetError};
-use crate::json::lines::{plain_text, transcoded};
+use crate::json::encoding::{plain_text, transcoded};
 
 pub(super) fn read(bytes: &[u8], is_heading: &dyn Fn(&Row) -> bool) -> Result<Sheet, SheetError> {
     let mut unmarked = Vec::new();

@@ -81,7 +81,7 @@ const MAX_FILE_BYTES: u64 = 200 << 20;
 fn read_text(input: impl std::io::Read + Send) -> Result<String, TournamentError> {
     use std::io::Read;
 
-    use crate::json::lines::{plain_text, transcoded};
+    use crate::json::encoding::{plain_text, transcoded};
     let mut bytes = Vec::new();
     transcoded(input)
         .and_then(|text| text.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::Finding;
 use super::pieces::{self, Piece, Pieces};
-use crate::json::lines::transcoded;
+use crate::json::encoding::transcoded;
 use crate::json::node::composed;
 use crate::lang::Lang;
 use crate::log::{Checked, file};

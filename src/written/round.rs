@@ -4,7 +4,7 @@ use super::{Reading, Written, new_log, seat_named};
 use crate::cards::{Card, CardSet};
 use crate::deal::Deal;
 use crate::engine::{Action, Phase, Table};
-use crate::json::lines::{plain_text, transcoded};
+use crate::json::encoding::{plain_text, transcoded};
 use crate::json::node::composed;
 use crate::log::{Change, Fault, GameLog, MAX_EVIDENCE_BYTES};
 use crate::rules::{Bid, Seat};

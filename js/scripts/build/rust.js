@@ -14,8 +14,8 @@ const MOST_BYTES = 8_000_000;
 const MODULES = {
   // SIMD is for the networks of `master`. These instructions give the same bits everywhere, unlike relaxed SIMD.
   full: { profile: 'release', features: 'tournament', flags: ['-Ctarget-feature=+simd128'] },
-  small: { profile: 'small', features: '', flags: [] },
-  plain: { profile: 'small', features: 'bots', flags: [] },
+  small: { profile: 'small', features: '', flags: ['--cfg=utf8_only'] },
+  plain: { profile: 'small', features: 'bots', flags: ['--cfg=utf8_only'] },
 };
 
 const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'amerikaner-replay');

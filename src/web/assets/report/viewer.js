@@ -21,7 +21,7 @@ export function show(root, data) {
   const game = { data, frames: unpack(data) };
   let { place, ...warnings } = readAddress(game, location.hash);
   let sight = sightOf(game, place);
-  /** @type {number | undefined} */
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
   let addressTimer;
   /** Where the reader left the summary. */
   let left = { scroll: 0, focus: /** @type {Element | null} */ (null) };
