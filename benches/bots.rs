@@ -25,7 +25,7 @@ fn main() {
             .for_each(|name| deadlines(name));
     } else {
         rayon::ThreadPoolBuilder::new().num_threads(1).build_global().unwrap();
-        or(&["greedy", "pimc:fast", "pimc", "pimc:max", "master"])
+        or(&["greedy", "pimc:fast", "pimc", "pimc:max", "master", "master:version=2", "regular"])
             .iter()
             .for_each(|name| speed(name));
     }

@@ -15,6 +15,7 @@ fn main() {
         ["10000", "100000"].into_iter().for_each(|games| scale(scratch.path(), games));
     } else {
         speed(scratch.path());
+        bots(scratch.path());
     }
 }
 
@@ -54,8 +55,11 @@ fn speed(scratch: &Path) {
     let file = scratch.join("games.amlog");
     run(&["simulate", "--games", "5000", "--seed", "1", "--out", text(&file)]);
     let actions = actions_in(&file);
-    let verify =
-        |threads| seconds(|| drop(run(&["verify", text(&file), "--threads", threads]))) / actions;
+    let lines = scratch.join("games.jsonl");
+    run(&["export", text(&file), "--out", text(&lines)]);
+    let verify = |file: &Path, threads| {
+        seconds(|| drop(run(&["verify", text(file), "--threads", threads]))) / actions
+    };
 
     let advance = |game: &mut Game, action| assert!(black_box(&game.advance(action)).is_ok());
     let apply = |game: &mut Game, action| {
@@ -66,18 +70,36 @@ fn speed(scratch: &Path) {
             hash_seconds(),
             fold_seconds(&games, advance),
             fold_seconds(&games, apply),
-            verify("1"),
-            verify("2"),
+            verify(&file, "1"),
+            verify(&file, "2"),
+            verify(&lines, "1"),
         ]
     };
-    let rounds: Vec<[f64; 5]> = (0..7).map(round).collect();
-    let [unit, fold, copying, one, two] = [0, 1, 2, 3, 4]
+    let rounds: Vec<[f64; 6]> = (0..7).map(round).collect();
+    let [unit, fold, copying, one, two, text] = [0, 1, 2, 3, 4, 5]
         .map(|column| median(&rounds.iter().map(|round| round[column]).collect::<Vec<_>>()));
     println!("one hash of 128 bytes  {:6.1} ns", unit * 1e9);
     println!("fold with advance      {:6.1} ns  {:.2} hashes", fold * 1e9, fold / unit);
     println!("fold with apply        {:6.1} ns  {:.2} hashes", copying * 1e9, copying / unit);
     println!("verify, one thread     {:6.1} ns  {:.2} hashes", one * 1e9, one / unit);
     println!("verify, two threads    {:6.1} ns  {:.2} times one", two * 1e9, one / two);
+    println!("verify JSON Lines      {:6.1} ns  {:.2} hashes", text * 1e9, text / unit);
+}
+
+/// One game of four `master`.
+fn bots(scratch: &Path) {
+    let file = scratch.join("master.amlog");
+    run(&["simulate", "--games", "1", "--seed", "1", "--bots", "master", "--out", text(&file)]);
+    let verify = |threads| run(&["verify", text(&file), "--bots", "--json", "--threads", threads]);
+    let report: serde_json::Value = serde_json::from_str(&verify("2")).unwrap();
+    let decisions = report["bots"]["decisions"].as_f64().unwrap();
+    let rounds = [(); 3].map(|()| ["1", "2"].map(|threads| seconds(|| drop(verify(threads)))));
+    let [one, two] = [0, 1].map(|column| median(&rounds.map(|round| round[column])));
+    println!(
+        "verify --bots, one thread   {:.2} ms for each of {decisions} decisions",
+        one * 1e3 / decisions
+    );
+    println!("verify --bots, two threads  {:.2} times one", one / two);
 }
 
 fn scale(scratch: &Path, games: &str) {

@@ -175,13 +175,6 @@ impl Bot {
         }
     }
 
-    /// Whether this receipt shows fewer worlds than the bot would have finished without a clock.
-    pub(crate) fn was_cut_short(&self, decision: &Decision, view: &View, key: &Seed) -> bool {
-        let short = |(settings, receipt): (Settings, &Receipt)| receipt.worlds < settings.worlds;
-        self.settings().zip(decision.receipt.as_ref()).is_some_and(short)
-            && matches!(self.plan(view, key), Ok(Plan::Study(_)))
-    }
-
     pub(super) fn plan(&self, view: &View, key: &Seed) -> Result<Plan, BotError> {
         let known = Knowledge::of(view).ok_or(BotError::NotToAct)?;
         Ok(match self.kind {

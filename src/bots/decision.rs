@@ -12,6 +12,8 @@ pub struct Decision {
     pub receipt: Option<Receipt>,
     /// The moves that were weighed. A forced move, and a rule of thumb, weigh none.
     pub candidates: Vec<Candidate>,
+    /// Whether it would have tried more worlds without a clock.
+    pub(crate) is_cut_short: bool,
 }
 
 /// A move that a bot weighed. The figures are in thousandths: means over its worlds, or for `neat`
@@ -38,7 +40,7 @@ impl serde::Serialize for Candidate {
 
 impl From<Action> for Decision {
     fn from(action: Action) -> Decision {
-        Decision { action, receipt: None, candidates: Vec::new() }
+        Decision { action, receipt: None, candidates: Vec::new(), is_cut_short: false }
     }
 }
 

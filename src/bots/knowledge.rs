@@ -117,11 +117,12 @@ pub(crate) fn above(card: Card) -> CardSet {
 }
 
 /// The cards of `hand` that none of `rivals` outranks in its suit.
+#[inline(always)]
 pub(crate) fn winners(hand: CardSet, rivals: CardSet) -> CardSet {
-    Suit::ALL
-        .into_iter()
-        .map(|suit| {
-            rivals.in_suit(suit).highest().map_or(hand.in_suit(suit), |top| hand & above(top))
-        })
-        .collect()
+    let mut winners = CardSet::EMPTY;
+    for suit in Suit::ALL {
+        winners |=
+            rivals.in_suit(suit).highest().map_or(hand.in_suit(suit), |top| hand & above(top));
+    }
+    winners
 }

@@ -26,6 +26,7 @@ pub(crate) mod master;
 pub(crate) mod neat;
 mod pimc;
 mod playout;
+mod race;
 mod random;
 pub(crate) mod reasons;
 mod recorded;

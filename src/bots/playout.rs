@@ -13,6 +13,8 @@ pub(super) struct Judge<'a> {
     pub(super) exact: usize,
     /// The solver's node count at which this world is given up.
     pub(super) last_node: Option<u64>,
+    /// The moves that are out of a race, as a mask.
+    pub(super) dropped: u32,
 }
 
 impl Judge<'_> {

@@ -7,7 +7,7 @@ use super::master::Master;
 use super::neat::Neat;
 use super::settings::Settings;
 
-/// Whom a person meets unless another bot is named.
+/// The server's bot for a request that names none.
 #[cfg(feature = "server")]
 pub(crate) const DEFAULT_OPPONENT: &str = "master";
 
@@ -28,12 +28,16 @@ pub(super) struct Model {
     takes_genome: bool,
 }
 
-static MODELS: [Model; 5] = [
+static MODELS: [Model; 9] = [
     Model::new("random", 1, || Kind::Random),
     Model::new("greedy", 1, || Kind::Greedy),
     Model::new("pimc", 1, || Kind::Pimc(Settings::fixed(20, 7))),
-    Model::new("master", 1, || Kind::Master(Master::DEFAULT)),
+    Model::new("master", 1, || Kind::Master(Master::FIRST)),
+    Model::new("master", 2, || Kind::Master(Master::SECOND)),
     Model { takes_genome: true, ..Model::new("neat", 1, || Kind::Neat(Neat::champion())) },
+    Model::new("beginner", 1, || Kind::Master(Master::BEGINNER)),
+    Model::new("regular", 1, || Kind::Master(Master::REGULAR)),
+    Model::new("expert", 1, || Kind::Master(Master::EXPERT)),
 ];
 
 impl Model {

@@ -9,6 +9,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::clock::Deadline;
 use super::playout::Judge;
+use super::race::Race;
 use super::sampler::{Sampler, World};
 use super::settings::Settings;
 use super::{Candidate, Decision};
@@ -31,6 +32,11 @@ pub(super) trait Question: Send + Sync {
         judge: &mut Judge<'_>,
     ) -> Result<Vec<i64>, Stopped>;
 
+    /// Some, if moves are to be dropped along the way.
+    fn race(&self) -> Option<Race> {
+        None
+    }
+
     /// The move and its reasons, from the sums over at least one world.
     fn conclude(&self, sums: &[i64], worlds: u32) -> (Action, Vec<Candidate>);
 }
@@ -47,6 +53,7 @@ pub(super) struct Subject {
 pub(super) struct Study {
     subject: Arc<Subject>,
     tally: Tally,
+    race: Option<Race>,
 }
 
 /// The worlds from 0 that are finished.
@@ -58,7 +65,7 @@ struct Tally {
 
 impl Study {
     pub(super) fn new(subject: Subject) -> Study {
-        Study { subject: Arc::new(subject), tally: Tally::default() }
+        Study { race: subject.question.race(), subject: Arc::new(subject), tally: Tally::default() }
     }
 
     pub(super) fn worlds(&self) -> u32 {
@@ -67,6 +74,7 @@ impl Study {
 
     pub(super) fn is_complete(&self) -> bool {
         self.worlds() >= self.subject.settings.worlds
+            || self.race.as_ref().is_some_and(Race::is_settled)
     }
 
     /// Judges worlds until there are `until`, or the bot's full count, or the deadline passes.
@@ -77,28 +85,56 @@ impl Study {
     /// Does exactly the work of a receipt.
     pub(super) fn repeat(mut self, receipt: &Receipt) -> Result<Decision, String> {
         let Settings { worlds, node_cap, millis, .. } = self.subject.settings;
-        if receipt.worlds > worlds || (receipt.worlds < worlds && millis.is_none()) {
-            return Err(format!(
-                "the receipt shows {} worlds, and the bot's settings ask for {worlds}",
+        let refusal = |asked| {
+            format!(
+                "the receipt shows {} worlds, and the bot's settings ask for {asked}",
                 receipt.worlds
-            ));
+            )
+        };
+        let may_stop = millis.is_some() || self.race.is_some();
+        if receipt.worlds > worlds || (receipt.worlds < worlds && !may_stop) {
+            return Err(refusal(worlds.to_string()));
         }
         if node_cap.is_none() && !receipt.capped.is_empty() {
             return Err("the receipt shows worlds that hit a node cap, and the bot has none".into());
         }
         self.run(receipt.worlds, Deadline::NEVER, Some(receipt.capped.clone()));
-        Ok(self.conclude())
+        match self.is_complete() {
+            true if self.worlds() < receipt.worlds => Err(refusal(self.worlds().to_string())),
+            false if millis.is_none() => Err(refusal("more".into())),
+            _ => Ok(self.conclude()),
+        }
     }
 
     pub(super) fn conclude(&self) -> Decision {
-        let (action, candidates) = match self.worlds() {
-            0 => (self.subject.fallback, Vec::new()),
-            worlds => self.subject.question.conclude(&self.tally.sums, worlds),
+        let (question, sums) = (&self.subject.question, &self.tally.sums);
+        let (action, candidates) = match (self.worlds(), &self.race) {
+            (0, _) => (self.subject.fallback, Vec::new()),
+            (worlds, Some(race)) => question.conclude(&race.completed(sums, worlds), worlds),
+            (worlds, None) => question.conclude(sums, worlds),
         };
-        Decision { action, receipt: Some(self.tally.receipt.clone()), candidates }
+        let receipt = Some(self.tally.receipt.clone());
+        Decision { action, receipt, candidates, is_cut_short: !self.is_complete() }
     }
 
+    /// A race is reviewed at fixed counts of worlds, however the work is cut up.
     fn run(&mut self, until: u32, deadline: Deadline, known_capped: Option<Vec<u32>>) {
+        if self.race.is_none() {
+            return self.run_shift(until, deadline, known_capped);
+        }
+        while self.worlds() < until && !self.is_complete() {
+            let review = Race::next_review(self.worlds());
+            self.run_shift(until.min(review), deadline, None);
+            match &mut self.race {
+                Some(race) if self.tally.receipt.worlds == review => {
+                    race.review(&self.tally.sums, review)
+                }
+                _ => break,
+            }
+        }
+    }
+
+    fn run_shift(&mut self, until: u32, deadline: Deadline, known_capped: Option<Vec<u32>>) {
         let progress = Progress {
             next: self.worlds(),
             tally: std::mem::take(&mut self.tally),
@@ -110,6 +146,7 @@ impl Study {
             until,
             deadline,
             known_capped,
+            dropped: self.race.as_ref().map(Race::dropped),
             progress,
             changed: Condvar::new(),
         });
@@ -131,6 +168,8 @@ struct Shift {
     deadline: Deadline,
     /// In an audit, the worlds that the receipt says fell back. No other is capped.
     known_capped: Option<Vec<u32>>,
+    /// In a race, the moves that are out.
+    dropped: Option<u32>,
     progress: Mutex<Progress>,
     changed: Condvar,
 }
@@ -177,7 +216,10 @@ impl Shift {
             let deadline = self.deadline;
             solver.stop_when(move || deadline.has_passed());
             while let Some(claim) = self.claim() {
-                let Ok(judged) = self.judge(claim.1, solver) else { return };
+                let Ok(mut judged) = self.judge(claim.1, solver) else { return };
+                if self.dropped.is_some() {
+                    Race::add_squares(&mut judged.0);
+                }
                 self.progress().record(claim.1, judged);
             }
         });
@@ -186,7 +228,7 @@ impl Shift {
     fn judge(&self, number: u32, solver: &mut Solver) -> Result<(Vec<i64>, bool), Stopped> {
         let Subject { question, sampler, key, settings, .. } = &*self.subject;
         let mut draws = Draws::new(&key.derive("world", number.into()));
-        let world = sampler.draw(&mut draws);
+        let (world, dropped) = (sampler.draw(&mut draws), self.dropped.unwrap_or(0));
         if settings.exact > 0 {
             // Where a cap falls must not depend on what this thread did before.
             solver.clear();
@@ -197,14 +239,14 @@ impl Shift {
             match question.judge(
                 &world,
                 &mut draws,
-                &mut Judge { solver, exact: settings.exact as usize, last_node },
+                &mut Judge { solver, exact: settings.exact as usize, last_node, dropped },
             ) {
                 Err(_) if !self.deadline.has_passed() => {}
                 judged => return judged.map(|numbers| (numbers, false)),
             }
         }
         question
-            .judge(&world, &mut draws, &mut Judge { solver, exact: 0, last_node: None })
+            .judge(&world, &mut draws, &mut Judge { solver, exact: 0, last_node: None, dropped })
             .map(|numbers| (numbers, true))
     }
 

@@ -80,9 +80,20 @@ pub fn open_store(location: &Path, may_create: bool) -> anyhow::Result<Store> {
     Ok(store)
 }
 
-/// Where `play` and `serve` keep their games, unless they are told.
+/// Where `play` and `serve` keep their games, unless they are told: in the system's usual place.
 pub fn default_store() -> anyhow::Result<PathBuf> {
-    let data = env::var_os("XDG_DATA_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
-    let data = data.or_else(|| Some(env::home_dir()?.join(".local/share")));
-    Ok(data.context("there is no home folder, so name a --store")?.join("amerikaner-replay/games"))
+    let named =
+        |variable| env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
+    let store = |data: PathBuf| data.join("amerikaner-replay").join("games");
+    let in_home = |path| env::home_dir().map(|home| store(home.join(path)));
+    let usual = match env::consts::OS {
+        "windows" => named("LOCALAPPDATA").map(store),
+        "macos" => in_home("Library/Application Support"),
+        _ => None,
+    };
+    // The first release had Linux's place on every system.
+    let first = in_home(".local/share");
+    let kept = first.clone().filter(|first| first.exists());
+    let chosen = named("XDG_DATA_HOME").map(store).or(kept).or(usual).or(first);
+    chosen.context("there is no home folder, so name a --store")
 }

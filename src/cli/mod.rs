@@ -5,6 +5,7 @@ mod args;
 mod backup;
 mod bot;
 mod completions;
+mod double_click;
 mod erase;
 mod export;
 mod feed;
@@ -109,16 +110,29 @@ enum Command {
 
 /// Runs the command with this process's arguments and standard streams. Call it once.
 pub fn main() -> ExitCode {
-    let Cli { command, common } = passwords::parse_arguments();
     output::quiet_sled_panics();
+    let work = || match double_click::is_how_it_started() {
+        true => double_click::serve(),
+        false => {
+            let Cli { command, common } = passwords::parse_arguments();
+            conclude(command, &common)
+        }
+    };
+    // Windows gives the first thread an eighth of the stack that Linux does.
+    let thread = std::thread::Builder::new().stack_size(8 << 20).spawn(work);
+    let exit = thread.map_or_else(|_| Ok(work()), |thread| thread.join());
+    ExitCode::from(exit.unwrap_or_else(|panic| std::panic::resume_unwind(panic)) as u8)
+}
+
+/// Runs a command, and tells of what went wrong.
+fn conclude(command: Command, common: &Common) -> Exit {
     let mut out = Out::new();
     let outcome =
-        run(command, &common, &mut out).and_then(|exit| Ok(out.finish().map(|()| exit)?));
-    let exit = outcome.unwrap_or_else(|error| {
+        run(command, common, &mut out).and_then(|exit| Ok(out.finish().map(|()| exit)?));
+    outcome.unwrap_or_else(|error| {
         let _ = out.finish();
         Failure::report(&error, common.lang)
-    });
-    ExitCode::from(exit as u8)
+    })
 }
 
 fn run(command: Command, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {

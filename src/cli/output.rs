@@ -14,6 +14,7 @@ use crate::cli::passwords::hidden_in;
 use crate::club::ClubError;
 use crate::club::input::Meter;
 use crate::store::StoreError;
+use crate::store::files::{keep_private, put_in_place};
 use crate::tournament::TournamentError;
 use crate::verify::Finding;
 
@@ -89,17 +90,34 @@ pub struct Out {
     stream: BufWriter<io::Stdout>,
     coloured: bool,
     closed: bool,
+    width: Option<usize>,
 }
 
 impl Out {
     pub fn new() -> Out {
-        let coloured = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
-        Out { stream: BufWriter::with_capacity(1 << 16, io::stdout()), coloured, closed: false }
+        // Making the stream asks a Windows console to take escape codes, and tells whether it will.
+        let coloured = AutoStream::auto(io::stdout()).current_choice() == ColorChoice::AlwaysAnsi;
+        Out {
+            stream: BufWriter::with_capacity(1 << 16, io::stdout()),
+            coloured,
+            closed: false,
+            width: None,
+        }
+    }
+
+    /// From now on, lines for people break between words: at the terminal's edge, or at $COLUMNS.
+    pub fn break_lines(&mut self) {
+        let of_terminal =
+            terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into());
+        self.width = of_terminal.or_else(|| std::env::var("COLUMNS").ok()?.parse().ok());
     }
 
     /// A line for people. Styles are dropped off a terminal; users' text must be `printable` already.
     pub fn say(&mut self, line: impl Display) -> io::Result<()> {
-        let line = line.to_string();
+        let mut line = line.to_string();
+        if let Some(width) = self.width {
+            line = line.lines().map(|line| broken(line, width)).collect::<Vec<_>>().join("\n");
+        }
         if self.coloured {
             writeln!(self, "{line}")
         } else {
@@ -134,6 +152,14 @@ impl Out {
     pub fn is_closed(&self) -> bool {
         self.closed
     }
+}
+
+/// What does not fit goes on under the line's own first word.
+fn broken(line: &str, width: usize) -> String {
+    let indent = &line[..line.len() - line.trim_start().len()];
+    let options =
+        textwrap::Options::new(width.max(20)).subsequent_indent(indent).break_words(false);
+    textwrap::fill(line, options.word_splitter(textwrap::WordSplitter::NoHyphenation))
 }
 
 impl Write for Out {
@@ -203,7 +229,7 @@ pub fn write_file<T>(
     if path.metadata().is_ok_and(|found| !found.is_file()) {
         return write(&mut std::fs::File::create(path).with_context(place)?);
     }
-    let mut builder = tempfile::Builder::new();
+    let builder = &mut tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(if secret {
         0o600
@@ -211,15 +237,14 @@ pub fn write_file<T>(
         0o666
     }));
     let folder = path.parent().unwrap_or(Path::new("")).join(".");
-    let mut draft =
-        BufWriter::with_capacity(1 << 16, builder.tempfile_in(&folder).with_context(place)?);
+    let draft = builder.tempfile_in(&folder).with_context(place)?;
+    if secret {
+        keep_private(draft.path()).with_context(place)?;
+    }
+    let mut draft = BufWriter::with_capacity(1 << 16, draft);
     let written = write(&mut draft)?;
     let draft = draft.into_inner().map_err(io::IntoInnerError::into_error).with_context(place)?;
-    draft.as_file().sync_all().with_context(place)?;
-    draft.persist(path).with_context(place)?;
-    if cfg!(unix) {
-        std::fs::File::open(folder).and_then(|folder| folder.sync_all()).with_context(place)?;
-    }
+    put_in_place(draft, path).with_context(place)?;
     Ok(written)
 }
 

@@ -32,7 +32,8 @@ pub fn hidden_in(message: &str) -> String {
 /// Like `T::parse`. clap quotes what it refuses, whole or in pieces, so the error that is shown comes
 /// from arguments without their passwords.
 pub fn parse_arguments<T: Parser>() -> T {
-    T::try_parse().unwrap_or_else(|error| {
+    // No shell on Windows expands `*.amlog`.
+    T::try_parse_from(wild::args_os()).unwrap_or_else(|error| {
         let hidden = env::args_os().map(|argument| match url_in(&argument) {
             Some(url) => argument.to_string_lossy().replace(&url, &display_name(&url)).into(),
             None => argument,

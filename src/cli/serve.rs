@@ -41,6 +41,9 @@ pub struct Args {
     /// Let the phones on this network in, limit each one's rate, and print a QR code
     #[arg(long)]
     lan: bool,
+    /// Open the page in this machine's browser
+    #[arg(long)]
+    open: bool,
     /// A file with the operator's token [default: $AMERIKANER_TOKEN, or else the store's own]
     #[arg(long, value_name = "FILE")]
     token_file: Option<PathBuf>,
@@ -127,6 +130,9 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
                 .and_then(|()| welcome.tell(common.lang, out)),
         };
         said.and_then(|()| out.finish()).unwrap_or_else(output::complain);
+        if args.open {
+            welcome.open_page();
+        }
     })
     .map_err(|error| match error {
         // A damaged store has its own exit status.

@@ -47,14 +47,21 @@ impl Welcome {
         self.room.map(|address| format!("http://{address}/"))
     }
 
+    fn link(&self, address: SocketAddr) -> String {
+        let fragment =
+            |token| format!("#operator={}", utf8_percent_encode(token, NON_ALPHANUMERIC));
+        format!("http://{address}/{}", self.token.as_deref().map(fragment).unwrap_or_default())
+    }
+
+    pub fn open_page(&self) {
+        if open::that_detached(self.link(self.own)).is_err() {
+            output::note("no browser could be started, so open the link yourself");
+        }
+    }
+
     pub fn tell(&self, lang: Lang, out: &mut Out) -> io::Result<()> {
-        let fragment = self
-            .token
-            .as_ref()
-            .map(|token| format!("#operator={}", utf8_percent_encode(token, NON_ALPHANUMERIC)));
-        let link =
-            |address| format!("http://{address}/{}", fragment.as_deref().unwrap_or_default());
-        out.say(match fragment {
+        let link = |address| self.link(address);
+        out.say(match self.token {
             Some(_) => say!(
                 lang,
                 "Open this link, and keep it to yourself: {}",

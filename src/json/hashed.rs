@@ -6,12 +6,13 @@ use super::names::ORIGINS;
 use super::node::Node;
 use super::paper;
 use super::read;
-use crate::log::Mark;
+use super::usual_line::UsualLine;
 use crate::log::file::Trailer;
 use crate::log::items::put_item;
 use crate::log::{
     BotPin, Change, Clock, Command, Entry, FILE_VERSION, Fault, HEADER_VERSION, Header, Player,
 };
+use crate::log::{Hash, Mark};
 use crate::log::{RULES_VERSION, Receipt, Record, RecordKind, Ruling, Setup, Verdict, wire};
 use crate::rules::Rules;
 
@@ -74,7 +75,7 @@ fn check_version(node: Node<'_>, known: u8) -> Result<(), Fault> {
 
 /// A game's bytes, up to the first line that cannot be read.
 pub(crate) fn game_body(lines: &[Line]) -> (Vec<u8>, Option<Fault>) {
-    let mut body = Vec::new();
+    let mut body = Vec::with_capacity(40 * lines.len());
     let mut read_all = || {
         let value = lines[0].parse()?;
         let node = Node::of_hashed_log(&value);
@@ -82,16 +83,25 @@ pub(crate) fn game_body(lines: &[Line]) -> (Vec<u8>, Option<Fault>) {
         put_item(&mut body, &wire::encode_header(&header), &node.get("hash").parsed()?);
         let mut bytes = Vec::new();
         for line in &lines[1..] {
-            let value = line.parse()?;
-            let node = Node::of_hashed_log(&value);
+            let (entry, hash) = match UsualLine::at_start_of(&line.bytes).filter(|_| line.is_usual)
+            {
+                Some(usual) => usual.entry(),
+                None => any_entry(line, &header.setup.rules)?,
+            };
             bytes.clear();
-            wire::encode_entry(&entry(node, &header.setup.rules)?, &mut bytes);
-            put_item(&mut body, &bytes, &node.get("hash").parsed()?);
+            wire::encode_entry(&entry, &mut bytes);
+            put_item(&mut body, &bytes, &hash);
         }
         Ok(())
     };
     let fault = read_all().err();
     (body, fault)
+}
+
+pub(super) fn any_entry(line: &Line, rules: &Rules) -> Result<(Entry, Hash), Fault> {
+    let value = line.parse()?;
+    let node = Node::of_hashed_log(&value);
+    Ok((entry(node, rules)?, node.get("hash").parsed()?))
 }
 
 fn header(node: Node<'_>) -> Result<Header, Fault> {

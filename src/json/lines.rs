@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::encoding::{text_of, transcoded};
 use super::node::{Unambiguous, composed};
+use super::usual_line::UsualLine;
 use crate::log::{Fault, MAX_ENTRY_BYTES};
 
 /// The text of one top-level value, which may span lines and need not be valid.
@@ -16,9 +17,17 @@ pub(crate) struct Line {
     /// The line of the file that it starts on, from 1.
     pub(crate) number: u64,
     pub(crate) bytes: Vec<u8>,
+    /// Whether it is known to be a [`UsualLine`].
+    pub(super) is_usual: bool,
 }
 
 impl Line {
+    /// A file that is one value.
+    #[cfg(feature = "tournament")]
+    pub(crate) fn whole(text: String) -> Line {
+        Line { number: 1, bytes: text.into_bytes(), is_usual: false }
+    }
+
     pub(crate) fn is_too_long(&self) -> bool {
         self.bytes.len() > MAX_ENTRY_BYTES
     }
@@ -81,6 +90,12 @@ impl<'a> Lines<'a> {
             if found.is_none() {
                 skipped = self.scanner.skip_blanks(buffer);
                 buffer = &buffer[skipped..];
+                if let Some(UsualLine { length, .. }) = UsualLine::at_start_of(buffer) {
+                    let (number, bytes) = (self.scanner.line, buffer[..length].to_vec());
+                    self.scanner.previous = b'}';
+                    self.input.consume(skipped + length);
+                    return Ok(Some(Line { number, bytes, is_usual: true }));
+                }
                 found = buffer.first().map(|&first| self.scanner.start(first));
             }
             let end = self.scanner.find_end(buffer);
@@ -131,7 +146,7 @@ impl Scanner {
             is_object: first == b'{',
             ..Scanner::default()
         };
-        Line { number: self.line, bytes: Vec::new() }
+        Line { number: self.line, bytes: Vec::new(), is_usual: false }
     }
 
     /// Where the value ends. A broken one ends at its line, so that the lines after it are still read.

@@ -54,6 +54,7 @@ pub(crate) mod read;
 mod state;
 pub(crate) mod transcript;
 mod transcript_writer;
+mod usual_line;
 mod write;
 
 pub use hashed_writer::JsonLogWriter;

@@ -22,10 +22,11 @@ pub(crate) struct FromText {
 /// Whether this line starts a game, or another part of a hashed file.
 pub(crate) fn starts_part(line: &Line) -> bool {
     // Most lines are ruled out without being parsed.
-    let hinted = line
-        .bytes
-        .windows(4)
-        .any(|word| matches!(word, b"\"reg" | b"orma" | b"\"giv" | [b'"', b'f', b'r', _]));
+    let hinted = !line.is_usual
+        && line
+            .bytes
+            .windows(4)
+            .any(|word| matches!(word, b"\"reg" | b"orma" | b"\"giv" | [b'"', b'f', b'r', _]));
     let has_any =
         |value: &serde_json::Value, keys: &[&str]| keys.iter().any(|key| value.get(key).is_some());
     hinted

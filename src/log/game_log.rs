@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::clock::Timing;
 use super::cursor::{Cursor, STRIDE};
+use super::hash::Link;
 use super::items::{items, put_item, take_item};
 use super::kinds::Effect;
 use super::rulings::{Ending, Rulings};
@@ -129,7 +130,9 @@ impl GameLog {
             return Err(Fault::malformed("the entry is over 1 MiB, or the game's log is full"));
         }
         let mut events = Events::default();
-        self.fold(entry, &bytes, &mut |event| events.push(event))?;
+        self.fold(entry, &mut |event| events.push(event))?;
+        self.head = self.head.next(&self.header.key, &self.game, &bytes);
+        self.revision += 1;
         put_item(&mut self.body, &bytes, &self.head);
         self.mark(self.body.len());
         Ok(events)
@@ -142,18 +145,43 @@ impl GameLog {
             Ok(log) => log,
             Err(fault) => return Checked { log: None, fault: Some(fault) },
         };
-        let mut scratch = Vec::new();
-        while !rest.is_empty() {
-            let valid_bytes = body.len() - rest.len();
-            if let Err(fault) = log.check_item(&mut rest, &mut scratch) {
-                // A wrong hash shows only after its entry is folded in, so fold again without it.
-                body.truncate(valid_bytes);
-                return Checked { fault: Some(fault), ..GameLog::check(body) };
+        match log.check_entries(rest, body.len()) {
+            Ok(()) => {
+                log.body = body;
+                Checked { log: Some(log), fault: None }
             }
-            log.mark(body.len() - rest.len());
+            // A wrong hash shows only after its entry is folded in, so fold again without it.
+            Err((valid_bytes, fault)) => {
+                body.truncate(valid_bytes);
+                Checked { fault: Some(fault), ..GameLog::check(body) }
+            }
         }
-        log.body = body;
-        Checked { log: Some(log), fault: None }
+    }
+
+    /// Folds a run of entries on the hashes that they claim, and then checks those. Gives the first
+    /// fault with its place among the `end` bytes of the log.
+    fn check_entries(&mut self, mut rest: &[u8], end: usize) -> Result<(), (usize, Fault)> {
+        let (mut run, mut scratch) = ([(Link::EMPTY, Hash::ZERO, 0); 32], Vec::new());
+        while !rest.is_empty() {
+            let (mut count, mut outcome) = (0, Ok(()));
+            while count < run.len() && !rest.is_empty() {
+                let (link, claimed, start) = &mut run[count];
+                *start = end - rest.len();
+                if let Err(fault) = self.take_on_trust(&mut rest, link, &mut scratch) {
+                    outcome = Err((*start, fault));
+                    break;
+                }
+                self.mark(end - rest.len());
+                (*claimed, count) = (self.head, count + 1);
+            }
+            for (link, claimed, start) in &run[..count] {
+                if link.hash(&self.header.key) != *claimed {
+                    return Err((*start, Fault::HashMismatch));
+                }
+            }
+            outcome?;
+        }
+        Ok(())
     }
 
     fn check_header(rest: &mut &[u8]) -> Result<GameLog, Fault> {
@@ -163,30 +191,34 @@ impl GameLog {
     }
 
     #[inline]
-    fn check_item(&mut self, rest: &mut &[u8], scratch: &mut Vec<u8>) -> Result<(), Fault> {
+    fn take_on_trust<'a>(
+        &mut self,
+        rest: &mut &'a [u8],
+        link: &mut Link<'a>,
+        scratch: &mut Vec<u8>,
+    ) -> Result<(), Fault> {
         let (bytes, hash) = take_item(rest)?;
-        let entry = wire::decode_entry(bytes, &self.header.setup.rules, scratch)?;
-        self.fold(&entry, bytes, &mut |_| {})?;
-        if self.head == hash { Ok(()) } else { Err(Fault::HashMismatch) }
+        match wire::bare_card(bytes).filter(|_| self.timing.is_none()) {
+            Some(action) => self.play(action, &mut |_| {})?,
+            None => self.fold(
+                &wire::decode_entry(bytes, &self.header.setup.rules, scratch)?,
+                &mut |_| {},
+            )?,
+        }
+        link.set(&self.head, &self.game, bytes);
+        (self.head, self.revision) = (hash, self.revision + 1);
+        Ok(())
     }
 
     #[inline]
-    fn fold(
-        &mut self,
-        entry: &Entry,
-        bytes: &[u8],
-        emit: &mut impl FnMut(Event),
-    ) -> Result<(), Fault> {
+    fn fold(&mut self, entry: &Entry, emit: &mut impl FnMut(Event)) -> Result<(), Fault> {
         match entry.change.effect() {
             // Nearly every entry of a simulated or imported game.
             Effect::Move(action) if !entry.has_notes() && self.timing.is_none() => {
-                self.play(action, emit)?
+                self.play(action, emit)
             }
-            _ => self.fold_with_care(entry, emit)?,
+            _ => self.fold_with_care(entry, emit),
         }
-        self.head = self.head.next(&self.header.key, &self.game, bytes);
-        self.revision += 1;
-        Ok(())
     }
 
     #[inline]

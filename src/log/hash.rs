@@ -30,19 +30,45 @@ impl Hash {
     /// try hidden cards against it.
     #[inline]
     pub(crate) fn next(&self, key: &Seed, state: &Game, entry: &[u8]) -> Hash {
+        let mut link = Link::EMPTY;
+        link.set(self, state, entry);
+        link.hash(key)
+    }
+}
+
+/// What goes into one hash of a chain. Several can be filled first and then hashed together, which
+/// lets the processor overlap them.
+#[derive(Clone, Copy)]
+pub(super) struct Link<'a> {
+    input: [u8; 128],
+    length: usize,
+    /// An entry that is too long for `input`.
+    tail: &'a [u8],
+}
+
+impl<'a> Link<'a> {
+    pub(super) const EMPTY: Link<'a> = Link { input: [0; 128], length: 0, tail: &[] };
+
+    #[inline]
+    pub(super) fn set(&mut self, before: &Hash, state: &Game, entry: &'a [u8]) {
         const FIXED: usize = 32 + STATE_BYTES;
-        let mut input = [0; 128];
-        input[..32].copy_from_slice(&self.0);
-        state.write_state(input[32..].first_chunk_mut().expect("the state fits"));
-        let key = key.to_bytes();
-        let hash = match input.get_mut(FIXED..FIXED + entry.len()) {
+        self.input[..32].copy_from_slice(&before.0);
+        state.write_state(self.input[32..].first_chunk_mut().expect("the state fits"));
+        (self.length, self.tail) = match self.input.get_mut(FIXED..FIXED + entry.len()) {
             Some(room) => {
                 room.copy_from_slice(entry);
-                blake3::keyed_hash(&key, &input[..FIXED + entry.len()])
+                (FIXED + entry.len(), &[][..])
             }
-            None => {
-                blake3::Hasher::new_keyed(&key).update(&input[..FIXED]).update(entry).finalize()
-            }
+            None => (FIXED, entry),
+        };
+    }
+
+    #[inline]
+    pub(super) fn hash(&self, key: &Seed) -> Hash {
+        let (key, input) = (key.to_bytes(), &self.input[..self.length]);
+        let hash = match self.tail {
+            [] => blake3::keyed_hash(&key, input),
+            tail => blake3::Hasher::new_keyed(&key).update(input).update(tail).finalize(),
         };
         Hash(*hash.as_bytes())
     }

@@ -23,7 +23,7 @@ mod sheet_wire;
 mod status;
 mod steps;
 #[cfg(test)]
-mod vectors;
+pub(crate) mod vectors;
 mod waiting;
 pub(crate) mod wire;
 

@@ -16,12 +16,12 @@ fn is_documented(block: &str) -> bool {
 }
 
 #[track_caller]
-fn assert_documented(lines: impl IntoIterator<Item = String>) {
+pub(crate) fn assert_documented(lines: impl IntoIterator<Item = String>) {
     let block: String = lines.into_iter().map(|line| line + "\n").collect();
     assert!(is_documented(&block), "docs/format.md lacks this block:\n<<<\n{block}>>>");
 }
 
-fn counting_seed() -> Seed {
+pub(crate) fn counting_seed() -> Seed {
     Seed::from_bytes(std::array::from_fn(|index| index as u8))
 }
 
@@ -142,4 +142,22 @@ fn a_file_in_both_forms() {
 fn a_wrong_or_partial_vector_is_not_found() {
     let first = format!("deal 0        {}\n", counting_seed().derive("deal", 0).reveal());
     assert!(!is_documented(&first) && !is_documented("length  0\n"));
+}
+
+#[test]
+fn later_entries() {
+    use crate::verify::{Item, Source};
+
+    let mut firsts = std::collections::BTreeMap::new();
+    let file = &include_bytes!("../../fixtures/released/v2/games.jsonl")[..];
+    let read = Source::reader("games.jsonl", file).try_for_each(|item| {
+        let Item::Game(game) = item else { return Ok(()) };
+        for (bytes, _) in items(game.log.ok_or("a game is damaged")?.body()).skip(1) {
+            // The kind follows the array's first byte.
+            firsts.entry(bytes[1]).or_insert_with(|| hex::encode(bytes));
+        }
+        Ok::<_, &str>(())
+    });
+    assert_eq!(read, Ok(()));
+    assert_documented((10..=24).map(|kind| format!("{kind} {}", firsts[&kind])));
 }

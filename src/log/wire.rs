@@ -307,6 +307,14 @@ fn move_from_wire(bytes: &[u8], rules: &Rules) -> Result<Action, Fault> {
     }
 }
 
+/// A card with no notes, which most entries are. It has one spelling, so nothing is left to check.
+#[inline]
+pub(super) fn bare_card(bytes: &[u8]) -> Option<Action> {
+    // MessagePack's list of four, and its nil.
+    let [0x94, PLAY, seat, card, 0xC0] = *bytes else { return None };
+    Some(Action::Play { seat: Seat::new(seat.into())?, card: Card::from_number(card)? })
+}
+
 /// `scratch` is reused between calls, to spare an allocation for each entry.
 #[inline]
 pub(crate) fn decode_entry(

@@ -67,8 +67,15 @@ fn stop_signal() -> io::Result<impl Future<Output = ()>> {
 
 #[cfg(windows)]
 fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move { _ = interrupt.recv().await })
+    use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close};
+    let (mut interrupt, mut stop, mut close) = (ctrl_c()?, ctrl_break()?, ctrl_close()?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = stop.recv() => {}
+            _ = close.recv() => {}
+        }
+    })
 }
 
 async fn accept(app: &Arc<App>, router: Router, listener: TcpListener, places: &Arc<Semaphore>) {

@@ -29,6 +29,7 @@ mod cache;
 pub(crate) mod erase;
 mod error;
 mod feed;
+pub(crate) mod files;
 mod fingerprint;
 mod handle;
 mod live;

@@ -15,3 +15,7 @@ pub(crate) mod typed_line;
 
 #[cfg(feature = "bots")]
 pub(crate) use narrator::{Narrator, Pace, Sight, Topic};
+#[cfg(feature = "server")]
+mod rules_in_brief;
+#[cfg(feature = "server")]
+pub(crate) use rules_in_brief::rules_in_brief;

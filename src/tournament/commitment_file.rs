@@ -73,8 +73,7 @@ impl Commitment {
 
     /// Reads a published file, and the secret if it is revealed there.
     pub fn read(input: impl Read + Send) -> Result<(Commitment, Option<Seed>), TournamentError> {
-        let value =
-            Line { number: 1, bytes: read_text(input)?.into_bytes() }.parse().map_err(invalid)?;
+        let value = Line::whole(read_text(input)?).parse().map_err(invalid)?;
         let node = Node::root(&value).strict();
         let (plan, schedule, secret_hash) = fields(node).map_err(invalid)?;
         let commitment = Commitment::checked(plan, schedule, secret_hash)?;

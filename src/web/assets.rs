@@ -54,7 +54,6 @@ pub(super) const APP: &[Asset] = assets![
     "app/play.css",
     "app/desk.css",
     "app/words.js",
-    "app/rules.js",
     "app/storage.js",
     "app/api.js",
     "app/controls.js",

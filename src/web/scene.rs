@@ -10,7 +10,7 @@ use crate::log::kinds::Effect;
 use crate::log::{GameLog, Status, Step};
 use crate::review::tally;
 use crate::rules::Seat;
-use crate::text::{Narrator, Pace, Sight};
+use crate::text::{Narrator, Pace, Sight, rules_in_brief};
 
 /// A page that is further behind gets the table as it is now.
 const MAX_FRAMES: u64 = 64;
@@ -49,6 +49,7 @@ pub(crate) fn scene(
         "seat": seat,
         "names": names,
         "houseRules": house_rules(&rules, lang),
+        "rulesInBrief": rules_in_brief(&rules, lang),
         "frames": frames,
         "isJump": since.is_none(),
         "rounds": rounds,

@@ -35,7 +35,7 @@ proptest! {
     #![proptest_config(Config { cases: 90, rng_seed: RngSeed::Fixed(4), failure_persistence: None, max_shrink_iters: 0, ..Config::default() })]
 
     #[test]
-    fn every_bot_plays_every_contract_legally_and_blind(rules in any_rules(), seed: u64, opening in 0..4usize, name in prop::sample::select([QUICK_BOTS, &["greedy", "random", "neat"]].concat())) {
+    fn every_bot_plays_every_contract_legally_and_blind(rules in any_rules(), seed: u64, opening in 0..4usize, name in prop::sample::select([QUICK_BOTS, &["greedy", "random", "neat", "beginner", "regular"]].concat())) {
         let (bot, key) = (bot(name), Seed::for_simulation(seed));
         let mut game = Game::new(rules, Deals::Seeded(key)).unwrap();
         // Left to themselves, bots seldom come to the big contracts.
@@ -87,14 +87,23 @@ fn a_name_resolves_to_its_settings() {
         ("pimc:fast", "worlds=10,exact=6"),
         ("master", "worlds=256"),
         ("master:ms=9:without=score:worlds=0", "worlds=0,without=score,ms=9"),
+        ("master:version=2", "worlds=1024"),
+        ("expert", "worlds=1024,without=spoiling"),
         ("pimc:max", "worlds=40,exact=17"),
         ("pimc:fast:ms=50:nodes=9:worlds=3", "worlds=3,exact=6,nodes=9,ms=50"),
     ] {
         assert_eq!(bot(name).pin().settings(), settings);
     }
-    for name in
-        ["", "pimk", "pimc:slow", "pimc:worlds=0", "pimc:exact=18", "greedy:fast", "master:exact=3"]
-    {
+    for name in [
+        "",
+        "pimk",
+        "pimc:slow",
+        "pimc:worlds=0",
+        "pimc:exact=18",
+        "greedy:fast",
+        "master:exact=3",
+        "master:without=spoiling",
+    ] {
         assert!(matches!(name.parse::<bots::Bot>(), Err(BotError::Unknown(_))), "{name}");
     }
 }

@@ -5,6 +5,7 @@ mod agent;
 mod audits;
 mod laws;
 mod neat;
+mod races;
 mod recorded;
 
 use amerikaner_replay::bots::Bot;
@@ -13,7 +14,7 @@ use amerikaner_replay::verify::{Audit, Options, Report, Source};
 use amerikaner_replay::*;
 
 /// The bots that sample worlds, with little work, so that the tests are quick.
-const QUICK_BOTS: &[&str] = &["pimc:worlds=3:exact=4", "master:worlds=3"];
+const QUICK_BOTS: &[&str] = &["pimc:worlds=3:exact=4", "master:worlds=3", "expert:worlds=3"];
 
 fn bot(name: &str) -> Bot {
     name.parse().unwrap()

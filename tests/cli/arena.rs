@@ -186,3 +186,16 @@ done"#;
         assert!(started && soon(|| all_ended(&scratch)));
     }
 }
+
+#[test]
+fn each_level_is_a_point_above_the_last_and_version_2s_network_beats_version_1s() {
+    for (pair, deals, least) in [
+        ("regular beginner", 3000, 1.0),
+        ("expert:worlds=0 regular", 3000, 0.7),
+        ("master:version=2:worlds=0 master:worlds=0", 6000, 0.05),
+    ] {
+        let arguments = format!("bot arena {pair} --deals {deals} --seed 1 --json");
+        let report = Scratch::new().run(&arguments, 0).json();
+        assert!(report["edge"].as_f64().unwrap() > least, "{pair}: {report}");
+    }
+}

@@ -92,3 +92,21 @@ fn a_game_that_is_over_is_not_resumed() {
     assert_contains(&scratch.run("play --store club --game final", 2).stderr, "is finished");
     assert_contains(&play(&scratch, "--store club --seat 1", ""), "New game");
 }
+
+#[test]
+fn the_bots_have_names_and_the_rules_are_told_in_lines_that_fit() {
+    let scratch = Scratch::new();
+    scratch.write("typed", "regler\nslutt\n");
+    let mut command = scratch.command(&format!("play {SHORT_GAME} --name Astrid --lang no"));
+    command.env("COLUMNS", "40").stdin(File::open(scratch.path("typed")).unwrap());
+    let shown = support::run(&mut command, 0).stdout;
+    assert!(
+        shown.lines().all(|line| line.trim_start_matches("> ").chars().count() <= 40),
+        "{shown}"
+    );
+    assert_contains(&shown.replace('\n', " "), "Den som har flest poeng etter runde 1, vinner.");
+    assert_eq!(
+        scratch.list("club")[0]["players"],
+        serde_json::json!(["Astrid", "Bjørn", "Carina", "Dag"])
+    );
+}

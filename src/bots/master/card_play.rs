@@ -2,46 +2,68 @@
 
 use super::network::{Blocks, Menu, Network, best, flag};
 use super::round::Round;
+use super::shape::Shape;
+use super::vectors::with_vectors;
 use crate::bots::knowledge::{above, winners};
 use crate::cards::{Card, CardSet};
 use crate::engine::RoundResult;
 use crate::rules::Seat;
 
-pub(super) const FACTS: usize = 4112;
+pub(crate) const FACTS: usize = 4112;
 
-pub(crate) type CardMenu = Menu<Card, 8, 9>;
+pub(crate) type CardMenu = Menu<Card, 8, 9, 4>;
 
 /// Plays the rest of a round, each seat its best card.
-pub(crate) fn play_out(network: &Network<64>, mut round: Round) -> RoundResult {
-    let mut menu = Menu::default();
-    while !round.is_over() {
-        let choices = round.choices();
-        let card = match choices.lowest() {
-            Some(card) if choices == card.into() => card,
-            _ => {
-                describe(&round, choices, &mut menu);
-                menu.choices[best(&network.scores(&menu))].0
+pub(crate) fn play_out(network: &Network<64>, round: Round) -> RoundResult {
+    play_out_by(
+        network,
+        round,
+        #[inline(always)]
+        |round, choices, menu: &mut CardMenu| describe(round, choices, menu),
+    )
+}
+
+/// The same for a network that has other facts. `describe` must be a closure that is always inlined.
+#[inline(always)]
+pub(super) fn play_out_by<const W: usize, const S: usize, const O: usize, const G: usize>(
+    network: &Network<W>,
+    mut round: Round,
+    describe: impl Fn(&Round, CardSet, &mut Menu<Card, S, O, G>),
+) -> RoundResult {
+    with_vectors(
+        #[inline(always)]
+        || {
+            let mut menu = Menu::default();
+            while !round.is_over() {
+                let choices = round.choices();
+                let card = match choices.lowest() {
+                    Some(card) if choices == card.into() => card,
+                    _ => {
+                        describe(&round, choices, &mut menu);
+                        menu.choices[best(&network.scores(&menu))].0
+                    }
+                };
+                round.play(card);
             }
-        };
-        round.play(card);
-    }
-    round.result()
+            round.result()
+        },
+    )
 }
 
 /// The other seats, as the seat to play knows them. Each is a mask.
-struct Sides {
+pub(super) struct Sides {
     /// 0 declarer, 1 partner, 2 defender, 3 spoiler.
-    role: usize,
-    friends: u8,
+    pub(super) role: usize,
+    pub(super) friends: u8,
     /// Those not known to be friends.
-    foes: u8,
+    pub(super) foes: u8,
     /// Those still to play to this trick.
     later: u8,
 }
 
 impl Sides {
     #[inline(always)]
-    fn of(round: &Round) -> Sides {
+    pub(super) fn of(round: &Round) -> Sides {
         let (seat, seats) = (round.turn, round.rules.seat_count());
         let (declarer, all) = (round.contract.declarer, (1u8 << seats) - 1);
         let is_partner = round.partner == Some(seat);
@@ -69,26 +91,20 @@ impl Sides {
     }
 }
 
+#[inline(always)]
 fn count(seats: u8) -> usize {
     seats.count_ones() as usize
 }
 
-/// Which of the four highest cards in play are among `own`, as four bits.
-#[inline(always)]
-fn top_four(own: CardSet, out: CardSet) -> usize {
-    let (mut own, mut out, mut bits) = (own.bits(), out.bits(), 0);
-    for _ in 0..4 {
-        // Of two sets with no card in common, the greater number has the highest card.
-        bits = 2 * bits + usize::from(own > out);
-        let below_highest = (1 << (own | out | 1).ilog2()) - 1;
-        (own, out) = (own & below_highest, out & below_highest);
-    }
-    bits
-}
-
 /// Writes the facts of a turn with these cards to choose from. The menu is reused, as copies cost time.
+///
+/// A larger menu gets them first among the shared facts, and first and last among a card's own.
 #[inline(always)]
-pub(crate) fn describe(round: &Round, mut choices: CardSet, menu: &mut CardMenu) {
+pub(crate) fn describe<const S: usize, const O: usize, const G: usize>(
+    round: &Round,
+    mut choices: CardSet,
+    menu: &mut Menu<Card, S, O, G>,
+) {
     let (seat, seats, sides) = (round.turn, round.rules.seat_count(), Sides::of(round));
     let (hand, unseen) = (round.hands[seat.index()], round.unseen());
     let trumps = round.trump.map_or(CardSet::EMPTY, CardSet::of_suit);
@@ -118,7 +134,7 @@ pub(crate) fn describe(round: &Round, mut choices: CardSet, menu: &mut CardMenu)
     });
 
     let mut blocks = Blocks::default();
-    menu.shared = [
+    let shared = [
         blocks.row([role, (seats - 3, 4), (round.place, 6)]),
         blocks.row([role, (round.tricks_left - 2, 12), flag(round.is_first_trick())]),
         blocks.row([role, (slack, 6), (needed, 5)]),
@@ -144,6 +160,7 @@ pub(crate) fn describe(round: &Round, mut choices: CardSet, menu: &mut CardMenu)
         ]),
         blocks.row([attacks, ((side_cards & top).len(), 6), ((side_cards - top).len(), 8)]),
     ];
+    menu.shared[..8].copy_from_slice(&shared);
 
     menu.choices.clear();
     while let Some(suit) = choices.lowest().map(Card::suit) {
@@ -168,7 +185,7 @@ pub(crate) fn describe(round: &Round, mut choices: CardSet, menu: &mut CardMenu)
         let mut blocks = blocks;
         let of_suit = [
             blocks.row([kind, (own.len() - 1, 6), (out.len(), 10)]),
-            blocks.row([kind, attacks, (top_four(own, out), 16)]),
+            blocks.row([kind, attacks, Shape::of(own, out, suit).top(4)]),
             blocks.row([
                 kind,
                 role,
@@ -199,34 +216,30 @@ pub(crate) fn describe(round: &Round, mut choices: CardSet, menu: &mut CardMenu)
             let is_lowest = flag(Some(card) == own.lowest());
 
             let mut blocks = blocks;
-            let [a, b, c, d] = of_suit;
-            menu.choices.push((
-                card,
-                [
-                    a,
-                    b,
-                    c,
-                    d,
-                    blocks.row([kind, role, (out_above, 5), (own_above, 4)]),
-                    blocks.row([kind, (out.len() - out_above, 6), is_lowest, (run, 3)]),
-                    blocks.row([
-                        kind,
-                        wins,
-                        flag(holder.0 == 1),
-                        (out_above, 3),
-                        (count(foes_later), 3),
-                        flag(friends_later != 0),
-                    ]),
-                    blocks.row([kind, wins, role, flag(holder.0 == 1), threat(foes_later)]),
-                    blocks.row([
-                        flag(round.place == 0),
-                        attacks,
-                        (against_called, 3),
-                        is_lowest,
-                        (out_above, 3),
-                    ]),
-                ],
-            ));
+            let of_card = [
+                blocks.row([kind, role, (out_above, 5), (own_above, 4)]),
+                blocks.row([kind, (out.len() - out_above, 6), is_lowest, (run, 3)]),
+                blocks.row([
+                    kind,
+                    wins,
+                    flag(holder.0 == 1),
+                    (out_above, 3),
+                    (count(foes_later), 3),
+                    flag(friends_later != 0),
+                ]),
+                blocks.row([kind, wins, role, flag(holder.0 == 1), threat(foes_later)]),
+                blocks.row([
+                    flag(round.place == 0),
+                    attacks,
+                    (against_called, 3),
+                    is_lowest,
+                    (out_above, 3),
+                ]),
+            ];
+            let mut facts = [0; O];
+            facts[..4].copy_from_slice(&of_suit);
+            facts[O - 5..].copy_from_slice(&of_card);
+            menu.choices.push((card, facts));
             blocks.end(FACTS);
         }
     }

@@ -1,4 +1,4 @@
-//! `master`, version 1. Frozen, with its weights: recorded games depend on it.
+//! `master` in both versions, and the three levels. Frozen, with their weights: recorded games depend on them.
 //!
 //! Small networks propose a few moves. Each is played out to the end of the round by those networks,
 //! where every seat sees only its own cards, in worlds that fit how the others have bid and played.
@@ -6,9 +6,13 @@
 pub(crate) mod beliefs;
 pub(crate) mod bidding;
 pub(crate) mod card_play;
+pub(crate) mod card_play_2;
+mod manner;
 pub(crate) mod network;
 pub(crate) mod round;
+mod shape;
 mod shortlist;
+pub(crate) mod vectors;
 pub(crate) mod weights;
 mod which_bid;
 mod which_card;
@@ -17,6 +21,8 @@ pub(crate) mod worth;
 
 use std::fmt;
 
+use self::bidding::Style;
+use self::manner::{Memory, Version};
 use super::bot::Plan;
 use super::knowledge::Knowledge;
 use super::settings::Settings;
@@ -35,25 +41,49 @@ pub(super) struct Master {
     /// Whether worlds follow from how the others bid and played.
     reads_others: bool,
     /// Whether it plays to win the game, and not for this round's points alone.
-    pub(super) minds_score: bool,
+    minds_score: bool,
+    /// Whether it may throw its own side's contract, to keep its ally from winning the game.
+    spoils: bool,
+    version: Version,
+    bids_as: Style,
+    memory: Memory,
 }
 
 impl Master {
-    pub(super) const DEFAULT: Master =
-        Master { work: Settings::fixed(256, 0), reads_others: true, minds_score: true };
+    pub(super) const FIRST: Master = Master {
+        work: Settings::fixed(256, 0),
+        reads_others: true,
+        minds_score: true,
+        spoils: true,
+        version: Version::First,
+        bids_as: Style::Shrewd,
+        memory: Memory::All,
+    };
+    pub(super) const SECOND: Master =
+        Master { work: Settings::fixed(1024, 0), version: Version::Second, ..Master::FIRST };
+    pub(super) const EXPERT: Master = Master { spoils: false, ..Master::SECOND };
+    pub(super) const REGULAR: Master = Master {
+        work: Settings::fixed(0, 0),
+        bids_as: Style::Direct,
+        memory: Memory::Honours,
+        ..Master::EXPERT
+    };
+    pub(super) const BEGINNER: Master =
+        Master { bids_as: Style::Careful, memory: Memory::Aces, ..Master::REGULAR };
 
     /// Takes one `key=value`.
     pub(super) fn set(&mut self, setting: &str) -> Result<(), String> {
         match setting {
             "without=beliefs" => self.reads_others = false,
             "without=score" => self.minds_score = false,
+            "without=spoiling" if self.version != Version::First => self.spoils = false,
             "worlds=0" => self.work.worlds = 0,
             _ if setting.starts_with("worlds=") || setting.starts_with("ms=") => {
                 self.work.set(setting)?
             }
             _ => {
                 return Err(format!(
-                    "{setting:?} is none of worlds=, ms=, without=beliefs and without=score"
+                    "{setting:?} is none of worlds=, ms=, without=beliefs, without=score and, from version 2, without=spoiling"
                 ));
             }
         }
@@ -66,6 +96,12 @@ impl Master {
             Phase::Play => which_card::inquire(known, self),
             _ => which_declaration::inquire(known, self),
         }
+    }
+
+    /// Whether this decision minds the chance of winning the game. One who never spoils a contract
+    /// plays his own for its points, or he would find the cards that lose it.
+    pub(super) fn plays_for_game(&self, known: &Knowledge<'_>) -> bool {
+        self.minds_score && (self.spoils || !known.attacks())
     }
 
     /// Whether it has more than one move to weigh.
@@ -83,7 +119,11 @@ impl Master {
 impl fmt::Display for Master {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "worlds={}", self.work.worlds)?;
-        let parts = [(self.reads_others, "beliefs"), (self.minds_score, "score")];
+        let parts = [
+            (self.reads_others, "beliefs"),
+            (self.minds_score, "score"),
+            (self.spoils, "spoiling"),
+        ];
         parts
             .iter()
             .filter(|(is_on, _)| !is_on)

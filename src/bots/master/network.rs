@@ -16,21 +16,27 @@ const MOST_CHOICES: usize = 20;
 
 pub(crate) type Scores = ArrayVec<i32, MOST_CHOICES>;
 
+/// It is aligned so that no vector of it lies in two cache lines.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(align(64))]
+pub(crate) struct Row<T, const WIDTH: usize>(pub(crate) [T; WIDTH]);
+
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Network<const WIDTH: usize> {
     /// The rows of the facts, and last the weights of the score.
-    pub(crate) rows: Vec<[i16; WIDTH]>,
+    pub(crate) rows: Vec<Row<i16, WIDTH>>,
 }
 
-/// The facts that hold for a situation, and those of each choice in it.
-pub(crate) struct Menu<T, const SHARED: usize, const OWN: usize> {
+/// The facts that hold for a situation, and those of each choice in it. Choices that follow each
+/// other often have the same first `GROUP` facts, which are then summed once.
+pub(crate) struct Menu<T, const SHARED: usize, const OWN: usize, const GROUP: usize = 0> {
     pub(crate) shared: [u16; SHARED],
     pub(crate) choices: ArrayVec<(T, [u16; OWN]), MOST_CHOICES>,
 }
 
-impl<T, const SHARED: usize, const OWN: usize> Default for Menu<T, SHARED, OWN> {
+impl<T, const S: usize, const O: usize, const G: usize> Default for Menu<T, S, O, G> {
     fn default() -> Self {
-        Menu { shared: [0; SHARED], choices: ArrayVec::new() }
+        Menu { shared: [0; S], choices: ArrayVec::new() }
     }
 }
 
@@ -39,6 +45,11 @@ impl<T, const SHARED: usize, const OWN: usize> Default for Menu<T, SHARED, OWN> 
 pub(super) struct Blocks(usize);
 
 impl Blocks {
+    /// Blocks that come after those of an older network.
+    pub(super) const fn after(facts: usize) -> Blocks {
+        Blocks(facts)
+    }
+
     /// The row of a fact whose parts are each a value and its number of values. The last value
     /// stands for all greater ones too.
     #[inline(always)]
@@ -65,33 +76,55 @@ pub(super) fn flag(is_so: bool) -> (usize, usize) {
 }
 
 impl<const WIDTH: usize> Network<WIDTH> {
+    /// Takes each weight in turn, row by row.
+    pub(crate) fn from_fn(facts: usize, mut next: impl FnMut() -> i16) -> Self {
+        Network { rows: (0..=facts).map(|_| Row(std::array::from_fn(|_| next()))).collect() }
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn weights(&self) -> impl Iterator<Item = i16> {
+        self.rows.iter().flat_map(|row| row.0)
+    }
+
     /// `sum` with the rows of these facts. Training keeps weights too small to wrap.
     #[inline(always)]
     pub(crate) fn add(&self, mut sum: [i16; WIDTH], facts: &[u16]) -> [i16; WIDTH] {
         for &fact in facts {
-            let row = &self.rows[usize::from(fact)];
-            sum.iter_mut().zip(row).for_each(|(sum, weight)| *sum = sum.wrapping_add(*weight));
+            let row = &self.rows[usize::from(fact)].0;
+            for at in 0..WIDTH {
+                sum[at] = sum[at].wrapping_add(row[at]);
+            }
         }
         sum
     }
 
     #[inline(always)]
     pub(crate) fn output(&self) -> &[i16; WIDTH] {
-        &self.rows[self.rows.len() - 1]
+        &self.rows[self.rows.len() - 1].0
     }
 
     #[inline(always)]
     pub(crate) fn score(&self, sum: [i16; WIDTH]) -> i32 {
-        let terms = sum.iter().zip(self.output());
-        let products = terms.map(|(&sum, &weight)| i32::from(sum.max(0)) * i32::from(weight));
-        products.fold(0, i32::wrapping_add) / (UNIT * UNIT / DOUBLING)
+        let (output, mut total) = (self.output(), 0i32);
+        for at in 0..WIDTH {
+            total = total.wrapping_add(i32::from(sum[at].max(0)) * i32::from(output[at]));
+        }
+        total / (UNIT * UNIT / DOUBLING)
     }
 
     #[inline(always)]
-    pub(crate) fn scores<T, const S: usize, const O: usize>(&self, menu: &Menu<T, S, O>) -> Scores {
+    pub(crate) fn scores<T, const S: usize, const O: usize, const G: usize>(
+        &self,
+        menu: &Menu<T, S, O, G>,
+    ) -> Scores {
         let (shared, mut scores) = (self.add([0; WIDTH], &menu.shared), Scores::new());
+        let (mut group, mut of_group) = ([u16::MAX; G], shared);
         for (_, own) in &menu.choices {
-            scores.push(self.score(self.add(shared, own)));
+            if own[..G] != group {
+                group.copy_from_slice(&own[..G]);
+                of_group = self.add(shared, &group);
+            }
+            scores.push(self.score(self.add(of_group, &own[G..])));
         }
         scores
     }

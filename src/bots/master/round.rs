@@ -25,6 +25,9 @@ pub(crate) struct Round {
     pub(super) void: [u8; 4],
     /// For each suit, the seat that led it last.
     pub(super) last_led_by: [Option<Seat>; 4],
+    /// For each suit, how often it was led, and the seats that have played it to a trick of another.
+    pub(super) times_led: [u8; 4],
+    pub(super) thrown: [u8; 4],
     pub(super) tricks_won: PerSeat<u8>,
     pub(super) tricks_left: usize,
     pub(crate) turn: Seat,
@@ -54,6 +57,8 @@ impl Round {
             unplayed: rules.deck(),
             void: [0; 4],
             last_led_by: [None; 4],
+            times_led: [0; 4],
+            thrown: [0; 4],
             tricks_won: PerSeat::new(rules.seat_count()),
             tricks_left: rules.tricks(),
             turn: contract.declarer,
@@ -89,14 +94,17 @@ impl Round {
         self
     }
 
+    #[inline(always)]
     pub(super) fn is_alone(&self) -> bool {
         self.rules.is_alone(self.contract.bid)
     }
 
+    #[inline(always)]
     pub(super) fn is_first_trick(&self) -> bool {
         self.tricks_left == self.rules.tricks()
     }
 
+    #[inline(always)]
     pub(crate) fn is_over(&self) -> bool {
         self.tricks_left == 0
     }
@@ -138,8 +146,10 @@ impl Round {
         let (led, mut holder, mut best) = self.trick.unwrap_or((card.suit(), seat, card));
         if self.place == 0 {
             self.last_led_by[led.index()] = Some(seat);
+            self.times_led[led.index()] += 1;
         } else if card.suit() != led {
             self.void[led.index()] |= seat.bit();
+            self.thrown[card.suit().index()] |= seat.bit();
         }
         if card.beats(best, self.trump) {
             (holder, best) = (seat, card);

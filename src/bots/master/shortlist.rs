@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::network::DOUBLING;
 use super::worth::Worth;
 use crate::bots::Candidate;
+use crate::bots::playout::Judge;
 use crate::engine::{Action, RoundResult};
 use crate::rules::Seat;
 
@@ -40,6 +41,28 @@ impl<T: Copy> Shortlist<T> {
         self.moves[0].0
     }
 
+    /// What the worlds must show for each move to overrule the network, in thousandths of a point.
+    pub(super) fn doubts(&self) -> Vec<i64> {
+        // A sure network must not outweigh what every world shows.
+        let doubt = |&(_, gap): &(T, i32)| {
+            1000 * self.trust.points * i64::from(gap.min(12 * DOUBLING)) / i64::from(DOUBLING)
+        };
+        self.moves.iter().map(doubt).collect()
+    }
+
+    /// What [`measure`] gives for each move in turn, and zeros for those that are dropped.
+    pub(super) fn try_each(
+        &self,
+        judge: &Judge<'_>,
+        mut outcome: impl FnMut(T) -> [i64; 2],
+    ) -> Vec<i64> {
+        let mut numbers = Vec::with_capacity(2 * self.moves.len());
+        for (place, &(chosen, _)) in self.moves.iter().enumerate() {
+            numbers.extend(if judge.dropped >> place & 1 == 0 { outcome(chosen) } else { [0; 2] });
+        }
+        numbers
+    }
+
     /// `sums` holds what [`measure`] gives for each move in turn.
     pub(super) fn settle(
         &self,
@@ -47,19 +70,15 @@ impl<T: Copy> Shortlist<T> {
         sums: &[i64],
         worlds: u32,
     ) -> (Action, Vec<Candidate>) {
-        let candidate = |(&(chosen, gap), &[worth, tricks]): (&(T, i32), &[i64; 2])| {
-            // A sure network must not outweigh what every world shows.
-            let doubt =
-                1000 * self.trust.points * i64::from(gap.min(12 * DOUBLING)) / i64::from(DOUBLING);
-            Candidate {
+        let candidate =
+            |((&(chosen, _), doubt), &[worth, tricks]): ((&(T, i32), i64), &[i64; 2])| Candidate {
                 action: action(chosen),
                 millipoints: (worth - doubt) / i64::from(worlds),
                 millitricks: Some(1000 * tricks / i64::from(worlds)),
                 trump: None,
-            }
-        };
+            };
         let candidates: Vec<Candidate> =
-            self.moves.iter().zip(sums.as_chunks().0).map(candidate).collect();
+            self.moves.iter().zip(self.doubts()).zip(sums.as_chunks().0).map(candidate).collect();
         let best =
             candidates.iter().min_by_key(|it| Reverse(it.millipoints)).expect("there are moves");
         (best.action, candidates)

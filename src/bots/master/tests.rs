@@ -1,5 +1,6 @@
+use super::Master;
 use super::bidding::Auction;
-use super::card_play::{CardMenu, describe};
+use super::card_play_2::{CardMenu, describe};
 use super::round::Round;
 use super::weights::{SHIPPED, SHIPPED_BYTES};
 use super::worth::Worth;
@@ -122,7 +123,12 @@ fn a_partner_spoils_only_a_contract_that_would_win_the_game_for_the_declarer() {
         let round = Round::after_auction(table.rules(), contract, world);
         for seat in table.rules().seats() {
             let expected = (spoils && Some(seat) == round.partner).then_some(seat);
-            assert_eq!(Worth::new(table, seat, true).aim(round).spoiler, expected);
+            let view = game.view(seat);
+            let known = Knowledge::of_seat(&view).unwrap();
+            let spoiler = |master| Worth::new(&known, &master).aim(round).spoiler;
+            assert_eq!(spoiler(Master::FIRST), expected);
+            assert_eq!(spoiler(Master::SECOND), round.partner.filter(|_| spoils));
+            assert_eq!(spoiler(Master::EXPERT), None);
         }
     }
 }
@@ -131,4 +137,33 @@ fn a_partner_spoils_only_a_contract_that_would_win_the_game_for_the_declarer() {
 #[test]
 fn the_shipped_weights_fit_the_networks_exactly_and_stay_under_two_megabytes() {
     assert!(SHIPPED.to_bytes() == SHIPPED_BYTES && SHIPPED_BYTES.len() < 2_000_000);
+    use super::weights::{CARDS_2, CARDS_2_BYTES, in_steps};
+    assert!(in_steps(&CARDS_2) == CARDS_2_BYTES && CARDS_2_BYTES.len() < 2_000_000);
+}
+
+#[test]
+fn an_expert_values_its_sides_contract_even_when_it_loses_the_game_by_it() {
+    let mut switches = Rules::STANDARD.switches();
+    switches.target = 10;
+    let mut game =
+        Game::new(Rules::new(switches).unwrap(), Deals::Seeded(Seed::for_simulation(1))).unwrap();
+    while game.table().partner().is_none() {
+        let view = game.view(game.table().turn().unwrap());
+        game.advance(crate::bots::greedy::decide(&Knowledge::of(&view).unwrap())).unwrap();
+    }
+    let (table, partner) = (game.table(), game.table().partner());
+    let (view, contract) = (game.view(partner.unwrap()), table.contract().unwrap());
+    let prefers_to_make = |master| {
+        let worth = Worth::new(&Knowledge::of_seat(&view).unwrap(), &master);
+        let [lost, made] = [0, 12].map(|tricks| {
+            let tricks =
+                crate::PerSeat::from_fn(
+                    4,
+                    |seat| if seat == contract.declarer { tricks } else { 0 },
+                );
+            worth.of(&crate::RoundResult::new(table.rules(), contract, partner, tricks))
+        });
+        made > lost
+    };
+    assert_eq!([Master::SECOND, Master::EXPERT].map(prefers_to_make), [false, true]);
 }

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::network::Network;
-use super::{beliefs, bidding, card_play};
+use super::{beliefs, bidding, card_play, card_play_2};
 
 /// What `bot train master` writes: the rows of each network in turn, as little-endian `i16`.
 pub(crate) const SHIPPED_BYTES: &[u8] = include_bytes!("weights.bin");
@@ -24,21 +24,34 @@ pub(crate) struct Weights {
 impl Weights {
     /// Takes each weight in the order of the file.
     pub(crate) fn from_fn(mut next: impl FnMut() -> i16) -> Weights {
-        fn network<const W: usize>(facts: usize, next: &mut impl FnMut() -> i16) -> Network<W> {
-            Network { rows: (0..=facts).map(|_| std::array::from_fn(|_| next())).collect() }
-        }
         Weights {
-            bidders: std::array::from_fn(|_| network(bidding::FACTS, &mut next)),
-            cards: network(card_play::FACTS, &mut next),
-            beliefs: network(beliefs::FACTS, &mut next),
+            bidders: std::array::from_fn(|_| Network::from_fn(bidding::FACTS, &mut next)),
+            cards: Network::from_fn(card_play::FACTS, &mut next),
+            beliefs: Network::from_fn(beliefs::FACTS, &mut next),
         }
     }
 
     #[cfg(feature = "cli")]
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        let bidders = self.bidders.iter().flat_map(|bidder| bidder.rows.as_flattened());
-        let all =
-            bidders.chain(self.cards.rows.as_flattened()).chain(self.beliefs.rows.as_flattened());
-        all.flat_map(|weight| weight.to_le_bytes()).collect()
+        let bidders = self.bidders.iter().flat_map(Network::weights);
+        let all = bidders.chain(self.cards.weights()).chain(self.beliefs.weights());
+        all.flat_map(i16::to_le_bytes).collect()
     }
+}
+
+/// What `bot train master --bot-version 2` writes: the card network's rows, as `i8` in steps of [`STEP`].
+pub(crate) const CARDS_2_BYTES: &[u8] = include_bytes!("cards-2.bin");
+const STEP: i16 = 12;
+
+pub(crate) static CARDS_2: LazyLock<Network<128>> = LazyLock::new(|| {
+    let mut steps = CARDS_2_BYTES.iter().map(|&byte| i16::from(byte as i8));
+    Network::from_fn(card_play_2::FACTS, || {
+        STEP * steps.next().expect("the shipped weights are whole")
+    })
+});
+
+#[cfg(feature = "cli")]
+pub(crate) fn in_steps(network: &Network<128>) -> Vec<u8> {
+    let nearest = |weight: i16| (weight + STEP / 2).div_euclid(STEP).clamp(-127, 127) as u8;
+    network.weights().map(nearest).collect()
 }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use arrayvec::ArrayVec;
 
 use super::bidding::{Auction, Bidder, Style};
-use super::card_play::play_out;
+use super::manner::Version;
 use super::network::{CERTAIN, all_odds, luck, pick};
 use super::round::Round;
 use super::shortlist::{Shortlist, Trust, measure};
@@ -15,6 +15,7 @@ use super::{Inquiry, Master};
 use crate::bots::Candidate;
 use crate::bots::knowledge::Knowledge;
 use crate::bots::playout::Judge;
+use crate::bots::race::Race;
 use crate::bots::sampler::World;
 use crate::bots::study::Question;
 use crate::cards::{Card, CardSet};
@@ -36,12 +37,13 @@ struct WhichBid {
     others: Vec<(Seat, Vec<(Auction, Bid)>)>,
     unseen: CardSet,
     worth: Worth,
+    version: Version,
 }
 
 pub(super) fn inquire(known: &Knowledge<'_>, master: &Master) -> Inquiry {
     let (seat, table, auction) = (known.seat, known.table, Auction::of(known.table));
     let menu = auction.describe(known.hand);
-    let scores = SHIPPED.bidders[Style::Shrewd as usize].scores(&menu);
+    let scores = SHIPPED.bidders[master.bids_as as usize].scores(&menu);
     let scored = || menu.choices.iter().map(|&(bid, _)| bid).zip(scores.iter().copied());
     if scores.len() == 1 {
         return (Action::Bid { seat, bid: Bid::Pass }, None);
@@ -66,25 +68,34 @@ pub(super) fn inquire(known: &Knowledge<'_>, master: &Master) -> Inquiry {
         then.say(bid);
     }
     others.sort_by_key(|(_, said)| Reverse(said.iter().map(|&(_, bid)| bid).max()));
-    let (rules, worth) = (*table.rules(), Worth::new(table, seat, master.minds_score));
+    let (rules, worth) = (*table.rules(), Worth::new(known, master));
     let favourite = Action::Bid { seat, bid: bids.favourite() };
     (
         favourite,
-        Some(Box::new(WhichBid { rules, auction, bids, others, unseen: known.unseen, worth })),
+        Some(Box::new(WhichBid {
+            rules,
+            auction,
+            bids,
+            others,
+            unseen: known.unseen,
+            worth,
+            version: master.version,
+        })),
     )
 }
 
 /// How likely a bidder is to have said these things, in parts of [`CERTAIN`].
 fn likelihood(bidder: &Bidder, said: &[(Auction, Bid)]) -> u32 {
-    let so_far = |so_far: u64, (auction, bid): &(Auction, Bid)| {
+    let mut so_far = u64::from(CERTAIN) << 8;
+    for (auction, bid) in said {
         let menu = auction.describe(bidder.hand);
         let odds = all_odds(&SHIPPED.bidders[bidder.style as usize].scores(&menu));
         let place = menu.choices.iter().position(|(other, _)| other == bid);
         // People say things that no style would, and some hand must be picked then too.
         let own = u64::from(place.map_or(0, |place| odds[place]) + CERTAIN / 256);
-        so_far * own / u64::from(odds.iter().sum::<u32>())
-    };
-    1 + said.iter().fold(u64::from(CERTAIN) << 8, so_far) as u32
+        so_far = so_far * own / u64::from(odds.iter().sum::<u32>());
+    }
+    1 + so_far as u32
 }
 
 impl WhichBid {
@@ -131,22 +142,27 @@ impl Question for WhichBid {
         &self,
         world: &World,
         draws: &mut Draws,
-        _: &mut Judge<'_>,
+        judge: &mut Judge<'_>,
     ) -> Result<Vec<i64>, Stopped> {
         let seat = self.auction.turn;
         let (bidders, world) = self.deal(world.hands[seat.index()], draws);
         let play = |contract: Contract| {
             let round = self.worth.aim(Round::after_auction(&self.rules, contract, world));
-            measure(&self.worth, seat, &play_out(&SHIPPED.cards, round))
+            measure(&self.worth, seat, &self.version.play_out(round))
         };
         let mut outcomes: Vec<(Option<Contract>, [i64; 2])> = Vec::new();
-        for &(bid, _) in &self.bids.moves {
+        Ok(self.bids.try_each(judge, |bid| {
             let contract = self.auction.conclude(bid, &SHIPPED, &bidders);
             let known =
                 outcomes.iter().find(|(other, _)| *other == contract).map(|&(_, outcome)| outcome);
-            outcomes.push((contract, known.or_else(|| contract.map(play)).unwrap_or_default()));
-        }
-        Ok(outcomes.into_iter().flat_map(|(_, outcome)| outcome).collect())
+            let outcome = known.or_else(|| contract.map(play)).unwrap_or_default();
+            outcomes.push((contract, outcome));
+            outcome
+        }))
+    }
+
+    fn race(&self) -> Option<Race> {
+        (self.version == Version::Second).then(|| Race::new(self.bids.doubts()))
     }
 
     fn conclude(&self, sums: &[i64], worlds: u32) -> (Action, Vec<Candidate>) {

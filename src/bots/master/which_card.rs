@@ -1,7 +1,7 @@
 //! The choice of a card.
 
 use super::beliefs::{Beliefs, Clues};
-use super::card_play::{CardMenu, describe, play_out};
+use super::manner::Version;
 use super::round::Round;
 use super::shortlist::{Shortlist, Trust, measure};
 use super::weights::SHIPPED;
@@ -10,6 +10,7 @@ use super::{Inquiry, Master};
 use crate::bots::Candidate;
 use crate::bots::knowledge::Knowledge;
 use crate::bots::playout::Judge;
+use crate::bots::race::Race;
 use crate::bots::sampler::World;
 use crate::bots::study::Question;
 use crate::cards::{Card, CardSet};
@@ -19,12 +20,15 @@ use crate::rules::PerSeat;
 use crate::solver::Stopped;
 
 const TRUST: Trust = Trust { moves: 5, doublings: 8, points: 10 };
+/// A move that is dropped early costs little, so more are tried.
+const RACING_TRUST: Trust = Trust { moves: 7, doublings: 14, points: 14 };
 
 struct WhichCard {
     round: Round,
     cards: Shortlist<Card>,
     beliefs: Option<Beliefs>,
     worth: Worth,
+    version: Version,
 }
 
 /// The round with the seat's own cards in it, and no other's.
@@ -40,21 +44,19 @@ pub(crate) fn distinct_cards(known: &Knowledge<'_>) -> CardSet {
 }
 
 pub(super) fn inquire(known: &Knowledge<'_>, master: &Master) -> Inquiry {
-    let (seat, worth) = (known.seat, Worth::new(known.table, known.seat, master.minds_score));
+    let (seat, worth) = (known.seat, Worth::new(known, master));
     let round = Round::of(known.table);
-    let own = worth.aim(own_round(&round, known));
+    let own = master.memory.recall(known.table, worth.aim(own_round(&round, known)));
     let choices = own.choices();
     if let (Some(card), 1) = (choices.lowest(), choices.len()) {
         return (Action::Play { seat, card }, None);
     }
-    let mut menu = CardMenu::default();
-    describe(&own, choices, &mut menu);
-    let scored = menu.choices.iter().map(|&(card, _)| card).zip(SHIPPED.cards.scores(&menu));
-    let cards = Shortlist::new(scored, TRUST);
+    let trust = if master.version == Version::First { TRUST } else { RACING_TRUST };
+    let cards = Shortlist::new(master.version.rate(&own, choices).into_iter(), trust);
     let beliefs = master.reads_others.then(|| Beliefs::new(&SHIPPED.beliefs, &Clues::of(known)));
     (
         Action::Play { seat, card: cards.favourite() },
-        Some(Box::new(WhichCard { round, cards, beliefs, worth })),
+        Some(Box::new(WhichCard { round, cards, beliefs, worth, version: master.version })),
     )
 }
 
@@ -63,16 +65,19 @@ impl Question for WhichCard {
         &self,
         world: &World,
         draws: &mut Draws,
-        _: &mut Judge<'_>,
+        judge: &mut Judge<'_>,
     ) -> Result<Vec<i64>, Stopped> {
         let world = self.beliefs.as_ref().map_or(*world, |beliefs| beliefs.stir(*world, draws));
         let round = self.worth.aim(self.round.in_world(&world));
-        let after = |&(card, _): &(Card, i32)| {
+        Ok(self.cards.try_each(judge, |card| {
             let mut next = round;
             next.play(card);
-            measure(&self.worth, round.turn, &play_out(&SHIPPED.cards, next))
-        };
-        Ok(self.cards.moves.iter().flat_map(after).collect())
+            measure(&self.worth, round.turn, &self.version.play_out(next))
+        }))
+    }
+
+    fn race(&self) -> Option<Race> {
+        (self.version == Version::Second).then(|| Race::new(self.cards.doubts()))
     }
 
     fn conclude(&self, sums: &[i64], worlds: u32) -> (Action, Vec<Candidate>) {

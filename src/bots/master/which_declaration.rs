@@ -1,10 +1,9 @@
 //! The choice of the discard, and of trump and call.
 
-use super::card_play::play_out;
+use super::manner::Version;
 use super::network::DOUBLING;
 use super::round::{Round, usual_declaration};
 use super::shortlist::{Shortlist, Trust, measure};
-use super::weights::SHIPPED;
 use super::worth::Worth;
 use super::{Inquiry, Master};
 use crate::bots::Candidate;
@@ -12,6 +11,7 @@ use crate::bots::greedy::{best_call, suits_by_strength};
 use crate::bots::knowledge::Knowledge;
 use crate::bots::pimc::{Declaration, note_trumps};
 use crate::bots::playout::Judge;
+use crate::bots::race::Race;
 use crate::bots::sampler::World;
 use crate::bots::study::Question;
 use crate::cards::{CardSet, Suit};
@@ -27,6 +27,7 @@ struct WhichDeclaration {
     contract: Contract,
     choices: Shortlist<(Action, Declaration)>,
     worth: Worth,
+    version: Version,
 }
 
 pub(super) fn inquire(known: &Knowledge<'_>, master: &Master) -> Inquiry {
@@ -69,12 +70,14 @@ pub(super) fn inquire(known: &Knowledge<'_>, master: &Master) -> Inquiry {
         }
     }
     let choices = Shortlist::new(scored.into_iter(), TRUST);
-    let (favourite, worth) =
-        (choices.favourite().0, Worth::new(known.table, seat, master.minds_score));
+    let (favourite, worth) = (choices.favourite().0, Worth::new(known, master));
     let is_open = choices.moves.iter().any(|&((action, _), _)| action != favourite);
     (
         favourite,
-        is_open.then(|| Box::new(WhichDeclaration { rules, contract, choices, worth }) as _),
+        is_open.then(|| {
+            Box::new(WhichDeclaration { rules, contract, choices, worth, version: master.version })
+                as _
+        }),
     )
 }
 
@@ -94,18 +97,24 @@ fn discards(hand: CardSet, trump: Option<Suit>, count: usize) -> Vec<CardSet> {
 }
 
 impl Question for WhichDeclaration {
-    fn judge(&self, world: &World, _: &mut Draws, _: &mut Judge<'_>) -> Result<Vec<i64>, Stopped> {
+    fn judge(
+        &self,
+        world: &World,
+        _: &mut Draws,
+        judge: &mut Judge<'_>,
+    ) -> Result<Vec<i64>, Stopped> {
         let seat = self.contract.declarer;
-        let play =
-            |&((_, Declaration { discard, trump, called }), _): &((Action, Declaration), i32)| {
-                let mut world = *world;
-                world.hands[seat.index()] -= discard;
-                world.face_down |= discard;
-                let round =
-                    Round::declared(&self.rules, self.contract, trump, called).in_world(&world);
-                measure(&self.worth, seat, &play_out(&SHIPPED.cards, self.worth.aim(round)))
-            };
-        Ok(self.choices.moves.iter().flat_map(play).collect())
+        Ok(self.choices.try_each(judge, |(_, Declaration { discard, trump, called })| {
+            let mut world = *world;
+            world.hands[seat.index()] -= discard;
+            world.face_down |= discard;
+            let round = Round::declared(&self.rules, self.contract, trump, called).in_world(&world);
+            measure(&self.worth, seat, &self.version.play_out(self.worth.aim(round)))
+        }))
+    }
+
+    fn race(&self) -> Option<Race> {
+        (self.version == Version::Second).then(|| Race::new(self.choices.doubts()))
     }
 
     fn conclude(&self, sums: &[i64], worlds: u32) -> (Action, Vec<Candidate>) {

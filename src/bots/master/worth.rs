@@ -1,7 +1,10 @@
 //! What the outcome of a round is worth to one seat, in thousandths of a point.
 
+use super::Master;
+use super::manner::Version;
 use super::network::{DOUBLING, odds};
 use super::round::Round;
+use crate::bots::knowledge::Knowledge;
 use crate::engine::{RoundResult, Table};
 use crate::rules::{PerSeat, Points, Seat};
 
@@ -17,6 +20,9 @@ pub(super) struct Worth {
     table: Table,
     seat: Seat,
     minds_score: bool,
+    spoils: bool,
+    /// Whether it knows that a partner may spoil a contract too.
+    expects_spoiling: bool,
     /// The chance before this round, in millionths.
     chance: i64,
     /// What a whole game is worth, in points: so much that on a level score both parts weigh alike.
@@ -24,8 +30,17 @@ pub(super) struct Worth {
 }
 
 impl Worth {
-    pub(super) fn new(table: &Table, seat: Seat, minds_score: bool) -> Worth {
-        let mut worth = Worth { table: *table, seat, minds_score, chance: 0, game: 0 };
+    pub(super) fn new(known: &Knowledge<'_>, master: &Master) -> Worth {
+        let (table, spoils) = (known.table, master.spoils);
+        let mut worth = Worth {
+            table: *table,
+            seat: known.seat,
+            minds_score: master.plays_for_game(known),
+            spoils,
+            expects_spoiling: spoils && master.version != Version::First,
+            chance: 0,
+            game: 0,
+        };
         worth.chance = worth.chance(&table.scores(), table.rounds_played());
         worth.game = worth.spread(&table.scores(), table.rounds_played()).0 * 3 / 2;
         worth
@@ -45,21 +60,25 @@ impl Worth {
     }
 
     /// `round`, with this seat as the spoiler if its own side's contract would win the game for its
-    /// ally, and it is better off with the loss.
+    /// ally, and it is better off with the loss. Or with the partner as one, if the declarer would win.
     pub(super) fn aim(&self, mut round: Round) -> Round {
         let Round { rules, contract, partner, .. } = round;
+        let attacks = self.seat == contract.declarer || Some(self.seat) == partner;
+        if !(self.minds_score && self.spoils && (attacks || self.expects_spoiling)) {
+            return round;
+        }
+        let outcome = |tricks| {
+            let mut tricks_won = PerSeat::new(rules.seat_count());
+            tricks_won[contract.declarer.index()] = tricks;
+            RoundResult::new(&rules, contract, partner, tricks_won)
+        };
+        let (made, played) = (outcome(rules.tricks() as u8), self.table.rounds_played() + 1);
+        let winner = rules.winner(&self.scores_after(&made), played, &made);
         let ally = if self.seat == contract.declarer { partner } else { Some(contract.declarer) };
-        if self.minds_score && (self.seat == contract.declarer || Some(self.seat) == partner) {
-            let outcome = |tricks| {
-                let mut tricks_won = PerSeat::new(rules.seat_count());
-                tricks_won[contract.declarer.index()] = tricks;
-                RoundResult::new(&rules, contract, partner, tricks_won)
-            };
-            let (made, played) = (outcome(rules.tricks() as u8), self.table.rounds_played() + 1);
-            let ally_wins =
-                ally.is_some() && rules.winner(&self.scores_after(&made), played, &made) == ally;
-            round.spoiler =
-                Some(self.seat).filter(|_| ally_wins && self.of(&outcome(0)) > self.of(&made));
+        if attacks && ally.is_some() && winner == ally {
+            round.spoiler = Some(self.seat).filter(|_| self.of(&outcome(0)) > self.of(&made));
+        } else if self.expects_spoiling && winner == Some(contract.declarer) {
+            round.spoiler = partner.filter(|_| rules.switches().rounds.is_none());
         }
         round
     }

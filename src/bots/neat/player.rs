@@ -90,7 +90,7 @@ pub(super) fn decide(network: &Network, known: &Knowledge<'_>) -> Decision {
         millitricks,
         trump,
     });
-    Decision { action, receipt: None, candidates: candidates.collect() }
+    Decision { candidates: candidates.collect(), ..action.into() }
 }
 
 /// What the hand's tricks as declarer are estimated from.

@@ -178,7 +178,9 @@ impl Case<'_> {
 
     fn weighed(&self) -> Vec<Point> {
         let figures = match self.kind {
-            Kind::Master(master) if master.minds_score => Some(Figures::LeadAndGame),
+            Kind::Master(master) if master.plays_for_game(&self.known) => {
+                Some(Figures::LeadAndGame)
+            }
             Kind::Master(_) => Some(Figures::Lead),
             Kind::Pimc(_) if self.phase() == Phase::Auction => Some(Figures::AsDeclarer),
             Kind::Pimc(_) if self.known.attacks() => Some(Figures::OwnStake),

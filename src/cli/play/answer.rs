@@ -11,6 +11,7 @@ pub enum Answer {
     Move(Action),
     Hint,
     Help,
+    Rules,
     Score,
     Quit,
 }
@@ -20,6 +21,7 @@ pub fn parse(line: &str, legal: &Legal, lang: Lang) -> Result<Answer, String> {
     Ok(match line.as_str() {
         "hint" | "tips" => Answer::Hint,
         "help" | "hjelp" | "?" => Answer::Help,
+        "rules" | "regler" => Answer::Rules,
         "score" | "poeng" => Answer::Score,
         "quit" | "q" | "exit" | "avslutt" | "slutt" => Answer::Quit,
         _ => Answer::Move(action(&line, legal, lang).ok_or_else(|| {

@@ -9,7 +9,6 @@ mod sitting;
 use std::path::PathBuf;
 
 use crate::bots::Bot;
-use crate::bots::registry::DEFAULT_OPPONENT;
 use crate::cli::args::{self, RulesArgs};
 use crate::cli::output::{Exit, Out};
 use crate::cli::{Common, inputs};
@@ -24,8 +23,8 @@ use crate::{Seat, Seed};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  amerikaner-replay play --name Åse --lang no")]
 pub struct Args {
-    /// The bots of the other seats, in order. A short list repeats
-    #[arg(long, value_name = "A,B,..", value_delimiter = ',', default_value = DEFAULT_OPPONENT, value_parser = args::bot)]
+    /// The other seats in order: beginner, regular, expert, or any other bot. A short list repeats
+    #[arg(long, value_name = "A,B,..", value_delimiter = ',', default_value = "regular", value_parser = args::bot)]
     bots: Vec<Bot>,
     /// Your seat
     #[arg(long, value_name = "N", default_value = "0", value_parser = args::seat)]
@@ -35,7 +34,7 @@ pub struct Args {
     name: Option<String>,
     #[command(flatten)]
     rules: RulesArgs,
-    /// Where the games are kept [default: amerikaner-replay/games in $XDG_DATA_HOME or ~/.local/share]
+    /// Where the games are kept [default: amerikaner-replay/games in the system's folder for data]
     #[arg(long)]
     store: Option<PathBuf>,
     /// The game to resume, or the id of a new one
@@ -52,6 +51,7 @@ pub struct Args {
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     anyhow::ensure!(!common.json, "play is for people, and has no --json");
     let lang = common.lang;
+    out.break_lines();
     // A mistake in the arguments should not leave an empty store behind.
     saved::new_game(&args, args.game.as_deref().unwrap_or("unnamed"))?;
     let location = args.store.clone().map_or_else(inputs::default_store, Ok)?;

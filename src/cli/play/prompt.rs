@@ -89,6 +89,7 @@ pub fn help(lang: Lang) -> &'static str {
              The suits are s ♠, h ♥, d or r ♦, and c or k ♣. Enter plays your only legal card
   A discard  several cards, with blanks between
   hint       what a bot would do with your cards
+  rules      the rules at this table
   score      the points so far
   quit       stop here; the game is saved",
         "  Et bud     pass, et antall stikk, amerikaner eller solo
@@ -96,6 +97,7 @@ pub fn help(lang: Lang) -> &'static str {
              Fargene er s ♠, h ♥, r ♦ og k ♣. Enter legger det eneste lovlige kortet
   Vraking    flere kort, med mellomrom eller komma mellom
   tips       hva en bot ville gjort med kortene dine
+  regler     reglene ved dette bordet
   poeng      stillingen så langt
   avslutt    stopp her; kampen er lagret",
     )

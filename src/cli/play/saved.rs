@@ -3,9 +3,12 @@
 use anyhow::ensure;
 
 use super::Args;
+use crate::bots::Bot;
 use crate::log::{GameLog, Header, Origin, Player, Setup, Status};
 use crate::store::{Filter, Store, StoreError};
 use crate::{Deals, Seat, Seed};
+
+const BOT_NAMES: [&str; 6] = ["Astrid", "Bjørn", "Carina", "Dag", "Eli", "Finn"];
 
 pub fn new_game(args: &Args, id: &str) -> anyhow::Result<GameLog> {
     let rules = args.rules.resolve()?;
@@ -15,7 +18,12 @@ pub fn new_game(args: &Args, id: &str) -> anyhow::Result<GameLog> {
 
     let mut setup = Setup::new(id, rules, Deals::Seeded(args.seed.map_or_else(Seed::random, Ok)?));
     let opponents = args.bots.iter().cycle().take(seats - 1);
-    setup.players = opponents.map(|bot| Player::bot(bot.clone().live().pin())).collect();
+    let names = BOT_NAMES.into_iter().filter(|name| args.name.as_deref() != Some(name));
+    let seated = |(bot, name): (&Bot, &str)| Player {
+        bot: Some(bot.clone().live().pin()),
+        ..Player::named(name)
+    };
+    setup.players = opponents.zip(names).map(seated).collect();
     setup
         .players
         .insert(args.seat.index(), args.name.clone().map(Player::named).unwrap_or_default());

@@ -9,14 +9,13 @@ use super::answer::{self, Answer};
 use super::keyboard::Keyboard;
 use super::{prompt, saved};
 use crate::bots::reasons::Reasons;
-use crate::bots::registry::DEFAULT_OPPONENT;
 use crate::bots::{Agent, Bot, Decision};
 use crate::cli::output::{Out, WARN};
 use crate::cli::telling;
 use crate::lang::say;
 use crate::log::{GameLog, RecordKind, Waiting};
 use crate::store::{Mover, Outcome, Store, Submission};
-use crate::text::{Narrator, Pace, Sight, signs};
+use crate::text::{Narrator, Pace, Sight, rules_in_brief, signs};
 use crate::{Action, Lang, Seat, View};
 
 /// Short enough that a typed line is taken up without a pause that shows.
@@ -104,6 +103,7 @@ impl<'a> Sitting<'a> {
             match answer::parse(&line, &legal, lang) {
                 Ok(Answer::Quit) => return Ok(None),
                 Ok(Answer::Help) => out.say(prompt::help(lang))?,
+                Ok(Answer::Rules) => say_all(out, rules_in_brief(view.table().rules(), lang))?,
                 Ok(Answer::Score) => out.say(prompt::score(&view, &self.narrator, lang))?,
                 Ok(Answer::Hint) => say_all(out, self.hint(&view)?)?,
                 Ok(Answer::Move(action)) => match self.log.game().apply(action) {
@@ -139,7 +139,7 @@ impl<'a> Sitting<'a> {
     }
 
     fn hint(&self, view: &View) -> anyhow::Result<Vec<String>> {
-        let adviser = DEFAULT_OPPONENT.parse::<Bot>()?.live();
+        let adviser = "expert".parse::<Bot>()?.live();
         let decision = adviser.decide(view, &self.log.bot_key(self.person))?;
         let mut lines = telling::candidates(&Reasons::of(&adviser, view, &decision), self.lang);
         lines.truncate(HINT_ROWS);

@@ -16,6 +16,7 @@ use super::folder::{self, SLED, SLED_REPLACED};
 use super::scan::RecordPart;
 use crate::log::items::{items, put_prefixed, take_prefixed};
 use crate::log::{GameLog, Hash, MAX_GAME_BYTES, Record, wire};
+use crate::store::files::{keep_private, patiently};
 use crate::store::summary::StoredSummary;
 use crate::store::{StoreError, Summary};
 
@@ -69,7 +70,10 @@ impl SledCopy {
         let mut builder = std::fs::DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(&path).map_err(|error| error.to_string())?;
+        if !path.is_dir() {
+            let made = builder.recursive(true).create(&path).and_then(|()| keep_private(&path));
+            made.map_err(|error| error.to_string())?;
+        }
         let config =
             sled::Config::new().path(path).cache_capacity(8 << 20).mode(sled::Mode::LowSpace);
         // After a drop, sled's own threads can hold its lock a little longer.
@@ -90,13 +94,17 @@ impl SledCopy {
             return Err(StoreError::Locked(folder.display().to_string()));
         }
         let (name, aside) = folder::free_name(folder, SLED_REPLACED);
-        std::fs::rename(folder.join(SLED), &aside).map_err(StoreError::at(&aside))?;
+        patiently(|| std::fs::rename(folder.join(SLED), &aside)).map_err(StoreError::at(&aside))?;
         Ok(format!("{cause}; it was rebuilt from the journal, and the old files are in {name}"))
     }
 
     /// Opens a throwaway duplicate, since sled changes its files even to read them.
     pub(super) fn open_private(folder: &Path) -> std::io::Result<CopyResult<SledCopy>> {
-        let private = tempfile::tempdir()?;
+        let mut private = tempfile::Builder::new();
+        #[cfg(unix)]
+        private.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let private = private.tempdir()?;
+        keep_private(private.path())?;
         copy_files(&folder.join(SLED), &private.path().join(SLED))?;
         Ok(SledCopy::open(private.path())
             .map(|copy| SledCopy { db: copy.db, _private: Some(private) }))
@@ -113,7 +121,7 @@ impl SledCopy {
         self.put(&[LEVEL], &bytes)?;
         guarded(|| self.db.flush())?;
         // sled's own flush does not reach the disk.
-        let file = std::fs::File::options().append(true).open(folder.join(SLED).join("db"));
+        let file = std::fs::File::options().write(true).open(folder.join(SLED).join("db"));
         file.and_then(|file| file.sync_all()).map_err(|error| error.to_string())
     }
 

@@ -47,7 +47,8 @@ pub(in crate::store) fn erase(
 
     // After a kill from here on, the journal alone is a whole store, be it the old or the new.
     folder::move_files(&[INDEX, SLED, CLOSED, OPEN], folder, old.path())?;
-    old.close().and_then(|()| folder::sync_folder(folder)).map_err(StoreError::at(folder))?;
+    folder::remove(old.path())?;
+    folder::sync_folder(folder).map_err(StoreError::at(folder))?;
     folder::move_files(&[JOURNAL], new.path(), folder)?;
     folder::move_files(&[SLED, INDEX, CLOSED], new.path(), folder)?;
     Ok(erasure)

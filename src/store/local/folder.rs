@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use super::frame::Position;
 use crate::store::StoreError;
+pub(super) use crate::store::files::sync_folder;
+use crate::store::files::{keep_private, patiently, put_in_place};
 
 pub(super) const JOURNAL: &str = "journal";
 pub(super) const SLED: &str = "sled";
@@ -38,20 +40,14 @@ pub(super) fn create_folder(folder: &Path) -> io::Result<()> {
     sync_folder(parent)
 }
 
-pub(super) fn sync_folder(folder: &Path) -> io::Result<()> {
-    // Windows cannot open a folder, and its file system journals names by itself.
-    if cfg!(unix) { File::open(folder.join("."))?.sync_all() } else { Ok(()) }
-}
-
 /// Replaces a file so that a crash leaves the old one or the new one. Only its owner can read it,
 /// since a store holds every seed.
 pub(super) fn replace_file(folder: &Path, name: &str, bytes: &[u8]) -> Result<(), StoreError> {
     let write = || {
         let mut draft = tempfile::Builder::new().prefix(DRAFT).tempfile_in(folder)?;
+        keep_private(draft.path())?;
         draft.write_all(bytes)?;
-        draft.as_file().sync_all()?;
-        draft.persist(folder.join(name))?;
-        sync_folder(folder)
+        put_in_place(draft, &folder.join(name))
     };
     write().map_err(StoreError::at(&folder.join(name)))
 }
@@ -60,7 +56,8 @@ const DRAFT: &str = ".draft";
 
 /// Removes a file or a whole folder, if it is there.
 pub(super) fn remove(path: &Path) -> Result<(), StoreError> {
-    match if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) } {
+    match patiently(|| if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) })
+    {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
         removed => removed.map_err(StoreError::at(path)),
     }
@@ -71,7 +68,8 @@ pub(super) fn create_private(path: &Path) -> io::Result<File> {
     let mut options = File::options();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.read(true).write(true).create_new(true).open(path)
+    let file = options.read(true).write(true).create_new(true).open(path)?;
+    keep_private(path).map(|()| file)
 }
 
 /// A folder for a new store that is to take this one's place.
@@ -82,7 +80,8 @@ pub(super) fn draft_folder(folder: &Path) -> Result<tempfile::TempDir, StoreErro
 /// Moves those of the named files that are there.
 pub(super) fn move_files(names: &[&str], from: &Path, to: &Path) -> Result<(), StoreError> {
     for name in names.iter().filter(|name| from.join(name).exists()) {
-        fs::rename(from.join(name), to.join(name)).map_err(StoreError::at(&to.join(name)))?;
+        patiently(|| fs::rename(from.join(name), to.join(name)))
+            .map_err(StoreError::at(&to.join(name)))?;
     }
     [to, from].iter().try_for_each(|folder| sync_folder(folder).map_err(StoreError::at(folder)))
 }
@@ -157,8 +156,9 @@ pub(super) fn free_name(folder: &Path, stem: &str) -> (String, PathBuf) {
 /// Takes the right to write. The system gives it back when the process ends, however it ends.
 pub(super) fn lock_for_writing(folder: &Path) -> Result<File, StoreError> {
     let path = folder.join(LOCK);
-    let file =
-        File::options().create(true).append(true).open(&path).map_err(StoreError::at(&path))?;
+    // Windows cannot lock a file that is open for appending alone.
+    let file = File::options().create(true).write(true).truncate(false).open(&path);
+    let file = file.map_err(StoreError::at(&path))?;
     // A reader holds the lock for an instant, to see whether there is a writer.
     for _ in 0..25 {
         match file.try_lock() {

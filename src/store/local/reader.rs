@@ -179,6 +179,30 @@ impl Frames<'_> {
     }
 }
 
+/// Reads a file from a place of its own. On Windows every `read_at` moves the file's own cursor.
+pub(super) struct Cursor<'a> {
+    pub(super) file: &'a File,
+    pub(super) offset: u64,
+}
+
+impl io::Read for Cursor<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        read_at(self.file, buffer, self.offset).inspect(|&read| self.offset += read as u64)
+    }
+}
+
+impl io::Seek for Cursor<'_> {
+    fn seek(&mut self, to: io::SeekFrom) -> io::Result<u64> {
+        let offset = match to {
+            io::SeekFrom::Start(offset) => Some(offset),
+            io::SeekFrom::Current(steps) => self.offset.checked_add_signed(steps),
+            io::SeekFrom::End(steps) => self.file.metadata()?.len().checked_add_signed(steps),
+        };
+        self.offset = offset.ok_or(io::ErrorKind::InvalidInput)?;
+        Ok(self.offset)
+    }
+}
+
 #[cfg(unix)]
 fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
     std::os::unix::fs::FileExt::read_at(file, buffer, offset)

@@ -3,6 +3,7 @@
 
 use std::collections::HashMap;
 use std::fs::File;
+use std::io::{Seek, SeekFrom};
 use std::path::Path;
 
 use super::copy::{Level, SledCopy, sled_failed};
@@ -49,18 +50,17 @@ pub(super) fn recover(folder: &Path) -> Result<Recovered, StoreError> {
         }
     };
     let path = folder.join(JOURNAL);
-    let file = File::options().append(true).open(&path).map_err(StoreError::at(&path))?;
+    // Windows cannot shorten a file that is open for appending alone.
+    let mut file = File::options().write(true).open(&path).map_err(StoreError::at(&path))?;
     if contents.torn_bytes > 0 {
         let torn = reader.read(contents.end.offset, contents.torn_bytes as usize)?;
         let (name, _) = folder::free_name(folder, TORN);
         folder::replace_file(folder, &name, &torn)?;
-        let cut = File::options()
-            .write(true)
-            .open(&path)
-            .and_then(|file| file.set_len(contents.end.offset).and_then(|()| file.sync_all()));
+        let cut = file.set_len(contents.end.offset).and_then(|()| file.sync_all());
         cut.map_err(StoreError::at(&path))?;
         notices.push(format!("a crash interrupted the last write, which was never acknowledged; its {} bytes are in {name}", torn.len()));
     }
+    file.seek(SeekFrom::End(0)).map_err(StoreError::at(&path))?;
     Ok(Recovered { reader, index, games: contents.next_game, copy, file, notices })
 }
 

@@ -41,7 +41,9 @@ pub(in crate::store) fn repair(folder: &Path, accept_loss: bool) -> Result<Repai
     gathering.check_coverage(folder);
     new.close()?;
 
-    let mut outcome = gathering.outcome;
+    let (mut outcome, sled_is_short) = (gathering.outcome, gathering.sled_is_short);
+    // Not every file system on Windows can replace a file that is open.
+    drop(reader);
     if let Some(loss) = outcome.lost.first().filter(|_| !accept_loss) {
         return Err(StoreError::CannotRepair(format!(
             "{loss}; restore a backup, or accept the loss to keep the rest"
@@ -51,7 +53,7 @@ pub(in crate::store) fn repair(folder: &Path, accept_loss: bool) -> Result<Repai
         let (name, kept) = folder::free_name(folder, REPLACED);
         swap(folder, draft.path(), &kept)?;
         outcome.kept = Some(name);
-    } else if gathering.sled_is_short
+    } else if sled_is_short
         || copy
             .as_ref()
             .and_then(SledCopy::level)
@@ -73,8 +75,9 @@ fn swap(folder: &Path, new: &Path, kept: &Path) -> Result<(), StoreError> {
     let keep_journal = || {
         folder::create_folder(kept)?;
         if folder.join(JOURNAL).exists() {
-            fs::copy(folder.join(JOURNAL), kept.join(JOURNAL))?;
-            fs::File::open(kept.join(JOURNAL))?.sync_all()?;
+            let mut copy = folder::create_private(&kept.join(JOURNAL))?;
+            std::io::copy(&mut fs::File::open(folder.join(JOURNAL))?, &mut copy)?;
+            copy.sync_all()?;
         }
         Ok(())
     };

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 
 use super::frame::{self, Frame, GameData, HEAD_BYTES, PREAMBLE, PartHead, Position};
-use super::reader::Reader;
+use super::reader::{Cursor, Reader};
 use crate::log::items::take_item;
 use crate::log::{Erasure, Fault, Hash, Record, RecordKind, wire};
 use crate::store::StoreError;
@@ -123,9 +123,9 @@ impl Scan {
         self.contents.known_length = reader.floor.map_or(0, |floor| floor.offset);
         match &reader.file {
             None => self.lose(u64::MAX, "the journal is missing".into()),
-            Some(file) => self
-                .read(file, reader.floor, limit, is_wanted)
-                .map_err(StoreError::at(&reader.path))?,
+            Some(file) => {
+                self.read(file, reader, limit, is_wanted).map_err(StoreError::at(&reader.path))?
+            }
         }
         if start == Position::START && self.contents.damage.is_empty() {
             self.match_erasures();
@@ -136,18 +136,17 @@ impl Scan {
     fn read(
         &mut self,
         file: &File,
-        floor: Option<Position>,
+        Reader { path, floor, .. }: &Reader,
         limit: u64,
         is_wanted: &dyn Fn() -> bool,
     ) -> io::Result<()> {
         let (length, mut offset) = (file.metadata()?.len().min(limit), self.contents.end.offset);
         self.contents.known_length = self.contents.known_length.max(length);
         if length > offset {
-            sync_before_reading(file)?;
+            sync_before_reading(file, path)?;
         }
-        let (mut file, mut bytes) = (file, Vec::new());
-        file.rewind()?;
-        file.take(PREAMBLE.len() as u64).read_to_end(&mut bytes)?;
+        let (mut file, mut bytes, floor) = (Cursor { file, offset: 0 }, Vec::new(), *floor);
+        file.by_ref().take(PREAMBLE.len() as u64).read_to_end(&mut bytes)?;
         self.check_preamble(&bytes);
         file.seek(SeekFrom::Start(offset))?;
         let mut input = BufReader::with_capacity(1 << 16, file);
@@ -295,9 +294,14 @@ fn group_of(mut items: &[u8]) -> Option<String> {
 
 /// What a writer has not yet synced must not be seen. Read-only media refuse this, and have
 /// nothing to sync.
-fn sync_before_reading(file: &File) -> io::Result<()> {
+fn sync_before_reading(file: &File, path: &std::path::Path) -> io::Result<()> {
     use io::ErrorKind::{InvalidInput, PermissionDenied, ReadOnlyFilesystem, Unsupported};
-    file.sync_data().or_else(|error| match error.kind() {
+    // Windows syncs only through a handle that may write.
+    let synced = match cfg!(windows) {
+        true => File::options().write(true).open(path).and_then(|file| file.sync_data()),
+        false => file.sync_data(),
+    };
+    synced.or_else(|error| match error.kind() {
         ReadOnlyFilesystem | InvalidInput | PermissionDenied | Unsupported => Ok(()),
         _ => Err(error),
     })

@@ -56,7 +56,7 @@ impl Disk for PlannedDisk {
     }
 
     fn cut(&mut self, length: u64) -> io::Result<()> {
-        self.0.set_len(length)
+        self.0.cut(length)
     }
 }
 

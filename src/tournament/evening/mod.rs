@@ -46,3 +46,6 @@ impl Arrival {
         Arrival { name: name.into(), id: None, bot: None }
     }
 }
+
+#[cfg(all(test, feature = "club"))]
+mod vectors;

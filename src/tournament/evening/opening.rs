@@ -280,8 +280,7 @@ impl Opening {
 
     /// Reads a published file.
     pub fn read(input: impl Read + Send) -> Result<Opening, TournamentError> {
-        let value =
-            Line { number: 1, bytes: read_text(input)?.into_bytes() }.parse().map_err(invalid)?;
+        let value = Line::whole(read_text(input)?).parse().map_err(invalid)?;
         let node = Node::root(&value).strict();
         let opening = Opening::of_file(node).map_err(invalid)?;
         // People compare this line with what was announced, so it must not lie.
@@ -294,8 +293,7 @@ impl Opening {
 
     /// Whether a commitment's file is of an evening, and not of a whole schedule.
     pub fn is_file(input: impl Read + Send) -> Result<bool, TournamentError> {
-        let value =
-            Line { number: 1, bytes: read_text(input)?.into_bytes() }.parse().map_err(invalid)?;
+        let value = Line::whole(read_text(input)?).parse().map_err(invalid)?;
         Ok(value["version"] == FILE_VERSION)
     }
 

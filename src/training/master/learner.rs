@@ -1,7 +1,8 @@
 //! Gradient descent on an integer network. It uses only the float operations that IEEE 754 fixes to
 //! the bit, in a fixed order, so every machine learns the same.
 
-use crate::bots::master::network::{CERTAIN, DOUBLING, Menu, Network, UNIT, all_odds, luck};
+use crate::bots::master::network::{CERTAIN, DOUBLING, Menu, Network, Row, UNIT, all_odds, luck};
+use crate::bots::master::vectors::with_vectors;
 use crate::deal::Draws;
 
 /// No sum of rows wraps below this weight, and no score does.
@@ -10,14 +11,15 @@ const LARGEST_WEIGHT: f32 = 3.0;
 const DECAY: f32 = 0.02;
 
 /// How each weight should move.
-pub(super) struct Gradient<const WIDTH: usize>(Vec<[f32; WIDTH]>);
+pub(super) struct Gradient<const WIDTH: usize>(Vec<Row<f32, WIDTH>>);
 
 impl<const WIDTH: usize> Gradient<WIDTH> {
     pub(super) fn new(network: &Network<WIDTH>) -> Self {
-        Gradient(vec![[0.0; WIDTH]; network.rows.len()])
+        Gradient(vec![Row([0.0; WIDTH]); network.rows.len()])
     }
 
     /// Asks for a higher score of each choice by its amount, or a lower one.
+    #[inline(always)]
     pub(super) fn push<'a>(
         &mut self,
         network: &Network<WIDTH>,
@@ -26,21 +28,22 @@ impl<const WIDTH: usize> Gradient<WIDTH> {
     ) {
         let (base, mut all, last) =
             (network.add([0; WIDTH], shared), [0.0; WIDTH], self.0.len() - 1);
-        let add = |to: &mut [f32; WIDTH], more: &[f32; WIDTH]| {
-            to.iter_mut().zip(more).for_each(|(to, more)| *to += more)
-        };
         for (facts, amount) in choices {
             let (sum, output, amount) =
                 (network.add(base, facts), network.output(), amount / UNIT as f32);
-            let (mut of_rows, of_output) = ([0.0; WIDTH], &mut self.0[last]);
+            let (mut of_rows, of_output) = ([0.0; WIDTH], &mut self.0[last].0);
             for at in 0..WIDTH {
                 of_rows[at] = amount * f32::from(output[at] * i16::from(sum[at] > 0));
                 of_output[at] += amount * f32::from(sum[at].max(0));
             }
             add(&mut all, &of_rows);
-            facts.iter().for_each(|&fact| add(&mut self.0[usize::from(fact)], &of_rows));
+            for &fact in facts {
+                add(&mut self.0[usize::from(fact)].0, &of_rows);
+            }
         }
-        shared.iter().for_each(|&fact| add(&mut self.0[usize::from(fact)], &all));
+        for &fact in shared {
+            add(&mut self.0[usize::from(fact)].0, &all);
+        }
     }
 
     /// Makes the choice at `place` likelier.
@@ -59,10 +62,11 @@ impl<const WIDTH: usize> Gradient<WIDTH> {
 
     /// Moves towards scores at which a choice that is `points_to_double` better is twice as likely.
     /// This is a policy gradient over all likely choices, with an unlikely one now and then.
-    pub(super) fn reinforce<T: Copy, const S: usize, const O: usize>(
+    #[inline(always)]
+    pub(super) fn reinforce<T: Copy, const S: usize, const O: usize, const G: usize>(
         &mut self,
         network: &Network<WIDTH>,
-        menu: &Menu<T, S, O>,
+        menu: &Menu<T, S, O, G>,
         points_to_double: f32,
         draws: &mut Draws,
         mut points: impl FnMut(T) -> f32,
@@ -94,6 +98,13 @@ impl<const WIDTH: usize> Gradient<WIDTH> {
     }
 }
 
+#[inline(always)]
+fn add<const WIDTH: usize>(to: &mut [f32; WIDTH], more: &[f32; WIDTH]) {
+    for at in 0..WIDTH {
+        to[at] += more[at];
+    }
+}
+
 fn shares(scores: &[i32]) -> Vec<f32> {
     let odds = all_odds(scores);
     let total = odds.iter().sum::<u32>() as f32;
@@ -111,12 +122,8 @@ pub(super) struct Learner {
 
 impl Learner {
     pub(super) fn new<const W: usize>(network: &Network<W>) -> Learner {
-        let weights: Vec<f32> = network
-            .rows
-            .as_flattened()
-            .iter()
-            .map(|&weight| f32::from(weight) / UNIT as f32)
-            .collect();
+        let weights: Vec<f32> =
+            network.weights().map(|weight| f32::from(weight) / UNIT as f32).collect();
         Learner {
             momentum: vec![0.0; weights.len()],
             squares: vec![0.0; weights.len()],
@@ -132,31 +139,45 @@ impl Learner {
         mut gradients: impl Iterator<Item = &'a mut Gradient<W>>,
         rate: f32,
     ) {
-        let total = gradients.next().expect("there is a gradient").0.as_flattened_mut();
-        for other in gradients {
-            total
-                .iter_mut()
-                .zip(other.0.as_flattened_mut())
-                .for_each(|(total, other)| *total += std::mem::take(other));
-        }
+        let total = &mut gradients.next().expect("there is a gradient").0;
+        let mut others: Vec<_> = gradients.collect();
         self.start *= 0.998;
-        let (scale, moments) =
-            (1.0 / (1.0 - self.start), self.momentum.iter_mut().zip(&mut self.squares));
-        let weights = self.weights.iter_mut().zip(network.rows.as_flattened_mut());
-        for (((weight, rounded), (momentum, square)), gradient) in weights.zip(moments).zip(total) {
-            // The tiny terms keep the numbers out of the subnormal range, where arithmetic is slow.
-            let gradient = std::mem::take(gradient) + 1e-12;
-            *momentum = 0.9 * *momentum + 0.1 * gradient;
-            *square = 0.998 * *square + 0.002 * gradient * gradient;
-            let moved =
-                *weight + rate * (*momentum / ((*square * scale).sqrt() + 0.03) - DECAY * *weight);
-            *weight = moved.clamp(-LARGEST_WEIGHT, LARGEST_WEIGHT);
-            *rounded = nearest(*weight * UNIT as f32);
-        }
+        let scale = 1.0 / (1.0 - self.start);
+        let moments = self
+            .momentum
+            .as_chunks_mut::<W>()
+            .0
+            .iter_mut()
+            .zip(self.squares.as_chunks_mut::<W>().0);
+        let weights = self.weights.as_chunks_mut::<W>().0.iter_mut().zip(&mut network.rows);
+        with_vectors(
+            #[inline(always)]
+            || {
+                for (row, ((weights, rounded), (momentum, squares))) in
+                    weights.zip(moments).enumerate()
+                {
+                    let mut sum = std::mem::replace(&mut total[row].0, [0.0; W]);
+                    for other in &mut others {
+                        add(&mut sum, &std::mem::replace(&mut other.0[row].0, [0.0; W]));
+                    }
+                    for at in 0..W {
+                        // The tiny terms keep the numbers out of the subnormal range, where arithmetic is slow.
+                        let gradient = sum[at] + 1e-12;
+                        momentum[at] = 0.9 * momentum[at] + 0.1 * gradient;
+                        squares[at] = 0.998 * squares[at] + 0.002 * gradient * gradient;
+                        let push = momentum[at] / ((squares[at] * scale).sqrt() + 0.03);
+                        let moved = weights[at] + rate * (push - DECAY * weights[at]);
+                        weights[at] = moved.clamp(-LARGEST_WEIGHT, LARGEST_WEIGHT);
+                        rounded.0[at] = nearest(weights[at] * UNIT as f32);
+                    }
+                }
+            },
+        )
     }
 }
 
 /// Rounds a small number. Adding 1.5 × 2²³ leaves it in the low bits, which vectorizes where a cast does not.
+#[inline(always)]
 fn nearest(number: f32) -> i16 {
     (number + 12_582_912.0).to_bits() as i16
 }

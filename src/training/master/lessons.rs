@@ -182,7 +182,7 @@ impl Lessons {
 }
 
 /// Half of the games have the standard rules. The rest have any table and any switches that bear on a round.
-fn any_game(seed: Seed, draws: &mut Draws) -> Game {
+pub(super) fn any_game(seed: Seed, draws: &mut Draws) -> Game {
     let mut switches =
         [Rules::STANDARD, Rules::TRADITIONAL][usize::from(draws.below(4) == 0)].switches();
     if draws.below(8) < 3 {
@@ -200,7 +200,7 @@ fn any_game(seed: Seed, draws: &mut Draws) -> Game {
 }
 
 /// The seat to bid on the first deal.
-fn bidding(game: &Game) -> Option<Seat> {
+pub(super) fn bidding(game: &Game) -> Option<Seat> {
     game.table()
         .turn()
         .filter(|_| game.table().phase() == Phase::Auction && game.table().round() == 0)
@@ -216,10 +216,10 @@ fn declare(game: &mut Game, Contract { declarer: seat, bid }: Contract) {
     }
 }
 
-fn world_of(game: &Game) -> World {
+pub(super) fn world_of(game: &Game) -> World {
     World { hands: game.hands(), face_down: game.face_down() }
 }
 
-fn points(result: &RoundResult, seat: Seat) -> f32 {
+pub(super) fn points(result: &RoundResult, seat: Seat) -> f32 {
     (lead(result, seat) as f32 / 1000.0).clamp(-MOST_POINTS, MOST_POINTS)
 }

@@ -3,6 +3,7 @@
 
 mod learner;
 mod lessons;
+mod second;
 
 use rayon::prelude::*;
 
@@ -10,7 +11,7 @@ use self::learner::Learner;
 use self::lessons::Lessons;
 use crate::bots::Bot;
 use crate::bots::master::bidding::Style;
-use crate::bots::master::weights::{SHIPPED_BYTES, Weights};
+use crate::bots::master::weights::{CARDS_2_BYTES, SHIPPED_BYTES, Weights};
 use crate::deal::{Draws, Seed};
 
 /// A batch is split in this many parts whatever the threads, so that its sums do not depend on them.
@@ -34,8 +35,13 @@ impl MasterWeights {
 
     /// Whether this program's `master` has these very weights.
     pub fn is_shipped(&self) -> bool {
-        self.0 == SHIPPED_BYTES
+        self.0 == SHIPPED_BYTES || self.0 == CARDS_2_BYTES
     }
+}
+
+/// [`fit_master`] for the card network of version 2, which has version 1's other networks.
+pub fn fit_master_2(seed: Seed, steps: u32, progress: impl FnMut()) -> MasterWeights {
+    MasterWeights(second::fit(seed, steps, progress))
 }
 
 /// Fits the weights of `master` in this many steps. `progress` is called after each.

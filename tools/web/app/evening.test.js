@@ -74,7 +74,7 @@ test('the director runs an evening from her desk, and a player proves it with wh
   await inspect(projector, 'projector-final');
   await sees(phone, '#command', '22614453');
   if (await count(phone, '.hero a')) await press(phone, '.hero a');
-  await press(desk, `#next ${keyed('close')}.primary`);
+  await press(desk, `#next ${keyed('close-tournament')}.primary`);
   await submit(desk);
   await sees(projector, '.podium');
   await inspect(projector, 'projector-closed');

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use crate::Seed;
 use crate::cli::output::{self, Exit, Out};
 use crate::cli::{Common, args};
-use crate::training::master::fit_master;
+use crate::training::master::{fit_master, fit_master_2};
 
 /// Fit the weights of `master` by self-play. The defaults give those that this program ships
 #[derive(clap::Args)]
@@ -15,16 +15,23 @@ pub struct Args {
     /// A number, or 64 hex digits
     #[arg(long, value_name = "S", value_parser = args::seed, default_value = "1")]
     seed: Seed,
-    /// The steps of learning, each from about a hundred rounds
-    #[arg(long, value_name = "N", value_parser = args::count, default_value_t = 15_000)]
-    steps: u32,
+    /// The steps of learning, each from some hundred rounds [default: 15000, and 4500 for version 2]
+    #[arg(long, value_name = "N", value_parser = args::count)]
+    steps: Option<u32>,
+    /// The version of `master`. For 2, it fits the card network
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=2))]
+    bot_version: u8,
 }
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     // The file is opened first, so that a bad path does not waste the work.
     let fitted = output::write_file(&args.out, false, |file| {
-        let bar = output::progress(args.steps.into());
-        let fitted = fit_master(args.seed, args.steps, || bar.inc(1));
+        let steps = args.steps.unwrap_or(if args.bot_version == 1 { 15_000 } else { 4500 });
+        let bar = output::progress(steps.into());
+        let fitted = match args.bot_version {
+            1 => fit_master(args.seed, steps, || bar.inc(1)),
+            _ => fit_master_2(args.seed, steps, || bar.inc(1)),
+        };
         file.write_all(fitted.bytes())?;
         Ok(fitted)
     })?;

@@ -26,7 +26,7 @@ function betweenRounds({ screen, step }, board) {
     !isEnough && !isDecided && element('p', '', words.tooFew),
     row(isEnough && !last?.final && asking('roll-call', words.callRoll(board.rounds.length + 1), words.rollQuestion(board.present), '/roll-call', {}, 'primary'),
       isEnough && last && !isDecided && asking('final', words.callFinal, words.finalQuestion, '/roll-call', { final: true }),
-      last && asking('close', words.closeIt, words.closeQuestion, '/close', {}, isDecided ? 'primary' : '')),
+      last && asking('close-tournament', words.closeIt, words.closeQuestion, '/close', {}, isDecided ? 'primary' : '')),
   ];
 }
 

@@ -46,7 +46,7 @@ async function direct({ screen, refresh }, title, { game, players }, { status, n
     if (answer.token) showDialog(screen, words.substitute, ...await invitations(screen, [{ name, params: { game, token: answer.token } }]));
   };
   const substitute = (/** @type {number} */ seat) => decide(screen, `${words.substitute}: ${names[seat]}`, gamePath(game, `/seats/${seat}`),
-    ({ name }) => (name.trim() ? { name } : { bot: 'master' }),
+    ({ name }) => (name.trim() ? { name } : { bot: 'regular' }),
     { method: 'PUT', fields: [element('p', 'quiet', words.substituteHint), field(words.name, 'name', { maxlength: 40 })], then: handOver });
   const isRunning = status === 'running';
   const dialog = showDialog(screen, title,

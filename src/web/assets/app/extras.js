@@ -6,7 +6,6 @@ import { ask, download, gamePath, saveFile } from './api.js';
 import { address, button, choice, group, linkTo, redraw, row } from './controls.js';
 import { showDialog } from './dialog.js';
 import { PACES } from './feed.js';
-import { rulesInBrief } from './rules.js';
 import { keep, kept } from './storage.js';
 /** @import { ScoreRow } from '../shared/types.d.ts' */
 /** @import { Feed, ScoredRound, Screen, Words } from './types.d.ts' */
@@ -45,7 +44,7 @@ export function showScore(screen, feed) {
  * @param {Feed} feed
  */
 export function showMenu(screen, { game, token, scene }) {
-  const { words, lang } = screen;
+  const { words } = screen;
   const paces = element('div');
   const drawPaces = () => redraw(paces, group(words.pace, /** @type {(keyof typeof PACES)[]} */ (Object.keys(PACES)).map((pace) => choice(pace, words.paces[pace], kept('pace', 'normal') === pace, () => {
     keep('pace', pace);
@@ -55,7 +54,7 @@ export function showMenu(screen, { game, token, scene }) {
   const { note } = kept(`proof ${game}`, { note: '' });
   showDialog(screen, words.rules,
     element('p', 'quiet', scene.houseRules),
-    element('ol', '', ...rulesInBrief(scene.now.visning.regler, lang).map((sentence) => element('li', '', sentence))),
+    element('ol', '', ...scene.rulesInBrief.map((sentence) => element('li', '', sentence))),
     ...(scene.now.sheet ? [] : [element('h3', '', words.pace), paces]),
     ...(note ? [element('h3', '', words.proof), element('p', 'quiet', words.proofHint), row(
       button('checkpoint', words.saveCheckpoint, () => saveFile(`${game}-checkpoint.txt`, note)),

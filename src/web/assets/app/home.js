@@ -50,7 +50,7 @@ export function showNewTournament(screen) {
   const { words, operator: token, signal } = screen;
   const open = async (/** @type {Record<string, string>} */ values) => {
     const { name, scoring, pairing, fill, paper } = values;
-    const body = { name: name.trim(), scoring, pairing, regler: rulesOf(values), fill: fill ? 'master' : null, paper: Boolean(paper) && houseOf(values) };
+    const body = { name: name.trim(), scoring, pairing, regler: rulesOf(values), fill: fill ? 'regular' : null, paper: Boolean(paper) && houseOf(values) };
     location.hash = address({ desk: (await ask('tournaments', { token, signal, body })).opening.name });
   };
   shell(screen, words.newTournament).append(panel(null, form(words.open, open,

@@ -10,7 +10,7 @@ import { keep, kept } from './storage.js';
 
 const BOT_NAMES = ['Bot Astrid', 'Bot Bjørn', 'Bot Carina', 'Bot Dag', 'Bot Eli', 'Bot Finn'];
 
-export const botFor = (/** @type {number} */ seat, bot = kept('strength', 'master')) => ({ name: BOT_NAMES[seat], bot });
+export const botFor = (/** @type {number} */ seat, bot = kept('strength', 'regular')) => ({ name: BOT_NAMES[seat], bot });
 export const ownName = (/** @type {Words} */ words) => kept('name', '') || words.player;
 
 /**
@@ -65,7 +65,7 @@ export function showNewGame(screen) {
   const clocks = [15, 30, 60].map((seconds) => [seconds, words.seconds(seconds)]);
   const made = form(words.start, start, seatsField(words.seats), seats,
     !isPaper && element('div', 'pair',
-      picker(words.strength, 'strength', [['greedy', words.easy], ['pimc', words.medium], ['master', words.strong]], kept('strength', 'master')),
+      picker(words.strength, 'strength', [['beginner', words.beginner], ['regular', words.regular], ['expert', words.expert]], kept('strength', 'regular')),
       picker(words.clock, 'clock', [[0, words.none], ...clocks], 0)),
     ...rulesFields(words, isPaper));
   made.addEventListener('change', ({ target }) => target instanceof HTMLSelectElement && /^(seats|kind)/.test(target.name) && redraw(seats, ...seatFields(words, valuesOf(made), isPaper)));

@@ -39,6 +39,7 @@ export interface Scene {
   seat: number | null;
   names: string[];
   houseRules: string;
+  rulesInBrief: string[];
   frames: Frame[];
   /** Whether the frames do not follow on what the page has shown. */
   isJump: boolean;
