@@ -58,3 +58,10 @@ command=$CARGO_TARGET_DIR/debug/amerikaner-replay
 build_all() {
     cargo build --locked --all-features --bins --tests --package amerikaner-replay --package amerikaner-replay-fingerprint
 }
+
+version() { sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml; }
+
+# The README's first command. It must show every level.
+evening=fixtures/released/v2
+whole_audit=(verify "$evening/friday.amlog" --bots --commitment "$evening/commitment.json"
+    --outside-value 35166241 --outside-value 22614453 --require 'rules,hashes,bots,deals,seal')

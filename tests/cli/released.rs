@@ -1,28 +1,27 @@
 //! What a release stored must open in every later one. If a test here fails, mend the program: the
 //! samples are never made anew.
 
-use std::path::Path;
-
 use serde_json::json;
 
 use crate::support::{Scratch, column, json_lines};
 
 const PROOFS: &str = "--checkpoint seal.txt --key club.key.pub";
 
-fn copy(from: &Path, to: &Path) {
-    std::fs::create_dir_all(to).unwrap();
-    for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
-        match entry.path().is_dir() {
-            true => copy(&entry.path(), &to.join(entry.file_name())),
-            false => drop(std::fs::copy(entry.path(), to.join(entry.file_name())).unwrap()),
-        }
-    }
+fn first_release() -> Scratch {
+    Scratch::with_copy_of("fixtures/released/v1")
 }
 
-fn first_release() -> Scratch {
-    let scratch = Scratch::new();
-    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/released/v1"), &scratch.path(""));
-    scratch
+fn second_release() -> Scratch {
+    Scratch::with_copy_of("fixtures/released/v2")
+}
+
+/// Rows may have gained keys since.
+#[track_caller]
+fn assert_lists_as_then(scratch: &Scratch, path: &str) {
+    let (rows, expected) = (json!(scratch.list(path)), json!(json_lines(&scratch.read_text("list.ndjson"))));
+    for key in expected[0].as_object().unwrap().keys() {
+        assert_eq!(column(&rows, key), column(&expected, key), "{key}");
+    }
 }
 
 #[test]
@@ -34,11 +33,7 @@ fn the_store_and_both_logs_hold_the_same_sealed_games_with_every_bots_moves() {
         let bots = if path == "games.jsonl" { "--bots" } else { "" };
         let report = scratch.verify(&format!("{path} {PROOFS} {bots} --require hashes,seal"), 0);
         assert_eq!(report["games"], expected.as_array().unwrap().len());
-        // Rows have gained keys since.
-        let rows = json!(scratch.list(path));
-        for key in expected[0].as_object().unwrap().keys() {
-            assert_eq!(column(&rows, key), column(&expected, key), "{key}");
-        }
+        assert_lists_as_then(&scratch, path);
     }
     let text = scratch.read_text("games.jsonl");
     for bot in ["random", "greedy", "pimc", "master", "neat"] {
@@ -72,4 +67,47 @@ fn a_saved_evolution_goes_on() {
     scratch.run("bot train neat --out evolution --population 8 --deals 2 --generations 3", 0);
     let curves = [scratch, first_release()].map(|it| it.read_text("evolution/curve.csv"));
     assert!(curves[0].starts_with(&curves[1]) && curves[0] != curves[1]);
+}
+
+#[test]
+fn the_second_releases_store_and_log_hold_every_kind_of_entry_and_pass_its_seal_and_memory() {
+    let scratch = second_release();
+    let sealed = "--checkpoint seal.txt --key store/club.key.pub --bots";
+    let report = scratch.verify(&format!("games.jsonl {sealed}"), 0);
+    assert!(report["timeOuts"].as_u64() > Some(2) && report["erased"][0]["game"] == "erased");
+    scratch.verify(&format!("store {sealed} --remember audit.memory"), 0);
+    assert_lists_as_then(&scratch, "store");
+    scratch.verify("friday.amlog --remember audit.memory", 1);
+
+    std::fs::remove_file(scratch.path("store/journal")).unwrap();
+    scratch.run("repair store", 0);
+    scratch.verify(&format!("store {sealed}"), 0);
+}
+
+#[test]
+fn its_evening_has_the_same_draws_and_standings_and_its_open_one_can_be_closed() {
+    let scratch = second_release();
+    let dice = "--outside-value 35166241 --outside-value 22614453";
+    let seen = format!("--commitment commitment.json --signed-head round-1.txt {dice}");
+    scratch.verify(&format!("friday.amlog {seen} --require deals,seal"), 0);
+    let standings = scratch.run("tournament standings store --name friday --json", 0).json();
+    let then = &json_lines(&scratch.read_text("standings.ndjson"))[0];
+    for key in then["standings"][0].as_object().unwrap().keys() {
+        assert_eq!(column(&standings["standings"], key), column(&then["standings"], key), "{key}");
+    }
+    scratch.run("tournament end store --game cards-r1-t1 --by Åse --why Test", 0);
+    scratch.run("tournament close store --name cards --out cards.amlog", 0);
+    scratch.verify("cards.amlog --key store/club.key.pub --require seal", 0);
+}
+
+#[test]
+fn its_feed_goes_on_from_a_saved_position_and_its_large_seals_are_built_on() {
+    let scratch = second_release();
+    let saved = &json_lines(&scratch.read_text("position.ndjson"))[0];
+    let feed = scratch.run(&format!("feed store --json --after {}", saved["after"].as_str().unwrap()), 0);
+    assert_eq!(json_lines(&feed.stdout)[0]["position"], saved["next"]);
+
+    scratch.run("import large-seals.amlog --store large", 0);
+    scratch.run("tournament seal large --key store/club.key --out third.txt", 0);
+    assert!(scratch.read_text("third.txt").contains("all games after "));
 }

@@ -22,7 +22,24 @@ pub fn to_text(lines: &[impl ToString]) -> String {
 /// The command's working folder, removed on drop.
 pub struct Scratch(TempDir);
 
+fn copy(from: &Path, to: &Path) {
+    std::fs::create_dir_all(to).unwrap();
+    for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
+        match entry.path().is_dir() {
+            true => copy(&entry.path(), &to.join(entry.file_name())),
+            false => drop(std::fs::copy(entry.path(), to.join(entry.file_name())).unwrap()),
+        }
+    }
+}
+
 impl Scratch {
+    /// One that holds all that a folder of the project does.
+    pub fn with_copy_of(folder: &str) -> Scratch {
+        let scratch = Scratch::new();
+        copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder), &scratch.path(""));
+        scratch
+    }
+
     pub fn new() -> Scratch {
         Scratch(TempDir::new().unwrap())
     }

@@ -53,3 +53,14 @@ fn an_imported_game_has_no_tokens() {
     let tokens = Server::start(&scratch, "").get(&path, OPERATOR).json(200);
     assert_eq!(tokens["tokens"], json!([null, null, null]));
 }
+
+#[test]
+fn every_token_of_the_second_release_still_opens_its_door() {
+    let scratch = Scratch::with_copy_of("fixtures/released/v2");
+    let server = Server::spawn(&mut scratch.command(&SERVE.replace("club", "store")));
+    let lines = crate::cli::json_lines(&scratch.read_text("tokens.ndjson"));
+    assert_eq!(lines.len(), 10);
+    for line in lines {
+        server.get(line["opens"].as_str().unwrap(), line["token"].as_str().unwrap()).json(200);
+    }
+}
