@@ -149,7 +149,7 @@ fn later_entries() {
     use crate::verify::{Item, Source};
 
     let mut firsts = std::collections::BTreeMap::new();
-    let file = &include_bytes!("../../fixtures/released/v2/games.jsonl")[..];
+    let file = std::fs::File::open("fixtures/released/v2/games.jsonl").unwrap();
     let read = Source::reader("games.jsonl", file).try_for_each(|item| {
         let Item::Game(game) = item else { return Ok(()) };
         for (bytes, _) in items(game.log.ok_or("a game is damaged")?.body()).skip(1) {

@@ -107,7 +107,9 @@ fn its_feed_goes_on_from_a_saved_position_and_its_large_seals_are_built_on() {
     let feed = scratch.run(&format!("feed store --json --after {}", saved["after"].as_str().unwrap()), 0);
     assert_eq!(json_lines(&feed.stdout)[0]["position"], saved["next"]);
 
-    scratch.run("import large-seals.amlog --store large", 0);
+    std::fs::create_dir(scratch.path("large")).unwrap();
+    std::fs::rename(scratch.path("large-seals.journal"), scratch.path("large/journal")).unwrap();
+    scratch.run("repair large", 0);
     scratch.run("tournament seal large --key store/club.key --out third.txt", 0);
     assert!(scratch.read_text("third.txt").contains("all games after "));
 }

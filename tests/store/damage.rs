@@ -52,6 +52,14 @@ fn played(folder: &Path, moves: usize) -> Files {
 }
 
 #[test]
+fn a_snapshot_that_sled_was_killed_in_is_no_damage() {
+    let folder = TempDir::new().unwrap();
+    played(folder.path(), 6);
+    fs::write(folder.path().join("sled/snap.00000000FFFFFFFF.generating"), "").unwrap();
+    assert!(audit(folder.path()).is_ok());
+}
+
+#[test]
 fn damage_to_any_one_file_is_harmless_or_reported_and_mended() {
     let folder = TempDir::new().unwrap();
     played(folder.path(), 150);

@@ -157,7 +157,8 @@ fn a_killed_erasure_has_done_all_or_can_be_done_again() {
         std::thread::sleep(whole * step / 24);
         child.kill().unwrap();
         child.wait().unwrap();
-        assert!(audit(folder.path()).is_ok());
+        let report = audit(folder.path());
+        assert!(report.is_ok(), "{:?} {:?}", report.findings, report.unchecked);
         let store = Store::open(folder.path()).unwrap();
         assert_eq!(store.log("kept").unwrap().revision(), 10);
         let game = store.log(GAME);

@@ -4,6 +4,7 @@ use super::network::Network;
 use super::round::Round;
 use super::weights::{CARDS_2, SHIPPED};
 use super::{card_play, card_play_2};
+use crate::bots::greedy::suits_by_strength;
 use crate::cards::{Card, CardSet};
 use crate::engine::{RoundResult, Table};
 
@@ -51,6 +52,15 @@ pub(super) enum Memory {
 }
 
 impl Memory {
+    /// The hand as such a player values it. One who minds only aces and kings underrates a long suit by a card.
+    pub(super) fn appraise(self, hand: CardSet) -> CardSet {
+        let longest = hand.in_suit(suits_by_strength(hand)[0]);
+        match longest.lowest() {
+            Some(small) if self == Memory::Aces && longest.len() > 4 => hand - small,
+            _ => hand,
+        }
+    }
+
     /// The round as such a player believes it to be: a forgotten card may still come.
     pub(super) fn recall(self, table: &Table, mut round: Round) -> Round {
         let earlier = table.tricks().rev().skip(1);

@@ -42,7 +42,7 @@ struct WhichBid {
 
 pub(super) fn inquire(known: &Knowledge<'_>, master: &Master) -> Inquiry {
     let (seat, table, auction) = (known.seat, known.table, Auction::of(known.table));
-    let menu = auction.describe(known.hand);
+    let menu = auction.describe(master.memory.appraise(known.hand));
     let scores = SHIPPED.bidders[master.bids_as as usize].scores(&menu);
     let scored = || menu.choices.iter().map(|&(bid, _)| bid).zip(scores.iter().copied());
     if scores.len() == 1 {

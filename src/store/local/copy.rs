@@ -64,6 +64,17 @@ fn guarded<T>(work: impl FnOnce() -> sled::Result<T>) -> CopyResult<T> {
         .map_err(|error| format!("sled: {error}"))
 }
 
+/// A kill while sled opens can leave half a snapshot, which sled would take for its newest.
+fn remove_unfinished_snapshots(path: &Path) -> std::io::Result<()> {
+    for entry in std::fs::read_dir(path)? {
+        let file = entry?.path();
+        if file.extension().is_some_and(|ending| ending == "generating") {
+            std::fs::remove_file(file)?;
+        }
+    }
+    Ok(())
+}
+
 impl SledCopy {
     pub(super) fn open(folder: &Path) -> CopyResult<SledCopy> {
         let path = folder.join(SLED);
@@ -74,6 +85,7 @@ impl SledCopy {
             let made = builder.recursive(true).create(&path).and_then(|()| keep_private(&path));
             made.map_err(|error| error.to_string())?;
         }
+        remove_unfinished_snapshots(&path).map_err(|error| error.to_string())?;
         let config =
             sled::Config::new().path(path).cache_capacity(8 << 20).mode(sled::Mode::LowSpace);
         // After a drop, sled's own threads can hold its lock a little longer.

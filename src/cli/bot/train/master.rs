@@ -15,7 +15,7 @@ pub struct Args {
     /// A number, or 64 hex digits
     #[arg(long, value_name = "S", value_parser = args::seed, default_value = "1")]
     seed: Seed,
-    /// The steps of learning, each from some hundred rounds [default: 15000, and 4500 for version 2]
+    /// The steps of learning, each from some hundred rounds [default: 15000, and 2000 for version 2]
     #[arg(long, value_name = "N", value_parser = args::count)]
     steps: Option<u32>,
     /// The version of `master`. For 2, it fits the card network
@@ -26,7 +26,7 @@ pub struct Args {
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     // The file is opened first, so that a bad path does not waste the work.
     let fitted = output::write_file(&args.out, false, |file| {
-        let steps = args.steps.unwrap_or(if args.bot_version == 1 { 15_000 } else { 4500 });
+        let steps = args.steps.unwrap_or(if args.bot_version == 1 { 15_000 } else { 2000 });
         let bar = output::progress(steps.into());
         let fitted = match args.bot_version {
             1 => fit_master(args.seed, steps, || bar.inc(1)),
