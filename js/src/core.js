@@ -15,7 +15,7 @@ import { AmerikanerError } from './error.js';
  * @property {() => number} numbers_length
  * @property {(call: number, subject: number, kind: number, seat: number, first: number, second: number) => number} run
  */
-/** @typedef {{ host: { now: () => number, progress: (share: number) => void } }} Imports */
+/** @typedef {{ host: { now: () => number, compose: () => void, progress: (share: number) => void } }} Imports */
 /** @typedef {{ call: string } & Record<string, unknown>} Request */
 /** @typedef {readonly [number, number, number, number]} PackedAction */
 
@@ -45,8 +45,9 @@ export class Core {
   instance() {
     if (this.running) return this.running;
     const now = () => (globalThis.performance ?? Date).now();
+    const compose = () => fillBuffer(this.instance(), text(this.instance()).normalize());
     try {
-      const instance = this.start({ host: { now, progress: (share) => this.onProgress(share) } });
+      const instance = this.start({ host: { now, compose, progress: (share) => this.onProgress(share) } });
       instance.prepare();
       return (this.running = instance);
     } catch (cause) {
@@ -94,7 +95,10 @@ export class Core {
     const instance = this.instance();
     let isGranted;
     try {
-      for (const part of parts) addPart(instance, part);
+      for (const part of parts) {
+        fillBuffer(instance, part);
+        instance.add_part(Number(typeof part === 'string'));
+      }
       isGranted = instance.respond();
     } catch (cause) {
       throw this.failure(instance, cause);
@@ -155,7 +159,7 @@ function buffer(instance) {
  * @param {Instance} instance
  * @param {string | Uint8Array} part
  */
-function addPart(instance, part) {
+function fillBuffer(instance, part) {
   const isText = typeof part === 'string';
   instance.buffer_reset(isText ? 2 * part.length : part.length);
   const bytes = buffer(instance);
@@ -168,7 +172,6 @@ function addPart(instance, part) {
   } else {
     bytes.set(part);
   }
-  instance.add_part(Number(isText));
 }
 
 /** @param {Instance} instance */

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { GameLog, velgHandling, verify } from 'amerikaner-replay';
+import { GameLog as SmallLog } from 'amerikaner-replay/engine';
 import { command, fixtureBytes, parseLines, project } from './support.js';
 
 const OUTSIDE_VALUE = '7,11,19';
@@ -97,10 +98,18 @@ test('it checks the deals, a seal and a score sheet as the command does', () => 
   const [file, key, checkpoint, commitment] = ['games.amlog', 'club.key.pub', 'seal.txt', 'revealed.json'].map((name) => `released/v1/${name}`);
   const flags = Object.entries({ key, checkpoint, commitment }).flatMap(([flag, name]) => [`--${flag}`, project(`fixtures/${name}`)]);
   const proofs = { key: fixtureBytes(key).toString(), checkpoint: fixtureBytes(checkpoint), commitment: fixtureBytes(commitment) };
-  const check = (value) => verify(fixtureBytes(file), { ...proofs, outsideValues: [value] });
+  const check = (value) => verify(fixtureBytes(file), { ...proofs, name: 'stdin', outsideValues: [value] });
   assert.deepEqual(check(OUTSIDE_VALUE), JSON.parse(command(['verify', ...flags, '--outside-value', OUTSIDE_VALUE], fixtureBytes(file))));
   assert.deepEqual(check(OUTSIDE_VALUE).checked, ['rules', 'hashes', 'deals', 'seal']);
   assert.equal(check('other dice').findings[0].code, 'other-outside-value');
   assert.throws(() => verify('', { checkpoint: proofs.checkpoint }), { code: 'malformed', message: /^checkpoint: it needs the key/ });
   assert.deepEqual(verify(fixtureBytes('paper/sheet.csv'), { name: 'sheet.csv' }).checked, ['scores']);
+});
+
+test('the engine alone composes letters as the command does', () => {
+  const log = new SmallLog({ id: 'fredag', players: ['A\u030ase', 'Ωμέγα', 'Kari', 'Per'] });
+  const text = log.toText().replace('målPoeng', 'ma\u030alPoeng');
+  assert.notEqual(text, log.toText());
+  assert.equal(SmallLog.read(text)[0].head, log.head);
+  assert.equal(JSON.parse(command(['list'], text)).head, log.head);
 });

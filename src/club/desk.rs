@@ -8,7 +8,7 @@ use super::evenings::sound;
 use super::{Attendance, Closed, Club, ClubError, Drawn, RollCall};
 use crate::bots::genomes_of;
 use crate::deal::Seed;
-use crate::json::node::composed;
+use crate::json::composed;
 use crate::log::outcome::Outcome;
 use crate::log::{Change, GameLog, LogWriter, RecordKind, Status};
 use crate::store::StoreError;

@@ -4,7 +4,7 @@ use std::sync::PoisonError;
 
 use super::{Club, ClubError};
 use crate::bots::Bot;
-use crate::json::node::composed;
+use crate::json::composed;
 use crate::log::{Change, Command, Fault, GameLog, Mark, Player, Ruling, Status, Verdict};
 use crate::paper::Motion;
 use crate::rules::Seat;

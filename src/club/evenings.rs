@@ -6,7 +6,7 @@ use std::sync::{Arc, PoisonError};
 use super::{Club, ClubError, Desk, Opened};
 use crate::bots::Bot;
 use crate::deal::Seed;
-use crate::json::node::composed;
+use crate::json::composed;
 use crate::log::outcome::Outcome;
 use crate::log::{BotPin, Record, RecordKind};
 use crate::store::StoreError;

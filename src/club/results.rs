@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::{ClubError, Inputs};
 use crate::deal::Seed;
-use crate::json::node::composed;
+use crate::json::composed;
 use crate::log::{GameLog, Status};
 use crate::tournament::evening::Chains;
 use crate::tournament::{Commitment, Evening, Ranking, Standings, TournamentError};

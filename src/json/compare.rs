@@ -3,7 +3,8 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use super::node::{Node, brief, composed};
+use super::composed;
+use super::node::{Node, brief};
 use super::read;
 use crate::log::Fault;
 

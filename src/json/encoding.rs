@@ -1,5 +1,5 @@
 //! Bytes as text. With `--cfg utf8_only`, which the npm package's small builds have, the tables of
-//! all other encodings are left out: they are a third of such a build.
+//! all other encodings and of Unicode's composition are left out: they are almost half of such a build.
 
 use std::borrow::Cow;
 use std::io::{self, Read};
@@ -8,6 +8,30 @@ use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::log::Fault;
+
+/// Text in its composed form, in which å is one character.
+#[cfg(not(utf8_only))]
+pub(crate) fn composed(text: &str) -> Cow<'_, str> {
+    use unicode_normalization::{UnicodeNormalization, is_nfc};
+    if text.is_ascii() || is_nfc(text) {
+        text.into()
+    } else {
+        text.nfc().collect::<String>().into()
+    }
+}
+
+/// The host's own composition, which it sets before any text is read.
+#[cfg(utf8_only)]
+pub static COMPOSER: std::sync::OnceLock<fn(&str) -> String> = std::sync::OnceLock::new();
+
+#[cfg(utf8_only)]
+pub(crate) fn composed(text: &str) -> Cow<'_, str> {
+    // Nothing before the combining accents changes.
+    if text.chars().all(|letter| letter < '\u{300}') {
+        return text.into();
+    }
+    COMPOSER.get().expect("the host has set it")(text).into()
+}
 
 /// Bytes that are not UTF-8 are taken for Windows-1252.
 fn decode(bytes: &[u8]) -> Cow<'_, str> {

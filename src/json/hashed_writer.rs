@@ -69,7 +69,7 @@ impl<W: Write> JsonLogWriter<W> {
     fn line(&mut self, line: &Line<'_>) -> io::Result<()> {
         let mut text = serde_json::to_string(line)?;
         // Readers compose the file's letters, and a hashed name must not change. Escapes are left alone.
-        if !unicode_normalization::is_nfc(&text) {
+        if super::composed(&text) != text {
             text = text
                 .encode_utf16()
                 .map(|unit| match u8::try_from(unit) {

@@ -7,8 +7,9 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use serde_json::Value;
 
+use super::composed;
 use super::encoding::{text_of, transcoded};
-use super::node::{Unambiguous, composed};
+use super::node::Unambiguous;
 use super::usual_line::UsualLine;
 use crate::log::{Fault, MAX_ENTRY_BYTES};
 

@@ -57,6 +57,9 @@ mod transcript_writer;
 mod usual_line;
 mod write;
 
+#[cfg(utf8_only)]
+pub use encoding::COMPOSER;
+pub(crate) use encoding::composed;
 pub use hashed_writer::JsonLogWriter;
 #[cfg(feature = "store")]
 pub(crate) use hashed_writer::change_entries;

@@ -1,24 +1,14 @@
 //! Reading JSON by hand, so that each error names its place and its cause.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::ops::RangeInclusive;
 
 use serde::Deserialize;
 use serde::de::{Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
-use unicode_normalization::{UnicodeNormalization, is_nfc};
 
+use super::composed;
 use crate::log::Fault;
-
-/// Text in its composed form, in which å is one character.
-pub(crate) fn composed(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() || is_nfc(text) {
-        text.into()
-    } else {
-        text.nfc().collect::<String>().into()
-    }
-}
 
 /// A JSON value with composed keys, none of them twice: two readers could disagree on such an object.
 pub(crate) struct Unambiguous(pub(crate) Value);

@@ -1,8 +1,9 @@
 //! Reads a transcript: a line of rules and seed, then actions, each with or without claimed events.
 
 use super::compare::{compare, to_value};
+use super::composed;
 use super::lines::Line;
-use super::node::{Node, composed};
+use super::node::Node;
 use super::read;
 use crate::deal::{Deal, Deals};
 use crate::engine::{Action, Event, Phase};

@@ -393,7 +393,7 @@ impl GameLog {
     /// The seat of the one player who is called so, or else was at the start.
     #[cfg(feature = "server")]
     pub(crate) fn seat_named(&self, name: &str, lang: Lang) -> Result<Seat, Fault> {
-        use crate::json::node::composed;
+        use crate::json::composed;
         let (setup, name) = (&self.header.setup, composed(name));
         let among = |players: &[Player]| -> Vec<Seat> {
             let is_named =

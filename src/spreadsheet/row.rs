@@ -1,7 +1,7 @@
 //! A row that was read, and the names of its cells.
 
 use super::SheetError;
-use crate::json::node::composed;
+use crate::json::composed;
 
 /// What a cell that is not empty holds.
 #[derive(Debug)]

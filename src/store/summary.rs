@@ -2,7 +2,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use crate::json::node::composed;
+use crate::json::composed;
 use crate::log::{GameLog, Hash, Status};
 use crate::rules::{Points, Seat};
 

@@ -1,7 +1,7 @@
 //! Cards, suits and bids as people type them, in any letter case and either language.
 
 use crate::cards::{Card, CardSet, Suit};
-use crate::json::node::composed;
+use crate::json::composed;
 use crate::lang::Lang;
 use crate::rules::Bid;
 

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use std::io::Read;
 
 use super::{SigningKey, TournamentError, VerifyingKey, invalid, read_text};
-use crate::json::node::composed;
+use crate::json::composed;
 use crate::log::{Hash, Record, RecordKind};
 
 const FIRST_LINE: &str = "amerikaner-replay checkpoint 1";

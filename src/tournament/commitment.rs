@@ -8,7 +8,7 @@ use serde_bytes::ByteArray;
 use super::seating::{self, Schedule};
 use super::{TournamentError, invalid};
 use crate::deal::{Deals, Seed};
-use crate::json::node::composed;
+use crate::json::composed;
 use crate::log::{GameLog, Hash, Header, Player, Record, RecordKind, Setup, wire};
 use crate::rules::Rules;
 

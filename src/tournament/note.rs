@@ -13,7 +13,7 @@ use signed_note::{Signature, Signer, StandardSigner, StandardVerifier, Verifier}
 
 use super::{TournamentError, invalid, read_text};
 use crate::deal::Seed;
-use crate::json::node::composed;
+use crate::json::composed;
 
 const ED25519: u8 = 1;
 const SECRET_PREFIX: &str = "PRIVATE+KEY+";

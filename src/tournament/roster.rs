@@ -4,7 +4,7 @@ use std::io::Read;
 
 use super::commitment::MAX_PLAYERS;
 use super::{TournamentError, invalid};
-use crate::json::node::composed;
+use crate::json::composed;
 use crate::spreadsheet::{Row, Sheet, SheetError};
 
 /// Headings of a member number, by their letters alone, and the surest first. A bare `nr`, `no` or `#`

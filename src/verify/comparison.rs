@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::memory::{BotsChecked, Facts, Memo};
 use super::{Finding, Memory};
-use crate::json::node::composed;
+use crate::json::composed;
 use crate::log::relation::{History, Relation};
 
 /// A valid game or an erasure, as this audit met it.

@@ -7,7 +7,7 @@ use super::memory::Recall;
 use super::pieces::{Piece, Pieces};
 use super::valid::{Known, Valid};
 use super::whole::Whole;
-use crate::json::node::composed;
+use crate::json::composed;
 use crate::json::{hashed, transcript};
 use crate::lang::Lang;
 use crate::log::file::{self, Trailer};

@@ -1,6 +1,6 @@
 //! What a player saw of an evening, held against its log.
 
-use crate::json::node::composed;
+use crate::json::composed;
 use crate::tournament::evening::Breach;
 use crate::tournament::{Evening, Opening, SignedHead, VerifyingKey};
 

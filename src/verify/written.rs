@@ -5,8 +5,8 @@ use std::path::Path;
 
 use super::Finding;
 use super::pieces::{self, Piece, Pieces};
+use crate::json::composed;
 use crate::json::encoding::transcoded;
-use crate::json::node::composed;
 use crate::lang::Lang;
 use crate::log::{Checked, file};
 use crate::rules::Rules;

@@ -18,7 +18,8 @@ fn second_release() -> Scratch {
 /// Rows may have gained keys since.
 #[track_caller]
 fn assert_lists_as_then(scratch: &Scratch, path: &str) {
-    let (rows, expected) = (json!(scratch.list(path)), json!(json_lines(&scratch.read_text("list.ndjson"))));
+    let (rows, expected) =
+        (json!(scratch.list(path)), json!(json_lines(&scratch.read_text("list.ndjson"))));
     for key in expected[0].as_object().unwrap().keys() {
         assert_eq!(column(&rows, key), column(&expected, key), "{key}");
     }
@@ -104,7 +105,8 @@ fn its_evening_has_the_same_draws_and_standings_and_its_open_one_can_be_closed()
 fn its_feed_goes_on_from_a_saved_position_and_its_large_seals_are_built_on() {
     let scratch = second_release();
     let saved = &json_lines(&scratch.read_text("position.ndjson"))[0];
-    let feed = scratch.run(&format!("feed store --json --after {}", saved["after"].as_str().unwrap()), 0);
+    let feed =
+        scratch.run(&format!("feed store --json --after {}", saved["after"].as_str().unwrap()), 0);
     assert_eq!(json_lines(&feed.stdout)[0]["position"], saved["next"]);
 
     std::fs::create_dir(scratch.path("large")).unwrap();

@@ -129,7 +129,8 @@ fn the_second_releases_database_holds_its_sealed_games_and_takes_a_move() {
     let (database, scratch) = (Database::new(), Scratch::with_copy_of("fixtures/released/v2"));
     stdout_of(database.psql().arg("-f").arg(scratch.path("postgres.sql")));
     let url = &database.url;
-    scratch.verify(&format!("{url} --checkpoint seal.txt --key store/club.key.pub --require seal"), 0);
+    scratch
+        .verify(&format!("{url} --checkpoint seal.txt --key store/club.key.pub --require seal"), 0);
     make_move(&Store::open(url).unwrap(), "waiting").unwrap();
     assert!(audit(url).is_ok());
 }

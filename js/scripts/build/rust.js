@@ -67,7 +67,7 @@ async function cargo({ profile, features, flags }) {
   const child = spawn('cargo', [
     'rustc', '--locked', '--profile', profile, '--package', 'amerikaner-replay-wasm', '--features', features, '--target', TARGET,
     '--config', `target.${TARGET}.rustflags=${JSON.stringify(rustflags)}`,
-    '--message-format', 'json-render-diagnostics', '--', '-C', 'strip=symbols',
+    '--message-format', 'json-render-diagnostics', '--', '-C', 'strip=symbols', '-C', 'link-arg=--compress-relocations',
   ], { cwd: root, env, stdio: ['ignore', 'pipe', 'inherit'] });
   const [printed, [status]] = await Promise.all([text(child.stdout), once(child, 'exit')]);
   if (status !== 0) throw new Error('cargo could not build the module');

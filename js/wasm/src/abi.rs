@@ -2,7 +2,7 @@
 //! Text crosses as UTF-16, which JavaScript can read and write without `TextEncoder` and `TextDecoder`.
 //!
 //! `unsafe` marks only the names that cross the boundary, and there is no unsafe block. No other
-//! symbol in the module has these names. JavaScript touches the buffers only between calls, when
+//! symbol in the module has these names. JavaScript touches the buffers only when
 //! nothing borrows them, and only within the lengths that they have.
 #![allow(unsafe_code)]
 
@@ -13,11 +13,14 @@ use amerikaner_replay::json::numbers::Numbers;
 use crate::Caches;
 use crate::message::{Answer, Request};
 
-#[cfg(feature = "bots")]
 #[link(wasm_import_module = "host")]
 unsafe extern "C" {
     /// `performance.now()`. It touches none of our memory, and any `f64` is valid.
+    #[cfg(feature = "bots")]
     safe fn now() -> f64;
+    /// Puts the buffer's text in NFC. It calls only the buffer's functions, while nothing borrows it.
+    #[cfg(utf8_only)]
+    safe fn compose();
     /// Tells how far the checker has come. It touches none of our memory, and does not call us.
     #[cfg(feature = "tournament")]
     pub safe fn progress(share: f64);
@@ -33,6 +36,12 @@ thread_local! {
 
 fn put_text(text: &str) {
     BUFFER.set(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
+}
+
+fn take_text() -> String {
+    let bytes = BUFFER.take();
+    let units = Vec::from_iter(bytes.as_chunks().0.iter().map(|&two| u16::from_le_bytes(two)));
+    String::from_utf16_lossy(&units)
 }
 
 /// Makes the buffer this long, for a part of a request.
@@ -54,11 +63,7 @@ extern "C" fn buffer_length() -> usize {
 /// Takes the buffer as the request's next part.
 #[unsafe(no_mangle)]
 extern "C" fn add_part(is_text: bool) {
-    let mut part = BUFFER.take();
-    if is_text {
-        let units = Vec::from_iter(part.as_chunks().0.iter().map(|&two| u16::from_le_bytes(two)));
-        part = String::from_utf16_lossy(&units).into_bytes();
-    }
+    let part = if is_text { take_text().into_bytes() } else { BUFFER.take() };
     PARTS.with_borrow_mut(|parts| parts.push(part));
 }
 
@@ -94,6 +99,12 @@ extern "C" fn run(call: u32, subject: i32, kind: i32, seat: i32, first: i32, sec
 #[unsafe(no_mangle)]
 extern "C" fn prepare() {
     std::panic::set_hook(Box::new(|panic| put_text(&panic.to_string())));
+    #[cfg(utf8_only)]
+    let _ = amerikaner_replay::json::COMPOSER.set(|text| {
+        put_text(text);
+        compose();
+        take_text()
+    });
     #[cfg(feature = "bots")]
     amerikaner_replay::bots::set_clock(|| {
         std::time::Duration::try_from_secs_f64(now() / 1000.0).unwrap_or_default()

@@ -6,7 +6,7 @@
 use super::frame::checksum;
 use super::index::{Change, Entries, View, merge};
 use super::rows::{ORDER, Rows};
-use crate::json::node::composed;
+use crate::json::composed;
 use crate::log::Status;
 use crate::store::{Filter, StoreError, Summary};
 

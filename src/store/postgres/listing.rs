@@ -5,7 +5,7 @@ use super::connection::{Connection, column, time_column};
 use super::failure::Failure;
 use super::rows::{GAME_COLUMNS, GameRow, name_key};
 use super::value::Values;
-use crate::json::node::composed;
+use crate::json::composed;
 use crate::log::Status;
 use crate::store::{Filter, Summary};
 

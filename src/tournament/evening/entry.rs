@@ -5,7 +5,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_bytes::ByteArray;
 
 use crate::deal::Seed;
-use crate::json::node::composed;
+use crate::json::composed;
 use crate::log::outcome::Outcome;
 use crate::log::wire::{self, PlayerV1};
 use crate::log::{BotPin, Fault, Hash, Player, Record, RecordKind};

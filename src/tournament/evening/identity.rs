@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Arrival, DrawnTable, Evening, Member};
-use crate::json::node::composed;
+use crate::json::composed;
 use crate::log::{Hash, Player};
 use crate::rules::Seat;
 use crate::tournament::roster::folded;

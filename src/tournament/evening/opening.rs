@@ -7,8 +7,9 @@ use serde::Serialize;
 use serde_bytes::ByteArray;
 
 use crate::deal::Seed;
+use crate::json::composed;
 use crate::json::lines::Line;
-use crate::json::node::{Node, composed};
+use crate::json::node::Node;
 use crate::json::{hashed, read};
 use crate::log::wire::{self, PlayerV1, RulesV1};
 use crate::log::{BotPin, Fault, Hash, Player, Record, RecordKind, check_house};

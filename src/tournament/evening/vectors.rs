@@ -9,10 +9,13 @@ use crate::tournament::SigningKey;
 fn a_draw() {
     let (secret, dice) = (counting_seed(), "35166241");
     let key = SigningKey::new("club", &secret).unwrap();
-    let mut evening = Evening::open(Opening::new(&Terms::new("cup"), &secret, &key.verifying_key(), 0).unwrap());
+    let mut evening =
+        Evening::open(Opening::new(&Terms::new("cup"), &secret, &key.verifying_key(), 0).unwrap());
     let players = ('a'..='i').map(|id| (id.into(), Player::named(id))).collect();
     evening.append(Entry::CheckIn(players), 0).unwrap();
-    evening.append(Entry::RollCall { is_final: false, pins: Vec::new(), ranks: vec![0; 9] }, 0).unwrap();
+    evening
+        .append(Entry::RollCall { is_final: false, pins: Vec::new(), ranks: vec![0; 9] }, 0)
+        .unwrap();
     let tables = evening.seating(0, evening.call.as_ref().unwrap(), &secret, dice);
     evening.append(Entry::Draw { outside_value: dice.into(), tables }, 0).unwrap();
 
