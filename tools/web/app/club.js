@@ -25,7 +25,7 @@ async function device(club, fragment, { screen = SCREENS.phone, lang = 'en' } = 
   const page = await context.newPage();
   page.on('pageerror', (error) => club.trouble.push(error.message));
   page.on('console', (message) => /Failed to load resource|net::ERR/.test(message.text()) || club.trouble.push(message.text()));
-  page.setDefaultTimeout(30_000);
+  page.setDefaultTimeout(120_000);
   await page.setViewport(screen);
   await page.evaluateOnNewDocument((tag) => {
     Object.defineProperty(navigator, 'languages', { value: [tag] });

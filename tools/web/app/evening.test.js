@@ -68,6 +68,8 @@ test('the director runs an evening from her desk, and a player proves it with wh
     await submit(desk, { by: 'Liv', why: 'A test of patience' });
     await sees(desk, `[data-game=${game}] h3`, status);
   }
+  // Firefox slows the timers of a page that is behind another.
+  await phone.bringToFront();
   await playOn(phone, keyed('report'));
   await draw(desk, 'final', '22614453', () => sees(phone, '.hero'));
   await sees(projector, '.felt');

@@ -39,17 +39,29 @@ test('a whole game is played by keyboard, and then reported and played again', (
   const { tokens } = await create(club, ['Åse', ...bots(3)], { antallRunder: 2 });
   const page = await club.device({ game: 'g', token: tokens[0] });
   const seen = new Set();
-  await page.keyboard.press('Shift');
-  for (;;) {
+  for (let presses = 0; ; presses++) {
+    assert.ok(presses < 300, `the keys lead nowhere after ${[...seen]}`);
     const state = await (await page.waitForFunction(() => (document.querySelector('[data-key=again]') ? 'over'
       : document.querySelector('.prompt.own p, [data-key=next]')?.textContent), { polling: 'mutation' })).jsonValue();
     if (!seen.has(state)) await inspect(page, `table-${state.replace(/\W+/g, '-')}`);
     seen.add(state);
     if (state === 'over') break;
-    const [key, isPicked, isReady] = await page.evaluate(() => [document.activeElement.dataset.key, document.activeElement.ariaPressed === 'true', Boolean(document.querySelector('[data-key=confirm]'))]);
-    if (key === 'bid PASS' && !seen.has('Name trump') && await count(page, keyed('bid 11'))) await page.keyboard.press('ArrowRight');
-    else if (isReady && key !== 'confirm' && !/^bid|^[♠♥♦♣]/.test(state.includes('discard') ? '' : key ?? '')) await page.keyboard.press('Tab');
-    else await page.keyboard.press(isPicked && state.includes('discard') ? 'ArrowRight' : 'Enter');
+    const [isOffered, key, isPicked, isReady, canBidHigh] = await page.evaluate(() => {
+      const [focused, has] = [document.activeElement, (name) => Boolean(document.querySelector(`[data-key="${name}"]`))];
+      return [focused.matches('.offered'), focused.dataset.key, focused.ariaPressed === 'true', has('confirm'), has('bid 11')];
+    });
+    if (key === 'confirm') {
+      await page.keyboard.press('Enter');
+    } else if (isReady && /discard|Call/.test(state)) {
+      await page.keyboard.down('Shift');
+      await page.keyboard.press('Tab');
+      await page.keyboard.up('Shift');
+    } else if (!isOffered) {
+      await page.keyboard.press('Tab');
+    } else {
+      const goesOn = state.includes('discard') ? isPicked : canBidHigh && key !== 'bid 11' && !seen.has('Call a card');
+      await page.keyboard.press(goesOn ? 'ArrowRight' : 'Enter');
+    }
   }
   assert.ok(['Choose 4 to discard', 'Call a card', 'Next round'].every((state) => seen.has(state)), [...seen].join());
 

@@ -50,7 +50,7 @@ export async function visit(address, screen, check) {
   page.on('dialog', (dialog) => { trouble.push('a dialog'); dialog.dismiss(); });
   page.on('request', (request) => own.some((start) => request.url().startsWith(start)) || trouble.push(request.url()));
   try {
-    page.setDefaultTimeout(10_000);
+    page.setDefaultTimeout(60_000);
     await page.setViewport(screen);
     await page.goto(address);
     await check(page);

@@ -23,6 +23,7 @@ export function show(root, data) {
   let sight = sightOf(game, place);
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   let addressTimer;
+  let knownAddress = location.hash;
   /** Where the reader left the summary. */
   let left = { scroll: 0, focus: /** @type {Element | null} */ (null) };
 
@@ -79,7 +80,9 @@ export function show(root, data) {
   }
 
   function writeAddress() {
-    if (addressTimer !== undefined) history.replaceState(null, '', addressOf(game, place));
+    // A link may have been followed, with its event still on the way. It can be to another seat.
+    if (addressTimer !== undefined && location.hash === knownAddress) history.replaceState(null, '', addressOf(game, place));
+    knownAddress = location.hash;
     clearTimeout(addressTimer);
     addressTimer = undefined;
   }
@@ -98,6 +101,7 @@ export function show(root, data) {
   function followAddress() {
     clearTimeout(addressTimer);
     addressTimer = undefined;
+    knownAddress = location.hash;
     const { place: next, noSuchPlace, noSuchSeat } = readAddress(game, location.hash);
     warnings = { noSuchPlace, noSuchSeat: noSuchSeat || (warnings.noSuchSeat && next.viewer === 'none') };
     const isJump = place.index !== null && next.index !== null && place.index !== next.index;
