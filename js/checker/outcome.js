@@ -105,7 +105,7 @@ export function drawOutcome(outcome, words, { open, recomputeBots }) {
       findingList(report.unchecked, outcome.unchecked, words)),
     report.games > 0 && panel('levels', words.whatIsProved, levels(outcome, words, recomputeBots),
       ...report.notes.map((note) => element('p', { class: 'quiet', lang: 'en' }, note))),
-    ...evenings.map(({ name, ranking }, place) => panel(`standings-${place}`, words.recomputed(name), standingsTable(ranking.standings, words))),
+    ...(verdict === 'wrong' ? [] : evenings).map(({ name, ranking }, place) => panel(`standings-${place}`, words.recomputed(name), standingsTable(ranking.standings, words))),
     schedule && panel('schedule', words.recomputed(schedule.name),
       rankTable([words.points, words.wins], schedule.standings.map(({ rank, name, points, wins }) => ({ rank, name, figures: [points, wins] })), words)),
     report.games > 0 && panel('rulings', words.rulings,

@@ -112,7 +112,7 @@ impl SledCopy {
 
     /// Opens a throwaway duplicate, since sled changes its files even to read them.
     pub(super) fn open_private(folder: &Path) -> std::io::Result<CopyResult<SledCopy>> {
-        let mut private = tempfile::Builder::new();
+        let private = &mut tempfile::Builder::new();
         #[cfg(unix)]
         private.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let private = private.tempdir()?;

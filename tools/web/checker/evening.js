@@ -12,7 +12,7 @@ export function playEvening() {
   const folder = mkdtempSync(join(tmpdir(), 'checker-'));
   const path = (name) => join(folder, name);
   const step = (name, ...words) => {
-    const { stdout, stderr, status } = command('tournament', name, path('club'), '--name', 'friday', ...words);
+    const { stdout, stderr, status } = command('tournament', name, ...(name === 'open' ? ['--store'] : []), path('club'), '--name', 'friday', ...words);
     assert.equal(status, 0, stderr);
     return stdout;
   };

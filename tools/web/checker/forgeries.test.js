@@ -27,7 +27,7 @@ test('it says what the command says, of honest files and of each kind of cheatin
     });
     await setDice(page, dice);
     const said = await add(page, ...['cup.amlog', ...proofs].map((name) => join(folder, name)));
-    const codes = (list) => list.map(({ code }) => code);
+    const codes = (list) => list.map(({ code }) => code).sort();
     assert.deepEqual(said, { verdict: ['passed', 'wrong', 'open'][status], wrong: codes(findings), unchecked: codes(unchecked), proved: checked }, folder);
     [said.verdict, ...said.wrong].forEach((it) => seen.add(it));
   }

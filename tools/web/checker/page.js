@@ -19,8 +19,8 @@ export async function after(page, act) {
     const all = (selector, key) => [...document.querySelectorAll(selector)].map((node) => node.dataset[key]);
     return {
       verdict: document.getElementById('judgement').className,
-      wrong: all('#wrong [data-code]', 'code'),
-      unchecked: all('#unchecked [data-code]', 'code'),
+      wrong: all('#wrong [data-code]', 'code').sort(),
+      unchecked: all('#unchecked [data-code]', 'code').sort(),
       proved: all('#levels .held', 'level'),
     };
   });

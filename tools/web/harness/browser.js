@@ -43,7 +43,7 @@ export const browser = () => (launched ??= launch());
 export async function visit(address, screen, check) {
   const page = await (await browser()).newPage();
   const { protocol, origin, pathname } = new URL(address);
-  const own = ['data:', protocol === 'file:' ? `file://${pathname}` : `${origin}/`];
+  const own = ['data:', 'blob:', protocol === 'file:' ? `file://${pathname}` : `${origin}/`];
   const trouble = [];
   page.on('console', (message) => trouble.push(message.text()));
   page.on('pageerror', (error) => trouble.push(error.message));
