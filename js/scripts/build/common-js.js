@@ -20,8 +20,17 @@ function publishCopy(name, modules) {
   }
 }
 
+/**
+ * The code is kept as a string until the first call, since Metro's Babel needs minutes and 4 GB to read it as code.
+ * @param {string} translated
+ */
+function deferred(translated) {
+  const body = `${transformSync(translated, { minify: true, target: 'es2015' }).code}; return instantiate(imports);`;
+  return `export default (imports) => Function('imports', ${JSON.stringify(body)})(imports);`;
+}
+
 /** @param {string} translated */
 export function publishCommonJs(translated) {
   publishCopy('cjs', { 'dist/small.js': read('dist/small.js'), 'dist/full.js': read('dist/full.js') });
-  publishCopy('native', { 'dist/small.js': "export { default } from './full.js';", 'dist/full.js': translated });
+  publishCopy('native', { 'dist/small.js': "export { default } from './full.js';", 'dist/full.js': deferred(translated) });
 }

@@ -18,14 +18,14 @@ async function run(wasm) {
     writeFileSync(join(folder, 'in.wasm'), wasm);
     await tool('wasm-opt', 'in.wasm', '--llvm-nontrapping-fptoint-lowering', '-o', 'lowered.wasm');
     await tool('wasm2js', 'lowered.wasm', '-O1', '--emscripten', '-o', 'out.js');
-    return Buffer.from(`export default ${readFileSync(join(folder, 'out.js'), 'utf8')}`);
+    return readFileSync(join(folder, 'out.js'));
   } finally {
     rmSync(folder, { recursive: true });
   }
 }
 
 /**
- * Gives a script whose default export makes an instance from its imports.
+ * Gives a script that declares `instantiate`, which makes an instance from its imports.
  * @param {Buffer} wasm
  */
 export async function translate(wasm) {
