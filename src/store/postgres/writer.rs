@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::appends::Appends;
-use super::connection::{Connection, column, time_column};
+use super::connection::{Connection, column};
 use super::failure::Failure;
 use super::growth::NewRows;
 use super::news::News;
@@ -126,6 +126,8 @@ impl Backend for Postgres {
 
     #[cfg(feature = "club")]
     fn clocks_restarted(&self) -> Result<u64, StoreError> {
+        use super::connection::time_column;
+
         const RESTARTED: &str = "SELECT clocks_restarted::text FROM amerikaner.store";
         self.with(|connection| time_column(&connection.one(RESTARTED, &[])?, "clocks_restarted"))
             .map(Option::unwrap_or_default)
