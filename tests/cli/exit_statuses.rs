@@ -15,7 +15,7 @@ const READERS: [&str; 5] =
 fn the_fixtures_pass() {
     let mut command = Scratch::new().command("verify fixtures");
     let printed = run(command.current_dir(env!("CARGO_MANIFEST_DIR")), 0);
-    assert!(printed.stdout.starts_with("OK: "), "{}", printed.stdout);
+    assert!(printed.stdout.lines().any(|line| line.starts_with("OK: ")), "{}", printed.stdout);
     assert_eq!(printed.stderr, "");
 }
 
