@@ -61,8 +61,9 @@ fn speed(name: &str) {
             .collect();
         1e3 * chosen.iter().sum::<f64>() / chosen.len() as f64
     };
+    let slowest = times.iter().map(|&(_, time)| 1e3 * time).fold(0.0, f64::max);
     println!(
-        "{name:<12} {:8.3} ms for each card  {:8.3} ms for each decision",
+        "{name:<16} {:8.3} ms for each card  {:8.3} ms for each decision  {slowest:6.1} ms at worst",
         mean(true),
         mean(false)
     );
