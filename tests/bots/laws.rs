@@ -87,8 +87,8 @@ fn a_name_resolves_to_its_settings() {
         ("pimc:fast", "worlds=10,exact=6"),
         ("master", "worlds=256"),
         ("master:ms=9:without=score:worlds=0", "worlds=0,without=score,ms=9"),
-        ("master:version=2", "worlds=1024"),
-        ("expert", "worlds=1024,without=spoiling"),
+        ("master:version=2", "worlds=512"),
+        ("expert", "worlds=512,without=spoiling"),
         ("pimc:max", "worlds=40,exact=17"),
         ("pimc:fast:ms=50:nodes=9:worlds=3", "worlds=3,exact=6,nodes=9,ms=50"),
     ] {

@@ -5,38 +5,38 @@ use arrayvec::ArrayVec;
 use super::network::{Blocks, CERTAIN, Network, flag, odds};
 use crate::bots::knowledge::{Knowledge, above};
 use crate::bots::sampler::World;
-use crate::cards::{Card, CardSet};
+use crate::cards::{Card, CardSet, Suit};
 use crate::deal::Draws;
 use crate::rules::{Bid, MAX_SEATS, Seat};
 
 pub(super) const FACTS: usize = 2104;
 /// The holder that stands for the discard.
-const FACE_DOWN: usize = MAX_SEATS;
-const IMPOSSIBLE: i32 = -(1 << 24);
+pub(crate) const FACE_DOWN: usize = MAX_SEATS;
+pub(super) const IMPOSSIBLE: i32 = -(1 << 24);
 /// The exchanges that are tried for each unseen card, to get from an even draw to a likely one.
 const EXCHANGES: usize = 6;
 
 /// What a seat's bids and cards suggest.
 #[derive(Clone, Copy, Default)]
-struct Shown {
+pub(super) struct Shown {
     /// The tricks of its highest bid.
     bid: usize,
-    played: CardSet,
-    led: CardSet,
+    pub(super) played: CardSet,
+    pub(super) led: CardSet,
     /// Played to a trick of another suit.
-    thrown: CardSet,
+    pub(super) thrown: CardSet,
     /// The cards that would have taken a trick that it left to a foe: as the last seat, and earlier.
     declined: [CardSet; 2],
     /// The cards that would have done the same job more cheaply.
     cheaper: CardSet,
     /// For each suit, how often it led another.
-    other_leads: [usize; 4],
+    pub(super) other_leads: [usize; 4],
 }
 
 /// What one seat has seen of the others.
 pub(crate) struct Clues<'a> {
     known: &'a Knowledge<'a>,
-    shown: [Shown; MAX_SEATS + 1],
+    pub(super) shown: [Shown; MAX_SEATS + 1],
     partner: Option<Seat>,
 }
 
@@ -86,17 +86,29 @@ impl<'a> Clues<'a> {
         Clues { known, shown, partner }
     }
 
+    /// The part of a fact that tells the holder's role, and whether the suit is trump.
+    pub(super) fn kind(&self, holder: usize, suit: Suit) -> (usize, usize) {
+        let table = self.known.table;
+        let role = match holder {
+            FACE_DOWN => 3,
+            _ if table.contract().is_some_and(|it| it.declarer.index() == holder) => 0,
+            _ => 2 - usize::from(self.partner.map(Seat::index) == Some(holder)),
+        };
+        (2 * role + usize::from(Some(suit) == table.trump()), 8)
+    }
+
+    /// The part that tells how high the holder bid.
+    pub(super) fn boldness(&self, holder: usize) -> (usize, usize) {
+        let (bid, tricks) = (self.shown[holder].bid, self.known.rules().tricks());
+        (if bid == 0 { 0 } else { 1 + (bid + 6).saturating_sub(tricks) }, 8)
+    }
+
     /// The facts that bear on whether `holder` has `card`.
     pub(crate) fn describe(&self, card: Card, holder: usize) -> [u16; 8] {
         let (known, shown, suit) = (self.known, &self.shown[holder], card.suit());
         let (table, rules) = (known.table, known.rules());
         let declarer = table.contract().expect("cards are played under a contract").declarer;
-        let role = match holder {
-            FACE_DOWN => 3,
-            _ if holder == declarer.index() => 0,
-            _ => 2 - usize::from(self.partner.map(Seat::index) == Some(holder)),
-        };
-        let kind = (2 * role + usize::from(Some(suit) == table.trump()), 8);
+        let kind = self.kind(holder, suit);
         let (out_above, rank) = ((known.unseen & above(card)).len(), usize::from(card.rank()));
         // 0 if there is no such card, 1 if this one is below it, and 2 if it is above.
         let beside = |cards: CardSet| {
@@ -107,8 +119,6 @@ impl<'a> Clues<'a> {
             .in_suit(suit);
         let of_declarer = self.shown[declarer.index()].played.in_suit(suit).len();
         let declarer_is_void = known.possible[declarer.index()].in_suit(suit).is_empty();
-        let boldness =
-            if shown.bid == 0 { 0 } else { 1 + (shown.bid + 6).saturating_sub(rules.tricks()) };
 
         let mut blocks = Blocks::default();
         let facts = [
@@ -131,7 +141,7 @@ impl<'a> Clues<'a> {
                 flag(shown.cheaper.contains(card)),
             ]),
             blocks.row([kind, (declined, 3), (out_above, 3), (rules.seat_count() - 3, 4)]),
-            blocks.row([kind, (boldness, 8), (14 - rank, 4)]),
+            blocks.row([kind, self.boldness(holder), (14 - rank, 4)]),
             blocks.row([
                 kind,
                 (shown.other_leads[suit.index()], 4),
@@ -151,15 +161,9 @@ pub(crate) struct Beliefs(ArrayVec<(Card, [i32; MAX_SEATS + 1]), 52>);
 impl Beliefs {
     pub(crate) fn new(network: &Network<32>, clues: &Clues<'_>) -> Beliefs {
         let known = clues.known;
-        let fit = |card: Card, holder: usize| {
-            let is_possible = match holder {
-                FACE_DOWN => known.table.called() != Some(card),
-                _ => known.possible.get(holder).is_some_and(|cards| cards.contains(card)),
-            };
-            match is_possible {
-                true => network.score(network.add([0; 32], &clues.describe(card, holder))),
-                false => IMPOSSIBLE,
-            }
+        let fit = |card: Card, holder: usize| match may_hold(known, card, holder) {
+            true => network.score(network.add([0; 32], &clues.describe(card, holder))),
+            false => IMPOSSIBLE,
         };
         Beliefs(
             known
@@ -195,4 +199,11 @@ impl Beliefs {
 
 pub(crate) fn holder_of(world: &World, card: Card) -> usize {
     world.hands.iter().position(|hand| hand.contains(card)).unwrap_or(FACE_DOWN)
+}
+
+pub(super) fn may_hold(known: &Knowledge<'_>, card: Card, holder: usize) -> bool {
+    match holder {
+        FACE_DOWN => known.table.called() != Some(card),
+        _ => known.possible.get(holder).is_some_and(|cards| cards.contains(card)),
+    }
 }

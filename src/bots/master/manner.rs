@@ -1,5 +1,6 @@
 //! What sets the versions of `master`, and the levels that are made of them, apart.
 
+use super::bidding::Style;
 use super::network::Network;
 use super::round::Round;
 use super::weights::{CARDS_2, SHIPPED};
@@ -11,11 +12,22 @@ use crate::engine::{RoundResult, Table};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Version {
     First,
-    /// It has a larger card network, and drops a move as soon as it has clearly lost.
+    /// It has a larger card network, reads the others better, and drops a move as soon as it has clearly lost.
     Second,
 }
 
 impl Version {
+    /// The styles of bidding that it expects of a stranger, each as often as it is listed.
+    pub(super) fn field(self) -> &'static [Style] {
+        use Style::{Careful, Direct, Shrewd};
+        match self {
+            Version::First => &Style::FIELD,
+            Version::Second => {
+                &[Shrewd, Shrewd, Shrewd, Shrewd, Shrewd, Shrewd, Shrewd, Shrewd, Direct, Careful]
+            }
+        }
+    }
+
     pub(super) fn play_out(self, round: Round) -> RoundResult {
         match self {
             Version::First => card_play::play_out(&SHIPPED.cards, round),

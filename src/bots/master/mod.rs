@@ -4,14 +4,18 @@
 //! where every seat sees only its own cards, in worlds that fit how the others have bid and played.
 
 pub(crate) mod beliefs;
+pub(crate) mod beliefs_2;
 pub(crate) mod bidding;
 pub(crate) mod card_play;
 pub(crate) mod card_play_2;
+mod hindsight;
 mod manner;
 pub(crate) mod network;
+mod reader;
 pub(crate) mod round;
 mod shape;
 mod shortlist;
+pub(crate) mod traces;
 pub(crate) mod vectors;
 pub(crate) mod weights;
 mod which_bid;
@@ -60,7 +64,7 @@ impl Master {
         memory: Memory::All,
     };
     pub(super) const SECOND: Master =
-        Master { work: Settings::fixed(1024, 0), version: Version::Second, ..Master::FIRST };
+        Master { work: Settings::fixed(512, 0), version: Version::Second, ..Master::FIRST };
     pub(super) const EXPERT: Master = Master { spoils: false, ..Master::SECOND };
     pub(super) const REGULAR: Master = Master {
         work: Settings::fixed(0, 0),

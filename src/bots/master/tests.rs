@@ -1,6 +1,8 @@
 use super::Master;
 use super::bidding::Auction;
 use super::card_play_2::{CardMenu, describe};
+use super::manner::Version;
+use super::reader::Reader;
 use super::round::Round;
 use super::weights::{SHIPPED, SHIPPED_BYTES};
 use super::worth::Worth;
@@ -83,29 +85,51 @@ fn a_player_in_a_playout_sees_only_his_own_cards() {
 }
 
 #[test]
-fn beliefs_keep_a_world_possible_and_find_more_cards_than_chance() {
-    use super::beliefs::{Beliefs, Clues};
-    let (mut draws, mut right) = (Draws::new(&Seed::for_simulation(0)), [0, 0]);
-    for number in 0..200 {
-        let mut game =
-            Game::new(Rules::STANDARD, Deals::Seeded(Seed::for_simulation(number))).unwrap();
+fn a_likely_world_is_a_possible_one_after_any_play() {
+    let mut draws = Draws::new(&Seed::for_simulation(0));
+    random_rounds(|game, action, _| {
+        let Action::Play { seat, .. } = action else { return };
+        if draws.below(8) > 0 {
+            return;
+        }
+        let view = game.view(seat);
+        let known = Knowledge::of(&view).unwrap();
+        for version in [Version::First, Version::Second] {
+            let even = Sampler::new(&known).draw(&mut draws);
+            let world = Reader::new(&known, version).likely(even, &mut draws);
+            assert_eq!(world.hands[seat.index()], known.hand);
+            for (other, hand) in world.hands.iter().enumerate() {
+                assert_eq!(hand.len(), game.hands()[other].len());
+                assert!((*hand - known.possible[other] - known.hand).is_empty());
+            }
+            let all = |world: &World| world.hands.iter().fold(world.face_down, |all, &it| all | it);
+            assert_eq!(all(&world), all(&even));
+        }
+    });
+}
+
+#[test]
+fn each_version_finds_more_cards_than_the_last() {
+    let (mut draws, mut right) = (Draws::new(&Seed::for_simulation(0)), [0; 3]);
+    let player: crate::bots::Bot = "master:worlds=0".parse().unwrap();
+    for seed in (0..200).map(Seed::for_simulation) {
+        let mut game = Game::new(Rules::STANDARD, Deals::Seeded(seed)).unwrap();
         while let Some(view) = game.table().turn().map(|seat| game.view(seat)) {
             let known = Knowledge::of(&view).unwrap();
-            if game.table().tricks_played() == 4 {
+            if (4..7).contains(&game.table().tricks_played()) {
                 let even = Sampler::new(&known).draw(&mut draws);
-                let stirred =
-                    Beliefs::new(&SHIPPED.beliefs, &Clues::of(&known)).stir(even, &mut draws);
-                for (seat, hand) in stirred.hands.iter().enumerate() {
-                    assert_eq!(hand.len(), game.hands()[seat].len());
-                    assert!((*hand - known.possible[seat] - known.hand).is_empty());
-                    right[0] += (even.hands[seat] & (game.hands()[seat] - known.hand)).len();
-                    right[1] += (*hand & (game.hands()[seat] - known.hand)).len();
+                let [first, second] = [Version::First, Version::Second]
+                    .map(|version| Reader::new(&known, version).likely(even, &mut draws));
+                for (right, world) in right.iter_mut().zip([even, first, second]) {
+                    for (imagined, real) in world.hands.iter().zip(game.hands().iter()) {
+                        *right += (*imagined & *real & known.unseen).len();
+                    }
                 }
             }
-            game.advance(crate::bots::greedy::decide(&known)).unwrap();
+            game.advance(player.decide(&view, &seed).unwrap().action).unwrap();
         }
     }
-    assert!(right[1] > right[0] * 11 / 10, "{right:?}");
+    assert!(right[1] > right[0] * 11 / 10 && right[2] > right[1] * 21 / 20, "{right:?}");
 }
 
 #[test]

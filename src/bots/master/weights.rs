@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::network::Network;
-use super::{beliefs, bidding, card_play, card_play_2};
+use super::{beliefs, bidding, card_play, card_play_2, traces};
 
 /// What `bot train master` writes: the rows of each network in turn, as little-endian `i16`.
 pub(crate) const SHIPPED_BYTES: &[u8] = include_bytes!("weights.bin");
@@ -39,19 +39,24 @@ impl Weights {
     }
 }
 
-/// What `bot train master --bot-version 2` writes: the card network's rows, as `i8` in steps of [`STEP`].
-pub(crate) const CARDS_2_BYTES: &[u8] = include_bytes!("cards-2.bin");
+/// What `bot train master --bot-version 2` writes: the rows of the card network and then of the belief
+/// network, as `i8` in steps of [`STEP`].
+pub(crate) const SECOND_BYTES: &[u8] = include_bytes!("weights-2.bin");
 const STEP: i16 = 12;
 
-pub(crate) static CARDS_2: LazyLock<Network<128>> = LazyLock::new(|| {
-    let mut steps = CARDS_2_BYTES.iter().map(|&byte| i16::from(byte as i8));
-    Network::from_fn(card_play_2::FACTS, || {
-        STEP * steps.next().expect("the shipped weights are whole")
-    })
-});
+pub(crate) static CARDS_2: LazyLock<Network<128>> =
+    LazyLock::new(|| from_steps(card_play_2::FACTS, SECOND_BYTES));
+
+pub(crate) static BELIEFS_2: LazyLock<Network<32>> =
+    LazyLock::new(|| from_steps(traces::FACTS, &SECOND_BYTES[128 * (card_play_2::FACTS + 1)..]));
+
+pub(crate) fn from_steps<const WIDTH: usize>(facts: usize, bytes: &[u8]) -> Network<WIDTH> {
+    let mut steps = bytes.iter().map(|&byte| i16::from(byte as i8));
+    Network::from_fn(facts, || STEP * steps.next().expect("the weights are whole"))
+}
 
 #[cfg(feature = "cli")]
-pub(crate) fn in_steps(network: &Network<128>) -> Vec<u8> {
+pub(crate) fn in_steps<const WIDTH: usize>(network: &Network<WIDTH>) -> Vec<u8> {
     let nearest = |weight: i16| (weight + STEP / 2).div_euclid(STEP).clamp(-127, 127) as u8;
     network.weights().map(nearest).collect()
 }

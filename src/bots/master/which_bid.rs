@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use arrayvec::ArrayVec;
 
-use super::bidding::{Auction, Bidder, Style};
+use super::bidding::{Auction, Bidder};
 use super::manner::Version;
 use super::network::{CERTAIN, all_odds, luck, pick};
 use super::round::Round;
@@ -104,6 +104,7 @@ impl WhichBid {
         let (seats, size) = (self.rules.seat_count(), self.rules.tricks());
         let (mut bidders, mut left) = (PerSeat::<Bidder>::new(seats), self.unseen);
         bidders[self.auction.turn.index()].hand = own;
+        let field = self.version.field();
         for (seat, said) in &self.others {
             let mut cards: ArrayVec<Card, 52> = left.iter().collect();
             let mut draw = |_| {
@@ -111,7 +112,7 @@ impl WhichBid {
                     let other = place + draws.below(cards.len() - place);
                     cards.swap(place, other);
                 }
-                let style = Style::FIELD[draws.below(Style::FIELD.len())];
+                let style = field[draws.below(field.len())];
                 Bidder { hand: cards[..size].iter().copied().collect(), style, luck: luck(draws) }
             };
             let bidder = match said.first() {

@@ -1,10 +1,9 @@
 //! The choice of a card.
 
-use super::beliefs::{Beliefs, Clues};
 use super::manner::Version;
+use super::reader::Reader;
 use super::round::Round;
 use super::shortlist::{Shortlist, Trust, measure};
-use super::weights::SHIPPED;
 use super::worth::Worth;
 use super::{Inquiry, Master};
 use crate::bots::Candidate;
@@ -26,7 +25,7 @@ const RACING_TRUST: Trust = Trust { moves: 7, doublings: 14, points: 14 };
 struct WhichCard {
     round: Round,
     cards: Shortlist<Card>,
-    beliefs: Option<Beliefs>,
+    reader: Option<Reader>,
     worth: Worth,
     version: Version,
 }
@@ -53,10 +52,11 @@ pub(super) fn inquire(known: &Knowledge<'_>, master: &Master) -> Inquiry {
     }
     let trust = if master.version == Version::First { TRUST } else { RACING_TRUST };
     let cards = Shortlist::new(master.version.rate(&own, choices).into_iter(), trust);
-    let beliefs = master.reads_others.then(|| Beliefs::new(&SHIPPED.beliefs, &Clues::of(known)));
+    let reads = master.reads_others && master.work.worlds > 0;
+    let reader = reads.then(|| Reader::new(known, master.version));
     (
         Action::Play { seat, card: cards.favourite() },
-        Some(Box::new(WhichCard { round, cards, beliefs, worth, version: master.version })),
+        Some(Box::new(WhichCard { round, cards, reader, worth, version: master.version })),
     )
 }
 
@@ -67,7 +67,7 @@ impl Question for WhichCard {
         draws: &mut Draws,
         judge: &mut Judge<'_>,
     ) -> Result<Vec<i64>, Stopped> {
-        let world = self.beliefs.as_ref().map_or(*world, |beliefs| beliefs.stir(*world, draws));
+        let world = self.reader.as_ref().map_or(*world, |reader| reader.likely(*world, draws));
         let round = self.worth.aim(self.round.in_world(&world));
         Ok(self.cards.try_each(judge, |card| {
             let mut next = round;

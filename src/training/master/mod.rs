@@ -3,6 +3,7 @@
 
 mod learner;
 mod lessons;
+mod reading;
 mod second;
 
 use rayon::prelude::*;
@@ -11,7 +12,8 @@ use self::learner::Learner;
 use self::lessons::Lessons;
 use crate::bots::Bot;
 use crate::bots::master::bidding::Style;
-use crate::bots::master::weights::{CARDS_2_BYTES, SHIPPED_BYTES, Weights};
+use crate::bots::master::card_play_2;
+use crate::bots::master::weights::{SECOND_BYTES, SHIPPED_BYTES, Weights, from_steps, in_steps};
 use crate::deal::{Draws, Seed};
 
 /// A batch is split in this many parts whatever the threads, so that its sums do not depend on them.
@@ -35,13 +37,15 @@ impl MasterWeights {
 
     /// Whether this program's `master` has these very weights.
     pub fn is_shipped(&self) -> bool {
-        self.0 == SHIPPED_BYTES || self.0 == CARDS_2_BYTES
+        self.0 == SHIPPED_BYTES || self.0 == SECOND_BYTES
     }
 }
 
-/// [`fit_master`] for the card network of version 2, which has version 1's other networks.
-pub fn fit_master_2(seed: Seed, steps: u32, progress: impl FnMut()) -> MasterWeights {
-    MasterWeights(second::fit(seed, steps, progress))
+/// [`fit_master`] for version 2: this many steps for its card network, and as many for its beliefs.
+pub fn fit_master_2(seed: Seed, steps: u32, mut progress: impl FnMut()) -> MasterWeights {
+    let cards = second::fit(seed, steps, &mut progress);
+    let beliefs = reading::fit(&from_steps(card_play_2::FACTS, &cards), seed, steps, progress);
+    MasterWeights([cards, in_steps(&beliefs)].concat())
 }
 
 /// Fits the weights of `master` in this many steps. `progress` is called after each.

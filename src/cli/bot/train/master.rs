@@ -18,7 +18,7 @@ pub struct Args {
     /// The steps of learning, each from some hundred rounds [default: 15000, and 2000 for version 2]
     #[arg(long, value_name = "N", value_parser = args::count)]
     steps: Option<u32>,
-    /// The version of `master`. For 2, it fits the card network
+    /// The version of `master`. For 2, it fits the card network and the beliefs, each in that many steps
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=2))]
     bot_version: u8,
 }
@@ -27,7 +27,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     // The file is opened first, so that a bad path does not waste the work.
     let fitted = output::write_file(&args.out, false, |file| {
         let steps = args.steps.unwrap_or(if args.bot_version == 1 { 15_000 } else { 2000 });
-        let bar = output::progress(steps.into());
+        let bar = output::progress(u64::from(steps) * u64::from(args.bot_version));
         let fitted = match args.bot_version {
             1 => fit_master(args.seed, steps, || bar.inc(1)),
             _ => fit_master_2(args.seed, steps, || bar.inc(1)),
