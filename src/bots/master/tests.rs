@@ -161,8 +161,9 @@ fn a_partner_spoils_only_a_contract_that_would_win_the_game_for_the_declarer() {
 #[test]
 fn the_shipped_weights_fit_the_networks_exactly_and_stay_under_two_megabytes() {
     assert!(SHIPPED.to_bytes() == SHIPPED_BYTES && SHIPPED_BYTES.len() < 2_000_000);
-    use super::weights::{CARDS_2, CARDS_2_BYTES, in_steps};
-    assert!(in_steps(&CARDS_2) == CARDS_2_BYTES && CARDS_2_BYTES.len() < 2_000_000);
+    use super::weights::{BELIEFS_2, CARDS_2, SECOND_BYTES, in_steps};
+    let second = [in_steps(&CARDS_2), in_steps(&BELIEFS_2)].concat();
+    assert!(second == SECOND_BYTES && SECOND_BYTES.len() < 2_000_000);
 }
 
 #[test]
