@@ -165,7 +165,7 @@ impl Download {
         if until == last {
             out.extend(writer.finish().map_err(Refusal::internal)?);
         } else {
-            out.append(writer.get_mut());
+            out.extend(std::mem::take(writer.get_mut()));
             self.writer = Some(writer);
         }
         Ok(until < last)

@@ -25,6 +25,8 @@ pub(super) const PAGE: usize = 128;
 const HEARTBEAT_EVERY: Duration = Duration::from_secs(15);
 /// An answer up to this size is sent whole, with its length. That covers most games.
 const WHOLE_BYTES: usize = 256 << 10;
+/// Room for the page that takes a part over its size.
+const LAST_PAGE_BYTES: usize = 32 << 10;
 
 /// `write` adds the next part of the answer, and says whether there is more. If it fails once the
 /// answer has begun, the connection is broken off, so that no client takes a part for the whole.
@@ -42,10 +44,10 @@ pub(super) async fn in_parts(
         W: FnMut(&App, &mut Vec<u8>) -> Result<bool, Refusal> + Send + 'static,
     {
         app.in_turn(move |app| {
-            let mut part = Vec::new();
+            // Parts of one size reuse each other's memory, where growing ones leave holes.
+            let mut part = Vec::with_capacity(bytes + LAST_PAGE_BYTES);
             while write(app, &mut part)? {
                 if part.len() >= bytes {
-                    part.shrink_to_fit();
                     return Ok((part, Some(write)));
                 }
             }
