@@ -108,7 +108,8 @@ test('it checks the deals, a seal and a score sheet as the command does', () => 
 
 test('the engine alone composes letters as the command does', () => {
   const log = new SmallLog({ id: 'fredag', players: ['A\u030ase', 'Ωμέγα', 'Kari', 'Per'] });
-  const text = log.toText().replace('målPoeng', 'ma\u030alPoeng');
+  // A line with a decomposed name is written with escapes, so that reading keeps the name.
+  const text = log.toText().replace('m\\u00e5lPoeng', 'ma\u030alPoeng');
   assert.notEqual(text, log.toText());
   assert.equal(SmallLog.read(text)[0].head, log.head);
   assert.equal(JSON.parse(command(['list'], text)).head, log.head);
