@@ -9,7 +9,7 @@ const FLAGS = { 'commitment.json': '--commitment', 'club.key.pub': '--key', 'sec
 const CHEATS = [
   'chosen-seating', 'drawn-again', 'late-check-in', 'hidden-ruling', 'log-rewritten', 'dropped-round', 'dropped-game', 'played-again',
   'game-rewritten', 'edited-standings', 'other-commitment', 'seal-signature', 'player-replaced', 'chosen-seed', 'swapped-seats',
-  'wrong-secret', 'seal-rewritten', 'seal-shortened', 'seal-removed',
+  'wrong-secret', 'seal-rewritten', 'seal-shortened', 'seal-removed', 'seal-other-game',
 ];
 
 test('it says what the command says, of honest files and of each kind of cheating', () => withChecker(async (page) => {

@@ -36,7 +36,9 @@ pub fn check(request: &Request<'_>) -> Result<Answer, Refusal> {
         bots::recompute(&pile, &mut report, progress);
     }
     if pile.key().is_some() {
-        checkpoints.iter().for_each(|checkpoint| hold_against(&pile, checkpoint, &mut report));
+        checkpoints
+            .iter()
+            .for_each(|checkpoint| hold_against(&pile, &survey, checkpoint, &mut report));
     }
 
     let told = |findings: &[Finding]| -> Vec<Value> {
@@ -78,12 +80,15 @@ fn options(
 }
 
 /// A phone keeps a checkpoint for each game, and an audit takes one, so each gets an audit of its own.
-fn hold_against(pile: &Pile<'_>, checkpoint: &Checkpoint, report: &mut Report) {
-    let mut options = pile.options(checkpoint.only_game());
+fn hold_against(pile: &Pile<'_>, survey: &Survey, checkpoint: &Checkpoint, report: &mut Report) {
+    // One of a game that is not here is held against all, as the command does: it may belong to another file.
+    let game = checkpoint.only_game().filter(|&id| survey.games.iter().any(|it| it["id"] == id));
+    let is_stray = game != checkpoint.only_game();
+    let mut options = pile.options(game);
     options.checkpoint = pile.key().map(|key| (checkpoint.clone(), key.clone()));
     let alone = pile.audit(options, || ()).finish();
     // A checkpoint whose game is missing proves nothing, and must not be passed over.
-    if !alone.checked.contains(&Level::Seal) && alone.findings.is_empty() {
+    if !alone.checked.contains(&Level::Seal) && (is_stray || alone.findings.is_empty()) {
         report.checked.retain(|level| *level != Level::Seal);
         let news =
             Vec::from_iter(alone.unchecked.into_iter().filter(|it| !report.unchecked.contains(it)));
