@@ -4,6 +4,11 @@ import {
   AMERIKANER, AMERIKANERS, FIRST_BIDS, HALF_DECK, NULL, PASS, PHASES, SOLO, SUITS, WINNER_RULES, lastSeed,
 } from './layout.js';
 
+/**
+ * @template T
+ * @typedef {{ -readonly [K in keyof T]: T[K] }} Open
+ */
+
 /** @type {Int32Array} */
 let from;
 let at = 0;
@@ -34,15 +39,30 @@ function suit() {
 }
 
 /**
- * @param {number} number
- * @returns {api.Kort}
+ * Makes what a constructor gives as plain as a literal. Once a program has kept many objects of a literal,
+ * V8 puts all its later ones among the long-lived, where they are slow to collect. It never does so for a constructor.
+ * @template {unknown[]} A
+ * @template T
+ * @param {(this: T, ...parts: A) => void} fill
+ * @returns {new (...parts: A) => T}
  */
-function cardAt(number) {
-  return { farge: SUITS[(number / 13) | 0], verdi: /** @type {api.Verdi} */ ((number % 13) + 2) };
+function plain(fill) {
+  fill.prototype = Object.prototype;
+  return /** @type {any} */ (fill);
 }
 
+const Card = plain(/** @this {Open<api.Kort>} @param {number} number */ function (number) {
+  this.farge = SUITS[(number / 13) | 0];
+  this.verdi = /** @type {api.Verdi} */ ((number % 13) + 2);
+});
+
+const Play = plain(/** @this {Open<api.SpiltKort>} */ function () {
+  this.spiller = next();
+  this.kort = card();
+});
+
 function card() {
-  return cardAt(next());
+  return new Card(next());
 }
 
 /** @returns {api.Bud} */
@@ -57,13 +77,24 @@ function contract() {
   return number >= 0 ? { type: 'tall', bud: number } : { type: number === SOLO ? 'solo' : 'amerikaner', bud: 0 };
 }
 
+const BLANKS = Array.from({ length: 65 }, (_, length) => Array.from({ length }, () => null));
+
+/**
+ * A list to fill. V8 treats `new Array` as it does a literal.
+ * @param {number} length
+ * @returns {any[]}
+ */
+function blank(length) {
+  return BLANKS[length]?.slice() ?? new Array(length);
+}
+
 /**
  * @template T
  * @param {() => T} item
  * @returns {T[]}
  */
 function list(item) {
-  const items = new Array(next());
+  const items = blank(next());
   for (let place = 0; place < items.length; place++) items[place] = item();
   return items;
 }
@@ -72,25 +103,34 @@ function list(item) {
 
 /** @returns {api.Kort[]} */
 function cards() {
-  const items = new Array(next());
+  const items = blank(next());
   for (let place = 0; place < items.length; place++) items[place] = card();
   return items;
 }
 
 /** @returns {api.SpiltKort[]} */
 function trick() {
-  const items = new Array(next());
-  for (let place = 0; place < items.length; place++) items[place] = { spiller: next(), kort: card() };
+  const items = blank(next());
+  for (let place = 0; place < items.length; place++) items[place] = new Play();
   return items;
 }
 
-function taken() {
-  return { kort: trick(), vinner: next() };
-}
+const Taken = plain(/** @this {Open<api.Stikk>} */ function () {
+  this.kort = trick();
+  this.vinner = next();
+});
+const taken = () => new Taken();
 
-function said() {
-  return { spiller: next(), bud: bid() };
-}
+const Said = plain(/** @this {Open<{ spiller: number, bud: api.Bud }>} */ function () {
+  this.spiller = next();
+  this.bud = bid();
+});
+const said = () => new Said();
+
+const Auction = plain(/** @this {Open<api.Bord['budrunde']>} */ function () {
+  this.passet = list(flag);
+  this.høyeste = isNull() ? null : said();
+});
 
 /** @returns {api.Regler} */
 function rules() {
@@ -107,12 +147,15 @@ function rules() {
   };
 }
 
-/** @returns {api.RundeResultat} */
-function result() {
-  return {
-    delta: list(points), klart: flag(), lagStikk: next(), melding: contract(), budvinner: next(), makker: wholeOrNull(), stikkVunnet: list(next),
-  };
-}
+const Result = plain(/** @this {Open<api.RundeResultat>} */ function () {
+  this.delta = list(points);
+  this.klart = flag();
+  this.lagStikk = next();
+  this.melding = contract();
+  this.budvinner = next();
+  this.makker = wholeOrNull();
+  this.stikkVunnet = list(next);
+});
 
 function seed() {
   const words = next();
@@ -128,38 +171,33 @@ function seed() {
   return lastSeed.hex;
 }
 
-/**
- * What a state and a view have in common. The rest is added to it, which is far faster than spreading it.
- * @returns {any}
- */
-function table() {
-  return /** @satisfies {api.Bord} */ ({
-    regler: rules(),
-    fase: PHASES[next()],
-    iTur: wholeOrNull(),
-    rundeNr: next(),
-    spilteRunder: next(),
-    giver: next(),
-    totalPoeng: list(points),
-    vinner: wholeOrNull(),
-    budrunde: { passet: list(flag), høyeste: isNull() ? null : said() },
-    budhistorikk: isNull() ? null : list(said),
-    budvinner: wholeOrNull(),
-    melding: isNull() ? null : contract(),
-    trumf: isNull() ? null : suit(),
-    etterlyst: isNull() ? null : card(),
-    bord: trick(),
-    stikkVunnet: list(next),
-    stikkSpilt: next(),
-    forrigeStikk: isNull() ? null : taken(),
-    historikk: list(taken),
-    sisteRunde: isNull() ? null : result(),
-  });
-}
+/** What a state and a view have in common. The rest is added to it, which is far faster than spreading it. */
+const Table = plain(/** @this {Open<api.Bord>} */ function () {
+  this.regler = rules();
+  this.fase = PHASES[next()];
+  this.iTur = wholeOrNull();
+  this.rundeNr = next();
+  this.spilteRunder = next();
+  this.giver = next();
+  this.totalPoeng = list(points);
+  this.vinner = wholeOrNull();
+  this.budrunde = new Auction();
+  this.budhistorikk = isNull() ? null : list(said);
+  this.budvinner = wholeOrNull();
+  this.melding = isNull() ? null : contract();
+  this.trumf = isNull() ? null : suit();
+  this.etterlyst = isNull() ? null : card();
+  this.bord = trick();
+  this.stikkVunnet = list(next);
+  this.stikkSpilt = next();
+  this.forrigeStikk = isNull() ? null : taken();
+  this.historikk = list(taken);
+  this.sisteRunde = isNull() ? null : new Result();
+});
 
 /** @returns {api.State} */
 function state() {
-  const made = table();
+  const made = /** @type {any} */ (new Table());
   made.giving = { kortPerSpiller: next(), talong: next(), antallStikk: next() };
   made.antallSpillere = next();
   made.frø = seed();
@@ -174,7 +212,7 @@ function state() {
 
 /** @returns {api.Visning} */
 function view() {
-  const made = table();
+  const made = /** @type {any} */ (new Table());
   made.deg = wholeOrNull();
   made.dinHånd = cards();
   made.antallKort = list(next);
@@ -197,7 +235,7 @@ function event() {
     case 7: return { type: 'KORT_SPILT', spiller: next(), kort: card() };
     case 8: return { type: 'MAKKER_AVSLØRT', spiller: next() };
     case 9: return { type: 'STIKK_FERDIG', vinner: next(), stikk: trick() };
-    case 10: return { type: 'RUNDE_SLUTT', resultat: result(), totalPoeng: list(points) };
+    case 10: return { type: 'RUNDE_SLUTT', resultat: new Result(), totalPoeng: list(points) };
     case 11: return { type: 'NY_RUNDE', rundeNr: next(), giver: next() };
     default: return { type: 'KAMP_SLUTT', vinner: wholeOrNull() };
   }
@@ -212,7 +250,7 @@ function action() {
   if (kind === 4) return { type: 'NESTE' };
   const kort = [];
   for (const first of [0, HALF_DECK]) {
-    for (let bits = next(), number = first; bits > 0; bits >>= 1, number++) if (bits & 1) kort.push(cardAt(number));
+    for (let bits = next(), number = first; bits > 0; bits >>= 1, number++) if (bits & 1) kort.push(new Card(number));
   }
   return { type: 'VRAK', spiller, kort };
 }
