@@ -1,7 +1,7 @@
 //! Runs the networks with AVX2 where the processor has it. The results are the same without.
 
 /// `work` and all that it calls must be inlined, since only this function's own code is compiled anew.
-/// It makes a playout about twice as fast.
+/// `docs/benchmarks.md` has the gain that this `unsafe` buys.
 #[inline(always)]
 #[allow(unsafe_code)]
 pub(crate) fn with_vectors<T>(work: impl FnOnce() -> T) -> T {
