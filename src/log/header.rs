@@ -55,6 +55,11 @@ impl fmt::Display for BotPin {
     }
 }
 
+/// A name, with the bots that play under it.
+pub(crate) fn titled(name: &str, bots: &[BotPin]) -> String {
+    bots.iter().fold(name.into(), |title, bot| format!("{title} [bot: {bot}]"))
+}
+
 /// Who sits in a seat. The default is a person with no name.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -83,6 +88,11 @@ impl Player {
             Player { bot: Some(bot), .. } => format!("{} {seat}", bot.name),
             _ => say!(lang, "seat {seat}", "plass {seat}"),
         }
+    }
+
+    /// The label, which a bot cannot hide behind: its name, version and settings follow.
+    pub(crate) fn title(&self, seat: Seat, lang: Lang) -> String {
+        titled(&self.label(seat, lang), self.bot.as_slice())
     }
 
     pub(super) fn check(&self) -> Result<(), Fault> {

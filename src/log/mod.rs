@@ -37,6 +37,8 @@ pub use file::LogWriter;
 pub(crate) use game_log::Checked;
 pub use game_log::GameLog;
 pub use hash::Hash;
+#[cfg(feature = "tournament")]
+pub(crate) use header::titled;
 pub use header::{BotPin, Header, Origin, Player, Setup};
 pub use record::{Record, RecordKind};
 pub use status::Status;

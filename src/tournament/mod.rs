@@ -43,7 +43,7 @@ pub use checkpoint::Checkpoint;
 pub(crate) use commitment::game_id;
 pub use commitment::{Commitment, Plan};
 pub use evening::{
-    Appearance, Arrival, Career, DrawnRound, DrawnTable, Evening, Member, Opening, Pairing,
+    Act, Appearance, Arrival, Career, DrawnRound, DrawnTable, Evening, Member, Opening, Pairing,
     Placing, Ranking, Score, Scoring, Season, SignedHead, Terms,
 };
 pub use note::{SigningKey, VerifyingKey};

@@ -72,6 +72,14 @@ impl Evening {
         self.terms().scoring == Scoring::Duplicate && !round.is_final
     }
 
+    /// Who has a seat that was drawn, as the game's header is to have her.
+    pub(super) fn player_in(&self, round: &DrawnRound, seat: Option<usize>) -> Player {
+        let place = seat.and_then(|member| round.call.present.binary_search(&(member as u16)).ok());
+        place.map_or(Player { name: None, bot: self.terms().fill.clone() }, |place| {
+            round.call.players[place].clone()
+        })
+    }
+
     /// A round's games, before their first move.
     pub(crate) fn games(
         &self,
@@ -83,20 +91,13 @@ impl Evening {
         let group = is_shared.then(|| group_name(self.name(), round.number));
         let promised =
             Promised { commitment: self.opening().hash(), rules: self.terms().rules, group };
-        let player = |seat: &Option<usize>| {
-            let place =
-                seat.and_then(|member| round.call.present.binary_search(&(member as u16)).ok());
-            place.map_or(Player { name: None, bot: self.terms().fill.clone() }, |place| {
-                round.call.players[place].clone()
-            })
-        };
         let game = |(table, number): (&DrawnTable, u64)| {
             // The key is shared too, so that equal bots have equal luck in their sampling.
             let [deals, key] = ["deals", "key"]
                 .map(|purpose| root.derive(purpose, if is_shared { 0 } else { number }));
             let mut log = promised.game(
                 table.game.clone(),
-                table.seats.iter().map(player).collect(),
+                table.seats.iter().map(|&seat| self.player_in(round, seat)).collect(),
                 deals,
                 key,
             )?;

@@ -1,5 +1,6 @@
 //! A tournament that is run round by round: an append-only, hash-chained log, and pure folds over it.
 
+mod act;
 mod chains;
 #[cfg(all(test, feature = "club"))]
 mod cheats;
@@ -14,7 +15,9 @@ mod ranking;
 mod scoring;
 mod season;
 mod signed_head;
+mod story;
 
+pub use act::Act;
 pub(crate) use chains::Chains;
 pub(crate) use entry::{Entry, Pin};
 pub(crate) use fold::Breach;

@@ -1,0 +1,262 @@
+//! One thing that an evening's organizer did, and the words for it.
+
+use std::time::{Duration, UNIX_EPOCH};
+
+use serde::Serialize;
+
+use crate::lang::{Lang, say};
+use crate::log::{BotPin, Hash, titled};
+
+/// One thing that was done in a tournament.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Act {
+    /// Its entry's place in the log, from 1. Those who check in together share one.
+    pub entry: usize,
+    /// In milliseconds since 1970, by the organizer's clock.
+    pub time: u64,
+    #[serde(flatten)]
+    pub(crate) kind: Deed,
+}
+
+/// `late` is after the first roll call. A check-in that changes several things is named for the
+/// gravest, and its keys tell the rest.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "kind", rename_all = "kebab-case", rename_all_fields = "camelCase")]
+pub(crate) enum Deed {
+    Opening {
+        name: String,
+        commitment: Hash,
+    },
+    CheckIn {
+        id: String,
+        player: String,
+        bot: Option<BotPin>,
+        late: bool,
+    },
+    Return {
+        id: String,
+        player: String,
+        bot: Option<BotPin>,
+        late: bool,
+    },
+    Rename {
+        id: String,
+        from: String,
+        to: String,
+        from_bot: Option<BotPin>,
+        bot: Option<BotPin>,
+        returns: bool,
+    },
+    BotChange {
+        id: String,
+        player: String,
+        from_bot: Option<BotPin>,
+        bot: Option<BotPin>,
+        returns: bool,
+    },
+    Withdrawal {
+        id: String,
+        player: String,
+    },
+    NewLink {
+        id: String,
+        player: String,
+    },
+    RollCall {
+        round: u32,
+        #[serde(rename = "final")]
+        is_final: bool,
+        present: usize,
+    },
+    Draw {
+        round: u32,
+        #[serde(rename = "final")]
+        is_final: bool,
+        outside_value: String,
+        tables: Vec<Seated>,
+    },
+    Timer {
+        round: u32,
+        ends: Option<u64>,
+    },
+    Closing {
+        again: bool,
+    },
+    Seal,
+}
+
+/// A table as it was drawn.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct Seated {
+    pub(crate) game: String,
+    pub(crate) players: Vec<Sitter>,
+}
+
+/// Who was drawn for a seat, under the name that she had then. The bot that fills has no id.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct Sitter {
+    pub(crate) id: Option<String>,
+    pub(crate) name: String,
+    pub(crate) bot: Option<BotPin>,
+}
+
+impl Act {
+    /// Whether an organizer could change a result by it. Most such acts are honest.
+    pub fn can_change_result(&self) -> bool {
+        match self.kind {
+            Deed::Rename { .. }
+            | Deed::BotChange { .. }
+            | Deed::Withdrawal { .. }
+            | Deed::NewLink { .. } => true,
+            Deed::CheckIn { late, .. } | Deed::Return { late, .. } => late,
+            Deed::Closing { again } => again,
+            Deed::Opening { .. }
+            | Deed::RollCall { .. }
+            | Deed::Draw { .. }
+            | Deed::Timer { .. }
+            | Deed::Seal => false,
+        }
+    }
+
+    /// The date and the time, such as `2026-03-06 18:30:05 UTC`.
+    pub fn when(&self) -> String {
+        utc(self.time)
+    }
+
+    /// One sentence, without the time. Names are as the log has them, and are not escaped.
+    pub fn describe(&self, lang: Lang) -> String {
+        let who = |name: &str, id: &str, bot: &Option<BotPin>| {
+            titled(&format!("{name} (id {id})"), bot.as_slice())
+        };
+        let after = |late: bool| match late {
+            true => lang.pick(" after the first roll call", " etter første opprop"),
+            false => "",
+        };
+        let back = |returns: bool| match returns {
+            true => lang.pick(", and comes back", ", og kommer tilbake"),
+            false => "",
+        };
+        match &self.kind {
+            Deed::Opening { name, .. } => {
+                say!(lang, "The tournament {name} is opened.", "Turneringen {name} åpnes.")
+            }
+            Deed::CheckIn { id, player, bot, late } => {
+                say!(
+                    lang,
+                    "{} checks in{}.",
+                    "{} sjekker inn{}.",
+                    who(player, id, bot),
+                    after(*late)
+                )
+            }
+            Deed::Return { id, player, bot, late } => {
+                say!(
+                    lang,
+                    "{} comes back{}.",
+                    "{} kommer tilbake{}.",
+                    who(player, id, bot),
+                    after(*late)
+                )
+            }
+            Deed::Rename { id, from, to, from_bot, bot, returns } => {
+                let (who, change) = match from_bot == bot {
+                    true => (who(from, id, bot), String::new()),
+                    false => {
+                        (who(from, id, &None), format!(", {}", played_by(from_bot, bot, lang)))
+                    }
+                };
+                say!(
+                    lang,
+                    "{who} is renamed to {to}{change}{}.",
+                    "{who} får navnet {to}{change}{}.",
+                    back(*returns)
+                )
+            }
+            Deed::BotChange { id, player, from_bot, bot, returns } => {
+                format!(
+                    "{} {}{}.",
+                    who(player, id, &None),
+                    played_by(from_bot, bot, lang),
+                    back(*returns)
+                )
+            }
+            Deed::Withdrawal { id, player } => {
+                say!(
+                    lang,
+                    "{} is withdrawn.",
+                    "{} trekkes fra turneringen.",
+                    who(player, id, &None)
+                )
+            }
+            Deed::NewLink { id, player } => {
+                say!(lang, "{} gets a new link.", "{} får en ny lenke.", who(player, id, &None))
+            }
+            Deed::RollCall { round, is_final, present } => say!(
+                lang,
+                "The roll is called for {}, with {present} present.",
+                "Det er opprop til {}, med {present} til stede.",
+                round_name(*round, *is_final, lang)
+            ),
+            Deed::Draw { round, is_final, outside_value, .. } => say!(
+                lang,
+                "The tables of {} are drawn from the outside value {outside_value}.",
+                "Bordene i {} trekkes med den ytre verdien {outside_value}.",
+                round_name(*round, *is_final, lang)
+            ),
+            Deed::Timer { round, ends: Some(ends) } => {
+                say!(
+                    lang,
+                    "Round {round} is to be over at {}.",
+                    "Runde {round} skal være over {}.",
+                    utc(*ends)
+                )
+            }
+            Deed::Timer { round, ends: None } => {
+                say!(
+                    lang,
+                    "Round {round} has no time limit.",
+                    "Runde {round} har ingen tidsgrense."
+                )
+            }
+            Deed::Closing { again: false } => {
+                say!(lang, "The tournament is closed.", "Turneringen avsluttes.")
+            }
+            Deed::Closing { again: true } => say!(
+                lang,
+                "The tournament is closed again, and this closing counts.",
+                "Turneringen avsluttes på nytt, og denne avslutningen gjelder."
+            ),
+            Deed::Seal => say!(lang, "The result is sealed.", "Resultatet forsegles."),
+        }
+    }
+}
+
+fn played_by(before: &Option<BotPin>, now: &Option<BotPin>, lang: Lang) -> String {
+    let [before, now] = [before, now].map(|bot| match bot {
+        Some(bot) => say!(lang, "the bot {bot}", "boten {bot}"),
+        None => say!(lang, "a person", "et menneske"),
+    });
+    say!(
+        lang,
+        "is now played by {now} instead of {before}",
+        "spilles nå av {now} i stedet for {before}"
+    )
+}
+
+fn round_name(round: u32, is_final: bool, lang: Lang) -> String {
+    match is_final {
+        true => say!(lang, "the final", "finalen"),
+        false => say!(lang, "round {round}", "runde {round}"),
+    }
+}
+
+fn utc(ms: u64) -> String {
+    /// A log may state any time, and the calendar ends here.
+    const YEAR_10000_MS: u64 = 253_402_300_800_000;
+    if ms >= YEAR_10000_MS {
+        return format!("1970-01-01 00:00:00 UTC + {ms} ms");
+    }
+    let time = humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from_millis(ms));
+    time.to_string().replace('T', " ").replace('Z', " UTC")
+}
