@@ -12,8 +12,8 @@ use crate::json::composed;
 use crate::log::outcome::Outcome;
 use crate::log::{Change, GameLog, LogWriter, RecordKind, Status};
 use crate::store::StoreError;
-use crate::tournament::evening::Entry;
-use crate::tournament::{Arrival, Evening, Ranking, SigningKey};
+use crate::tournament::evening::{Deed, Entry};
+use crate::tournament::{Act, Arrival, Evening, Ranking, SigningKey};
 
 /// Where a tournament is run from. Rulings and substitutes go through [`Club::instruct`].
 ///
@@ -42,6 +42,20 @@ fn refused(cause: impl Into<String>) -> ClubError {
     ClubError::Refused(cause.into())
 }
 
+/// Only the last entry is judged, so that a name which an older release let through can be given back.
+fn refuse_taken_name(evening: &Evening) -> Result<(), ClubError> {
+    match evening.taken_names().pop() {
+        Some(Act { entry, kind: Deed::Rename { id, from, to, .. }, .. })
+            if entry == evening.records().len() =>
+        {
+            Err(refused(format!(
+                "{from:?} (id {id}) cannot be renamed to {to:?}: another player has played under that name in this tournament. Check the id, or give a name that tells them apart"
+            )))
+        }
+        _ => Ok(()),
+    }
+}
+
 impl Desk<'_> {
     /// The tournament as it is now.
     pub fn evening(&self) -> Result<Evening, ClubError> {
@@ -59,7 +73,8 @@ impl Desk<'_> {
         Ok(evening.ranking(&self.club.outcomes(&evening)?))
     }
 
-    /// Lets players in for the rounds whose roll is not called yet. One who is known by her id gets the new name.
+    /// Lets players in for the rounds whose roll is not called yet. One who is known by her id gets the new name,
+    /// unless another has played under it.
     pub fn check_in(&self, arrivals: &[Arrival]) -> Result<Attendance, ClubError> {
         self.step(|evening, _| {
             let mut players = evening.identify(arrivals, &self.club.tournaments()?)?;
@@ -76,6 +91,7 @@ impl Desk<'_> {
             let changed = players.len();
             if changed > 0 {
                 evening.append(Entry::CheckIn(players), self.club.now())?;
+                refuse_taken_name(evening)?;
             }
             Ok(Attendance::of(evening, &ids, changed))
         })

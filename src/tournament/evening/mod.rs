@@ -18,6 +18,8 @@ mod signed_head;
 mod story;
 
 pub use act::Act;
+#[cfg(feature = "club")]
+pub(crate) use act::Deed;
 pub(crate) use chains::Chains;
 pub(crate) use entry::{Entry, Pin};
 pub(crate) use fold::Breach;

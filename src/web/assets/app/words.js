@@ -166,6 +166,7 @@ const no = {
   refusals: [
     [/^is (".*") the same person as (.*?)\? .*/, 'Er $1 samme person som $2? Bruk i så fall det navnet. Hvis ikke, gi henne et eget medlemsnummer.'],
     [/^which (".*") is this\? Give her id: (.*)/, 'Hvilken $1 er dette? Oppgi medlemsnummeret: $2'],
+    [/^(".*" \(id .*\)) cannot be renamed to (".*"): another.*/, '$1 kan ikke få navnet $2, for en annen har spilt under det navnet i denne turneringen. Sjekk medlemsnummeret, eller bruk et navn som skiller dem.'],
     [/^the name (".*") is taken.*/, 'Navnet $1 er brukt. Velg et annet, gjerne med datoen.'],
     [/^round (\d+) was drawn from .*/, 'Runde $1 ble trukket med de samme terningene. Kast på nytt.'],
     [/^round (\d+) is not over.*/, 'Runde $1 er ikke ferdig.'],
