@@ -93,7 +93,7 @@ pub fn run(command: Command, common: &Common, out: &mut Out) -> anyhow::Result<E
             let change = |club: &Club| {
                 let bot = bot
                     .as_deref()
-                    .map(|bot| anyhow::Ok(club.enlist(&args::bot(bot)?)?))
+                    .map(|bot| anyhow::Ok(club.enlist_in(&target.game, &args::bot(bot)?)?))
                     .transpose()?;
                 Ok(Change::Player {
                     seat: *seat,

@@ -5,7 +5,7 @@ use std::sync::PoisonError;
 use super::{Club, ClubError};
 use crate::bots::Bot;
 use crate::json::composed;
-use crate::log::{Change, Command, Fault, GameLog, Mark, Player, Ruling, Status, Verdict};
+use crate::log::{Change, Clock, Command, Fault, GameLog, Mark, Player, Ruling, Status, Verdict};
 use crate::paper::Motion;
 use crate::rules::Seat;
 use crate::store::{Instruction, Outcome, StoreError, Version};
@@ -28,6 +28,7 @@ impl Club {
                 | Change::Abandon { .. }
                 | Change::Sheet(_)
                 | Change::Paper(_)
+                | Change::Clock(_)
         );
         let seat = if let Change::Sheet(mark) = change { mark.seat() } else { None };
         let _alone = is_decision.then(|| self.desk.lock().unwrap_or_else(PoisonError::into_inner));
@@ -161,9 +162,13 @@ fn refusal(log: &GameLog, change: &Change, evening: Option<&Evening>) -> Option<
         (Change::Abandon { .. }, _, Some(_)) => {
             "in a tournament, end the table or void its game, and say who decided and why"
         }
-        (Change::Substitute { player, .. }, _, Some(_))
-            if player.bot.as_ref().is_some_and(|bot| !bot.does_fixed_work()) =>
-        {
+        (
+            Change::Player { player: Player { bot: Some(bot), .. }, .. }
+            | Change::Substitute { player: Player { bot: Some(bot), .. }, .. }
+            | Change::Clock(Clock { stand_in: bot, .. }),
+            _,
+            _,
+        ) if log.header().commitment().is_some() && !bot.does_fixed_work() => {
             "a tournament's bots must do fixed work, with no time budget and no node cap"
         }
         _ => return None,

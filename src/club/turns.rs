@@ -35,6 +35,14 @@ impl Club {
         Ok(Player::bot(bot.clone().live().pin()))
     }
 
+    /// [`Club::enlist`] for a game that has begun. In a tournament's game the bot gets no time budget.
+    pub fn enlist_in(&self, id: &str, bot: &Bot) -> Result<Player, ClubError> {
+        match self.store.read(id, |log| log.header().commitment())? {
+            Some(_) => self.enter_bot(bot).map(Player::bot),
+            None => self.enlist(bot),
+        }
+    }
+
     pub(super) fn keep_genome(&self, bot: &Bot) -> Result<(), ClubError> {
         bot.genome().map(|genome| self.store.add(&[], std::slice::from_ref(genome))).transpose()?;
         Ok(())

@@ -7,14 +7,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::app::App;
-use super::new_game::{Wish, named_bot};
+use super::new_game::named_bot;
 use super::reply::{self, Refusal, Reply, Stored};
 use super::request::{Body, GamePath, Token};
 use super::sheets::motion;
 use super::values::{BotName, Head, Whole};
 use crate::club::wording::Wording;
 use crate::lang::Lang;
-use crate::log::Change;
+use crate::log::{Change, Player};
 use crate::rules::{Points, Seat};
 use crate::store::{Instruction, Outcome};
 
@@ -114,13 +114,14 @@ pub(super) async fn seat(
         if name.is_none() && bot_name.is_none() {
             return Err(Refusal::malformed("say who is to sit there, with name or bot"));
         }
+        let bot = bot_name.map(|name| named_bot(app, name, "bot")).transpose()?;
         let (player, change) = if by.is_some() || why.is_some() {
-            let bot = bot_name.map(|name| named_bot(app, name, "bot")).transpose()?;
             let player = app.club.substitute(id, seat, name.as_deref(), bot.as_ref())?;
             let [by, why] = [by, why].map(|text| text.clone().unwrap_or_default());
             (player.clone(), Change::Substitute { seat, player, by, why })
         } else {
-            let player = Wish { name: name.clone(), bot: bot.clone() }.grant(app, "bot")?;
+            let bot = bot.map(|bot| app.club.enlist_in(id, &bot)).transpose()?;
+            let player = Player { name: name.clone(), ..bot.unwrap_or_default() };
             (player.clone(), Change::Player { seat, player })
         };
         let done = carry_out(app, id, &seating.instruction(change))?;
