@@ -1,10 +1,12 @@
+use std::io::Write;
 use std::path::PathBuf;
 
 use crate::Lang;
 use crate::cli::output::{self, BOLD, Exit, Out};
 use crate::cli::paper_args::PaperArgs;
 use crate::cli::{Common, inputs};
-use crate::log::{GameLog, Status};
+use crate::lang::say;
+use crate::log::{BotPin, GameLog, Status};
 use crate::printable::printable;
 use crate::store::{Filter, Summary};
 use crate::verify::Item;
@@ -31,6 +33,13 @@ pub struct Args {
     paper: PaperArgs,
 }
 
+#[derive(serde::Serialize)]
+struct Row<'a> {
+    #[serde(flatten)]
+    summary: &'a Summary,
+    bots: Vec<Vec<BotPin>>,
+}
+
 fn status(name: &str) -> Result<Status, &'static str> {
     Status::ALL
         .iter()
@@ -43,9 +52,9 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let filter = Filter { player: args.player, status: args.status, ..Filter::default() };
     let (mut exit, mut has_games) = (Exit::Fine, false);
     let (mut held, mut erasures, mut has_rows) = (Vec::new(), Vec::new(), false);
-    let mut show = |summary: &Summary, line: String| {
+    let mut show = |line: String| {
         if common.json {
-            return out.json(summary);
+            return writeln!(out, "{line}");
         }
         if !std::mem::replace(&mut has_rows, true) {
             let headings = common.lang.pick(
@@ -71,8 +80,12 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
             if game.withheld {
                 summary.withhold();
             }
-            let line = if common.json { String::new() } else { line(&log, &summary, common.lang) };
-            if args.newest { held.push((summary, line)) } else { show(&summary, line)? }
+            let line = if common.json {
+                serde_json::to_string(&Row { summary: &summary, bots: log.bots() })?
+            } else {
+                line(&log, &summary, common.lang)
+            };
+            if args.newest { held.push((summary, line)) } else { show(line)? }
         }
         Ok(())
     })?;
@@ -80,7 +93,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     held.sort_by(|(a, _), (b, _)| {
         (b.began.unwrap_or(0), &b.id).cmp(&(a.began.unwrap_or(0), &a.id))
     });
-    held.into_iter().try_for_each(|(summary, line)| show(&summary, line))?;
+    held.into_iter().try_for_each(|(_, line)| show(line))?;
     if exit == Exit::Fine && !has_games {
         return Err(inputs::no_game(&args.path, args.game.as_deref(), &erasures));
     }
@@ -105,11 +118,16 @@ fn row([id, status, actions, head, scores]: [&str; 5]) -> String {
 
 /// The winner has a star.
 fn scores(log: &GameLog, summary: &Summary, lang: Lang) -> String {
-    let each = log.header().setup().rules.seats().map(|seat| {
+    let each = log.header().setup().rules.seats().zip(log.bots()).map(|(seat, bots)| {
+        let player = &log.players()[seat.index()];
+        let others = bots.iter().filter(|&bot| Some(bot) != player.bot.as_ref());
+        let title = others.fold(player.title(seat, lang), |title, bot| {
+            say!(lang, "{title} [earlier, bot: {bot}]", "{title} [tidligere, bot: {bot}]")
+        });
         let star = if summary.winner == Some(seat) { " ★" } else { "" };
         format!(
             "{}: {}{star}",
-            printable(&log.player_name(seat, lang)),
+            printable(&title),
             if summary.withheld { "?".into() } else { summary.scores[seat.index()].to_string() }
         )
     });

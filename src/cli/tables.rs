@@ -11,7 +11,7 @@ use crate::cli::output::{self, BOLD, Out};
 use crate::printable::printable;
 use crate::spreadsheet::{Cell, Table};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct TableArgs {
     /// Print CSV; with --lang no, as Norwegian Excel reads it
     #[arg(long, conflicts_with = "json")]

@@ -69,8 +69,7 @@ impl Desk<'_> {
 
     /// The standings as they are now.
     pub fn ranking(&self) -> Result<Ranking, ClubError> {
-        let evening = self.evening()?;
-        Ok(evening.ranking(&self.club.outcomes(&evening)?))
+        self.club.ranking(&self.evening()?)
     }
 
     /// Lets players in for the rounds whose roll is not called yet. One who is known by her id gets the new name,
@@ -186,7 +185,7 @@ impl Desk<'_> {
                 Ok(Closed {
                     head: evening.head(),
                     key: key.verifying_key(),
-                    ranking: evening.ranking(&games),
+                    ranking: self.club.ranking(evening)?,
                     is_new,
                 })
             })

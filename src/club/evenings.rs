@@ -10,9 +10,9 @@ use crate::json::composed;
 use crate::log::outcome::Outcome;
 use crate::log::{BotPin, Record, RecordKind};
 use crate::store::StoreError;
-use crate::tournament::evening::Chains;
+use crate::tournament::evening::{Chains, Substitutes};
 use crate::tournament::{
-    DrawnTable, Evening, Opening, Season, SigningKey, Terms, TournamentError, game_id,
+    DrawnTable, Evening, Opening, Ranking, Season, SigningKey, Terms, TournamentError, game_id,
 };
 
 impl Club {
@@ -92,7 +92,7 @@ impl Club {
     /// Adds up the closed tournaments. With `best`, only that many of each player's count.
     pub fn season(&self, best: Option<NonZeroUsize>) -> Result<Season, ClubError> {
         let ranked = |evening: Evening| {
-            let ranking = evening.ranking(&self.outcomes(&evening)?);
+            let ranking = self.ranking(&evening)?;
             Ok((evening, ranking))
         };
         let evenings: Result<Vec<_>, ClubError> =
@@ -116,6 +116,16 @@ impl Club {
             .find(|opening| opening.hash() == hash)
             .map(|opening| sound(&chains, opening))
             .transpose()
+    }
+
+    pub(crate) fn ranking(&self, evening: &Evening) -> Result<Ranking, ClubError> {
+        let (mut ranking, mut substitutes) =
+            (evening.ranking(&self.outcomes(evening)?), Substitutes::default());
+        evening
+            .tables()
+            .try_for_each(|table| self.store.read(&table.game, |log| substitutes.add(log)))?;
+        substitutes.name_in(&mut ranking, evening);
+        Ok(ranking)
     }
 
     pub(crate) fn outcomes(&self, evening: &Evening) -> Result<Vec<Outcome>, ClubError> {

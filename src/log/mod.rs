@@ -18,6 +18,8 @@ pub(crate) mod outcome;
 mod record;
 pub(crate) mod relation;
 mod rulings;
+#[cfg(feature = "tournament")]
+mod seat_bots;
 mod sheet;
 mod sheet_wire;
 mod status;
@@ -41,6 +43,8 @@ pub use hash::Hash;
 pub(crate) use header::titled;
 pub use header::{BotPin, Header, Origin, Player, Setup};
 pub use record::{Record, RecordKind};
+#[cfg(feature = "tournament")]
+pub(crate) use seat_bots::add_bots;
 pub use status::Status;
 pub use steps::Step;
 pub use waiting::Waiting;

@@ -66,7 +66,7 @@ impl App {
             "signedHeads": Vec::from_iter(heads),
             "outsideValues": Vec::from_iter(rounds.iter().map(|round| &round.outside_value)),
             "ends": rounds.last().and_then(|round| round.ends),
-            "ranking": evening.ranking(&self.club.outcomes(&evening)?),
+            "ranking": self.club.ranking(&evening)?,
         });
         let mut tables = Map::new();
         for table in evening.tables() {

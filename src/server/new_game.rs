@@ -104,14 +104,14 @@ pub(super) async fn create(State(app): State<Arc<App>>, Token(token): Token, bod
 /// Who is to sit in a seat.
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Wish {
-    pub(super) name: Option<String>,
-    pub(super) bot: Option<BotName>,
+struct Wish {
+    name: Option<String>,
+    bot: Option<BotName>,
 }
 
 impl Wish {
     /// `place` is where the request named the bot.
-    pub(super) fn grant(self, app: &App, place: &str) -> Result<Player, Refusal> {
+    fn grant(self, app: &App, place: &str) -> Result<Player, Refusal> {
         let Some(BotName(Some(bot))) = self.bot else {
             return Ok(Player { name: self.name, bot: None });
         };

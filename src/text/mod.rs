@@ -14,7 +14,7 @@ pub(crate) mod typed;
 pub(crate) mod typed_line;
 
 #[cfg(feature = "bots")]
-pub(crate) use narrator::{Narrator, Pace, Sight, Topic};
+pub(crate) use narrator::{Narrator, Pace, Sight, Topic, seated};
 #[cfg(feature = "server")]
 mod rules_in_brief;
 #[cfg(feature = "server")]

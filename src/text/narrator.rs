@@ -40,11 +40,18 @@ pub(crate) enum Topic {
     Outcome,
 }
 
+/// Who sits in a seat, and as which bot.
+pub(crate) fn seated(seat: Seat, player: &Player, lang: Lang) -> String {
+    say!(lang, "Seat {seat}: {}", "Plass {seat}: {}", printable(&player.title(seat, lang)))
+}
+
 pub(crate) struct Narrator {
     pub(crate) lang: Lang,
     pub(crate) sight: Sight,
     /// As they are at the entry that was told last.
     names: Vec<String>,
+    /// Who a change of player takes over from.
+    players: Vec<Player>,
     /// Whose the results are.
     first_names: Vec<String>,
 }
@@ -56,19 +63,31 @@ impl Narrator {
         let seated = setup.rules.seats().zip(&setup.players);
         let names = seated.map(|(seat, player)| printable(&player.label(seat, lang)).into_owned());
         let names: Vec<_> = names.collect();
-        Narrator { lang, sight, first_names: names.clone(), names }
+        Narrator { lang, sight, first_names: names.clone(), names, players: setup.players.clone() }
     }
 
-    /// A narrator of the latest entries, who knows the players as they are now.
+    /// A narrator of the latest `steps`, who calls the players what they are called now.
     #[cfg(feature = "server")]
-    pub(crate) fn of_the_present(log: &GameLog, sight: Sight, lang: Lang) -> Narrator {
-        let names = log
-            .header()
-            .setup()
-            .rules
-            .seats()
-            .map(|seat| printable(&log.player_name(seat, lang)).into_owned());
-        Narrator { names: names.collect(), ..Narrator::new(log, sight, lang) }
+    pub(crate) fn of_the_present(
+        log: &GameLog,
+        steps: &[Step],
+        sight: Sight,
+        lang: Lang,
+    ) -> Narrator {
+        use crate::log::kinds::Effect;
+        let mut narrator = Narrator::new(log, sight, lang);
+        for seat in log.header().setup().rules.seats() {
+            narrator.names[seat.index()] = printable(&log.player_name(seat, lang)).into_owned();
+        }
+        // The earlier entries are read only in the rare case that they matter.
+        if steps.iter().any(|step| matches!(step.entry.change.effect(), Effect::Seat(..))) {
+            for (entry, _) in log.entries().take(steps[0].revision as usize - 1) {
+                if let Effect::Seat(seat, player) = entry.change.effect() {
+                    narrator.players[seat.index()] = player.clone();
+                }
+            }
+        }
+        narrator
     }
 
     pub(crate) fn name(&self, seat: Seat) -> &str {
@@ -123,7 +142,9 @@ impl Narrator {
             },
             Change::Clock(clock) => {
                 let [each, bank] = [clock.move_ms, clock.bank_ms].map(|millis| f64::from(millis) / 1000.0);
-                say!(lang, "The clock gives {each} s for a move, and {bank} s in the bank", "Klokken gir {each} s per trekk, og {bank} s i banken")
+                let bot = printable(&clock.stand_in.to_string()).into_owned();
+                say!(lang, "The clock gives {each} s for a move, and {bank} s in the bank. Then the bot {bot} moves",
+                    "Klokken gir {each} s per trekk, og {bank} s i banken. Deretter trekker boten {bot}")
             }
             Change::Paper(_) => say!(lang, "The game is played with real cards", "Kampen spilles med ekte kort"),
             Change::Sheet(Mark::Write(row)) => self.row(row),
@@ -202,8 +223,10 @@ impl Narrator {
     }
 
     fn take_over(&mut self, seat: Seat, player: &Player) -> String {
-        let new = printable(&player.label(seat, self.lang)).into_owned();
-        let old = std::mem::replace(&mut self.names[seat.index()], new.clone());
+        self.names[seat.index()] = printable(&player.label(seat, self.lang)).into_owned();
+        let old = std::mem::replace(&mut self.players[seat.index()], player.clone());
+        let [new, old] =
+            [player, &old].map(|player| printable(&player.title(seat, self.lang)).into_owned());
         match new == old {
             true => say!(self.lang, "{new} takes the seat", "{new} tar plassen"),
             false => say!(self.lang, "{new} takes over from {old}", "{new} tar over for {old}"),

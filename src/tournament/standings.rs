@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::copies::Originals;
 use super::starters::{Starter, starters};
 use super::{TournamentError, invalid};
-use crate::log::{Erasure, GameLog, Hash, Status};
+use crate::log::{BotPin, Erasure, GameLog, Hash, Status, add_bots};
 use crate::rules::Points;
 
 /// One player's line in the table.
@@ -27,6 +27,8 @@ pub struct Standing {
     pub games: u32,
     /// The highest score in one of them.
     pub best: Option<Points>,
+    /// Each bot that has played under her name or in her seat.
+    pub bots: Vec<BotPin>,
 }
 
 /// Adds up valid games and their rulings. The order is by points, then wins, then the best game, and
@@ -37,7 +39,8 @@ pub struct Standing {
 #[derive(Debug, Default)]
 pub struct Standings {
     players: BTreeMap<String, Standing>,
-    heads: HashMap<String, Hash>,
+    /// The commitment and the head of each game that has this id.
+    heads: HashMap<String, Vec<(Option<Hash>, Hash)>>,
     left_out: Vec<(String, Status)>,
     erased: BTreeMap<String, Erasure>,
     originals: Originals,
@@ -48,8 +51,13 @@ impl Standings {
     /// Adds a game. A second copy of it is passed over. Refused are a copy that differs, a copy under
     /// another id, and a game that would give points to two seats with one name.
     pub fn add(&mut self, log: &GameLog) -> Result<(), TournamentError> {
-        match self.heads.get(log.id()) {
-            Some(head) if *head == log.head() => return Ok(()),
+        let commitment = log.header().commitment();
+        // Tournaments of one name give their games the same ids. A transcript names no commitment, and may be of any.
+        let mut namesakes = self.heads.get(log.id()).into_iter().flatten();
+        match namesakes
+            .find(|(other, _)| other.zip(commitment).is_none_or(|(other, own)| other == own))
+        {
+            Some((_, head)) if *head == log.head() => return Ok(()),
             Some(_) => {
                 return Err(TournamentError::Contradiction(format!(
                     "two copies of the game {:?} differ; if one is only older, leave it out",
@@ -62,7 +70,7 @@ impl Standings {
         let names: Vec<String> = starters.iter().map(|starter| starter.name.clone()).collect();
         refuse_namesakes(log, &names)?;
         self.originals.add(log, &names)?;
-        self.heads.insert(log.id().to_owned(), log.head());
+        self.heads.entry(log.id().to_owned()).or_default().push((commitment, log.head()));
         self.notes.extend(starters.iter().filter_map(|starter| substitution(log, starter)));
         self.count(log, names);
         Ok(())
@@ -74,11 +82,12 @@ impl Standings {
             self.left_out.push((log.id().to_owned(), status));
         }
         let outcome = log.outcome();
-        for (seat, name) in table.rules().seats().zip(names) {
+        for ((seat, name), bots) in table.rules().seats().zip(names).zip(log.bots()) {
             let player = self
                 .players
                 .entry(name.clone())
                 .or_insert(Standing { name, ..Standing::default() });
+            add_bots(&mut player.bots, &bots);
             let own = outcome.seats[seat.index()];
             if own.is_absent || status == Status::Voided {
                 continue;
@@ -129,7 +138,9 @@ impl Standings {
 
     #[cfg(feature = "club")]
     pub(crate) fn add_note(&mut self, note: String) {
-        self.notes.push(note);
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
     }
 
     /// Takes note of a game that was erased.

@@ -36,7 +36,7 @@ fn starter(seat: Seat, sitters: &[Player]) -> Starter {
     let others = sitters.iter().filter(|player| **player != sitters[0]);
     let mut substitutes: Vec<String> = others
         .map(|player| match (&player.bot, &player.name) {
-            (Some(bot), _) => format!("the bot {:?}", bot.name()),
+            (Some(bot), _) => format!("the bot {:?}", bot.to_string()),
             (None, Some(name)) => format!("{name:?}"),
             (None, None) => "someone with no name".to_owned(),
         })

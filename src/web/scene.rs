@@ -24,12 +24,13 @@ pub(crate) fn scene(
     since: Option<u64>,
     lang: Lang,
 ) -> Map<String, Value> {
-    let mut narrator = Narrator::of_the_present(log, seat.map_or(Sight::Nobody, Sight::Seat), lang);
     let (rules, since) =
         (log.header().setup().rules, since.filter(|since| log.revision() - since <= MAX_FRAMES));
-    let names: Vec<_> = rules.seats().map(|seat| narrator.name(seat).to_owned()).collect();
     let steps: Vec<_> =
         log.steps_after(since.unwrap_or(log.revision().saturating_sub(1))).collect();
+    let sight = seat.map_or(Sight::Nobody, Sight::Seat);
+    let mut narrator = Narrator::of_the_present(log, &steps, sight, lang);
+    let names: Vec<_> = rules.seats().map(|seat| narrator.name(seat).to_owned()).collect();
     let is_scored =
         |step: &Step| step.events.iter().any(|event| matches!(event, Event::RoundOver { .. }));
     let rounds = (since.is_none() || steps.iter().any(is_scored)).then(|| rounds(log, &narrator));

@@ -112,3 +112,25 @@ fn an_evening_is_run_and_directed_while_the_server_has_the_store() {
     scratch
         .verify("cup.amlog --bots --key own.key.pub --commitment cup.json --outside-value 351", 0);
 }
+
+#[test]
+fn a_bot_that_takes_a_seat_gets_no_time_budget_and_is_named_to_the_table() {
+    let scratch = Scratch::new();
+    let (server, [tokens, _]) = duplicate_round(&scratch);
+    let view = server.get("/games/cup-r1-t1/scene", &tokens[0]).json(200);
+    // The last to bid, so that no move follows the change.
+    let turn = server.get("/games/cup-r1-t1", OPERATOR).json(200)["turn"].as_u64().unwrap();
+    let seat = (turn as usize + 3) % 4;
+    let (path, name) = (format!("/games/cup-r1-t1/seats/{seat}"), &view["names"][seat]);
+    server.put(&path, OPERATOR, &json!({ "bot": "pimc:ms=1" })).json(409);
+    server
+        .put(&path, OPERATOR, &json!({ "bot": "pimc:ms=1", "by": "Liv", "why": "ill" }))
+        .json(409);
+    server.put(&path, OPERATOR, &json!({ "name": name, "bot": "pimc:worlds=2" })).json(200);
+    let scene = server.get("/games/cup-r1-t1/scene", &tokens[1]).json(200);
+    let name = name.as_str().unwrap();
+    assert_eq!(
+        scene["frames"][0]["text"][0],
+        format!("{name} [bot: pimc v1 (worlds=2,exact=7)] takes over from {name}.")
+    );
+}

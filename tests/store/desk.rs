@@ -4,7 +4,9 @@ use amerikaner_replay::bots::play_out;
 use amerikaner_replay::club::{Club, Desk};
 use amerikaner_replay::log::{Change, Ruling, Status, Verdict};
 use amerikaner_replay::store::{Outcome, Store};
-use amerikaner_replay::tournament::{Arrival, Pairing, Placing, Scoring, Terms};
+use amerikaner_replay::tournament::{
+    Arrival, Pairing, Placing, Scoring, Season, SigningKey, Terms,
+};
 use amerikaner_replay::{Points, Rules, Seat, Seed};
 use tempfile::TempDir;
 
@@ -21,8 +23,7 @@ impl Cup {
             (Club::with_time(Store::create(folder.path()).unwrap(), || 1), Terms::new("cup"));
         terms.rules = Rules::TRADITIONAL;
         choose(&mut terms);
-        let key = amerikaner_replay::tournament::SigningKey::new("club", &Seed::for_simulation(2))
-            .unwrap();
+        let key = SigningKey::new("club", &Seed::for_simulation(2)).unwrap();
         let cup = Cup { club: club.with_key(key), _folder: folder };
         cup.club.open_tournament(&terms, Some(Seed::for_simulation(1))).unwrap();
         let mut arrivals: Vec<_> =
@@ -201,4 +202,82 @@ fn the_roll_call_fixes_who_is_drawn() {
         .collect();
     assert_eq!(next, ["P1", "P2", "P3", "P4", "P5", "P6", "Late"]);
     assert!(cup.desk().draw("1", false).unwrap_err().to_string().contains("fresh outside value"));
+}
+
+fn member(id: &str, name: &str) -> Arrival {
+    let mut arrival = Arrival::named(name);
+    arrival.id = Some(id.into());
+    arrival
+}
+
+#[test]
+fn nobody_is_renamed_to_a_name_that_another_played_under() {
+    let cup = Cup::new(4, |_| {});
+    cup.round("1", false);
+    let before = cup.desk().evening().unwrap();
+    let id = &before.members()[0].id;
+    let refusal = cup.desk().check_in(&[member("9", "Eva"), member(id, "p1")]).unwrap_err();
+    assert!(refusal.to_string().contains("another player has played under"), "{refusal}");
+    assert_eq!(cup.desk().evening().unwrap().head(), before.head());
+    assert_eq!(cup.desk().check_in(&[member("9", "P1"), member(id, "Eva")]).unwrap().changed, 2);
+    assert_eq!(cup.desk().check_in(&[member(id, "P0")]).unwrap().changed, 1);
+}
+
+#[test]
+fn those_who_were_never_drawn_change_neither_the_final_standings_nor_the_season() {
+    for scoring in [Scoring::Placement, Scoring::Points, Scoring::Duplicate] {
+        let [plain, padded] = [&[][..], &["Eva", "Bo"].map(Arrival::named)].map(|extras| {
+            let cup = Cup::new(8, |terms| terms.scoring = scoring);
+            cup.round("1", false);
+            cup.rule("r1-t1", Verdict::Absent { seat: Seat::new(0).unwrap() }).unwrap();
+            cup.desk().check_in(extras).unwrap();
+            assert_eq!(cup.desk().ranking().unwrap().standings.len(), 8 + extras.len());
+            (cup.desk().close().unwrap().ranking, cup.club.season(None).unwrap())
+        });
+        assert_eq!((padded.0.standings.len(), padded.1.standings.len()), (8, 7));
+        assert_eq!(plain, padded);
+    }
+}
+
+#[test]
+fn a_clocks_stand_in_must_do_fixed_work() {
+    let cup = Cup::new(4, |_| {});
+    cup.desk().draw("1", false).unwrap();
+    let set = |bot: &str| {
+        let clock = cup.club.clock(30_000, &bot.parse().unwrap()).unwrap();
+        cup.club.instruct("cup-r1-t1", &Change::Clock(clock).into())
+    };
+    assert!(set("pimc:ms=1").unwrap_err().to_string().contains("fixed work"));
+    assert!(matches!(set("pimc"), Ok(Outcome::Applied(_))));
+}
+
+#[test]
+fn a_member_number_belongs_to_its_club() {
+    let evening = |key, names: [&str; 3]| {
+        let folder = TempDir::new().unwrap();
+        let key = SigningKey::new("club", &Seed::for_simulation(key)).unwrap();
+        let club = Club::new(Store::create(folder.path()).unwrap()).with_key(key);
+        let cup = Cup { club, _folder: folder };
+        cup.club.open_tournament(&Terms::new("cup"), None).unwrap();
+        cup.desk().check_in(&[0, 1, 2].map(|id| member(&id.to_string(), names[id]))).unwrap();
+        cup.desk().draw("1", false).unwrap();
+        cup.rule("r1-t1", Verdict::End).unwrap();
+        let ranking = cup.desk().close().unwrap().ranking;
+        (cup.desk().evening().unwrap(), ranking)
+    };
+    // The last evening shows that number 0 of both clubs is one person, who has changed her name.
+    let evenings = [
+        evening(1, ["Åse Berg", "Per", "Liv"]),
+        evening(2, ["Åse Lie", "Ola", "liv"]),
+        evening(1, ["Åse Lie", "Per Olsen", "Liv"]),
+    ];
+    let season = Season::of(&evenings, None);
+    let mut people: Vec<_> = season
+        .standings
+        .iter()
+        .map(|own| (&*own.id, own.evenings.len(), own.clubs.len()))
+        .collect();
+    people.sort_unstable();
+    assert_eq!(people, [("0", 3, 2), ("1", 1, 1), ("1", 2, 1), ("2", 3, 2)]);
+    assert_eq!((season.evenings.len(), season.clubs.len()), (3, 2));
 }

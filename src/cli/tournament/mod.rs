@@ -1,13 +1,14 @@
 //! The commands under `tournament`, in the order of an evening.
 
 mod attendance;
+pub(super) mod choice;
 mod close;
 mod commit;
 mod draw;
 mod keygen;
 mod open;
 mod play;
-mod ranking;
+pub(super) mod ranking;
 mod reveal;
 mod rule;
 mod seal;

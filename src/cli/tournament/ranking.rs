@@ -5,14 +5,15 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 
+use crate::Lang;
 use crate::cli::output::{self, Out};
 use crate::cli::tables::TableArgs;
 use crate::cli::{Common, inputs};
+use crate::log::BotPin;
 use crate::spreadsheet::{Cell, Table};
 use crate::tournament::{Career, Placing, Ranking, Scoring, Season};
-use crate::{Lang, club};
 
-/// Add up closed evenings by player id, with each player's record
+/// Add up closed evenings by club and player id, with each player's record
 ///
 /// An evening gives from 0 to 100: the share of its other players that she finished ahead of.
 #[derive(clap::Args)]
@@ -45,6 +46,24 @@ fn table<T>(title: &str, columns: &[Column<'_, T>], rows: &[T], lang: Lang) -> T
             .collect(),
         rows: rows.iter().map(|row| columns.iter().map(|(_, cell)| cell(row)).collect()).collect(),
     }
+}
+
+/// Adds a last column with each row's bots, if there are any.
+pub fn with_bots<'a>(
+    mut table: Table,
+    bots: impl Iterator<Item = &'a [BotPin]> + Clone,
+    lang: Lang,
+) -> Table {
+    if bots.clone().any(|bots| !bots.is_empty()) {
+        table.heading.push(lang.pick("bots", "boter").into());
+        for (row, bots) in table.rows.iter_mut().zip(bots) {
+            row.push(match bots {
+                [] => Cell::Empty,
+                _ => Cell::Text(Vec::from_iter(bots.iter().map(BotPin::to_string)).join(" + ")),
+            });
+        }
+    }
+    table
 }
 
 fn count(number: u32) -> Cell {
@@ -84,11 +103,9 @@ pub fn show(
         (["margin", "margin"], &|player| Cell::Number(player.margin.to_f64())),
     ];
     let columns = &columns[..columns.len() - usize::from(ranking.scoring != Scoring::Duplicate)];
-    args.show(
-        &table(lang.pick("Standings", "Resultater"), columns, &ranking.standings, lang),
-        lang,
-        out,
-    )?;
+    let table = table(lang.pick("Standings", "Resultater"), columns, &ranking.standings, lang);
+    let bots = ranking.standings.iter().map(|player| &player.bots[..]);
+    args.show(&with_bots(table, bots, lang), lang, out)?;
     if args.is_for_people() {
         let heading = |key: &&str| {
             columns
@@ -108,7 +125,8 @@ pub fn show(
 
 pub fn season(args: SeasonArgs, common: &Common, out: &mut Out) -> anyhow::Result<()> {
     let (lang, names) = (common.lang, Vec::from_iter(args.name.iter().map(String::as_str)));
-    let season = Season::of(&club::rankings(&inputs::find(&args.paths, lang), &names)?, args.best);
+    let season =
+        Season::of(&super::choice::all(&mut inputs::find(&args.paths, lang), &names)?, args.best);
     season.left_out.iter().for_each(|name| {
         output::note(format_args!("the tournament {name:?} is not closed, and does not count"))
     });
@@ -130,10 +148,17 @@ pub fn season(args: SeasonArgs, common: &Common, out: &mut Out) -> anyhow::Resul
         (["lower", "lavere"], &|player| count(player.places[3..].iter().sum())),
         (["bids", "bud"], &|player| count(player.bids)),
         (["made", "klart"], &|player| count(player.made)),
+        (["club", "klubb"], &|player| {
+            Cell::Text(Vec::from_iter(player.clubs.iter().map(|key| short(key))).join(" "))
+        }),
     ];
-    args.table.show(
-        &table(lang.pick("Season", "Sesong"), &columns, &season.standings, lang),
-        lang,
-        out,
-    )
+    let columns = &columns[..columns.len() - usize::from(season.clubs.len() == 1)];
+    let table = table(lang.pick("Season", "Sesong"), columns, &season.standings, lang);
+    let bots = season.standings.iter().map(|player| &player.bots[..]);
+    args.table.show(&with_bots(table, bots, lang), lang, out)
+}
+
+/// A public key's name and its eight hex digits, since most keys are just called `club`.
+fn short(key: &str) -> String {
+    Vec::from_iter(key.split('+').take(2)).join("+")
 }

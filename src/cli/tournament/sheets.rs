@@ -5,7 +5,8 @@ use anyhow::{Context, ensure};
 use super::Named;
 use crate::cli::output::{Out, counted};
 use crate::cli::{Common, inputs};
-use crate::club;
+use crate::log::GameLog;
+use crate::tournament::Opening;
 use crate::verify::Item;
 use crate::web::blank_sheets;
 
@@ -17,13 +18,16 @@ use crate::web::blank_sheets;
 pub struct Args {
     #[command(flatten)]
     tournament: Named,
+    /// The tournament's commitment, where several have that name
+    #[arg(long, value_name = "FILE")]
+    commitment: Option<PathBuf>,
     /// The page to write
     #[arg(long, value_name = "FILE.html")]
     out: PathBuf,
 }
 
 pub fn run(
-    Args { tournament, out: path }: Args,
+    Args { tournament, commitment, out: path }: Args,
     common: &Common,
     out: &mut Out,
 ) -> anyhow::Result<()> {
@@ -31,13 +35,15 @@ pub fn run(
         path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("html")),
         "--out must name an .html file"
     );
-    let store = inputs::find(&[&tournament.store], common.lang);
-    let (evening, _) = club::rankings(&store, &[&tournament.name])?.remove(0);
+    let opening = commitment.map(|path| super::read(&path, Opening::read)).transpose()?;
+    let mut store = inputs::find(&[&tournament.store], common.lang);
+    let (evening, _) = super::choice::one(&mut store, &tournament.name, opening.as_ref())?;
+    let is_own = |log: &GameLog| log.header().commitment() == Some(evening.opening().hash());
     let (round, mut games) =
         (evening.rounds().last().context("no round is drawn yet")?, Vec::new());
     store.each_item(None, |item| {
         if let Item::Game(game) = item {
-            games.extend(game.log.and_then(|log| {
+            games.extend(game.log.filter(is_own).and_then(|log| {
                 Some((round.tables.iter().position(|table| table.game == log.id())?, log))
             }));
         }

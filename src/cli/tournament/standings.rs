@@ -1,11 +1,13 @@
 use std::path::PathBuf;
 
+use super::choice;
+use super::ranking::with_bots;
 use crate::cli::output::{self, BOLD, Out};
 use crate::cli::paper_args::PaperArgs;
 use crate::cli::tables::TableArgs;
 use crate::cli::{Common, inputs};
 use crate::spreadsheet::{Cell, Table};
-use crate::tournament::{Commitment, Opening, Standing, TournamentError};
+use crate::tournament::{Commitment, Opening, Standing};
 use crate::verify::why_none;
 use crate::{Lang, Points, club};
 
@@ -34,7 +36,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
-    let games = inputs::find(&args.paths, common.lang).reading(args.paper.reading()?);
+    let mut games = inputs::find(&args.paths, common.lang).reading(args.paper.reading()?);
     let (mut opening, mut commitment) = (None, None);
     match &args.commitment {
         Some(path) if args.name.is_some() || super::read(path, Opening::is_file)? => {
@@ -45,12 +47,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
     }
     if let Some(name) = args.name.as_ref().or(opening.as_ref().map(|opening| &opening.terms().name))
     {
-        let (evening, ranking) = club::rankings(&games, &[name])?.remove(0);
-        if opening.as_ref().is_some_and(|opening| opening != evening.opening()) {
-            Err(TournamentError::Contradiction(format!(
-                "the tournament {name:?} was not opened with this commitment"
-            )))?;
-        }
+        let (_, ranking) = choice::one(&mut games, name, opening.as_ref())?;
         return super::ranking::show(&ranking, &args.table, common, out);
     }
     let standings = club::standings(&games, commitment.as_ref())?;
@@ -95,11 +92,12 @@ fn to_table(players: &[Standing], lang: Lang) -> Table {
             points(player.adjustments),
         ]
     };
-    Table {
+    let table = Table {
         title: lang.pick("Standings", "Resultater").into(),
         heading: heading.map(String::from).into(),
         rows: players.iter().map(row).collect(),
-    }
+    };
+    with_bots(table, players.iter().map(|player| &player.bots[..]), lang)
 }
 
 /// The columns have fixed widths, which scripts may rely on.
@@ -110,8 +108,13 @@ fn print_table(table: &Table, lang: Lang, out: &mut Out) -> anyhow::Result<()> {
     let line = |cells: &[String]| {
         let [rank, name, points, wins, best, games, adjustments] =
             std::array::from_fn(|column| &cells[column]);
+        let bots = cells
+            .get(7)
+            .filter(|bots| !bots.is_empty())
+            .map(|bots| format!("  {bots}"))
+            .unwrap_or_default();
         format!(
-            "{rank:>5}  {name:width$} {points:>8} {wins:>6} {best:>7} {games:>7} {adjustments:>12}"
+            "{rank:>5}  {name:width$} {points:>8} {wins:>6} {best:>7} {games:>7} {adjustments:>12}{bots}"
         )
     };
     out.say(format_args!("{BOLD}{}{BOLD:#}", line(&table.heading)))?;

@@ -16,6 +16,8 @@ mod scoring;
 mod season;
 mod signed_head;
 mod story;
+#[cfg(feature = "club")]
+mod substitutes;
 
 pub use act::Act;
 #[cfg(feature = "club")]
@@ -30,6 +32,8 @@ pub use ranking::{Placing, Ranking};
 pub use scoring::Score;
 pub use season::{Appearance, Career, Season};
 pub use signed_head::SignedHead;
+#[cfg(feature = "club")]
+pub(crate) use substitutes::Substitutes;
 
 use crate::log::BotPin;
 

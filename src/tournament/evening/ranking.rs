@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use serde::Serialize;
 
 use super::{DrawnRound, Evening, Score, Scoring};
-use crate::log::Status;
 use crate::log::outcome::Outcome;
+use crate::log::{BotPin, Status, add_bots};
 use crate::rules::{MAX_SEATS, Points};
 
 /// One player's line in an evening's standings.
@@ -44,6 +44,8 @@ pub struct Placing {
     pub bids: u32,
     /// Those that she made.
     pub made: u32,
+    /// Each bot that has played under her name or in her seat, in any round.
+    pub bots: Vec<BotPin>,
 }
 
 /// An evening's standings.
@@ -52,7 +54,7 @@ pub struct Placing {
 pub struct Ranking {
     /// How they were scored.
     pub scoring: Scoring,
-    /// The players, best first.
+    /// The players, best first. Once the evening is closed, those who were never drawn are left out.
     pub standings: Vec<Placing>,
     /// The games that gave no scores, and where they stand. While a duplicate round is being played, all
     /// its games are here.
@@ -190,15 +192,34 @@ impl Evening {
         }
     }
 
+    /// It names the bots that were drawn. `Substitutes::name_in` adds the others.
     pub(crate) fn ranking(&self, games: &[Outcome]) -> Ranking {
         let Tally { mut players, left_out, .. } = self.tally(games);
+        let mut is_drawn = vec![false; players.len()];
+        for round in self.rounds() {
+            for (_, member) in round.tables.iter().flat_map(|table| seated(&table.seats)) {
+                is_drawn[member] = true;
+                add_bots(&mut players[member].bots, &self.player_in(round, Some(member)).bot);
+            }
+        }
+        for number in (0..players.len()).filter(|&number| !is_drawn[number]) {
+            players[number].bots.extend(self.members()[number].bot.clone());
+        }
+        if self.is_closed() {
+            // One who was never drawn is ahead of nobody, so the others keep the ranks that the closing states.
+            players = players
+                .into_iter()
+                .zip(is_drawn)
+                .filter_map(|(player, is_drawn)| is_drawn.then_some(player))
+                .collect();
+        }
         players.sort_by(|a, b| (a.rank, &a.name, &a.id).cmp(&(b.rank, &b.name, &b.id)));
         Ranking { scoring: self.terms().scoring, standings: players, left_out }
     }
 }
 
 /// Each seat that has a member, with her number.
-fn seated(seats: &[Option<usize>]) -> impl Iterator<Item = (usize, usize)> {
+pub(super) fn seated(seats: &[Option<usize>]) -> impl Iterator<Item = (usize, usize)> {
     seats.iter().enumerate().filter_map(|(seat, member)| Some((seat, (*member)?)))
 }
 

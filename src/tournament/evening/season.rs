@@ -1,14 +1,16 @@
-//! Evenings added up, by the players' ids.
+//! Evenings added up, by the players' ids in their clubs.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::num::NonZeroUsize;
 
 use serde::Serialize;
 
 use super::ranking::ahead_of_each;
 use super::{Evening, Placing, Ranking, Score};
+use crate::log::{BotPin, Hash, add_bots};
 use crate::rules::MAX_SEATS;
+use crate::tournament::folded;
 
 /// One player's line in a season, with her record.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -34,6 +36,10 @@ pub struct Career {
     pub bids: u32,
     /// Those that she made.
     pub made: u32,
+    /// The public keys of the clubs that she played in.
+    pub clubs: Vec<String>,
+    /// Each bot that has played under her name or in her seat.
+    pub bots: Vec<BotPin>,
 }
 
 /// One player's result on one evening.
@@ -42,6 +48,8 @@ pub struct Career {
 pub struct Appearance {
     /// The tournament's name.
     pub name: String,
+    /// The hash that tells it from others of that name.
+    pub commitment: Hash,
     /// Her rank there.
     pub rank: usize,
     /// From 0 to 100: the share of the evening's other players that she finished ahead of.
@@ -59,6 +67,8 @@ pub struct Season {
     pub evenings: Vec<String>,
     /// Those that do not, since they are not closed.
     pub left_out: Vec<String>,
+    /// The public keys that opened the evenings that count. Each stands for a club.
+    pub clubs: Vec<String>,
     /// The players, best first.
     pub standings: Vec<Career>,
 }
@@ -66,18 +76,26 @@ pub struct Season {
 impl Season {
     /// Adds up the closed evenings. With `best`, only that many of each player's count. Ranks are
     /// compared and not scores, so evenings of any length, size and scoring weigh the same.
+    ///
+    /// An id belongs to the club whose key opened the evening. Under two keys it is one person's only
+    /// if the name is the same too.
     pub fn of(evenings: &[(Evening, Ranking)], best: Option<NonZeroUsize>) -> Season {
         let (mut closed, open): (Vec<_>, Vec<_>) =
             evenings.iter().partition(|(evening, _)| evening.is_closed());
         closed.sort_by_key(|(evening, _)| (evening.opening().time(), evening.name()));
-        let mut careers = BTreeMap::<&str, Career>::new();
+        let people = People::of(&closed);
+        let (mut careers, mut clubs) = (BTreeMap::<_, Career>::new(), Vec::new());
         for (evening, ranking) in &closed {
-            let players = || ranking.standings.iter().filter(|player| player.games > 0);
-            for player in players() {
-                let others = players().filter(|other| other.id != player.id);
+            let club = club_of(evening);
+            for player in players(ranking) {
+                let others = players(ranking).filter(|other| other.id != player.id);
                 let score = Score::share(others.map(|other| other.rank.cmp(&player.rank)));
-                careers.entry(&player.id).or_default().add(evening.name(), player, score);
+                let career =
+                    careers.entry((&player.id, people.number(&player.id, &club))).or_default();
+                career.add(evening, player, score);
+                add_club(&mut career.clubs, &club);
             }
+            add_club(&mut clubs, &club);
         }
         let mut standings: Vec<_> = careers.into_values().collect();
         standings
@@ -96,19 +114,73 @@ impl Season {
         let names = |some: Vec<&(Evening, Ranking)>| {
             some.iter().map(|(evening, _)| evening.name().into()).collect()
         };
-        Season { evenings: names(closed), left_out: names(open), standings }
+        Season { evenings: names(closed), left_out: names(open), clubs, standings }
+    }
+}
+
+/// Those with a game that counts. Nobody else is in a share.
+fn players(ranking: &Ranking) -> impl Iterator<Item = &Placing> {
+    ranking.standings.iter().filter(|player| player.games > 0)
+}
+
+fn club_of(evening: &Evening) -> String {
+    evening.opening().key().to_string()
+}
+
+fn add_club(clubs: &mut Vec<String>, club: &String) {
+    if !clubs.contains(club) {
+        clubs.push(club.clone());
+    }
+}
+
+/// The different people who have each id.
+struct People<'a>(HashMap<&'a str, Vec<Person>>);
+
+struct Person {
+    clubs: BTreeSet<String>,
+    names: BTreeSet<String>,
+}
+
+impl<'a> People<'a> {
+    fn of(evenings: &[&'a (Evening, Ranking)]) -> People<'a> {
+        let mut people = HashMap::<_, Vec<Person>>::new();
+        for (evening, ranking) in evenings {
+            let club = club_of(evening);
+            for player in players(ranking) {
+                let (name, bearers) =
+                    (folded(&player.name), people.entry(&*player.id).or_default());
+                let mut person =
+                    Person { clubs: [club.clone()].into(), names: [name.clone()].into() };
+                // An evening can show that two who seemed different are one.
+                for same in bearers.extract_if(.., |known| {
+                    known.clubs.contains(&club) || known.names.contains(&name)
+                }) {
+                    person.clubs.extend(same.clubs);
+                    person.names.extend(same.names);
+                }
+                bearers.push(person);
+            }
+        }
+        People(people)
+    }
+
+    /// Which of those with this id is the club's.
+    fn number(&self, id: &str, club: &str) -> usize {
+        self.0[id].iter().position(|person| person.clubs.contains(club)).expect("she was counted")
     }
 }
 
 impl Career {
-    fn add(&mut self, evening: &str, player: &Placing, score: Score) {
+    fn add(&mut self, evening: &Evening, player: &Placing, score: Score) {
         (self.id, self.name) = (player.id.clone(), player.name.clone());
         self.evenings.push(Appearance {
-            name: evening.into(),
+            name: evening.name().into(),
+            commitment: evening.opening().hash(),
             rank: player.rank,
             score,
             counts: false,
         });
+        add_bots(&mut self.bots, &player.bots);
         (self.games, self.wins) = (self.games + player.games, self.wins + player.wins);
         (self.bids, self.made) = (self.bids + player.bids, self.made + player.made);
         self.places.iter_mut().zip(player.places).for_each(|(sum, more)| *sum += more);

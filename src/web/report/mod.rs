@@ -67,6 +67,7 @@ pub fn report_data(
         "id": printable(log.id()),
         "seat": options.seat,
         "rules": texts.add(|lang| summary::house_rules(log.game().table().rules(), lang)),
+        "bots": summary::bots(log, &mut texts),
         "result": texts.add(|lang| summary::result(log, fault, lang)),
         "adjustments": summary::adjustments(log),
         "omitted": { "moves": outline.omitted_moves(), "notices": outline.omitted_notices() },

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::findings;
-use super::texts::Texts;
+use super::texts::{TextId, Texts};
 use crate::engine::{Phase, Table};
 use crate::lang::{Lang, say};
 use crate::log::{GameLog, Status};
@@ -11,7 +11,7 @@ use crate::paper::Line;
 use crate::printable::printable;
 use crate::review::{Fate, tally};
 use crate::rules::{Points, Rules};
-use crate::text::Narrator;
+use crate::text::{Narrator, seated};
 use crate::verify::Finding;
 
 /// In English and in Norwegian.
@@ -58,6 +58,13 @@ pub(in crate::web) fn result(log: &GameLog, fault: Option<&Finding>, lang: Lang)
         (None, Status::Ended, _) => say!(lang, "The game was ended in round {round}, and the scores stand.", "Kampen ble avsluttet i runde {round}, og poengene står."),
         (None, Status::Voided, _) => say!(lang, "The game is void, and does not count.", "Kampen er annullert, og teller ikke."),
     }
+}
+
+/// A sentence for each seat that a bot had at the start. A later one has its notice.
+pub(super) fn bots(log: &GameLog, texts: &mut Texts) -> Vec<TextId> {
+    let setup = log.header().setup();
+    let bots = setup.rules.seats().zip(&setup.players).filter(|(_, player)| player.bot.is_some());
+    bots.map(|(seat, player)| texts.add(|lang| seated(seat, player, lang))).collect()
 }
 
 /// What the rulings add to each seat's score, unless that is nothing.

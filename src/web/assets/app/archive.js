@@ -67,13 +67,19 @@ async function record(screen, { name, evenings, games: played, wins, places, bid
 async function season(screen) {
   const { words, params, operator: token, signal } = screen;
   const best = Number(params.get('best')) || 0;
-  /** @type {{ evenings: string[], standings: Career[] }} */
-  const { evenings, standings } = await ask(best ? `season?best=${best}` : 'season', { token, signal, patience: 60_000 });
-  const career = standings.find(({ id }) => id === params.get('id'));
+  /** @type {{ evenings: string[], clubs: string[], standings: Career[] }} */
+  const { evenings, clubs, standings } = await ask(best ? `season?best=${best}` : 'season', { token, signal, patience: 60_000 });
+  // An id belongs to a club, which is known by its key's name and eight hex digits.
+  const clubOf = (/** @type {Career} */ player) => (clubs.length > 1 ? player.clubs[0].split('+', 2).join('+') : '');
+  const career = standings.find((player) => player.id === params.get('id') && [null, '', clubOf(player)].includes(params.get('club')));
   if (career) return record(screen, career);
   const counted = picker(words.bestOf, 'best', [[0, words.all], ...evenings.map((_, place) => /** @type {[number, string]} */ ([place + 1, String(place + 1)]))], best);
   counted.addEventListener('change', () => { location.hash = address({ archive: 'season', best: counted.querySelector('select')?.value ?? '' }); });
-  const rows = standings.map(({ rank, id, name, score, evenings: { length }, wins }) => ({ rank, name: linkTo({ archive: 'season', id }, name, ''), figures: [score, length, wins] }));
+  const rows = standings.map((player) => {
+    const [{ rank, id, name, bots, score, evenings: { length }, wins }, club] = [player, clubOf(player)];
+    const link = club ? linkTo({ archive: 'season', id, club }, `${name} (${club})`, '') : linkTo({ archive: 'season', id }, name, '');
+    return { rank, name: link, bots, figures: [score, length, wins] };
+  });
   return [panel(words.season, counted, rankTable([words.total, words.evenings, words.wins], rows, words))];
 }
 

@@ -5,7 +5,7 @@ import { fingerprint, followBoard, timeLeft } from './board.js';
 import { panel, update } from './controls.js';
 import { followGame } from './feed.js';
 import { shell } from './shell.js';
-import { standingsTable } from '../shared/standings.js';
+import { botNotes, standingsTable } from '../shared/standings.js';
 import { felt } from './table.js';
 /** @import { Feed, RoomBoard, Screen, Words } from './types.d.ts' */
 
@@ -72,7 +72,7 @@ export function showProjector(screen) {
       ? [element('h2', 'wide', round.final ? words.theFinal : words.roundNumber(round.round)), element('p', '', `${words.dice}: `, element('b', '', round.outsideValue)), timeLeft(board, words)]
       : [closed && element('h2', '', words.isClosed)]));
     update(room, [isPlaying, closed, rollCall, board.players, Object.values(tables).map(({ names, status }) => [names, status])], () => {
-      if (closed) return [element('ol', 'podium', ...board.ranking.standings.filter(({ rank }) => rank <= 3).slice(0, 6).map((player) => element('li', 'panel', element('b', '', String(player.rank)), element('bdi', '', player.name))))];
+      if (closed) return [element('ol', 'podium', ...board.ranking.standings.filter(({ rank }) => rank <= 3).slice(0, 6).map((player) => element('li', 'panel', element('b', '', String(player.rank)), element('bdi', '', player.name), ...botNotes(player.bots))))];
       return isPlaying ? [(!game || tables[game.game].onPaper) && seating(board, words)] : beforeTheDice(board, words);
     });
     update(standings, board.ranking, () => [panel(words.standings, standingsTable(board.ranking.standings, words))]);

@@ -119,6 +119,7 @@ export interface Row { id: string; status: Status; players: (string | null)[]; s
 export interface Listed { name: string; time: number; players: number; rounds: number; closed: boolean }
 export interface Career {
   rank: number; id: string; name: string; score: number; games: number; wins: number; places: number[]; bids: number; made: number;
+  clubs: string[]; bots: import('../shared/types.d.ts').BotPin[];
   evenings: { name: string; rank: number; score: number; counts: boolean }[];
 }
 

@@ -22,6 +22,7 @@ export function drawSummary(sight) {
     element('section', { id: 'result', class: 'panel' },
       element('h2', { tabindex: -1 }, say(data.result)),
       ...verdict(sight, steps),
+      ...data.bots.map((bot) => element('p', '', say(bot))),
       data.notices.length === 0 && !frames[frames.length - 1].fault && element('p', '', words.noNotices),
       data.seat !== null && names[data.seat] && element('p', 'quiet', `${words.oneSeatFile} ${names[data.seat]}.`),
       data.omitted.moves > 0 && element('p', 'alert', `${words.omittedMoves} ${number(data.omitted.moves, words)}`),

@@ -12,6 +12,8 @@ export interface ReportData {
   texts: [english: string, norwegian: string][];
   rules: TextId;
   result: TextId;
+  /** The seats that bots had at the start, with their settings. */
+  bots: TextId[];
   lineups: TextId[][];
   frames: PackedFrame[];
   rounds: Round[];

@@ -38,4 +38,5 @@ export interface ScoreRow {
   totals: readonly number[];
 }
 
-export interface Placing { rank: number; id: string; name: string; score: number; points: number; games: number; wins: number; final: number | null }
+export interface BotPin { name: string; version: number; settings: string }
+export interface Placing { rank: number; id: string; name: string; score: number; points: number; games: number; wins: number; final: number | null; bots: BotPin[] }
