@@ -1,7 +1,9 @@
 //! The games that a command's PATH and STORE arguments stand for.
 
+use std::collections::BTreeSet;
 use std::env;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, anyhow, bail};
 
@@ -12,9 +14,14 @@ use crate::log::{Erasure, GameLog, Record};
 use crate::store::{Store, display_name};
 use crate::verify::{Finding, Item, ReadGame, why_none};
 
-/// Notes go to standard error.
+/// Notes go to standard error, each once, though a command may read its paths several times.
 pub fn find(paths: &[impl AsRef<Path>], lang: Lang) -> Inputs {
-    Inputs::find(paths).lang(lang).on_note(|note| output::note(note))
+    static TOLD: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    Inputs::find(paths).lang(lang).on_note(|note| {
+        if TOLD.lock().unwrap_or_else(PoisonError::into_inner).insert(note.into()) {
+            output::note(note);
+        }
+    })
 }
 
 /// The one game that a command is about.

@@ -28,6 +28,7 @@ mod serve;
 mod sheet;
 mod simulate;
 mod solve;
+mod story;
 mod tables;
 mod telling;
 mod tournament;

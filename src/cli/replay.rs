@@ -4,17 +4,17 @@ use std::path::PathBuf;
 use crate::cli::output::{BOLD, Exit, Failure, Out};
 use crate::cli::paper_args::PaperArgs;
 use crate::cli::telling;
-use crate::cli::{Common, args, inputs};
+use crate::cli::{Common, args, inputs, story};
 use crate::json::{TranscriptOptions, write_transcript};
-use crate::log::{GameLog, Status};
+use crate::log::{GameLog, Player, Status};
 use crate::printable::printable;
-use crate::text::{Narrator, Pace, Sight};
+use crate::text::{Narrator, Pace, Sight, seated};
 use crate::{Lang, Phase, Seat};
 
-/// Tell a game, move by move
+/// Tell a game move by move, or a tournament act by act
 ///
 /// With --json it prints the transcript, with the events of each action. A game with a bad step is
-/// told up to that step.
+/// told up to that step. A path that holds tournaments gives their stories, unless --game picks a game.
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  amerikaner-replay replay fixtures/games/match-3p-t30.jsonl --seat 1 --until 40"
@@ -39,11 +39,18 @@ pub struct Args {
 }
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
-    let inputs::Selected { log, problem, .. } = inputs::select_among(
-        &inputs::find(&[&args.path], common.lang).reading(args.paper.reading()?),
-        &args.path,
-        args.game.as_deref(),
-    )?;
+    let mut games = inputs::find(&[&args.path], common.lang).reading(args.paper.reading()?);
+    let is_about_a_game =
+        args.game.is_some() || args.seat.is_some() || args.until.is_some() || args.views;
+    if !is_about_a_game {
+        games.make_rereadable()?;
+        let survey = story::Survey::of(&games, common.json)?;
+        if survey.has_story() {
+            return story::tell(&survey, &mut games, common, out).map(|()| Exit::Fine);
+        }
+    }
+    let inputs::Selected { log, problem, .. } =
+        inputs::select_among(&games, &args.path, args.game.as_deref())?;
     args::check_seat(args.seat, &log)?;
     if common.json {
         anyhow::ensure!(
@@ -74,6 +81,11 @@ fn tell(log: &GameLog, args: &Args, lang: Lang, out: &mut Out) -> io::Result<()>
     let mut narrator = Narrator::new(log, args.seat.map_or(Sight::Everybody, Sight::Seat), lang);
     let (mut game, mut revision) = (log.first_state(), 0);
     out.say(format_args!("{BOLD}{}{BOLD:#}", printable(log.id())))?;
+    let setup = log.header().setup();
+    if setup.players.iter().any(|player| *player != Player::default()) {
+        let mut seats = setup.rules.seats().zip(&setup.players);
+        seats.try_for_each(|(seat, player)| out.say(seated(seat, player, lang)))?;
+    }
     if game.table().phase() != Phase::Dealing {
         telling::deal(&narrator, &game).iter().try_for_each(|line| out.say(line))?;
     }

@@ -36,6 +36,7 @@ mod simulate;
 mod solve;
 mod standings;
 mod store_audit;
+mod story;
 mod time_outs;
 mod tournament;
 mod tournament_files;
