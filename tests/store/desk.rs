@@ -229,7 +229,7 @@ fn those_who_were_never_drawn_change_neither_the_final_standings_nor_the_season(
         let [plain, padded] = [&[][..], &["Eva", "Bo"].map(Arrival::named)].map(|extras| {
             let cup = Cup::new(8, |terms| terms.scoring = scoring);
             cup.round("1", false);
-            cup.rule("r1-t1", Verdict::Absent { seat: Seat::new(0).unwrap() }).unwrap();
+            let _ = cup.rule("r1-t1", Verdict::Absent { seat: Seat::new(0).unwrap() }).unwrap();
             cup.desk().check_in(extras).unwrap();
             assert_eq!(cup.desk().ranking().unwrap().standings.len(), 8 + extras.len());
             (cup.desk().close().unwrap().ranking, cup.club.season(None).unwrap())
@@ -261,7 +261,7 @@ fn a_member_number_belongs_to_its_club() {
         cup.club.open_tournament(&Terms::new("cup"), None).unwrap();
         cup.desk().check_in(&[0, 1, 2].map(|id| member(&id.to_string(), names[id]))).unwrap();
         cup.desk().draw("1", false).unwrap();
-        cup.rule("r1-t1", Verdict::End).unwrap();
+        let _ = cup.rule("r1-t1", Verdict::End).unwrap();
         let ranking = cup.desk().close().unwrap().ranking;
         (cup.desk().evening().unwrap(), ranking)
     };
