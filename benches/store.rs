@@ -120,7 +120,7 @@ fn soak(scratch: &Path) {
             .success()
     );
     let (time, memory) =
-        run_measured(&["verify", text(&path), "--journal-only", "--require-finished"]);
+        run_measured(&["verify", text(&path), "--no-bots", "--journal-only", "--require-finished"]);
     println!("verify --journal-only takes {time:.1} s and {memory:.0} MB");
 }
 

@@ -1,4 +1,5 @@
-//! The fold and `verify`, in units of one BLAKE3 hash of 128 bytes. With `-- scale`, large archives.
+//! The fold and `verify`, in units of one BLAKE3 hash of 128 bytes. With `-- scale`, large archives,
+//! and with `-- budget`, how long the work takes that an audit counts as a second.
 
 mod support;
 
@@ -13,6 +14,8 @@ fn main() {
     let scratch = tempfile::tempdir().unwrap();
     if asked_for("scale") {
         ["10000", "100000"].into_iter().for_each(|games| scale(scratch.path(), games));
+    } else if asked_for("budget") {
+        budget();
     } else {
         speed(scratch.path());
         bots(scratch.path());
@@ -26,7 +29,7 @@ fn hash_seconds() -> f64 {
 
 fn actions_in(path: &Path) -> f64 {
     let report: serde_json::Value =
-        serde_json::from_str(&run(&["verify", text(path), "--json"])).unwrap();
+        serde_json::from_str(&run(&["verify", text(path), "--no-bots", "--json"])).unwrap();
     report["actions"].as_f64().unwrap()
 }
 
@@ -58,7 +61,7 @@ fn speed(scratch: &Path) {
     let lines = scratch.join("games.jsonl");
     run(&["export", text(&file), "--out", text(&lines)]);
     let verify = |file: &Path, threads| {
-        seconds(|| drop(run(&["verify", text(file), "--threads", threads]))) / actions
+        seconds(|| drop(run(&["verify", text(file), "--no-bots", "--threads", threads]))) / actions
     };
 
     let advance = |game: &mut Game, action| assert!(black_box(&game.advance(action)).is_ok());
@@ -116,11 +119,47 @@ fn scale(scratch: &Path, games: &str) {
         run_measured(&["simulate", "--games", games, "--seed", "1", "--store", text(&store)]),
     );
     report("export", run_measured(&["export", text(&store), "--out", text(&file)]));
-    report("verify a log file", run_measured(&["verify", text(&file)]));
-    report("verify --journal-only", run_measured(&["verify", text(&store), "--journal-only"]));
-    report("verify both copies", run_measured(&["verify", text(&store)]));
+    report("verify a log file", run_measured(&["verify", text(&file), "--no-bots"]));
+    report(
+        "verify --journal-only",
+        run_measured(&["verify", text(&store), "--no-bots", "--journal-only"]),
+    );
+    report("verify both copies", run_measured(&["verify", text(&store), "--no-bots"]));
     println!(
         "{games:>6} games  the store takes {:.1} bytes per action",
         bytes_in(&store) as f64 / actions_in(&file)
     );
+}
+
+/// The time that recomputing takes, over the time that it was counted as.
+fn budget() {
+    use std::sync::Arc;
+    use std::sync::atomic::{AtomicU64, Ordering};
+
+    use amerikaner_replay::log::LogWriter;
+    use amerikaner_replay::verify::{Audit, Options, Source};
+
+    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().unwrap();
+    for bot in ["pimc:fast", "pimc", "pimc:exact=9", "pimc:max:worlds=4", "master", "expert"] {
+        print!("{bot:20}");
+        for seats in 3..=6 {
+            let rules = serde_json::json!({ "antallSpillere": seats, "antallRunder": 2 });
+            let (rules, seed) = (serde_json::from_value(rules).unwrap(), Seed::for_simulation(1));
+            let mut writer = LogWriter::new(Vec::new()).unwrap();
+            writer
+                .game(&simulate("budget", rules, seed, &[bot.parse().unwrap()]).unwrap())
+                .unwrap();
+            let (file, counted) = (writer.finish().unwrap(), Arc::new(AtomicU64::new(0)));
+            let taken = seconds(|| {
+                let (mut audit, counted) = (Audit::new(Options::default()), counted.clone());
+                audit.on_bot_progress(move |_, all| {
+                    counted.store(all.as_micros() as u64, Ordering::Relaxed)
+                });
+                audit.check(Source::reader("budget.amlog", &file[..]), |_| {});
+                assert!(audit.finish().is_ok());
+            });
+            print!("  {seats} seats: {:.2}", taken * 1e6 / counted.load(Ordering::Relaxed) as f64);
+        }
+        println!();
+    }
 }

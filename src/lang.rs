@@ -39,3 +39,31 @@ macro_rules! say {
     };
 }
 pub(crate) use say;
+
+/// A sentence in both languages, for one who does not know her reader yet.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Words {
+    pub(crate) english: String,
+    pub(crate) norwegian: String,
+}
+
+impl Words {
+    pub(crate) fn of(say: impl Fn(Lang) -> String) -> Words {
+        Words { english: say(Lang::English), norwegian: say(Lang::Norwegian) }
+    }
+
+    pub(crate) fn get(&self, lang: Lang) -> &str {
+        lang.pick(&self.english, &self.norwegian)
+    }
+}
+
+/// `format!` in both languages, as [`Words`].
+macro_rules! words {
+    ($english:literal, $norwegian:literal $(, $argument:expr)* $(,)?) => {
+        $crate::lang::Words {
+            english: format!($english $(, $argument)*),
+            norwegian: format!($norwegian $(, $argument)*),
+        }
+    };
+}
+pub(crate) use words;

@@ -19,6 +19,7 @@
 mod agent;
 mod bot;
 pub(crate) mod clock;
+mod cost;
 mod decision;
 pub(crate) mod greedy;
 pub(crate) mod knowledge;

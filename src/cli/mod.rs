@@ -12,7 +12,6 @@ mod feed;
 mod game;
 mod import;
 mod inputs;
-mod junit;
 mod list;
 mod man;
 mod output;

@@ -46,7 +46,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
         games.make_rereadable()?;
         let survey = story::Survey::of(&games, common.json)?;
         if survey.has_story() {
-            return story::tell(&survey, &mut games, common, out).map(|()| Exit::Fine);
+            return story::tell(&survey, &games, common, out).map(|()| Exit::Fine);
         }
     }
     let inputs::Selected { log, problem, .. } =
@@ -65,11 +65,14 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     }
     match problem {
         // The reason for another seat's refusal can tell what it holds.
-        Some(mut problem)
+        Some(problem)
             if args.seat.is_some() && problem.seat != args.seat && problem.step.is_some() =>
         {
-            (problem.code, problem.message) =
-                ("invalid", "the step is not valid; `verify` says why".into());
+            let mut problem = problem.worded(crate::lang::words!(
+                "the step is not valid; `verify` says why",
+                "steget er ikke gyldig; `verify` sier hvorfor"
+            ));
+            problem.code = "invalid";
             Err(Failure::of(&problem, common.lang).into())
         }
         Some(problem) => Err(Failure::of(&problem, common.lang).into()),

@@ -9,8 +9,6 @@ use crate::cli::proof_args::ProofArgs;
 use crate::cli::{Common, args, inputs};
 use crate::log::{Origin, Status};
 use crate::printable::printable;
-use crate::store::Snapshot;
-use crate::verify::Audit;
 use crate::web::{ReportOptions, report_page};
 
 /// Write one game as a web page that works offline
@@ -64,15 +62,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
 
     let mut options = args.proofs.options()?;
     (options.lang, options.game) = (common.lang, Some(log.id().to_owned()));
-    let mut audit = Audit::new(options);
-    for source in &sources.each {
-        source.open(
-            |path| Snapshot::open_for_audit(path),
-            &(),
-            |source| audit.check(source, |_| {}),
-        );
-    }
-    let audit = audit.finish();
+    let audit = sources.audit(options, None)?;
     let options =
         ReportOptions { lang: common.lang, seat: args.seat, all_reasons: args.all_reasons };
     let page = report_page(&log, &records, &audit, problem.as_ref(), &options);

@@ -8,7 +8,7 @@ use crate::Lang;
 use crate::cli::Common;
 use crate::cli::output::{BOLD, DIM, Out};
 use crate::cli::tables::TableArgs;
-use crate::cli::tournament::{choice, ranking};
+use crate::cli::tournament::ranking;
 use crate::club::{ClubError, Inputs};
 use crate::lang::say;
 use crate::log::titled;
@@ -58,11 +58,11 @@ fn has_one_game(games: &Inputs) -> bool {
 /// Each log is told as far as it is sound. If anything is wrong, there are no standings, and that is the error.
 pub fn tell(
     Survey { chains, .. }: &Survey,
-    games: &mut Inputs,
+    games: &Inputs,
     common: &Common,
     out: &mut Out,
 ) -> anyhow::Result<()> {
-    let (ranked, lang) = (choice::all(games, &[]), common.lang);
+    let (ranked, lang) = (crate::club::rankings(games, &[]), common.lang);
     for opening in chains.openings() {
         let (evening, _) = chains.fold(opening);
         if common.json {

@@ -41,7 +41,7 @@ impl ClubError {
 
 impl From<Breach> for ClubError {
     fn from(breach: Breach) -> ClubError {
-        ClubError::Refused(breach.message)
+        ClubError::Refused(breach.words.english)
     }
 }
 

@@ -168,7 +168,7 @@ pub(super) fn sound(chains: &Chains, opening: &Opening) -> Result<Evening, ClubE
         (evening, Some(breach)) => Err(TournamentError::Contradiction(format!(
             "the tournament {:?}: {}",
             evening.name(),
-            breach.message
+            breach.words.english
         )))?,
     }
 }

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use crate::lang::words;
 use crate::store::{Snapshot, StoreError, display_name};
-use crate::verify::{Finding, Reading, Source};
+use crate::verify::{Code, EvidenceKind, Finding, Reading, Source};
 
 /// What a game of a store weighs in a [`Meter`], in bytes.
 const STORED_GAME_BYTES: u64 = 30_000;
@@ -47,7 +48,8 @@ impl Read for Metered<'_> {
 }
 
 /// The files and stores that a path names or holds. There is at least one, which may be a failure.
-pub(crate) fn find(path: &Path) -> Vec<Input> {
+/// `skipped` gets the other files of a folder, but for hidden ones and the system's own.
+pub(crate) fn find(path: &Path, skipped: &mut Vec<PathBuf>) -> Vec<Input> {
     if path == Path::new("-") {
         return vec![Input {
             name: "stdin".into(),
@@ -72,20 +74,31 @@ pub(crate) fn find(path: &Path) -> Vec<Input> {
             Ok(entry) if entry.file_type().is_file() && holds_games(entry.path()) => {
                 found.push(Input::at(entry.path(), Kind::File))
             }
+            Ok(entry) if entry.file_type().is_file() && is_in_sight(entry.path(), path) => {
+                skipped.push(entry.into_path())
+            }
             Err(error) if error.loop_ancestor().is_none() => {
-                found.push(Input::failed(path, "unreadable", error))
+                found.push(Input::failed(path, Finding::quoting(Code::Unreadable, error)))
             }
             _ => {}
         }
     }
     if found.is_empty() {
-        found.push(Input::failed(
-            path,
-            "no-games",
+        let cause = words!(
             "the folder holds no .jsonl or .amlog file, and no store",
-        ));
+            "mappen har ingen .jsonl- eller .amlog-fil, og ikke noe lager"
+        );
+        found.push(Input::failed(path, Finding::new(Code::NoGames, cause)));
     }
     found
+}
+
+fn is_in_sight(file: &Path, folder: &Path) -> bool {
+    let is_hidden = |name: &std::ffi::OsStr| {
+        name.as_encoded_bytes().starts_with(b".")
+            || ["Thumbs.db", "desktop.ini"].iter().any(|it| name.eq_ignore_ascii_case(it))
+    };
+    !file.strip_prefix(folder).unwrap_or(file).iter().any(is_hidden)
 }
 
 fn holds_games(path: &Path) -> bool {
@@ -99,13 +112,26 @@ impl Input {
         Input { name: display_name(path), kind: kind(path.to_owned()), reading: Reading::default() }
     }
 
-    fn failed(path: &Path, code: &'static str, cause: impl ToString) -> Input {
-        let problem = Box::new(Finding::unchecked(code, cause));
+    fn failed(path: &Path, problem: Finding) -> Input {
+        let problem = Box::new(problem);
         Input { name: display_name(path), kind: Kind::Failed(problem), reading: Reading::default() }
     }
 
+    /// Whether it stands for a folder without games.
+    pub(super) fn is_empty_folder(&self) -> bool {
+        matches!(&self.kind, Kind::Failed(problem) if problem.code == Code::NoGames.name())
+    }
+
+    /// Its path, if it is a file that holds evidence, and which kind.
+    pub(super) fn as_evidence(&self) -> Option<(&Path, EvidenceKind)> {
+        let Kind::File(path) = &self.kind else { return None };
+        let (file, mut start) =
+            (Some(path).filter(|path| path.is_file() && !holds_games(path))?, Vec::new());
+        File::open(file).and_then(|file| file.take(1 << 20).read_to_end(&mut start)).ok()?;
+        Some((path, EvidenceKind::of(&start)?))
+    }
+
     /// The bytes to read, as far as that is known beforehand.
-    #[cfg(feature = "cli")]
     pub(crate) fn size(&self) -> u64 {
         match &self.kind {
             Kind::File(path) => path.metadata().map_or(0, |found| found.len()),
@@ -137,7 +163,7 @@ impl Input {
     ) -> T {
         let file = |path: &Path| match File::open(path) {
             Ok(file) => Source::reader_with(&self.name, Metered(file, meter), &self.reading),
-            Err(error) => Source::failed(&self.name, Finding::unchecked("unreadable", error)),
+            Err(error) => Source::failed(&self.name, Finding::quoting(Code::Unreadable, error)),
         };
         match &self.kind {
             Kind::File(path) => read(file(path)),
@@ -155,7 +181,6 @@ impl Input {
     }
 
     /// Advances the meter for one game of a store.
-    #[cfg(feature = "cli")]
     pub(crate) fn count_game(&self, meter: &dyn Meter) {
         if matches!(self.kind, Kind::Store(_)) {
             meter.advance(STORED_GAME_BYTES);

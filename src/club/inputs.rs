@@ -1,5 +1,5 @@
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::ClubError;
 use super::input::{self, Input};
@@ -17,13 +17,21 @@ pub struct Inputs {
     pub(crate) each: Vec<Input>,
     pub(crate) lang: Lang,
     pub(super) on_note: fn(&str),
+    /// The files of searched folders that hold no games by their names.
+    pub(super) skipped: Vec<PathBuf>,
+    /// The `league.toml` at the top of each folder that has one.
+    pub(super) policies: Vec<PathBuf>,
 }
 
 impl Inputs {
     /// What these paths name or hold. A path that cannot be read gives a finding when it is used.
     pub fn find(paths: impl IntoIterator<Item: AsRef<Path>>) -> Inputs {
-        let each = paths.into_iter().flat_map(|path| input::find(path.as_ref())).collect();
-        Inputs { each, lang: Lang::default(), on_note: |_| {} }
+        let (mut each, mut skipped, mut policies) = (Vec::new(), Vec::new(), Vec::new());
+        for path in paths {
+            each.extend(input::find(path.as_ref(), &mut skipped));
+            policies.extend(Some(path.as_ref().join("league.toml")).filter(|it| it.is_file()));
+        }
+        Inputs { each, lang: Lang::default(), on_note: |_| {}, skipped, policies }
     }
 
     /// Sets the language of findings about the rules.
@@ -55,6 +63,15 @@ impl Inputs {
         only: Option<&str>,
         mut take: impl FnMut(Item) -> Result<(), E> + Send,
     ) -> Result<(), E> {
+        self.each_item_from(only, |item, _| take(item))
+    }
+
+    /// [`Inputs::each_item`], with the name of each item's file or store.
+    pub(crate) fn each_item_from<E: Send>(
+        &self,
+        only: Option<&str>,
+        mut take: impl FnMut(Item, &str) -> Result<(), E> + Send,
+    ) -> Result<(), E> {
         self.each.iter().try_for_each(|input| {
             input.open(
                 |path| Snapshot::open(path),
@@ -65,7 +82,7 @@ impl Inputs {
                             (self.on_note)(&note);
                             Ok(())
                         }
-                        item => take(item),
+                        item => take(item, &input.name),
                     })
                 },
             )

@@ -19,6 +19,7 @@
 //! ```
 
 mod answers;
+pub(crate) mod audit;
 #[cfg(feature = "cli")]
 pub(crate) mod backup;
 mod desk;
@@ -28,6 +29,7 @@ mod evenings;
 pub(crate) mod import;
 pub(crate) mod input;
 pub(crate) mod inputs;
+mod league_file;
 mod live;
 mod results;
 mod seal;

@@ -8,7 +8,7 @@ use crate::json::composed;
 use crate::log::{GameLog, Status};
 use crate::tournament::evening::Chains;
 use crate::tournament::{Commitment, Evening, Ranking, Standings, TournamentError};
-use crate::verify::{Evenings, Item, why_none};
+use crate::verify::{Item, Tournaments, why_none};
 
 /// The commitment's file with the secret in it. That gives away every hand of every game, so it is
 /// refused until each promised game is among `games`, and is over or erased.
@@ -91,11 +91,11 @@ pub fn standings(games: &Inputs, commitment: Option<&Commitment>) -> Result<Stan
 /// The tournaments of these names, or with no names all, each with its standings. Every draw, deal and
 /// rank is made again first, and any finding is an error.
 pub fn rankings(games: &Inputs, names: &[&str]) -> Result<Vec<(Evening, Ranking)>, ClubError> {
-    let mut evenings = Evenings::default();
-    games.each_item(None, |item| {
+    let mut evenings = Tournaments::default();
+    games.each_item_from(None, |item, source| {
         match (item.valid_game()?, &item) {
-            (Some(log), _) if evenings.wants(log.header()) => evenings.add_game(log, games.lang),
-            (_, Item::Record(record)) => evenings.add_record(record),
+            (Some(log), _) => evenings.add_log(log, source, games.lang),
+            (_, Item::Record(record)) => evenings.add_record(record, source),
             _ => {}
         }
         Ok::<_, ClubError>(())

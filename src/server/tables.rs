@@ -182,7 +182,8 @@ pub(super) async fn report(
         let file = LogWriter::new(Vec::new())
             .and_then(|mut writer| writer.game(&log).and_then(|()| writer.finish()))
             .map_err(Refusal::internal)?;
-        let mut audit = Audit::new(Options::default());
+        // This server made the bots' moves itself, and a report must be quick.
+        let mut audit = Audit::new(Options { no_bots: true, ..Options::default() });
         audit.check(Source::reader("game.amlog", &file[..]), |_| {});
         Ok(reply::typed(
             JSON,

@@ -5,7 +5,7 @@ use crate::bots::{Bot, play_out};
 use crate::deal::{Deals, Seed};
 use crate::log::{Change, GameLog, Header, LogWriter, Player, Ruling, Verdict};
 use crate::rules::{Points, Rules, Seat};
-use crate::verify::{Audit, Level, Options, Promise, Report, Source};
+use crate::verify::{Audit, Evidence, Level, Options, Report, Source};
 
 const VALUE: &str = "3,9,14";
 
@@ -37,10 +37,10 @@ fn cut(log: &GameLog, entries: u64) -> GameLog {
     short
 }
 
-/// The promised game, played otherwise from its first move.
+/// The promised game, with another history from its first entry.
 fn played_otherwise(log: &GameLog) -> GameLog {
     let mut other = cut(log, 0);
-    other.append(&(*other.game().legal().actions().last().unwrap()).into()).unwrap();
+    other.append(&ruling().into()).unwrap();
     play_out(&mut other, &[]).unwrap();
     other
 }
@@ -87,20 +87,18 @@ impl Evening {
     }
 
     fn promised(&self) -> Options {
-        Options {
-            promise: Some(Promise::new(self.commitment.clone(), Some(self.secret), VALUE)),
-            ..Options::default()
-        }
+        self.promised_with(Some(self.secret))
+    }
+
+    fn promised_with(&self, secret: Option<Seed>) -> Options {
+        let (schedules, secrets) = (vec![self.commitment.clone()], secret.into_iter().collect());
+        let evidence =
+            Evidence { schedules, secrets, dice: vec![VALUE.into()], ..Evidence::default() };
+        Options { evidence, ..Options::default() }
     }
 
     fn sealed(&self) -> Options {
-        Options {
-            checkpoint: Some((
-                self.seal(&self.games, Vec::new()).unwrap(),
-                self.key.verifying_key(),
-            )),
-            ..Options::default()
-        }
+        with(self.seal(&self.games, Vec::new()).unwrap(), &self.key)
     }
 
     fn with_first(&self, first: GameLog) -> Vec<GameLog> {
@@ -111,6 +109,14 @@ impl Evening {
         let mut header = self.games[0].header().clone();
         forge(&mut header);
         self.with_first(played(header))
+    }
+}
+
+fn with(checkpoint: Checkpoint, key: &SigningKey) -> Options {
+    let (checkpoints, keys) = (vec![checkpoint], vec![key.verifying_key()]);
+    Options {
+        evidence: Evidence { checkpoints, keys, ..Evidence::default() },
+        ..Options::default()
     }
 }
 
@@ -134,13 +140,15 @@ fn assert_caught(games: &[GameLog], options: Options, code: &str) {
         !report.findings.is_empty() && report.findings.iter().all(|finding| finding.code == code),
         "{report:?}"
     );
-    assert_eq!(report.checked, [Level::Rules, Level::Hashes]);
+    assert_eq!(report.checked, [Level::Rules, Level::Hashes, Level::Bots]);
 }
 
 #[test]
 fn an_honest_evening_passes_every_level_whole_and_one_game_at_a_time() {
     let evening = Evening::new();
-    let options = Options { bots: true, promise: evening.promised().promise, ..evening.sealed() };
+    let (mut options, Evidence { checkpoints, keys, .. }) =
+        (evening.promised(), evening.sealed().evidence);
+    (options.evidence.checkpoints, options.evidence.keys) = (checkpoints, keys);
     assert_eq!(audit(&evening.games, options.clone()).checked, Level::ALL);
     assert_eq!(
         audit(&evening.games[1..2], Options { game: Some("cup-r1-t2".into()), ..options }).checked,
@@ -173,10 +181,15 @@ fn a_commitment_catches_every_other_start_than_the_promised_one() {
         .unwrap();
     caught(evening.with_first(replaced), "player-replaced");
 
-    let promise = |secret| Options {
-        promise: Some(Promise::new(evening.commitment.clone(), secret, VALUE)),
-        ..Options::default()
-    };
+    let mut steered = cut(&evening.games[0], 5);
+    let player = Player::bot("pimc:fast:nodes=9".parse::<Bot>().unwrap().pin());
+    let substitute =
+        Change::Substitute { seat: Seat::default(), player, by: "judge".into(), why: "ill".into() };
+    steered.append(&substitute.into()).unwrap();
+    caught(evening.with_first(steered.clone()), "steerable-bot");
+    assert_caught(&[steered], Options::default(), "steerable-bot");
+
+    let promise = |secret| evening.promised_with(secret);
     assert_caught(&evening.games, promise(Some(Seed::for_simulation(9))), "wrong-secret");
     assert_eq!(audit(&evening.games, promise(None)).unchecked[0].code, "secret-unrevealed");
 }
@@ -208,10 +221,6 @@ fn a_seal_catches_every_change_to_what_it_covers_and_is_not_renewed_over_one() {
 fn another_games_checkpoint_the_wrong_key_and_an_edited_note_prove_nothing() {
     let evening = Evening::new();
     let (own, other) = (&evening.games[..1], &evening.games[1]);
-    let with = |checkpoint, key: &SigningKey| Options {
-        checkpoint: Some((checkpoint, key.verifying_key())),
-        ..Options::default()
-    };
     let of_other = Checkpoint::of_game(&evening.key, other.id(), other.revision(), other.head());
     assert_caught(own, with(of_other.clone(), &evening.key), "seal-other-game");
 
@@ -233,16 +242,11 @@ fn another_games_checkpoint_the_wrong_key_and_an_edited_note_prove_nothing() {
 fn what_is_newer_than_a_seal_is_named_and_the_next_seal_names_the_last() {
     let evening = Evening::new();
     let early = evening.seal(&[cut(&evening.games[0], 10)], Vec::new()).unwrap();
-    let report = audit(
-        &evening.games[..2],
-        Options {
-            checkpoint: Some((early.clone(), evening.key.verifying_key())),
-            ..Options::default()
-        },
-    );
+    let report = audit(&evening.games[..2], with(early.clone(), &evening.key));
     let newer: Vec<_> = report.newer.iter().map(|newer| (newer.sealed, newer.entries)).collect();
     assert!(
         report.is_ok()
+            && report.checked.contains(&Level::Seal)
             && newer
                 == [(true, evening.games[0].revision() - 10), (false, evening.games[1].revision())]
     );
@@ -268,4 +272,29 @@ fn the_derivations_are_frozen() {
         .map(|log| played(log.header().clone()))
         .collect();
     assert_eq!(evening.seal(&games, Vec::new()).unwrap().games, seal.games);
+}
+
+#[test]
+fn two_clubs_with_one_name_for_their_cups_each_find_their_own_games() {
+    let ours = Evening::new();
+    let (secret, key) =
+        (Seed::for_simulation(5), SigningKey::new("club", &Seed::for_simulation(6)).unwrap());
+    let commitment = Commitment::new(ours.commitment.plan(), &secret).unwrap();
+    let mut theirs = Evening { commitment, secret, key, games: Vec::new() };
+    theirs.games = theirs.play("1,2,3");
+    let games = [&ours.games[..], &theirs.games].concat();
+
+    let mut options = ours.sealed();
+    let evidence = &mut options.evidence;
+    (evidence.schedules, evidence.secrets) =
+        (vec![theirs.commitment.clone(), ours.commitment.clone()], vec![ours.secret, secret]);
+    evidence.dice = vec![VALUE.into(), "1,2,3".into()];
+    evidence.keys.extend(theirs.sealed().evidence.keys);
+    evidence.checkpoints.extend(theirs.sealed().evidence.checkpoints);
+    let report = audit(&games, options.clone());
+    assert_eq!((&report.checked[..], &report.newer[..]), (Level::ALL, &[][..]), "{report:?}");
+    let forged = [&ours.with_first(cut(&ours.games[0], 5))[..], &theirs.games].concat();
+    assert_eq!(audit(&forged, options).findings[0].code, "seal-shortened");
+    let half = audit(&games, ours.promised());
+    assert!(half.is_ok() && !half.checked.contains(&Level::Deals), "{half:?}");
 }

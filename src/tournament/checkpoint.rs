@@ -17,7 +17,7 @@ pub(crate) type Games = BTreeMap<String, (u64, Hash)>;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Checkpoint {
     text: String,
-    pub(super) signatures: String,
+    pub(crate) signatures: String,
     /// Whether it lists every game of a store, and not just one.
     pub(crate) is_whole_store: bool,
     pub(crate) games: Games,

@@ -225,7 +225,7 @@ impl Commitment {
         ))
     }
 
-    fn games_from(&self, root: &Seed) -> Result<Vec<GameLog>, TournamentError> {
+    pub(crate) fn games_from(&self, root: &Seed) -> Result<Vec<GameLog>, TournamentError> {
         let (hash, duplicate) = (self.hash(), self.plan.duplicate);
         let game = |(round, table, seated): (u32, u32, Vec<&Player>)| {
             let (id, place) =

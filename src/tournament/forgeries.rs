@@ -3,30 +3,24 @@
 use std::fs;
 use std::path::PathBuf;
 
-use crate::verify::Options;
+use crate::verify::{Evidence, Options};
 
 /// If `FORGERIES` names a folder, writes a folder in it with all that an audit was given.
 pub(super) fn keep(games: &[u8], options: &Options) {
     let Some(root) = std::env::var_os("FORGERIES") else { return };
     let mut proofs = Vec::new();
     let mut add = |name: &str, text: String| proofs.push((name.to_owned(), text));
-    if let Some(witness) = &options.witness {
-        witness.opening.iter().for_each(|opening| add("commitment.json", opening.to_json()));
-        witness.key.iter().for_each(|key| add("club.key.pub", key.to_string()));
-        add("dice", witness.outside_values.join("\n"));
-        for (place, head) in witness.signed_heads.iter().enumerate() {
-            add(&format!("round-{}.txt", place + 1), head.to_string());
-        }
+    let Evidence { openings, schedules, secrets, dice, keys, checkpoints, signed_heads, .. } =
+        &options.evidence;
+    openings.iter().for_each(|it| add("commitment.json", it.to_json()));
+    schedules.iter().for_each(|it| add("commitment.json", it.to_json(None)));
+    secrets.iter().for_each(|it| add("secret.txt", it.reveal()));
+    keys.iter().for_each(|it| add("club.key.pub", it.to_string()));
+    checkpoints.iter().for_each(|it| add("checkpoint.txt", it.to_string()));
+    for (place, head) in signed_heads.iter().enumerate() {
+        add(&format!("round-{}.txt", place + 1), head.to_string());
     }
-    if let Some(promise) = &options.promise {
-        add("commitment.json", promise.commitment.to_json(None));
-        add("dice", promise.outside_value.clone());
-        promise.secret.iter().for_each(|secret| add("secret.txt", secret.reveal()));
-    }
-    if let Some((checkpoint, key)) = &options.checkpoint {
-        add("checkpoint.txt", checkpoint.to_string());
-        add("club.key.pub", key.to_string());
-    }
+    add("dice", dice.join("\n"));
     let hash =
         blake3::Hasher::new().update(games).update(format!("{proofs:?}").as_bytes()).finalize();
     let folder = PathBuf::from(root).join(&hash.to_hex()[..12]);

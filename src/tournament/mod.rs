@@ -75,10 +75,10 @@ fn invalid(cause: impl ToString) -> TournamentError {
 }
 
 /// The most bytes in a file of a tournament. A seal of a million games fits.
-const MAX_FILE_BYTES: u64 = 200 << 20;
+pub(crate) const MAX_FILE_BYTES: u64 = 200 << 20;
 
 /// A small text file, saved in any of the ways that a transcript may be, with plain line endings.
-fn read_text(input: impl std::io::Read + Send) -> Result<String, TournamentError> {
+pub(crate) fn read_text(input: impl std::io::Read + Send) -> Result<String, TournamentError> {
     use std::io::Read;
 
     use crate::json::encoding::{plain_text, transcoded};

@@ -104,6 +104,13 @@ impl VerifyingKey {
         key.ok_or_else(|| invalid("this is not a public key, as `tournament keygen` writes it"))
     }
 
+    /// Whether these are signatures, and all of them in the names of other keys.
+    pub(crate) fn is_stranger_to(&self, signatures: &str) -> bool {
+        let own = (&*self.name, signed_note::key_id(&self.name, &tagged(self.key.as_bytes())));
+        read_signatures(signatures)
+            .is_ok_and(|all| !all.is_empty() && all.iter().all(|it| (it.name(), it.id()) != own))
+    }
+
     /// Checks that this key signed the text, and that each of its signatures holds. Others may have
     /// signed it too.
     pub(super) fn check(&self, text: &str, signatures: &str) -> Result<(), TournamentError> {

@@ -4,102 +4,22 @@ use std::ops::ControlFlow;
 
 #[cfg(feature = "bots")]
 use super::budget::Budget;
-use super::comparison::{Comparison, Met};
+use super::comparison::{Comparison, Met, Purpose};
 use super::erased::why_none;
 use super::inspection::Inspection;
-use super::memory::Recall;
-use super::source::Found;
+use super::memory::LogEnd;
+use super::source::{Found, GameLines};
 use super::valid::{Known, Valid};
-use super::{Erased, Finding, Item, Level, Memory, ReadGame, Remembered, Report, Source};
-use crate::lang::Lang;
+use super::{Code, Erased, Finding, Item, Level, Options, ReadGame, Remembered, Report, Source};
+use crate::lang::{Words, say, words};
 use crate::log::items::items;
 use crate::log::relation::History;
 use crate::log::{Erasure, GameLog, Hash, Record, RecordKind, Status};
 #[cfg(feature = "tournament")]
-use crate::tournament::{Checkpoint, Evening, Ranking, VerifyingKey};
+use crate::tournament::{Evening, Ranking};
 
-/// What an audit is to check, beyond the rules and any hashes.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Options {
-    /// The language of findings about the rules.
-    pub lang: Lang,
-    /// Checks this game alone.
-    pub game: Option<String>,
-    /// Recomputes every move of a bot's seat. It asks for the level `bots`.
-    #[cfg(feature = "bots")]
-    pub bots: bool,
-    /// The most worlds to recompute in the whole audit. If the receipts ask for more, the level
-    /// `bots` is left unchecked. With [`Audit::foresee`] that is known before any work is done.
-    #[cfg(feature = "bots")]
-    pub max_worlds: Option<u64>,
-    /// Checks the games against a commitment. It asks for the level `deals`.
-    #[cfg(feature = "tournament")]
-    pub promise: Option<super::Promise>,
-    /// Checks the games against a checkpoint that this key signed. It asks for the level `seal`.
-    #[cfg(feature = "tournament")]
-    pub checkpoint: Option<(Checkpoint, VerifyingKey)>,
-    /// Checks a tournament that was run round by round against what a player saw of it.
-    #[cfg(feature = "tournament")]
-    pub witness: Option<super::Witness>,
-    /// Levels that must be checked for the audit to pass.
-    pub require: Vec<Level>,
-    /// How many different games there must be.
-    pub expect_games: Option<u64>,
-    /// Makes a game that is still running, or was abandoned, a finding.
-    pub require_finished: bool,
-    /// Lets an abandoned game pass `require_finished`.
-    pub allow_abandoned: bool,
-    /// Skips what earlier audits found valid, and makes it a finding if one of their games is
-    /// rewritten, shorter or gone. Start with the default, and go on with [`Report::remembered`].
-    pub memory: Option<Memory>,
-}
-
-impl Options {
-    /// The levels that these options ask for.
-    fn further_levels(&self) -> Vec<Level> {
-        [
-            #[cfg(feature = "bots")]
-            self.bots.then_some(Level::Bots),
-            #[cfg(feature = "tournament")]
-            self.promise.as_ref().map(|_| Level::Deals),
-            #[cfg(feature = "tournament")]
-            self.checkpoint.as_ref().map(|_| Level::Seal),
-            #[cfg(feature = "tournament")]
-            self.witness
-                .as_ref()
-                .and_then(|witness| witness.opening.as_ref())
-                .map(|_| Level::Deals),
-            #[cfg(feature = "tournament")]
-            self.witness.as_ref().and_then(|witness| witness.key.as_ref()).map(|_| Level::Seal),
-            None,
-        ]
-        .into_iter()
-        .flatten()
-        .collect()
-    }
-
-    pub(super) fn recomputes_bots(&self) -> bool {
-        #[cfg(feature = "bots")]
-        return self.bots;
-        #[cfg(not(feature = "bots"))]
-        return false;
-    }
-
-    fn recall(&self, compares_stores: bool) -> Option<Recall> {
-        Some(Recall { memory: self.memory.clone()?, bots: self.recomputes_bots(), compares_stores })
-    }
-
-    fn refuses(&self, status: Status) -> bool {
-        match status {
-            Status::Running => self.require_finished,
-            Status::Abandoned => self.require_finished && !self.allow_abandoned,
-            Status::Finished | Status::Voided | Status::Ended => false,
-        }
-    }
-}
-
-/// An audit under way. It keeps a few dozen bytes for each good game, or a few hundred with a memory.
+/// An audit under way. It keeps a few dozen bytes for each good game, or a few hundred with a memory
+/// or evidence.
 pub struct Audit {
     options: Options,
     report: Report,
@@ -107,11 +27,14 @@ pub struct Audit {
     lost: BTreeSet<Level>,
     /// The games' first hashes, so that a copy does not count as another game.
     distinct: HashSet<u128>,
-    /// Each id's head, to tell of copies that differ.
+    /// Each game's head, by its commitment and id, to tell of copies that differ.
     heads: HashMap<u128, u128>,
+    /// Where the games of text files stand, by source and id.
+    lines: HashMap<u128, GameLines>,
     /// Unset, with every level lost, when something could not be read.
     saw_everything: bool,
-    comparison: Comparison,
+    with_memory: Comparison,
+    with_before: Comparison,
     remembered: Remembered,
     #[cfg(feature = "bots")]
     budget: Budget,
@@ -121,59 +44,33 @@ pub struct Audit {
 
 impl Audit {
     /// Starts an audit.
-    #[cfg_attr(not(feature = "tournament"), allow(unused_mut, clippy::let_and_return))]
     pub fn new(options: Options) -> Audit {
-        let asked = options.further_levels();
-        // An evening's commitment names its key, so whether a seal holds is known only at the end.
-        let lost = [
-            Level::Bots,
-            Level::Deals,
-            #[cfg(not(feature = "tournament"))]
-            Level::Seal,
-        ]
-        .into_iter()
-        .filter(|level| !asked.contains(level))
-        .collect();
-        let mut audit = Audit {
-            report: Report::default(),
-            lost,
+        Audit {
+            report: Report::new(options.lang, !options.recomputes_bots()),
+            lost: (!options.recomputes_bots()).then_some(Level::Bots).into_iter().collect(),
             distinct: HashSet::new(),
             heads: HashMap::new(),
+            lines: HashMap::new(),
             saw_everything: true,
-            comparison: Comparison::default(),
+            with_memory: Comparison::new(Purpose::Remember),
+            with_before: Comparison::new(Purpose::Against),
             remembered: Remembered::default(),
             #[cfg(feature = "bots")]
-            budget: Budget::new(options.max_worlds),
+            budget: Budget::default(),
             #[cfg(feature = "tournament")]
-            proofs: Default::default(),
+            proofs: super::proofs::Proofs::new(&options),
             options,
-        };
-        #[cfg(feature = "tournament")]
-        {
-            let findings = audit.proofs.start(&audit.options, &mut audit.report);
-            audit.fail(findings, None);
         }
-        audit
     }
 
-    /// Counts the worlds that the bots' receipts in a source ask for, and returns the sum over the
-    /// sources foreseen so far. Nothing is recomputed or reported.
-    ///
-    /// Call it for every source before the first [`Audit::check`]. Then an audit that is over
-    /// [`Options::max_worlds`] recomputes nothing; otherwise it stops when it gets that far.
+    /// Sets who is told how much of the bots' work is done, and how much there is, both as about the
+    /// time of one core. Most of that work is done in [`Audit::finish`], and on any thread.
     #[cfg(feature = "bots")]
-    pub fn foresee(&mut self, source: Source<'_>) -> u64 {
-        // Whatever a store keeps beside a game asks for no work.
-        let source = source.only(self.options.game.as_deref()).recall(self.options.recall(false));
-        let ControlFlow::Continue(()) = source.scan::<_, Infallible>(
-            |game, genomes, _| Inspection::worlds(game, genomes, &self.options),
-            |_| (),
-            |_, worlds| {
-                self.budget.foresee(worlds.unwrap_or(0));
-                ControlFlow::Continue(())
-            },
-        );
-        self.budget.foresee(0)
+    pub fn on_bot_progress(
+        &mut self,
+        tell: impl Fn(std::time::Duration, std::time::Duration) + Send + Sync + 'static,
+    ) {
+        self.budget.progress = Some(std::sync::Arc::new(tell));
     }
 
     /// Checks every game of a source. `progress` is called with each valid game, but for those that
@@ -190,114 +87,111 @@ impl Audit {
     ) {
         let (name, options) = (source.name().to_owned(), self.options.clone());
         let source =
-            source.only(options.game.as_deref()).lang(options.lang).recall(options.recall(true));
-        self.comparison.enter(&name);
-        let mut records = Vec::new();
-        #[cfg(feature = "bots")]
-        let mut budget = self.budget;
+            source.only(options.game.as_deref()).lang(options.lang).recall(options.recall());
+        self.with_memory.enter(&name);
+        let mut genomes = Vec::new();
         let ControlFlow::Continue(()) = source.scan::<_, Infallible>(
             |game, genomes, beside| Inspection::of(game, genomes, beside, &name, &options),
-            #[cfg(feature = "bots")]
-            |games| Inspection::recompute_bots(games, &options, &mut budget),
-            #[cfg(not(feature = "bots"))]
-            |_| (),
-            |found, inspection| {
-                inspection
-                    .into_iter()
-                    .for_each(|inspection| self.take_inspection(inspection, &name));
+            |found, inspection, lines| {
+                let mut place =
+                    |id: &str| self.lines.extend(lines.map(|lines| (key_of(&name, id), lines)));
+                match &found {
+                    Found::Known(known) => place(&known.header.setup.id),
+                    Found::Item(Item::Game(game)) => {
+                        game.log.iter().for_each(|log| place(log.id()))
+                    }
+                    Found::Item(_) => {}
+                }
                 match found {
                     Found::Known(known) => {
                         self.take_known(&known, &name);
                         progress(&known.header.setup.id, None);
+                        self.take_inspections(inspection);
                     }
-                    Found::Item(Item::Game(game)) => self.take_game(*game, &name, &mut progress),
+                    Found::Item(Item::Game(game)) => {
+                        if let Some((log, inspection)) =
+                            self.take_game(*game, &name).zip(inspection)
+                        {
+                            progress(log.id(), Some(&log));
+                            self.take_or_queue(log, &genomes, inspection);
+                        }
+                    }
                     Found::Item(Item::Problem(problem)) => self.fail_all_levels(*problem),
                     Found::Item(Item::Note(note)) => self.report.notes.push(note),
                     Found::Item(Item::Record(record)) => {
-                        #[cfg(feature = "tournament")]
-                        self.proofs.add_record(&record);
-                        if matches!(record.kind(), RecordKind::Erasure | RecordKind::Commitment) {
-                            records.push(record);
-                        }
+                        self.take_record(&record, &name);
+                        genomes.extend(Some(record).filter(|it| it.kind() == RecordKind::Genome));
                     }
                 }
                 ControlFlow::Continue(())
             },
         );
-        #[cfg(feature = "bots")]
-        {
-            self.budget = budget;
-        }
-        self.take_erasures(records, &name);
     }
 
-    /// `records` are all the erasures and commitments of a source, since they may come in any order.
-    fn take_erasures(&mut self, records: Vec<Record>, source: &str) {
-        let erasures: Vec<_> = records.iter().filter_map(Erasure::of).collect();
+    fn take_record(&mut self, record: &Record, source: &str) {
         #[cfg(feature = "tournament")]
-        {
-            let mut commitments = records;
-            commitments.retain(|record| record.kind() == RecordKind::Commitment);
-            let findings = self.proofs.check_erasures(
-                &erasures,
-                &commitments,
-                &self.options,
-                &mut self.report,
-            );
-            self.fail(findings, Some(source));
-        }
-        for erasure in erasures {
+        self.proofs.add_record(record, source);
+        if let Some(erasure) = Erasure::of(record) {
             if let Some(memory) = &self.options.memory {
-                self.comparison.meet(Met::new(memory, &erasure, source, None, None));
+                self.with_memory.meet(Met::of_erasure(memory, &erasure, source));
+            }
+            if let Some(before) = &self.options.against {
+                self.with_before.meet(Met::of_erasure(before, &erasure, source));
             }
             self.report.erased.push(Erased { source: source.to_owned(), erasure });
         }
     }
 
-    fn take_inspection(&mut self, inspection: Inspection, source: &str) {
-        self.report.bots += inspection.bots;
-        self.report.time_outs += inspection.time_outs;
-        self.report.interventions.add(inspection.interventions);
-        self.remembered.decisions += inspection.remembered_decisions;
-        inspection.met.into_iter().for_each(|met| self.comparison.meet(met));
-        let findings = inspection.bot_findings.into_iter().map(|finding| (Level::Bots, finding));
-        self.fail(findings.collect(), Some(source));
+    #[cfg_attr(not(feature = "bots"), allow(unused_variables))]
+    fn take_or_queue(&mut self, log: GameLog, genomes: &[Record], mut inspection: Inspection) {
+        // At once, so that they stay in the order that they were read.
+        self.report.interventions.add(std::mem::take(&mut inspection.interventions));
+        #[cfg(feature = "bots")]
+        if inspection.work.worlds > 0 {
+            let genomes = crate::bots::genomes_of(&log, genomes);
+            let done = self.budget.add((log, genomes, inspection), &self.options);
+            return self.take_inspections(done);
+        }
+        self.take_inspections([inspection]);
     }
 
-    fn fail(&mut self, findings: Vec<(Level, Finding)>, source: Option<&str>) {
-        for (level, mut finding) in findings {
-            self.lost.insert(level);
-            finding.source = source.map(str::to_owned);
-            self.report.add(finding);
+    fn take_inspections(&mut self, inspections: impl IntoIterator<Item = Inspection>) {
+        for inspection in inspections {
+            self.report.bots += inspection.bots;
+            self.report.time_outs += inspection.time_outs;
+            self.report.interventions.add(inspection.interventions);
+            self.report.reach.outside_programs += u64::from(inspection.has_outside_program);
+            self.lost.extend(inspection.has_outside_program.then_some(Level::Bots));
+            self.remembered.decisions += inspection.remembered_decisions;
+            inspection.met.into_iter().for_each(|met| self.with_memory.meet(met));
+            for finding in inspection.bot_findings {
+                self.lost.insert(Level::Bots);
+                self.report.add(finding.in_source(&inspection.source));
+            }
         }
     }
 
-    fn take_game(
-        &mut self,
-        game: ReadGame,
-        source: &str,
-        progress: &mut impl FnMut(&str, Option<&GameLog>),
-    ) {
+    /// Gives the log of a valid game.
+    fn take_game(&mut self, game: ReadGame, source: &str) -> Option<GameLog> {
         self.report.games += 1;
         self.report.claims += game.claims;
         if !game.hashed {
             // A transcript does not say who played, so it cannot show that no bot did.
             self.lost.extend([Level::Hashes, Level::Bots]);
+            self.report.reach.unhashed += 1;
         }
         game.log.iter().for_each(|log| self.count(log.actions(), log.body()));
-        match (game.problem, game.log) {
-            (Some(problem), _) => {
+        if let Some(problem) = game.problem {
+            if let Some(id) = &problem.game {
                 #[cfg(feature = "tournament")]
-                problem.game.iter().for_each(|id| self.proofs.excuse(id));
-                problem.game.iter().for_each(|id| self.comparison.excuse(id));
-                self.fail_all_levels(problem);
+                self.proofs.note_bad_game(id);
+                self.with_memory.note_bad_game(id);
+                self.with_before.note_bad_game(id);
             }
-            (None, Some(log)) => {
-                self.take_valid(Valid::Folded(&log), source);
-                progress(log.id(), Some(&log));
-            }
-            (None, None) => {}
+            self.fail_all_levels(problem);
+            return None;
         }
+        game.log.inspect(|log| self.take_valid(Valid::Folded(log), source))
     }
 
     fn take_known(&mut self, known: &Known, source: &str) {
@@ -316,131 +210,157 @@ impl Audit {
     }
 
     fn take_valid(&mut self, game: Valid<'_>, source: &str) {
-        let (id, head) = (Hash::of(game.id().as_bytes()).short(), game.end().1.short());
-        if self.heads.insert(id, head).is_some_and(|other| other != head) {
-            self.report.notes.push(format!("{source}: the game {:?} differs from an earlier one with that id: it is a newer or older copy, or another game", game.id()));
+        let (id, head, lang) = (game.id(), game.end().1.short(), self.options.lang);
+        let key =
+            Hash::of(id.as_bytes()).short() ^ game.header().commitment().map_or(0, Hash::short);
+        if self.heads.insert(key, head).is_some_and(|other| other != head) {
+            self.report.notes.push(say!(
+                lang,
+                "{source}: the game {id:?} differs from an earlier one with that id: it is a newer or older copy, or another game",
+                "{source}: kampen {id:?} er ulik en tidligere med samme id: den er en nyere eller eldre kopi, eller en annen kamp"
+            ));
         }
         if let Some(sheet) = game.sheet() {
             self.report.paper_games += 1;
             self.report.paper_rounds += sheet.lines().len() as u64;
         }
         self.report.unfinished += u64::from(game.status() == Status::Running);
+        self.report.bot_players.add(game);
         if self.options.refuses(game.status()) {
-            let message = format!("the game is {}, not finished", game.status().name());
-            let (mut finding, log) = (Finding::new("unfinished", message), game.log());
-            finding.source = Some(source.to_owned());
-            self.report.add(finding.at_step(
-                &log,
-                log.actions(),
-                log.game().table(),
-                self.options.lang,
-            ));
+            let (status, log) = (game.status().name(), game.log());
+            let cause = Words {
+                english: format!("the game is {status}, not finished"),
+                norwegian: "kampen er ikke spilt ferdig".into(),
+            };
+            let finding = Finding::new(Code::Unfinished, cause).in_source(source);
+            self.report.add(finding.at_step(&log, log.actions(), log.game().table(), lang));
         }
+        let before =
+            self.options.against.as_ref().map(|it| Met::new(it, &game, source, None, None));
         #[cfg(feature = "tournament")]
         {
-            let findings = self.proofs.check(game, &self.options, &mut self.report);
-            self.fail(findings, Some(source));
+            let old_entries = before.as_ref().and_then(Met::old_entries);
+            self.proofs.add_game(game, source, old_entries, &self.options);
         }
-    }
-
-    /// Tells what has become of the remembered games, and makes the next memory.
-    fn finish_memory(&mut self) {
-        let Some(memory) = &self.options.memory else { return };
-        let (comparison, one_game) =
-            (std::mem::take(&mut self.comparison), self.options.game.as_deref());
-        self.report.findings.extend(comparison.findings(memory, one_game, self.saw_everything));
-        self.remembered.memory = comparison.next_memory(memory, &self.report.findings);
-        self.report.remembered = Some(std::mem::take(&mut self.remembered));
+        before.into_iter().for_each(|met| self.with_before.meet(met));
     }
 
     /// What follows a fault was not checked at any level.
     fn fail_all_levels(&mut self, problem: Finding) {
-        self.lost.extend(Level::with_scores());
+        self.lost.extend(Level::EVERY);
         self.saw_everything &= !problem.is_unchecked();
         self.report.add(problem);
     }
 
     /// The evenings that were read, with the standings that their games give. There are none if any
-    /// evening's log disagrees with its games. What a witness saw counts only in [`Audit::finish`].
+    /// evening's log disagrees with its games. The evidence counts only in [`Audit::finish`].
     #[cfg(feature = "tournament")]
     pub fn standings(&self) -> Vec<(Evening, Ranking)> {
-        self.proofs.evenings.ranked(|_| true).unwrap_or_default()
+        self.proofs.tournaments.ranked(|_| true).unwrap_or_default()
     }
 
-    /// The outcome. An audit of no games never passes.
+    /// Recomputes the bots that were left for last, and gives the outcome. An audit of no games never passes.
     pub fn finish(mut self) -> Report {
         #[cfg(feature = "bots")]
-        if let Some(overrun) = self.budget.overrun().filter(|_| self.options.bots) {
-            self.fail(vec![(Level::Bots, overrun)], None);
-        }
-        // A game in a path that could not be read is not known to be missing.
-        #[cfg(feature = "tournament")]
-        if self.saw_everything {
-            let (findings, is_sealed) = self.proofs.finish(&self.options, &mut self.report);
-            self.lost.extend((!is_sealed).then_some(Level::Seal));
-            self.fail(findings, None);
-        }
-        self.finish_memory();
-        let erased = why_none(self.report.erased.iter().map(|erased| &erased.erasure));
-        if self.report.games == 0 {
-            self.lost.extend(Level::with_scores());
-        }
-        if self.report.games == 0 && self.report.is_ok() {
-            let message = self
-                .options
-                .game
-                .as_ref()
-                .map_or("there are no games".into(), |id| format!("there is no game {id:?}"));
-            self.report.add(Finding::unchecked("no-games", message + &erased));
-        }
-        let found = self.distinct.len() as u64;
-        if let Some(expected) =
-            self.options.expect_games.filter(|&expected| expected != found && self.report.games > 0)
         {
-            self.report.add(Finding::new(
-                "game-count",
-                format!("there are {found} different games, not the {expected} expected{erased}"),
-            ));
+            let done = self.budget.settle(&self.options);
+            self.take_inspections(done);
+            if let Some(overrun) = self.budget.overrun(&self.options) {
+                self.lost.insert(Level::Bots);
+                self.report.add(overrun);
+            }
         }
+        #[cfg(feature = "tournament")]
+        let logs = self.proofs.finish(&self.options, self.saw_everything, &mut self.report);
+        #[cfg(not(feature = "tournament"))]
+        let logs = Vec::new();
+        self.finish_comparisons(&logs);
+        self.finish_count();
         self.finish_levels();
+        for finding in self.report.findings.iter_mut().chain(&mut self.report.unchecked) {
+            let place = finding.source.as_deref().zip(finding.game.as_deref());
+            let lines = place.and_then(|(source, id)| self.lines.get(&key_of(source, id)));
+            finding.line = finding.line.or(lines.map(|lines| lines.of_entry(finding.entry)));
+        }
         self.report
     }
 
-    /// Paper games lose the levels that need cards. That fails an audit only if such a level is
-    /// required by name, so that a commitment can still be checked where some tables had real cards.
-    fn finish_levels(&mut self) {
-        let has_paper = self.report.paper_games > 0;
-        let needs_cards =
-            |level: &Level| has_paper && [Level::Rules, Level::Bots, Level::Deals].contains(level);
-        let required = &self.options.require;
-        let asked = BTreeSet::from_iter(
-            self.options.further_levels().into_iter().chain(required.iter().copied()),
-        );
-        for level in asked.iter().filter(|_| self.report.is_ok()).collect::<Vec<_>>() {
-            let need =
-                match (self.lost.contains(level), needs_cards(level) && required.contains(level)) {
-                    (_, true) => "recorded cards, which a paper game lacks",
-                    (true, false) => needs(*level),
-                    (false, false) => continue,
-                };
-            self.report.add(Finding::unchecked(
-                "level-unchecked",
-                format!("the level {level} was asked for, and needs {need}"),
-            ));
+    /// Tells what has become of what was there before, and makes the next memory.
+    fn finish_comparisons(&mut self, logs: &[LogEnd]) {
+        let (one_game, saw_everything) = (self.options.game.as_deref(), self.saw_everything);
+        let both =
+            [(&self.with_before, &self.options.against), (&self.with_memory, &self.options.memory)];
+        for (comparison, memory) in both {
+            let Some(memory) = memory else { continue };
+            let findings = comparison.findings(memory, logs, one_game, saw_everything);
+            findings.into_iter().for_each(|finding| self.report.add(finding));
         }
-        let applies = |level: &Level| *level != Level::Scores || has_paper || asked.contains(level);
-        self.report.checked = Level::with_scores()
-            .filter(|level| applies(level) && !needs_cards(level) && !self.lost.contains(level))
-            .collect();
+        if let Some(memory) = &self.options.memory {
+            self.remembered.memory =
+                self.with_memory.next_memory(memory, logs, &self.report.findings);
+            self.report.remembered = Some(std::mem::take(&mut self.remembered));
+        }
+    }
+
+    fn finish_count(&mut self) {
+        let erased = why_none(self.report.erased.iter().map(|erased| &erased.erasure));
+        if self.report.games == 0 {
+            self.lost.extend(Level::EVERY);
+        }
+        if self.report.games == 0 && self.report.is_ok() && !self.options.may_be_empty {
+            let cause = match &self.options.game {
+                Some(id) => words!(
+                    "there is no game {id:?}{erased}",
+                    "det finnes ingen kamp {id:?}{erased}"
+                ),
+                None => words!("there are no games{erased}", "det finnes ingen kamper{erased}"),
+            };
+            self.report.add(Finding::new(Code::NoGames, cause));
+        }
+        let (found, has_games) = (self.distinct.len() as u64, self.report.games > 0);
+        if let Some(expected) = self.options.expect_games.filter(|&it| it != found && has_games) {
+            let cause = words!(
+                "there are {found} different games, not the {expected} expected{erased}",
+                "det er {found} ulike kamper, ikke {expected} som ventet{erased}"
+            );
+            self.report.add(Finding::new(Code::GameCount, cause));
+        }
+    }
+
+    /// Paper games lose the levels that need cards. That fails an audit only if such a level is
+    /// required by name, so that the bots can still be checked where some tables had real cards.
+    fn finish_levels(&mut self) {
+        let Report { games, paper_games, reach, .. } = self.report;
+        self.lost.extend((reach.dealt < games).then_some(Level::Deals));
+        self.lost.extend((reach.sealed < games).then_some(Level::Seal));
+        let needs_cards =
+            |level| paper_games > 0 && [Level::Rules, Level::Bots, Level::Deals].contains(&level);
+        let applies =
+            |level| level != Level::Scores || paper_games > 0 || self.options.asks_for(level);
+        let holds =
+            |&level: &Level| applies(level) && !needs_cards(level) && !self.lost.contains(&level);
+        self.report.checked = Level::EVERY.into_iter().filter(holds).collect();
+        if !self.report.is_ok() {
+            return;
+        }
+        for level in Level::EVERY.into_iter().filter(|&level| self.options.asks_for(level)) {
+            if self.lost.contains(&level)
+                || (needs_cards(level) && self.options.require.contains(&level))
+            {
+                let cause = Words::of(|lang| {
+                    let why = self.report.why_not(level, lang);
+                    say!(
+                        lang,
+                        "the level {level} was asked for. {why}",
+                        "det ble bedt om nivået {level}. {why}"
+                    )
+                });
+                self.report.add(Finding::new(Code::LevelUnchecked, cause));
+            }
+        }
     }
 }
 
-fn needs(level: Level) -> &'static str {
-    match level {
-        Level::Rules | Level::Scores => "a game",
-        Level::Hashes => "a log or a store: a transcript has no hashes",
-        Level::Bots => "--bots, and a log or a store",
-        Level::Deals => "--commitment and --outside-value",
-        Level::Seal => "--key, with --checkpoint or a closed tournament",
-    }
+fn key_of(source: &str, id: &str) -> u128 {
+    Hash::of([source, id].join("\n").as_bytes()).short()
 }

@@ -1,7 +1,8 @@
 use serde::Serialize;
 
+use super::Code;
 use crate::engine::{Action, Illegal, Phase, Table};
-use crate::lang::{Lang, say};
+use crate::lang::{Lang, Words, say};
 use crate::log::{Fault, GameLog};
 use crate::rules::Seat;
 
@@ -32,7 +33,10 @@ pub struct Finding {
     /// The paragraph of REGLER.md that was broken.
     pub paragraph: Option<u8>,
     #[serde(skip)]
-    unchecked: bool,
+    words: Box<Words>,
+    /// The entry's number in the game's log, where a line is still to be found.
+    #[serde(skip)]
+    pub(super) entry: Option<u64>,
     /// The rule that a transcript's move broke, and the move. A hashed log has none: nothing can
     /// write an illegal move to one, so there it is damage.
     #[serde(skip)]
@@ -40,33 +44,55 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub(crate) fn new(code: &'static str, message: impl ToString) -> Finding {
-        Finding { code, message: message.to_string(), ..Finding::default() }
+    pub(crate) fn new(code: Code, words: Words) -> Finding {
+        Finding { code: code.name(), ..Finding::default() }.worded(words)
     }
 
-    /// Something that stood in the way of checking. It does not say that anything is wrong.
-    pub(crate) fn unchecked(code: &'static str, message: impl ToString) -> Finding {
-        Finding { unchecked: true, ..Finding::new(code, message) }
+    /// A finding whose cause exists only in English.
+    pub(crate) fn quoting(code: Code, cause: impl ToString) -> Finding {
+        Finding::new(code, code.quoting(cause))
+    }
+
+    /// A finding that its code says all about.
+    #[cfg(feature = "tournament")]
+    pub(crate) fn plain(code: Code) -> Finding {
+        Finding::new(code, Words::of(|lang| code.meaning(lang).trim_end_matches('.').to_owned()))
+    }
+
+    pub(crate) fn worded(self, words: Words) -> Finding {
+        Finding { message: words.english.clone(), words: Box::new(words), ..self }
+    }
+
+    pub(crate) fn in_lang(self, lang: Lang) -> Finding {
+        Finding { message: self.words.get(lang).to_owned(), ..self }
     }
 
     /// Whether this only says that something could not be checked.
     pub fn is_unchecked(&self) -> bool {
-        self.unchecked
+        Code::named(self.code).is_some_and(Code::is_unchecked)
     }
 
-    pub(crate) fn of_fault(fault: &Fault, lang: Lang) -> Finding {
+    pub(crate) fn of_fault(fault: &Fault) -> Finding {
+        let bare = Finding { code: fault.code(), ..Finding::default() };
         match fault {
-            Fault::Illegal { seat, illegal } => Finding {
-                seat: *seat,
-                paragraph: Some(illegal.paragraph()),
-                ..Finding::new(fault.code(), illegal.message(lang))
-            },
-            Fault::Impossible(cause) => {
-                Finding { seat: cause.seat(), ..Finding::new(fault.code(), cause.message(lang)) }
+            Fault::Illegal { seat, illegal } => {
+                Finding { seat: *seat, paragraph: Some(illegal.paragraph()), ..bare }
+                    .worded(Words::of(|lang| illegal.message(lang)))
             }
-            Fault::Unsupported(_) | Fault::Ambiguous(_) => Finding::unchecked(fault.code(), fault),
-            _ => Finding::new(fault.code(), fault),
+            Fault::Impossible(cause) => {
+                Finding { seat: cause.seat(), ..bare }.worded(Words::of(|lang| cause.message(lang)))
+            }
+            _ => Finding::quoting(Code::of_fault(fault), fault),
         }
+    }
+
+    #[cfg(any(feature = "bots", feature = "tournament"))]
+    pub(super) fn at_entry(self, entry: u64) -> Finding {
+        Finding { entry: Some(entry), ..self }
+    }
+
+    pub(crate) fn in_source(self, source: &str) -> Finding {
+        Finding { source: Some(source.to_owned()), ..self }
     }
 
     pub(crate) fn in_game(self, id: &str) -> Finding {
@@ -101,7 +127,7 @@ impl Finding {
         ];
         let within = within.into_iter().flatten().reduce(|all, next| format!("{all}, {next}"));
         let parts: Vec<String> =
-            [source, within, Some(format!("{} [{}]", self.message, self.code))]
+            [source, within, Some(format!("{} [{}]", self.words.get(lang), self.code))]
                 .into_iter()
                 .flatten()
                 .collect();
@@ -115,10 +141,10 @@ impl From<crate::store::StoreError> for Finding {
         use crate::store::StoreError;
         match error {
             StoreError::Damaged(cause) => {
-                Finding::new("store-damaged", format!("{cause}; {}", crate::store::ADVICE))
+                Finding::quoting(Code::StoreDamaged, format!("{cause}; {}", crate::store::ADVICE))
             }
-            StoreError::Unsupported(_) => Finding::unchecked("unsupported", error),
-            _ => Finding::unchecked("unreadable", error),
+            StoreError::Unsupported(_) => Finding::quoting(Code::Unsupported, error),
+            _ => Finding::quoting(Code::Unreadable, error),
         }
     }
 }

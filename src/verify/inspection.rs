@@ -1,29 +1,38 @@
-//! The work on valid games that can run on any thread.
+//! The work on one valid game that can run on any thread.
 
+#[cfg(feature = "bots")]
+use super::bot_moves::{self, Work};
 use super::comparison::Met;
 use super::memory::{BotsChecked, Facts};
 use super::valid::Valid;
 use super::{BotCounts, Finding, Interventions, Options};
+#[cfg(feature = "bots")]
+use crate::log::GameLog;
 use crate::log::{Change, Hash, Record};
 
 #[derive(Default)]
 pub(super) struct Inspection {
+    pub(super) source: String,
     pub(super) interventions: Interventions,
     pub(super) time_outs: u64,
     pub(super) bots: BotCounts,
     pub(super) bot_findings: Vec<Finding>,
+    pub(super) has_outside_program: bool,
     /// How many of the bots' decisions are taken from the memory.
     pub(super) remembered_decisions: u64,
     /// What the memory is to keep, if there is one.
     pub(super) met: Option<Met>,
-    /// The revision from which its bots are to be recomputed, and the worlds that this will take.
+    /// The revision after which its bots are to be recomputed.
     #[cfg(feature = "bots")]
-    work: (u64, u64),
+    checked_until: u64,
+    /// With any worlds in it, that is left to the budget. Other bots cost about what reading their moves does.
+    #[cfg(feature = "bots")]
+    pub(super) work: Work,
 }
 
 impl Inspection {
-    /// The cheap part. `genomes` are those that have been read so far, and `beside` stands for all
-    /// else that a store keeps of it.
+    /// `genomes` are those that have been read so far, and `beside` stands for all else that a store
+    /// keeps of the game.
     pub(super) fn of(
         game: Valid<'_>,
         genomes: &[Record],
@@ -58,47 +67,49 @@ impl Inspection {
         });
         let before = checked_before(game, genomes, options);
         let bots = before.map(|before| before.counts).unwrap_or_default();
-        Inspection {
+        let found = Inspection {
+            source: source.to_owned(),
             interventions,
             time_outs,
             bots,
-            bot_findings: Vec::new(),
             remembered_decisions: bots.decisions,
             met,
             #[cfg(feature = "bots")]
-            work: if options.bots { work(game, before) } else { (0, 0) },
+            checked_until: before.map_or(0, |before| before.revision),
+            ..Inspection::default()
+        };
+        #[cfg(feature = "bots")]
+        if let (Valid::Folded(log), true) = (game, options.recomputes_bots()) {
+            let mut found = Inspection { work: bot_moves::work(log, found.checked_until), ..found };
+            if found.work.worlds == 0 {
+                found.recompute_bots(log, genomes, options, &|_| ());
+            }
+            return found;
         }
+        found
     }
 
-    /// The worlds that the game's bots will take to recompute.
-    #[cfg(feature = "bots")]
-    pub(super) fn worlds(game: Valid<'_>, genomes: &[Record], options: &Options) -> u64 {
-        work(game, checked_before(game, genomes, options)).1
-    }
-
-    /// The costly part, for all of these games or none. The budget is asked before any thread
-    /// starts, so that the outcome does not depend on which comes first.
     #[cfg(feature = "bots")]
     pub(super) fn recompute_bots(
-        games: Vec<(&crate::log::GameLog, &[Record], &mut Inspection)>,
+        &mut self,
+        log: &GameLog,
+        genomes: &[Record],
         options: &Options,
-        budget: &mut super::budget::Budget,
+        done: &(dyn Fn(std::time::Duration) + Sync),
     ) {
-        if !(options.bots && budget.admit(games.iter().map(|(.., found)| found.work.1))) {
-            return;
+        let has_bot = log.players().iter().any(|player| player.bot.is_some());
+        if has_bot || log.revision() > log.actions() {
+            let found = bot_moves::check(log, self.checked_until, genomes, options, done);
+            self.bots += found.counts;
+            (self.bot_findings, self.has_outside_program) =
+                (found.findings, found.has_outside_program);
         }
-        crate::parallel::map(games, |(log, genomes, found)| {
-            let (counts, findings) =
-                super::bot_moves::check(log, found.work.0, genomes, options.lang);
-            found.bots += counts;
-            if let Some(met) = found.met.as_mut().filter(|_| findings.is_empty()) {
-                let genomes =
-                    crate::bots::genomes_of(log, genomes).iter().map(Record::hash).collect();
-                met.memo.bots =
-                    Some(BotsChecked { revision: log.revision(), counts: found.bots, genomes });
-            }
-            found.bot_findings = findings;
-        });
+        let is_shown = self.bot_findings.is_empty() && !self.has_outside_program;
+        if let Some(met) = self.met.as_mut().filter(|_| is_shown) {
+            let genomes = crate::bots::genomes_of(log, genomes).iter().map(Record::hash).collect();
+            met.memo.bots =
+                Some(BotsChecked { revision: log.revision(), counts: self.bots, genomes });
+        }
     }
 }
 
@@ -112,14 +123,5 @@ fn checked_before<'a>(
     match game {
         Valid::Known(known) => known.memo.bots.as_ref(),
         Valid::Folded(log) => memory.bots_checked(log).filter(|bots| bots.holds_with(genomes)),
-    }
-}
-
-#[cfg(feature = "bots")]
-fn work(game: Valid<'_>, before: Option<&BotsChecked>) -> (u64, u64) {
-    let from = before.map_or(0, |before| before.revision);
-    match game {
-        Valid::Known(_) => (from, 0),
-        Valid::Folded(log) => (from, super::budget::worlds_of(log, from)),
     }
 }

@@ -173,7 +173,7 @@ impl InterventionKind {
             | Effect::Revoke(_) => return None,
             Effect::Seat(seat, successor) => {
                 let player = std::mem::replace(&mut players[seat.index()], successor.clone());
-                let (player, successor) = (player.label(seat, lang), successor.label(seat, lang));
+                let (player, successor) = (player.title(seat, lang), successor.title(seat, lang));
                 if let Change::Substitute { by, why, .. } = change.clone() {
                     InterventionKind::Substitute { seat, player, successor, by, why }
                 } else {

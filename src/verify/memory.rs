@@ -10,7 +10,7 @@ use crate::log::items::take_item;
 use crate::log::relation::{History, Relation};
 use crate::log::{GameLog, Hash, Record, Status, wire};
 
-/// The games that earlier audits found valid. It holds ids, lengths, counts and hashes, and no secret.
+/// The games and tournaments that earlier audits found valid. It holds ids, lengths, counts and hashes, and no secret.
 /// An audit trusts it, so keep it where the games' owner cannot write.
 ///
 /// ```
@@ -36,7 +36,42 @@ use crate::log::{GameLog, Hash, Record, Status, wire};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Default)]
-pub struct Memory(pub(super) Arc<BTreeMap<String, Vec<Memo>>>);
+pub struct Memory {
+    pub(super) games: Arc<BTreeMap<String, Vec<Memo>>>,
+    /// By their commitments.
+    pub(super) tournaments: Arc<BTreeMap<Hash, LogMemo>>,
+}
+
+/// How far a tournament's log had come.
+#[derive(Clone)]
+pub(super) struct LogMemo {
+    pub(super) name: String,
+    pub(super) source: String,
+    /// The number of entries, and the last one's hash.
+    pub(super) end: (u64, Hash),
+    pub(super) is_closed: bool,
+}
+
+/// A tournament's log, as this audit met it.
+pub(super) struct LogEnd {
+    pub(super) memo: LogMemo,
+    /// Each entry's. The first is the commitment's.
+    pub(super) hashes: Vec<Hash>,
+}
+
+impl History for LogEnd {
+    fn id(&self) -> &str {
+        &self.memo.name
+    }
+
+    fn end(&self) -> (u64, Hash) {
+        self.memo.end
+    }
+
+    fn earlier_head(&self, entries: u64) -> Option<Hash> {
+        Some(self.hashes[entries.saturating_sub(1) as usize])
+    }
+}
 
 /// What an audit skipped thanks to its [`Memory`]. The report's other counts include it.
 #[derive(Clone, Debug, Default, serde::Serialize)]
@@ -62,6 +97,8 @@ pub(super) struct Memo {
     /// None if it is erased, or another version of the program checked it.
     pub(super) facts: Option<Facts>,
     pub(super) bots: Option<BotsChecked>,
+    /// The memory's file does not keep this.
+    pub(super) is_erasure: bool,
 }
 
 /// What folding a game gave.
@@ -95,7 +132,7 @@ impl BotsChecked {
 
 impl Memory {
     pub(super) fn copies(&self, id: &str) -> &[Memo] {
-        self.0.get(id).map_or(&[], Vec::as_slice)
+        self.games.get(id).map_or(&[], Vec::as_slice)
     }
 
     /// The furthest that the bots were checked in a copy which this game has all of.
@@ -111,9 +148,6 @@ pub(super) struct Recall {
     pub(super) memory: Memory,
     /// Whether only a game whose bots were checked to its end counts.
     pub(super) bots: bool,
-    /// Whether what a store keeps beside a game must be as it was too.
-    #[cfg_attr(not(feature = "store"), allow(dead_code))]
-    pub(super) compares_stores: bool,
 }
 
 impl Recall {
@@ -148,6 +182,6 @@ impl Recall {
 
 impl fmt::Debug for Memory {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Memory").field("games", &self.0.len()).finish_non_exhaustive()
+        f.debug_struct("Memory").field("games", &self.games.len()).finish_non_exhaustive()
     }
 }

@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use serde_bytes::ByteArray;
 
-use super::memory::{BotsChecked, Facts, Memo};
+use super::memory::{BotsChecked, Facts, LogMemo, Memo};
 use super::{BotCounts, Memory};
 use crate::log::{Hash, Status, wire};
 
 const MAGIC: &[u8] = b"AMMEMORY";
-const VERSION: u8 = 1;
+/// Version 1 has no tournaments, and is still written where there are none.
+const VERSION: u8 = 2;
 const PROGRAM: &str = env!("CARGO_PKG_VERSION");
 /// Several million games fit.
 const MAX_BYTES: u64 = 2 << 30;
@@ -20,6 +21,7 @@ type HashV1 = ByteArray<32>;
 type FactsV1 = (HashV1, Option<HashV1>, u64, String, u64, bool);
 type BotsV1 = (u64, u64, u64, u64, Vec<HashV1>);
 type MemoV1 = (String, String, u64, HashV1, Option<FactsV1>, Option<BotsV1>);
+type LogV2 = (HashV1, String, String, u64, HashV1, bool);
 
 impl Memory {
     /// Reads what [`Memory::to_bytes`] gave. Anything else, or anything damaged, is an error of the
@@ -40,7 +42,9 @@ impl Memory {
         }
         let (covered, sum) = bytes.split_last_chunk().ok_or_else(damaged)?;
         match covered.get(MAGIC.len()..).filter(|_| Hash::of(covered).0 == *sum) {
-            Some([VERSION, payload @ ..]) => decode(payload).ok_or_else(damaged),
+            Some([version @ 1..=VERSION, payload @ ..]) => {
+                decode(*version, payload).ok_or_else(damaged)
+            }
             Some([version, ..]) => Err(invalid(&format!(
                 "the audit's memory has version {version}, and this program reads {VERSION}"
             ))),
@@ -51,15 +55,24 @@ impl Memory {
     /// The bytes to keep. Replace the old file by renaming a new one over it, so that one is always whole.
     pub fn to_bytes(&self) -> Vec<u8> {
         let copies =
-            self.0.iter().flat_map(|(id, memos)| memos.iter().map(|memo| to_wire(id, memo)));
-        let mut bytes = [MAGIC, &[VERSION]].concat();
-        wire::put(&mut bytes, &(PROGRAM, copies.collect::<Vec<_>>()));
+            self.games.iter().flat_map(|(id, memos)| memos.iter().map(|memo| to_wire(id, memo)));
+        let log = |(commitment, memo): (&Hash, &LogMemo)| -> LogV2 {
+            let LogMemo { name, source, end: (entries, head), is_closed } = memo.clone();
+            (commitment.0.into(), name, source, entries, head.0.into(), is_closed)
+        };
+        let (copies, logs) =
+            (Vec::from_iter(copies), Vec::from_iter(self.tournaments.iter().map(log)));
+        let mut bytes = [MAGIC, &[if logs.is_empty() { 1 } else { VERSION }]].concat();
+        match logs.is_empty() {
+            true => wire::put(&mut bytes, &(PROGRAM, copies)),
+            false => wire::put(&mut bytes, &(PROGRAM, copies, logs)),
+        }
         bytes.extend(Hash::of(&bytes).0);
         bytes
     }
 }
 
-fn to_wire(id: &str, Memo { source, end: (revision, head), facts, bots }: &Memo) -> MemoV1 {
+fn to_wire(id: &str, Memo { source, end: (revision, head), facts, bots, .. }: &Memo) -> MemoV1 {
     let hash = |hash: Hash| ByteArray::new(hash.0);
     let facts =
         facts.map(|Facts { bytes, beside, actions, status, time_outs, has_interventions }| {
@@ -79,11 +92,20 @@ fn to_wire(id: &str, Memo { source, end: (revision, head), facts, bots }: &Memo)
     (id.into(), source.clone(), *revision, hash(*head), facts, bots)
 }
 
-fn decode(payload: &[u8]) -> Option<Memory> {
-    let (program, copies): (String, Vec<MemoV1>) = wire::read(payload).ok()?;
+fn decode(version: u8, payload: &[u8]) -> Option<Memory> {
+    let (program, copies, logs): (String, Vec<MemoV1>, Vec<LogV2>) = match version {
+        1 => wire::read(payload).map(|(program, copies)| (program, copies, Vec::new())).ok()?,
+        _ => wire::read(payload).ok()?,
+    };
     let mut games = BTreeMap::<_, Vec<_>>::new();
     for (id, source, revision, head, facts, bots) in copies {
-        let mut memo = Memo { source, end: (revision, Hash(*head)), facts: None, bots: None };
+        let mut memo = Memo {
+            source,
+            end: (revision, Hash(*head)),
+            facts: None,
+            bots: None,
+            is_erasure: false,
+        };
         // Another version may judge otherwise. What the games were still binds.
         if program == PROGRAM {
             if let Some(facts) = facts {
@@ -95,7 +117,13 @@ fn decode(payload: &[u8]) -> Option<Memory> {
         }
         games.entry(id).or_default().push(memo);
     }
-    Some(Memory(Arc::new(games)))
+    let log = |(commitment, name, source, entries, head, is_closed): LogV2| {
+        (Hash(*commitment), LogMemo { name, source, end: (entries, Hash(*head)), is_closed })
+    };
+    Some(Memory {
+        games: Arc::new(games),
+        tournaments: Arc::new(logs.into_iter().map(log).collect()),
+    })
 }
 
 /// Counts are added up, so each is held to what a game can have.
@@ -143,7 +171,7 @@ mod tests {
 
     #[test]
     fn every_flipped_bit_and_every_cut_is_refused() {
-        let whole = file(VERSION, PROGRAM, 5);
+        let whole = file(1, PROGRAM, 5);
         assert_eq!(Memory::read(&whole[..]).unwrap().to_bytes(), whole);
         for place in 0..whole.len() {
             assert!(Memory::read(&whole[..place]).is_err());
@@ -153,14 +181,14 @@ mod tests {
                 assert!(Memory::read(&flipped[..]).is_err());
             }
         }
-        assert!(Memory::read(&file(VERSION, PROGRAM, u64::MAX)[..]).is_err());
-        let newer = Memory::read(&file(2, PROGRAM, 5)[..]).unwrap_err();
-        assert!(newer.to_string().contains("has version 2"));
+        assert!(Memory::read(&file(1, PROGRAM, u64::MAX)[..]).is_err());
+        let newer = Memory::read(&file(3, PROGRAM, 5)[..]).unwrap_err();
+        assert!(newer.to_string().contains("has version 3"));
     }
 
     #[test]
     fn of_another_programs_memory_only_the_lengths_and_heads_count() {
-        let memory = Memory::read(&file(VERSION, "0.0.1", 5)[..]).unwrap();
+        let memory = Memory::read(&file(1, "0.0.1", 5)[..]).unwrap();
         let [memo] = memory.copies("a") else { panic!() };
         assert!(memo.end == (5, Hash([7; 32])) && memo.facts.is_none() && memo.bots.is_none());
     }

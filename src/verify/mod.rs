@@ -18,53 +18,76 @@
 //! ```
 
 mod audit;
-#[cfg(feature = "bots")]
-mod bot_moves;
-#[cfg(feature = "bots")]
-mod budget;
+mod bot_players;
+mod code;
 mod comparison;
 mod erased;
-#[cfg(feature = "tournament")]
-mod evening;
-#[cfg(feature = "tournament")]
-mod evening_games;
-#[cfg(feature = "tournament")]
-mod evenings;
-#[cfg(feature = "tournament")]
-mod fair_deals;
 mod finding;
 mod inspection;
 mod interventions;
 mod memory;
 mod memory_file;
+mod options;
 mod pieces;
-#[cfg(feature = "tournament")]
-mod proofs;
 mod report;
-#[cfg(feature = "tournament")]
-mod seal;
 mod source;
 mod valid;
+mod verdict;
 mod whole;
+
+#[cfg(feature = "bots")]
+mod bot_moves;
+#[cfg(feature = "bots")]
+mod budget;
+
 #[cfg(feature = "tournament")]
-mod witness;
+mod checkpoints;
+#[cfg(feature = "tournament")]
+mod dice;
+#[cfg(feature = "tournament")]
+mod evidence;
+#[cfg(feature = "tournament")]
+mod hearing;
+#[cfg(feature = "tournament")]
+mod inquiry;
+#[cfg(feature = "tournament")]
+mod league;
+#[cfg(feature = "tournament")]
+mod ledger;
+#[cfg(feature = "tournament")]
+mod promised;
+#[cfg(feature = "tournament")]
+mod proofs;
+#[cfg(feature = "tournament")]
+mod schedule;
+#[cfg(feature = "tournament")]
+mod tournaments;
+#[cfg(feature = "tournament")]
+mod unused;
 #[cfg(feature = "tournament")]
 mod written;
 
-#[cfg(feature = "tournament")]
-pub use crate::written::{Cells, Reading};
-pub use audit::{Audit, Options};
+pub use audit::Audit;
+pub use bot_players::{BotPlayer, BotPlayers};
+pub(crate) use code::Code;
 pub use erased::Erased;
 #[cfg(feature = "club")]
 pub(crate) use erased::why_none;
-#[cfg(feature = "club")]
-pub(crate) use evenings::Evenings;
-#[cfg(feature = "tournament")]
-pub use fair_deals::Promise;
+#[cfg(feature = "cli")]
+pub(crate) use evidence::secret_in;
 pub use finding::Finding;
 pub use interventions::{Intervention, InterventionKind, Interventions};
 pub use memory::{Memory, Remembered};
+pub use options::Options;
 pub use report::{BotCounts, Level, Newer, Report};
 pub use source::{Item, ReadGame, Source};
+#[cfg(feature = "club")]
+pub(crate) use tournaments::Tournaments;
+pub use verdict::{Grade, Statement, Verdict};
 #[cfg(feature = "tournament")]
-pub use witness::Witness;
+pub use {
+    crate::written::{Cells, Reading},
+    evidence::{Evidence, EvidenceKind},
+    hearing::AuditedTournament,
+    league::Policy,
+};

@@ -1,134 +1,109 @@
-//! The two levels that bind the organizer, as an audit meets them: at its start, at each game, and at its end.
+//! What an audit keeps for the checks that need all its games: tournaments, evidence and a league's policy.
 
-use std::collections::HashSet;
-
-use super::evenings::Evenings;
-use super::fair_deals::FairDeals;
-use super::seal::Seal;
+use super::checkpoints::Checkpoints;
+use super::hearing::Hearing;
+use super::league::League;
+use super::memory::{LogEnd, LogMemo};
+use super::promised::steerable_bot;
+use super::tournaments::Tournaments;
 use super::valid::Valid;
-use super::{Finding, Level, Options, Report};
-use crate::log::relation::History;
-use crate::log::{Erasure, Record};
-use crate::tournament::Commitment;
+use super::{Finding, Options, Report};
+use crate::log::Record;
+use crate::tournament::{Commitment, Evening};
 
-#[derive(Default)]
 pub(super) struct Proofs {
-    deals: Option<FairDeals>,
-    seal: Option<Seal>,
-    pub(super) evenings: Evenings,
+    pub(super) tournaments: Tournaments,
+    checkpoints: Checkpoints,
+    league: Option<League>,
+    keeps_all: bool,
+    /// How many games name a commitment.
+    promised: u64,
+    findings: Vec<Finding>,
 }
 
-type Findings = Vec<(Level, Finding)>;
-
 impl Proofs {
-    pub(super) fn start(&mut self, options: &Options, report: &mut Report) -> Findings {
-        let mut findings = Vec::new();
-        self.deals = options.promise.as_ref().and_then(|promise| {
-            let (deals, note) = FairDeals::new(promise)
-                .map_err(|finding| findings.push((Level::Deals, *finding)))
-                .ok()?;
-            report.notes.push(note);
-            Some(deals)
-        });
-        self.seal = options.checkpoint.as_ref().and_then(|(checkpoint, key)| {
-            Seal::new(checkpoint, key)
-                .map_err(|finding| findings.push((Level::Seal, *finding)))
-                .ok()
-        });
-        findings
+    pub(super) fn new(options: &Options) -> Proofs {
+        let of_policy = options.policy.iter().flat_map(|policy| &policy.evidence.schedules);
+        let mut tournaments = Tournaments::default();
+        tournaments.brought =
+            options.evidence.schedules.iter().chain(of_policy).map(Commitment::hash).collect();
+        let league = (options.policy.is_some() || options.against.is_some()).then(League::default);
+        Proofs {
+            tournaments,
+            checkpoints: Checkpoints::new(options.evidence.checkpoints.clone()),
+            keeps_all: !options.evidence.is_empty() || league.is_some(),
+            league,
+            promised: 0,
+            findings: Vec::new(),
+        }
     }
 
-    pub(super) fn excuse(&mut self, id: &str) {
-        self.deals.iter_mut().for_each(|deals| deals.excuse(id));
-        self.seal.iter_mut().for_each(|seal| seal.excuse(id));
-        self.evenings.excuse(id);
+    pub(super) fn note_bad_game(&mut self, id: &str) {
+        self.tournaments.ledger.bad.insert(id.to_owned());
     }
 
-    pub(super) fn add_record(&mut self, record: &Record) {
-        self.evenings.add_record(record);
+    pub(super) fn add_record(&mut self, record: &Record, source: &str) {
+        self.tournaments.add_record(record, source);
     }
 
-    pub(super) fn check(
+    /// `old_entries` is how many of its entries were there before the change that is audited, if the game was.
+    pub(super) fn add_game(
         &mut self,
         game: Valid<'_>,
+        source: &str,
+        old_entries: Option<u64>,
         options: &Options,
-        report: &mut Report,
-    ) -> Findings {
-        if options.witness.is_some() || self.evenings.wants(game.header()) {
-            self.evenings.add_game(&game.log(), options.lang);
+    ) {
+        self.promised += u64::from(game.header().commitment().is_some());
+        self.findings.extend(steerable_bot(game).map(|finding| finding.in_source(source)));
+        if let Some(row) = self.tournaments.add_game(game, source, self.keeps_all, options.lang) {
+            self.checkpoints.meet(&game, row);
         }
-        let unfair = self.deals.as_mut().and_then(|deals| deals.check(game, options.lang));
-        let unsealed = self
-            .seal
-            .as_mut()
-            .and_then(|seal| seal.check(&game).map(|newer| report.newer.extend(newer)).err());
-        let findings = [(Level::Deals, unfair), (Level::Seal, unsealed.map(|finding| *finding))];
-        findings
-            .into_iter()
-            .filter_map(|(level, finding)| Some((level, finding?.in_game(game.id()))))
-            .collect()
+        if let Some(league) = &mut self.league {
+            league.add_game(&game.log(), source, old_entries, options);
+        }
     }
 
-    /// The erasures of one source, which also holds these commitments.
-    pub(super) fn check_erasures(
+    /// Gives the tournaments' logs, for a memory. Unless the audit `saw_everything`, no game is known to be missing.
+    pub(super) fn finish(
         &mut self,
-        erasures: &[Erasure],
-        commitments: &[Record],
         options: &Options,
+        saw_everything: bool,
         report: &mut Report,
-    ) -> Findings {
-        let mut findings = Vec::new();
-        if erasures.is_empty() {
-            return findings;
+    ) -> Vec<LogEnd> {
+        report.reach.promised = self.promised;
+        let all = &self.tournaments;
+        let is_sound = self.findings.is_empty();
+        self.findings
+            .drain(..)
+            .chain(all.broken_schedules())
+            .for_each(|finding| report.add(finding));
+        let folded =
+            Vec::from_iter(all.chains.openings().iter().map(|opening| all.chains.fold(opening)));
+        let evenings = Vec::from_iter(folded.iter().map(|(evening, _)| evening));
+        Hearing::new(all, &evenings, options, saw_everything).hold(
+            &folded,
+            &self.checkpoints,
+            report,
+        );
+        if !is_sound {
+            (report.reach.dealt, report.reach.sealed) = (0, 0);
         }
-        let tables = options.promise.iter().flat_map(|promise| promise.commitment.tables());
-        let mut promised: HashSet<String> = tables.map(|(id, _)| id).collect();
-        for record in commitments {
-            let Some(ids) = Commitment::promised_by(record) else {
-                let message = format!(
-                    "the commitment {:.12} cannot be read, and may have promised an erased game",
-                    record.hash()
-                );
-                findings.push((Level::Deals, Finding::unchecked("unsupported", message)));
-                continue;
-            };
-            promised.extend(ids);
+        if let Some(league) = self.league.take() {
+            league
+                .finish(all, &evenings, options)
+                .into_iter()
+                .for_each(|finding| report.add(finding));
         }
-        for erasure in erasures {
-            let id = &erasure.game;
-            if promised.contains(id) {
-                self.deals.iter_mut().for_each(|deals| deals.excuse(id));
-                let message =
-                    format!("a commitment promises this game, and it was erased: {}", erasure.why);
-                findings.push((Level::Deals, Finding::new("erased-promised", message).in_game(id)));
-            }
-            match self.seal.as_mut().map(|seal| seal.check(erasure)) {
-                Some(Ok(newer)) => report.newer.extend(newer),
-                Some(Err(finding)) if !finding.is_unchecked() => {
-                    findings.push((Level::Seal, finding.in_game(id)))
-                }
-                // A checkpoint of one other game says nothing of it, and nothing of it is passed.
-                Some(Err(_)) | None => {}
-            }
-        }
-        findings
+        evenings.into_iter().map(|evening| end_of(evening, all.source_of(evening))).collect()
     }
+}
 
-    /// Also says whether the level `seal` was shown, if nothing was found.
-    pub(super) fn finish(&self, options: &Options, report: &mut Report) -> (Findings, bool) {
-        let (one_game, games_read) = (options.game.as_deref(), report.games);
-        let foreign = self.deals.as_ref().and_then(|deals| deals.tell_of_foreign(report));
-        let evenings = self.evenings.finish(options, report);
-        // A fault in an evening leaves neither of its levels standing.
-        let is_sealed = (self.seal.is_some() || evenings.is_sealed) && evenings.findings.is_empty();
-        let dropped = self
-            .deals
-            .iter()
-            .flat_map(FairDeals::missing)
-            .filter(|finding| one_game.is_none() || finding.game.as_deref() == one_game);
-        let removed = self.seal.iter().flat_map(|seal| seal.missing(one_game, games_read));
-        let unfair =
-            dropped.chain(foreign).chain(evenings.findings).map(|finding| (Level::Deals, finding));
-        (unfair.chain(removed.map(|finding| (Level::Seal, finding))).collect(), is_sealed)
+fn end_of(evening: &Evening, source: &str) -> LogEnd {
+    let hashes = Vec::from_iter(evening.records().iter().map(Record::hash));
+    let (name, end) = (evening.name().to_owned(), (hashes.len() as u64, evening.head()));
+    LogEnd {
+        memo: LogMemo { name, source: source.to_owned(), end, is_closed: evening.is_closed() },
+        hashes,
     }
 }

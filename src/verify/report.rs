@@ -3,7 +3,8 @@ use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
-use super::{Erased, Finding, Interventions, Remembered};
+use super::{BotPlayers, Erased, Finding, Interventions, Remembered};
+use crate::lang::Lang;
 
 /// What an audit can show. `docs/verify.md` says what each level proves, and what it does not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -28,9 +29,8 @@ impl Level {
     pub const ALL: &[Level] =
         &[Level::Rules, Level::Hashes, Level::Bots, Level::Deals, Level::Seal];
 
-    pub(super) fn with_scores() -> impl Iterator<Item = Level> {
-        Level::ALL.iter().copied().chain([Level::Scores])
-    }
+    pub(super) const EVERY: [Level; 6] =
+        [Level::Rules, Level::Hashes, Level::Bots, Level::Deals, Level::Seal, Level::Scores];
 
     /// A stable name for programs.
     pub fn name(self) -> &'static str {
@@ -49,7 +49,7 @@ impl FromStr for Level {
 
     fn from_str(name: &str) -> Result<Level, String> {
         let found =
-            Level::with_scores().find(|level| level.name().eq_ignore_ascii_case(name.trim()));
+            Level::EVERY.into_iter().find(|level| level.name().eq_ignore_ascii_case(name.trim()));
         found.ok_or_else(|| "the levels are rules, hashes, bots, deals, seal and scores".into())
     }
 }
@@ -87,6 +87,21 @@ pub struct Newer {
     pub entries: u64,
 }
 
+/// How many games the further levels reached, so that a verdict can say what is missing.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Reach {
+    /// Those that came without hashes.
+    pub(super) unhashed: u64,
+    /// Those in which an outside program played.
+    pub(super) outside_programs: u64,
+    /// Those whose deals, and those whose seal, held against the auditor's own evidence.
+    pub(super) dealt: u64,
+    pub(super) sealed: u64,
+    /// Those that a commitment promised.
+    pub(super) promised: u64,
+    pub(super) skips_bots: bool,
+}
+
 /// The outcome of an audit.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -113,6 +128,15 @@ pub struct Report {
     pub remembered: Option<Remembered>,
     /// The bots' moves that were recomputed.
     pub bots: BotCounts,
+    /// The bots that played, and under which names.
+    pub bot_players: BotPlayers,
+    /// The tournaments that were run round by round.
+    #[cfg(feature = "tournament")]
+    pub tournaments: Vec<super::AuditedTournament>,
+    /// The files in a searched folder that were not read.
+    pub skipped: Vec<String>,
+    /// The league's policy, if it is not as it was before. The change applies from the next audit.
+    pub changed_policy: Option<String>,
     /// What is newer than the checkpoint, and so not bound by it.
     pub newer: Vec<Newer>,
     /// The levels that held for every game.
@@ -123,15 +147,22 @@ pub struct Report {
     pub unchecked: Vec<Finding>,
     /// What is worth knowing, and is no fault.
     pub notes: Vec<String>,
+    pub(super) reach: Reach,
+    pub(super) lang: Lang,
 }
 
 impl Report {
+    pub(super) fn new(lang: Lang, skips_bots: bool) -> Report {
+        Report { lang, reach: Reach { skips_bots, ..Reach::default() }, ..Report::default() }
+    }
+
     /// Whether all that was asked for was checked, and nothing is wrong.
     pub fn is_ok(&self) -> bool {
         self.findings.is_empty() && self.unchecked.is_empty()
     }
 
-    pub(super) fn add(&mut self, finding: Finding) {
+    pub(crate) fn add(&mut self, finding: Finding) {
+        let finding = finding.in_lang(self.lang);
         if finding.is_unchecked() {
             self.unchecked.push(finding)
         } else {
@@ -142,8 +173,13 @@ impl Report {
 
 impl Serialize for Report {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        #[cfg(feature = "tournament")]
+        let tournaments = &self.tournaments;
+        #[cfg(not(feature = "tournament"))]
+        let tournaments = [(); 0];
         crate::json::object!(out, {
             "ok": self.is_ok(),
+            "verdict": self.verdict(self.lang),
             "games": self.games,
             "actions": self.actions,
             "claims": self.claims,
@@ -155,6 +191,10 @@ impl Serialize for Report {
             "erased": self.erased,
             "remembered": self.remembered,
             "bots": self.bots,
+            "botPlayers": self.bot_players,
+            "tournaments": tournaments,
+            "skipped": self.skipped,
+            "changedPolicy": self.changed_policy,
             "newer": self.newer,
             "checked": self.checked.iter().map(|level| level.name()).collect::<Vec<_>>(),
             "findings": self.findings,

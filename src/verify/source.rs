@@ -2,14 +2,15 @@ use std::io::{self, Read};
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use super::Finding;
 use super::memory::Recall;
 use super::pieces::{Piece, Pieces};
 use super::valid::{Known, Valid};
 use super::whole::Whole;
+use super::{Code, Finding};
 use crate::json::composed;
+use crate::json::lines::Line;
 use crate::json::{hashed, transcript};
-use crate::lang::Lang;
+use crate::lang::{Lang, words};
 use crate::log::file::{self, Trailer};
 use crate::log::items::take_item;
 use crate::log::{Checked, Erasure, Fault, GameLog, Hash, Record, RecordKind, wire};
@@ -86,6 +87,27 @@ struct Done {
     spoils_digest: bool,
     /// For a memory: the hash of all else that a store keeps of the game.
     beside: Option<Hash>,
+    lines: Option<GameLines>,
+}
+
+/// Where a game stands in a text file.
+#[derive(Clone, Copy)]
+pub(super) struct GameLines {
+    first: u64,
+    /// Whether each entry has the next line.
+    is_dense: bool,
+}
+
+impl GameLines {
+    fn of(lines: &[Line]) -> Option<GameLines> {
+        let (first, last) = (lines.first()?.number, lines.last()?.number);
+        Some(GameLines { first, is_dense: last - first + 1 == lines.len() as u64 })
+    }
+
+    /// The line of an entry if that is known, or else the header's.
+    pub(super) fn of_entry(self, entry: Option<u64>) -> u64 {
+        self.first + entry.filter(|_| self.is_dense).unwrap_or(0)
+    }
 }
 
 impl Done {
@@ -205,8 +227,7 @@ impl<'a> Source<'a> {
     ) -> Result<(), E> {
         let flow = self.scan(
             |_, _, _| (),
-            |_| (),
-            |found, _| match found {
+            |found, _, _| match found {
                 Found::Item(item) => {
                     take(item).map_or_else(ControlFlow::Break, ControlFlow::Continue)
                 }
@@ -216,23 +237,23 @@ impl<'a> Source<'a> {
         flow.break_value().map_or(Ok(()), Err)
     }
 
-    /// Also runs `inspect` on each valid game, on the worker threads, and then `inspect_batch` on a
-    /// batch of the folded ones. Both get the genomes that have been read so far.
+    /// Also runs `inspect` on each valid game, on the worker threads, with the genomes that have been
+    /// read so far.
     pub(super) fn scan<T: Send, B: Send>(
         self,
         inspect: impl Fn(Valid<'_>, &[Record], Option<Hash>) -> T + Sync,
-        mut inspect_batch: impl FnMut(Vec<(&GameLog, &[Record], &mut T)>) + Send,
-        mut take: impl FnMut(Found, Option<T>) -> ControlFlow<B> + Send,
+        mut take: impl FnMut(Found, Option<T>, Option<GameLines>) -> ControlFlow<B> + Send,
     ) -> ControlFlow<B> {
         let Source { reader, mut pieces, preface } = self;
         let (mut whole, mut genomes) = (Whole::default(), Vec::new());
         let (mut batch, mut done) = (next_batch(&mut pieces), Vec::<(Done, _)>::new());
         // A file that was cut to nothing must not hide among good ones.
         if preface.is_empty() && batch.is_empty() && !reader.is_store() {
-            let empty = reader.problem(Finding::unchecked("no-games", "the file is empty"));
-            return take(Found::Item(empty), None);
+            let empty = reader
+                .problem(Finding::new(Code::NoGames, words!("the file is empty", "filen er tom")));
+            return take(Found::Item(empty), None, None);
         }
-        preface.into_iter().try_for_each(|item| take(Found::Item(item), None))?;
+        preface.into_iter().try_for_each(|item| take(Found::Item(item), None, None))?;
 
         while !(batch.is_empty() && done.is_empty()) {
             genomes.extend(batch.iter().filter_map(|piece| match piece {
@@ -246,29 +267,20 @@ impl<'a> Source<'a> {
                 let inspected = done.valid_game().map(|game| inspect(game, &genomes, done.beside));
                 (done, inspected)
             };
-            let check_batch = || {
-                let mut checked = parallel::map(batch, check);
-                let games = checked.iter_mut().filter_map(|(done, inspected)| {
-                    let Valid::Folded(log) = done.valid_game()? else { return None };
-                    Some((log, &genomes[..], inspected.as_mut()?))
-                });
-                inspect_batch(games.collect());
-                checked
-            };
             // The last batch is handed over, and the next one read, while this one is checked.
             let serial = || {
                 for (done, inspected) in done {
                     let problem = done.add_to(&mut whole);
                     if let Some(found) = done.found {
-                        take(found, inspected)?;
+                        take(found, inspected, done.lines)?;
                     }
                     if let Some(problem) = problem {
-                        take(Found::Item(reader.problem(problem)), None)?;
+                        take(Found::Item(reader.problem(problem)), None, None)?;
                     }
                 }
                 ControlFlow::Continue(next_batch(&mut pieces))
             };
-            let (next, checked) = parallel::join(serial, check_batch);
+            let (next, checked) = parallel::join(serial, || parallel::map(batch, check));
             (batch, done) = (next?, checked);
         }
         ControlFlow::Continue(())
@@ -296,9 +308,8 @@ impl Reader<'_> {
         Item::Problem(Box::new(self.placed(finding)))
     }
 
-    fn placed(&self, mut finding: Finding) -> Finding {
-        finding.source = Some(self.name.clone());
-        finding
+    fn placed(&self, finding: Finding) -> Finding {
+        finding.in_source(&self.name).in_lang(self.lang)
     }
 
     fn wants(&self, id: &str) -> bool {
@@ -310,14 +321,16 @@ impl Reader<'_> {
             Ok(piece) => piece,
             Err(error) => {
                 return Done {
-                    found: Some(Found::Item(self.problem(Finding::unchecked("unreadable", error)))),
+                    found: Some(Found::Item(
+                        self.problem(Finding::quoting(Code::Unreadable, error)),
+                    )),
                     ..Done::default()
                 };
             }
         };
         let mut done = Done::default();
         let broken = |fault: &Fault, line| {
-            let mut finding = Finding::of_fault(fault, self.lang);
+            let mut finding = Finding::of_fault(fault);
             finding.line = line;
             Some(Found::Item(self.problem(finding)))
         };
@@ -328,6 +341,7 @@ impl Reader<'_> {
                 self.hashed_game(block.payload, hash, stopped, genomes, |_| None)
             }
             Piece::HashedText(lines) => {
+                done.lines = GameLines::of(&lines);
                 let (body, fault) = hashed::game_body(&lines);
                 let hash = Hash::of(&body);
                 (done.block, done.spoils_digest) = (Some((file::GAME, hash)), fault.is_some());
@@ -336,6 +350,8 @@ impl Reader<'_> {
                 })
             }
             Piece::Transcript(lines, place) => {
+                done.lines =
+                    GameLines::of(&lines).map(|lines| GameLines { is_dense: false, ..lines });
                 let stem = Path::new(&self.name).file_stem().unwrap_or_default().to_string_lossy();
                 let id = if place == 1 { stem.into_owned() } else { format!("{stem}-{place}") };
                 let read = transcript::read(&lines, &id);
@@ -409,9 +425,8 @@ impl Reader<'_> {
         let id = claimed_id(&body);
         if let Some(id) = id.as_ref().filter(|id| !self.wants(id)) {
             // Without this game's bytes the trailer cannot show that the wanted game is whole.
-            return stopped.map(|fault| {
-                Found::Item(self.problem(Finding::of_fault(&fault, self.lang).in_game(id)))
-            });
+            return stopped
+                .map(|fault| Found::Item(self.problem(Finding::of_fault(&fault).in_game(id))));
         }
         if let Some(recall) = self.recall.as_ref().filter(|_| stopped.is_none()) {
             match recall.game(body, hash, None, genomes) {
@@ -442,7 +457,7 @@ impl Reader<'_> {
         if let Some(recall) = &self.recall
             && let Ok((body, rest)) = snapshot.fingerprint(number)
         {
-            *beside = Some(rest).filter(|_| recall.compares_stores);
+            *beside = Some(rest);
             let hash = Hash::of(&body);
             if let Ok(known) = recall.game(body, hash, *beside, genomes) {
                 return Some(Found::Known(known));
@@ -461,7 +476,7 @@ impl Reader<'_> {
 
     fn game(&self, Checked { log, fault }: Checked, line: Option<u64>) -> Box<ReadGame> {
         let problem = fault.map(|fault| {
-            let mut finding = self.placed(Finding::of_fault(&fault, self.lang));
+            let mut finding = self.placed(Finding::of_fault(&fault));
             finding.line = line;
             log.iter().fold(finding, |finding, log| {
                 finding.at_step(log, log.actions(), log.game().table(), self.lang)

@@ -64,6 +64,12 @@ impl<'a> Valid<'a> {
         }
     }
 
+    /// Whether it has any entry that is no move.
+    #[cfg(feature = "tournament")]
+    pub(super) fn has_other_entries(self) -> bool {
+        self.end().0 > self.actions()
+    }
+
     pub(super) fn entries(self) -> impl Iterator<Item = Entry> + 'a {
         let (rules, mut scratch) = (&self.header().setup.rules, Vec::new());
         items(self.body())

@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Finding;
+use super::{Code, Finding};
+use crate::lang::words;
 use crate::log::file::{Tally, Trailer};
 use crate::log::{Erasure, Hash};
 
@@ -19,7 +20,8 @@ impl Whole {
     /// Only a transcript may hold an id twice.
     pub(super) fn game(&mut self, id: &str, must_be_unique: bool) -> Option<Finding> {
         if !self.games.insert(key(id)) && must_be_unique {
-            return Some(Finding::new("duplicate-game", "the log holds this id twice").in_game(id));
+            let cause = words!("the log holds this id twice", "loggen har denne id-en to ganger");
+            return Some(Finding::new(Code::DuplicateGame, cause).in_game(id));
         }
         self.erased.contains_key(&key(id)).then(|| still_there(id))
     }
@@ -27,8 +29,11 @@ impl Whole {
     pub(super) fn erasure(&mut self, erasure: &Erasure) -> Option<Finding> {
         let (id, end) = (&erasure.game, (erasure.revision, erasure.head));
         if self.erased.insert(key(id), end).is_some_and(|other| other != end) {
-            let message = "two erasures of this id give different lengths or heads";
-            return Some(Finding::new("duplicate-game", message).in_game(id));
+            let cause = words!(
+                "two erasures of this id do not agree",
+                "to slettinger av denne id-en stemmer ikke overens"
+            );
+            return Some(Finding::new(Code::DuplicateGame, cause).in_game(id));
         }
         self.games.contains(&key(id)).then(|| still_there(id))
     }
@@ -36,8 +41,11 @@ impl Whole {
     pub(super) fn end(&self, trailer: Trailer) -> Option<Finding> {
         (trailer != self.tally.trailer() && !self.digest_spoiled).then(|| {
             Finding::new(
-                "trailer-mismatch",
-                "the file does not hold what its trailer counts: it was changed",
+                Code::TrailerMismatch,
+                words!(
+                    "the file does not hold what its trailer counts: it was changed",
+                    "filen har ikke det som avslutningen teller: den er endret"
+                ),
             )
         })
     }
@@ -48,6 +56,12 @@ fn key(id: &str) -> u128 {
 }
 
 fn still_there(id: &str) -> Finding {
-    Finding::new("erased-but-present", "a record says that the game was erased, and it is there")
-        .in_game(id)
+    Finding::new(
+        Code::ErasedButPresent,
+        words!(
+            "a record says that the game was erased, and it is there",
+            "det står at kampen er slettet, men den finnes"
+        ),
+    )
+    .in_game(id)
 }

@@ -54,7 +54,7 @@ fn holds_a_log(bytes: &[u8]) -> bool {
 pub(super) fn fault_in(text: &str, rules: Rules, lang: Lang) -> Option<String> {
     let Written { log, faults } =
         read_round(text.as_bytes(), "evidence", &Reading { rules, ..Reading::default() });
-    let finding = Finding::of_fault(&faults.first()?.0, lang);
+    let finding = Finding::of_fault(&faults.first()?.0);
     let mut placed =
         log.iter().fold(finding, |finding, log| finding.at_step(log, 0, log.game().table(), lang));
     (placed.game, placed.step, placed.round) = (None, None, None);

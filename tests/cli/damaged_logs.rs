@@ -13,7 +13,10 @@ use crate::samples;
 use crate::support::{json_lines, to_text};
 
 fn audit(name: &str, bytes: &[u8]) -> Report {
-    let mut audit = Audit::new(Options::default());
+    // The manual's sample has a bot that is only for show.
+    let mut options = Options::default();
+    options.no_bots = true;
+    let mut audit = Audit::new(options);
     audit.check(Source::reader(name, bytes), |_| {});
     audit.finish()
 }

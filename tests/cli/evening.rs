@@ -59,11 +59,15 @@ fn a_player_checks_the_evening_in_one_command_also_beside_another() {
     assert_described("ranking", std::slice::from_ref(&standings));
     for path in ["friday.amlog", "club", "copy", "all.jsonl", "other"] {
         let report = scratch.verify(&format!("{path} {CHECK} --key club/club.key.pub"), 0);
+        // Where Monday's games lie too, its dice would be needed for `deals`.
+        let levels = ["rules", "hashes", "bots", "deals", "seal"].into_iter();
+        let is_alone = ["friday.amlog", "other"].contains(&path);
         assert_eq!(
             report["checked"],
-            json!(["rules", "hashes", "bots", "deals", "seal"]),
+            json!(Vec::from_iter(levels.filter(|&it| is_alone || it != "deals"))),
             "{path}"
         );
+        assert_eq!(report["tournaments"][0]["deals"], true, "{path}");
         assert_eq!(
             scratch
                 .run(&format!("tournament standings {path} --commitment friday.json --json"), 0)

@@ -13,9 +13,9 @@ const READERS: [&str; 5] =
 
 #[test]
 fn the_fixtures_pass() {
-    let mut command = Scratch::new().command("verify fixtures");
+    let mut command = Scratch::new().command("verify fixtures --no-bots");
     let printed = run(command.current_dir(env!("CARGO_MANIFEST_DIR")), 0);
-    assert!(printed.stdout.lines().any(|line| line.starts_with("OK: ")), "{}", printed.stdout);
+    assert!(printed.stdout.starts_with("OK, BUT NOT PROVED: "), "{}", printed.stdout);
     assert_eq!(printed.stderr, "");
 }
 

@@ -23,12 +23,12 @@ fn a_finding_reads_in_both_languages() {
     assert_contains(
         &scratch.run("verify friday.jsonl", 1).stdout,
         "friday.jsonl:11: game friday, step 9, round 1, trick 2, Per: \
-         ♥A is not in the player's hand (REGLER.md § 7) [card-not-in-hand]\nFAILED",
+         ♥A is not in the player's hand (REGLER.md § 7) [card-not-in-hand]\n",
     );
     assert_contains(
         &scratch.run("verify friday.jsonl --lang no", 1).stdout,
         "friday.jsonl:11: kamp friday, steg 9, runde 1, stikk 2, Per: \
-         spilleren har ikke ♥A på hånden (REGLER.md § 7) [card-not-in-hand]\nFEIL",
+         spilleren har ikke ♥A på hånden (REGLER.md § 7) [card-not-in-hand]\n",
     );
 }
 

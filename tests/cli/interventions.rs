@@ -30,7 +30,7 @@ fn bonus() -> Change {
 #[test]
 fn each_kind_is_counted_and_listed() {
     let scratch = Scratch::with("demo.jsonl", &samples::every_kind_of_entry());
-    let report = scratch.verify("demo.jsonl", 0);
+    let report = scratch.verify("demo.jsonl --no-bots", 0);
     let (all, listed) = (&report["interventions"], &report["interventions"]["listed"]);
     assert_eq!([&all["rulings"], &all["playerChanges"], &all["abandonments"]], [2, 1, 1]);
     assert_eq!(column(listed, "kind"), json!(["player", "adjust", "abandon", "void"]));
@@ -40,10 +40,10 @@ fn each_kind_is_counted_and_listed() {
     assert_eq!([&listed[0]["successor"], &listed[2]["reason"]], ["Ola", "fire drill"]);
     assert_described("verify-report", &[report]);
 
-    let english = scratch.run("verify demo.jsonl", 0).stdout;
+    let english = scratch.run("verify demo.jsonl --no-bots", 0).stdout;
     assert_contains(&english, "demo.jsonl: game demo, step 1: Ola took over seat 1 from ");
     assert_contains(&english, "Rulings: 2. Changes of player: 1. Abandonments: 1.\n");
-    let norwegian = scratch.run("verify demo.jsonl --lang no", 0).stdout;
+    let norwegian = scratch.run("verify demo.jsonl --no-bots --lang no", 0).stdout;
     assert_contains(&norwegian, "kamp demo, steg 4: kampen ble avbrutt: fire drill");
     assert_contains(&norwegian, "Avgjørelser: 2. Spillerbytter: 1. Avbrutte kamper: 1.\n");
 }

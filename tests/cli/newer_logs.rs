@@ -52,13 +52,17 @@ fn in_json_lines() {
         let mut lines = lines.clone();
         *lines[line].pointer_mut(pointer).unwrap() = newer;
         scratch.write_lines("log.jsonl", &lines);
-        let report = scratch.verify("log.jsonl", 2);
+        let report = scratch.verify("log.jsonl --no-bots", 2);
         assert_passed_over(&report);
         assert_eq!(report["unchecked"][0]["line"], line + 1, "{pointer}");
 
         *lines[line].pointer_mut(pointer).unwrap() = json!(true);
         scratch.write_lines("log.jsonl", &lines);
-        assert_eq!(scratch.verify("log.jsonl", 1)["findings"][0]["code"], "malformed", "{pointer}");
+        assert_eq!(
+            scratch.verify("log.jsonl --no-bots", 1)["findings"][0]["code"],
+            "malformed",
+            "{pointer}"
+        );
     }
 }
 
@@ -73,7 +77,7 @@ fn in_the_binary_form() {
         log[place] = 9;
         scratch.write("log.amlog", log);
         // Here the trailer can be checked, and shows the edit.
-        let report = scratch.verify("log.amlog", 1);
+        let report = scratch.verify("log.amlog --no-bots", 1);
         assert_passed_over(&report);
         assert_eq!(column(&report["findings"], "code"), json!(["trailer-mismatch"]));
     }
@@ -86,7 +90,7 @@ fn a_newer_layout_of_the_file_stops_it() {
         let mut lines = lines.clone();
         lines[line]["version"] = json!(2);
         scratch.write_lines("log.jsonl", &lines);
-        let report = scratch.verify("log.jsonl", 2);
+        let report = scratch.verify("log.jsonl --no-bots", 2);
         assert_eq!(column(&report["unchecked"], "code"), json!(["unsupported"]));
         assert_eq!(report["games"], games);
     }
@@ -96,5 +100,8 @@ fn a_newer_layout_of_the_file_stops_it() {
 fn in_a_transcript_an_unknown_switch_is_a_misspelling() {
     let scratch =
         Scratch::with("game.jsonl", &[json!({ "regler": { "amerikaner": "ALEN" }, "frø": 1 })]);
-    assert_eq!(column(&scratch.verify("game.jsonl", 1)["findings"], "code"), json!(["malformed"]));
+    assert_eq!(
+        column(&scratch.verify("game.jsonl --no-bots", 1)["findings"], "code"),
+        json!(["malformed"])
+    );
 }

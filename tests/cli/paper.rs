@@ -56,8 +56,8 @@ fn a_mixed_audit_says_what_it_checked_and_a_log_is_a_log_whatever_its_name() {
     scratch.write_lines("game.csv", &samples::running());
     assert_eq!(scratch.verify("game.csv round.txt", 0)["checked"], json!(["rules"]));
     let said = scratch.run("verify game.csv sheet.csv", 0).stdout;
-    assert_contains(&said, "On paper: 1 game, with 4 rounds");
-    assert_contains(&said, "Levels checked: scores.");
+    assert_contains(&said, "Games on paper: 1 of 2");
+    assert_contains(&said, "the totals are right. Rounds: 4.");
     assert_eq!(scratch.verify(".", 2)["unchecked"][0]["code"], "no-games");
     scratch.write("slip.csv", scratch.read_text("sheet.csv").replace(";4;1", ";4;2"));
     let finding = &scratch.verify("slip.csv --lang no", 1)["findings"][0];

@@ -60,12 +60,12 @@ fn a_second_audit_skips_every_game_and_reports_the_same_whatever_the_options() {
             ("--checkpoint early.txt --key club.key.pub", 0),
             ("--checkpoint rival.txt --key club.key.pub", 1),
         ] {
-            let expected = json!({ "games": 3, "actions": whole.actions() + 16, "decisions": 0 });
+            let expected = json!({ "games": 3, "actions": whole.actions() + 16, "decisions": whole.actions() + 16 });
             assert_eq!(skipped(&scratch, &format!("{path} {options}"), status), expected);
         }
         assert_eq!(skipped(&scratch, &format!("{path} --game whole"), 0)["games"], 1);
         let text = scratch.run(&format!("verify {path} --remember memory"), 0).stdout;
-        assert_contains(&text, "Remembered, and so skipped: 3 games");
+        assert_contains(&text, "Remembered, and so skipped: games: 3");
         let memory = String::from_utf8_lossy(&scratch.read("memory")).into_owned();
         assert!(!memory.contains("Hansen") && !memory.contains("lights"));
         std::fs::remove_file(scratch.path("memory")).unwrap();
@@ -162,13 +162,13 @@ fn bots_are_recomputed_once_and_only_an_audit_of_them_counts() {
     let decisions =
         |arguments: &str, status| skipped(&scratch, arguments, status)["decisions"].clone();
     scratch.write_log("log.amlog", &[], &[&cut(&game, 20)]);
-    skipped(&scratch, "log.amlog", 0);
+    skipped(&scratch, "log.amlog --no-bots", 0);
     assert_eq!(decisions("log.amlog --bots --max-worlds 0", 2), 0);
     assert_eq!(decisions("log.amlog --bots", 0), 0);
     assert_eq!(decisions("log.amlog --bots", 0), 20);
 
     scratch.write_log("log.amlog", &[], &[&game]);
-    assert_eq!(skipped(&scratch, "log.amlog", 0)["games"], 0);
+    assert_eq!(skipped(&scratch, "log.amlog --no-bots", 0)["games"], 0);
     let receipts = game.entries().skip(20).filter_map(|(entry, _)| entry.receipt);
     let new_worlds: u32 = receipts.map(|receipt| receipt.worlds()).sum();
     let budget = |worlds| format!("log.amlog --bots --remember memory --max-worlds {worlds}");

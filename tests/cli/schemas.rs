@@ -51,8 +51,8 @@ fn verify_prints_a_report() {
     scratch.write_lines("bad.jsonl", &samples::illegal());
     scratch.write("cut.amlog", "AMLOG");
     let reports = [
-        scratch.verify("games", 0),
-        scratch.verify("games --require seal", 2),
+        scratch.verify("games --no-bots", 0),
+        scratch.verify("games --no-bots --require seal", 2),
         scratch.verify("games bad.jsonl cut.amlog missing --require-finished --expect-games 1", 1),
     ];
     assert_described("verify-report", &reports);

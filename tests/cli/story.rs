@@ -19,7 +19,7 @@ fn bot_names(lists: &Value) -> Value {
 #[test]
 fn replay_tells_a_tournament_with_times_in_both_languages() {
     let scratch = faults();
-    let told = scratch.run("replay swapped-names/evening.amlog", 0).stdout;
+    let told = scratch.run("replay swapped-names/evening.amlog", 1).stdout;
     for part in [
         "2026-12-31 04:43:01 UTC  Per (id p306ef45d1b) is renamed to Åse.",
         "nm-r1-t1: Kari, Per, Ola, Åse",

@@ -169,7 +169,7 @@ fn one_thing_left_unchecked_hides_no_removed_game() {
     let report = scratch.verify("one.amlog --checkpoint seal.txt --key key.pub --commitment commitment.json --outside-value 1", 1);
     assert_eq!(
         (column(&report["findings"], "code"), &report["checked"]),
-        (json!(["seal-removed"]), &json!(["rules", "hashes"]))
+        (json!(["dropped-game", "seal-removed"]), &json!(["rules", "hashes", "bots"]))
     );
 
     // A refused copy leaves no seal behind that the other store could never satisfy.

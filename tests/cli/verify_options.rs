@@ -10,9 +10,9 @@ fn a_level_is_checked_only_if_it_held_for_every_game() {
     let scratch = Scratch::with("game.jsonl", &samples::finished());
     scratch.run("export game.jsonl --out log.amlog", 0);
     assert_eq!(scratch.verify("game.jsonl", 0)["checked"], json!(["rules"]));
-    assert_eq!(scratch.verify("log.amlog", 0)["checked"], json!(["rules", "hashes"]));
+    assert_eq!(scratch.verify("log.amlog", 0)["checked"], json!(["rules", "hashes", "bots"]));
     assert_eq!(scratch.verify("log.amlog game.jsonl", 0)["checked"], json!(["rules"]));
-    assert_contains(&scratch.run("verify log.amlog", 0).stdout, "Levels checked: rules, hashes.");
+    assert_contains(&scratch.run("verify log.amlog", 0).stdout, "✓ The record is whole");
 }
 
 #[test]

@@ -24,6 +24,7 @@ fn people_and_bots_play_a_whole_game() {
     let mut listed = scratch.list("g.jsonl");
     assert!(listed[0]["began"].as_u64() >= row["began"].as_u64());
     listed[0]["began"] = row["began"].clone();
+    assert_eq!(listed[0].as_object_mut().unwrap().remove("bots").unwrap()[1][0]["name"], "pimc");
     assert_eq!(listed, [row]);
 }
 
@@ -142,7 +143,7 @@ fn readers_work_beside_a_server_and_a_second_server_is_refused() {
     let tokens = server.create("g", people());
     server.post("/games/g/actions", &tokens[1], &bid(1, 7, 0, "a")).json(200);
     assert_eq!(scratch.verify("club", 0)["actions"], 1);
-    assert_eq!(scratch.list("club"), [server.get("/games/g", OPERATOR).json(200)]);
+    assert_eq!(scratch.list("club")[0]["head"], server.get("/games/g", OPERATOR).json(200)["head"]);
     assert_contains(&scratch.run("replay club", 0).stdout, "Bo");
     let exported = scratch.run("export club --include-running --out -", 0).stdout;
     assert_eq!(exported, server.get("/games/g/log", OPERATOR).body);

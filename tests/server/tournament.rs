@@ -59,7 +59,7 @@ fn the_checkpoint_of_a_move_convicts_an_organizer_who_starts_the_game_again() {
     let honest = scratch.verify(&format!("club {check}"), 0);
     assert_eq!(
         (&honest["checked"], &honest["newer"][0]["sealed"]),
-        (&json!(["rules", "hashes", "seal"]), &json!(true))
+        (&json!(["rules", "hashes", "bots", "seal"]), &json!(true))
     );
     assert_eq!(
         column(&scratch.verify(&format!("before {check}"), 1)["findings"], "code"),

@@ -7,7 +7,7 @@ use amerikaner_replay::club::{self, Club, ClubError, Import, Inputs, Start};
 use amerikaner_replay::log::{Player, Waiting};
 use amerikaner_replay::store::{Snapshot, Store};
 use amerikaner_replay::tournament::{Commitment, Plan, SigningKey, TournamentError};
-use amerikaner_replay::verify::{Audit, Level, Options, Promise, Report, Source};
+use amerikaner_replay::verify::{Audit, Level, Options, Report, Source};
 use amerikaner_replay::*;
 
 use crate::{make_move, setup};
@@ -77,8 +77,11 @@ fn a_whole_tournament_runs_with_the_commands_checks(location: &Path) {
     let revealed = club::reveal(&commitment, &secret, &games()).unwrap();
     let (published, secret) = Commitment::read(revealed.as_bytes()).unwrap();
     let mut options = Options::default();
-    (options.bots, options.promise) = (true, Some(Promise::new(published, secret, "16")));
-    options.checkpoint = Some((sealed.checkpoint, key.verifying_key()));
+    let evidence = &mut options.evidence;
+    (evidence.schedules, evidence.secrets, evidence.dice) =
+        (vec![published], Vec::from_iter(secret), vec!["16".into()]);
+    (options.evidence.checkpoints, options.evidence.keys) =
+        (vec![sealed.checkpoint], vec![key.verifying_key()]);
     assert_eq!(audit_with(location, options).checked, Level::ALL);
 }
 

@@ -7,11 +7,12 @@ use serde_json::Value;
 
 use crate::message::{self, Answer, Refusal, Request};
 
-const KEYS: [&str; 9] = [
+const KEYS: [&str; 10] = [
     "name",
     "game",
     "lang",
     "bots",
+    "noBots",
     "maxWorlds",
     "require",
     "expectGames",
@@ -50,7 +51,9 @@ pub fn verify(request: &Request<'_>) -> Result<Answer, Refusal> {
     let mut options = Options::default();
     options.lang = lang(given)?;
     options.game = option(given, "game")?;
-    options.bots = option(given, "bots")?.unwrap_or_default();
+    let bots: Option<bool> = option(given, "bots")?;
+    options.bots = bots == Some(true);
+    options.no_bots = option(given, "noBots")?.unwrap_or(bots == Some(false));
     options.max_worlds = option(given, "maxWorlds")?;
     options.allow_abandoned = option(given, "allowAbandoned")?.unwrap_or_default();
     options.expect_games = option(given, "expectGames")?;
@@ -59,44 +62,54 @@ pub fn verify(request: &Request<'_>) -> Result<Answer, Refusal> {
         options.require.push(level.parse().map_err(|error| Refusal::malformed("require", error))?);
     }
     let name: String = option(given, "name")?.unwrap_or("input".into());
-    let source = source(request, &name, &mut options)?;
+    let sources = sources(request, &name, &mut options)?;
     let mut audit = Audit::new(options);
-    audit.check(source, |_| {});
+    sources.into_iter().for_each(|source| audit.check(source, |_| {}));
     Ok(Answer::of(&audit.finish()))
 }
 
-/// The file to audit comes first, and then each proof under its option's name.
+/// Several files get their numbers before the name.
+fn numbered(name: &str, place: usize, count: usize) -> String {
+    if count == 1 { name.into() } else { format!("{}-{name}", place + 1) }
+}
+
+/// Each file comes under its option's name, or as `data`.
 #[cfg(feature = "tournament")]
-fn source<'a>(
+fn sources<'a>(
     request: &Request<'a>,
     name: &str,
     options: &mut Options,
-) -> Result<Source<'a>, Refusal> {
-    use crate::proofs::{self, Kind, Proofs};
+) -> Result<Vec<Source<'a>>, Refusal> {
+    use amerikaner_replay::verify::EvidenceKind;
 
-    let (given, files) = (&request.arguments["options"], proofs::files(request)?);
-    let mut proofs = Proofs::default();
-    for (key, bytes) in &files[1..] {
+    let (given, mut games) = (&request.arguments["options"], Vec::new());
+    for (key, bytes) in crate::proofs::files(request)? {
         let kind = match key.as_str() {
-            "key" => Kind::Key,
-            "checkpoint" => Kind::Checkpoint,
-            "commitment" => Kind::Commitment,
-            "secret" => Kind::Secret,
-            _ => Kind::SignedHead,
+            "data" => {
+                games.push(bytes);
+                continue;
+            }
+            "key" => EvidenceKind::Key,
+            "commitment" => EvidenceKind::Commitment,
+            "secret" => EvidenceKind::Secret,
+            _ => EvidenceKind::Seal,
         };
-        proofs.add(kind, bytes).map_err(|cause| Refusal::malformed(key, cause))?;
+        options.evidence.add(kind, bytes).map_err(|cause| Refusal::malformed(&key, cause))?;
     }
-    proofs.outside_values = option(given, "outsideValues")?.unwrap_or_default();
-    if let Some((key, cause)) = proofs.lack() {
-        return Err(Refusal::malformed(key, cause));
-    }
-    let checkpoint = proofs.checkpoints.first().zip(proofs.key.as_ref());
-    proofs.ask_for(options, checkpoint, checkpoint.is_none());
-    Ok(Source::reader_with(name, files[0].1, &proofs::reading(given)?))
+    options.evidence.dice = option(given, "outsideValues")?.unwrap_or_default();
+    let reading = crate::proofs::reading(given)?;
+    let source = |(place, bytes): (usize, &&'a [u8])| {
+        Source::reader_with(&numbered(name, place, games.len()), *bytes, &reading)
+    };
+    Ok(games.iter().enumerate().map(source).collect())
 }
 
 #[cfg(not(feature = "tournament"))]
-fn source<'a>(request: &Request<'a>, name: &str, _: &mut Options) -> Result<Source<'a>, Refusal> {
+fn sources<'a>(
+    request: &Request<'a>,
+    name: &str,
+    _: &mut Options,
+) -> Result<Vec<Source<'a>>, Refusal> {
     let unsupported = |what| Refusal::new("unsupported", format!("{what} needs WebAssembly"));
     let lowered = name.to_ascii_lowercase();
     match FURTHER_KEYS.iter().find(|key| !request.arguments["options"][key].is_null()) {
@@ -104,6 +117,8 @@ fn source<'a>(request: &Request<'a>, name: &str, _: &mut Options) -> Result<Sour
         None if lowered.ends_with(".csv") || lowered.ends_with(".xlsx") => {
             Err(unsupported("a score sheet".into()))
         }
-        None => Ok(Source::reader(name, request.data())),
+        None => Ok(Vec::from_iter(request.files.iter().enumerate().map(|(place, bytes)| {
+            Source::reader(&numbered(name, place, request.files.len()), &bytes[..])
+        }))),
     }
 }

@@ -94,6 +94,11 @@ impl Master {
         Ok(())
     }
 
+    /// About what each trick of one world takes, with all the moves that are tried in it.
+    pub(super) fn nanos_for_a_trick(&self) -> u64 {
+        if self.version == Version::First { 3000 } else { 8000 }
+    }
+
     fn inquire(&self, known: &Knowledge<'_>) -> Inquiry {
         match known.table.phase() {
             Phase::Auction => which_bid::inquire(known, self),

@@ -2,28 +2,16 @@
 
 use anyhow::bail;
 
-use crate::club::{self, ClubError, Inputs};
-use crate::tournament::evening::Substitutes;
+use crate::club::{self, Inputs};
 use crate::tournament::{Evening, Opening, Ranking, TournamentError};
-
-/// [`club::rankings`], with the bots that came into the games after the draw.
-pub fn all(games: &mut Inputs, names: &[&str]) -> Result<Vec<(Evening, Ranking)>, ClubError> {
-    games.make_rereadable()?;
-    let (mut evenings, mut substitutes) = (club::rankings(games, names)?, Substitutes::default());
-    games.each_item(None, |item| {
-        item.valid_game().map(|log| log.into_iter().for_each(|log| substitutes.add(log)))
-    })?;
-    evenings.iter_mut().for_each(|(evening, ranking)| substitutes.name_in(ranking, evening));
-    Ok(evenings)
-}
 
 /// The evening of this name that has the commitment, or else the only one.
 pub fn one(
-    games: &mut Inputs,
+    games: &Inputs,
     name: &str,
     opening: Option<&Opening>,
 ) -> anyhow::Result<(Evening, Ranking)> {
-    pick(all(games, &[name])?, name, opening)
+    pick(club::rankings(games, &[name])?, name, opening)
 }
 
 fn pick(
@@ -55,7 +43,8 @@ mod tests {
     #[test]
     fn namesakes_get_a_question_that_a_commitment_answers() {
         let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/data/faults/three-fridays");
-        let read = |club| all(&mut Inputs::find([format!("{folder}/{club}.amlog")]), &[]).unwrap();
+        let read =
+            |club| club::rankings(&Inputs::find([format!("{folder}/{club}.amlog")]), &[]).unwrap();
         let evenings = ["bergen", "oslo", "tromso"].map(read).concat();
         let question = pick(evenings.clone(), "fredag", None).unwrap_err().to_string();
         for (evening, ranking) in &evenings {

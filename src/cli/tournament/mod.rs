@@ -18,7 +18,7 @@ mod start;
 mod substitute;
 
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
@@ -28,7 +28,7 @@ use crate::Seed;
 use crate::cli::Common;
 use crate::cli::output::{self, Exit, Out};
 use crate::cli::remote::{Door, address};
-use crate::tournament::{Commitment, SigningKey, TournamentError};
+use crate::tournament::{SigningKey, TournamentError};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -133,16 +133,8 @@ pub fn read<T>(
 
 /// The secret in the organizer's own file, or in a revealed commitment.
 pub fn read_secret(path: &Path) -> anyhow::Result<Seed> {
-    let mut start = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(200).read_to_end(&mut start))
-        .with_context(|| path.display().to_string())?;
-    // Whatever the file's encoding, its digits are ASCII.
-    let digits: String =
-        start.iter().filter(|byte| byte.is_ascii_graphic()).map(|&byte| char::from(byte)).collect();
-    let secret =
-        if digits.starts_with('{') { read(path, Commitment::read)?.1 } else { digits.parse().ok() };
-    secret.with_context(|| format!("{} holds no secret of 64 hex digits", path.display()))
+    crate::verify::secret_in(&crate::club::audit::read_file(path)?)
+        .with_context(|| path.display().to_string())
 }
 
 fn write(path: &Path, secret: bool, text: &str) -> anyhow::Result<()> {

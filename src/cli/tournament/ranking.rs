@@ -126,7 +126,7 @@ pub fn show(
 pub fn season(args: SeasonArgs, common: &Common, out: &mut Out) -> anyhow::Result<()> {
     let (lang, names) = (common.lang, Vec::from_iter(args.name.iter().map(String::as_str)));
     let season =
-        Season::of(&super::choice::all(&mut inputs::find(&args.paths, lang), &names)?, args.best);
+        Season::of(&crate::club::rankings(&inputs::find(&args.paths, lang), &names)?, args.best);
     season.left_out.iter().for_each(|name| {
         output::note(format_args!("the tournament {name:?} is not closed, and does not count"))
     });

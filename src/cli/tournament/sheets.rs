@@ -36,8 +36,8 @@ pub fn run(
         "--out must name an .html file"
     );
     let opening = commitment.map(|path| super::read(&path, Opening::read)).transpose()?;
-    let mut store = inputs::find(&[&tournament.store], common.lang);
-    let (evening, _) = super::choice::one(&mut store, &tournament.name, opening.as_ref())?;
+    let store = inputs::find(&[&tournament.store], common.lang);
+    let (evening, _) = super::choice::one(&store, &tournament.name, opening.as_ref())?;
     let is_own = |log: &GameLog| log.header().commitment() == Some(evening.opening().hash());
     let (round, mut games) =
         (evening.rounds().last().context("no round is drawn yet")?, Vec::new());

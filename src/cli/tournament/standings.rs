@@ -36,7 +36,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
-    let mut games = inputs::find(&args.paths, common.lang).reading(args.paper.reading()?);
+    let games = inputs::find(&args.paths, common.lang).reading(args.paper.reading()?);
     let (mut opening, mut commitment) = (None, None);
     match &args.commitment {
         Some(path) if args.name.is_some() || super::read(path, Opening::is_file)? => {
@@ -47,7 +47,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
     }
     if let Some(name) = args.name.as_ref().or(opening.as_ref().map(|opening| &opening.terms().name))
     {
-        let (_, ranking) = choice::one(&mut games, name, opening.as_ref())?;
+        let (_, ranking) = choice::one(&games, name, opening.as_ref())?;
         return super::ranking::show(&ranking, &args.table, common, out);
     }
     let standings = club::standings(&games, commitment.as_ref())?;

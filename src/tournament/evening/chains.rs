@@ -4,7 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use super::opening::OPEN;
 use super::{Breach, Entry, Evening, Opening, entry};
+use crate::lang::{Words, say, words};
 use crate::log::{Hash, Record, RecordKind, wire};
+use crate::verify::Code;
 
 /// The tournament logs among some records.
 #[derive(Default)]
@@ -74,9 +76,17 @@ impl Chains {
                 [only] => evening.follow(only),
                 _ => Err(fork(next)),
             };
-            if let Err(Breach { code, message }) = followed {
-                let place = format!("entry {} of its log", evening.records().len() + 1);
-                return (evening, Some(Breach::new(code, format!("{place}: {message}"))));
+            if let Err(Breach { code, words }) = followed {
+                let entry = evening.records().len() + 1;
+                let placed = Words::of(|lang| {
+                    say!(
+                        lang,
+                        "entry {entry} of its log: {}",
+                        "oppføring {entry} i loggen: {}",
+                        words.get(lang)
+                    )
+                });
+                return (evening, Some(Breach::new(code, placed)));
             }
         }
         (evening, None)
@@ -85,12 +95,14 @@ impl Chains {
     /// What is wrong with records that belong to no evening.
     pub(crate) fn strays(&self) -> Vec<Breach> {
         let gaps = self.successors.keys().filter(|previous| !self.seen.contains(previous)).count();
-        let gap =
-            format!("entries are missing from a tournament's log, or were changed; gaps: {gaps}");
+        let gap = words!(
+            "entries are missing from a tournament's log, or were changed; gaps: {gaps}",
+            "oppføringer mangler i en turnerings logg, eller er endret; hull: {gaps}"
+        );
         self.unreadable
             .iter()
             .cloned()
-            .chain((gaps > 0).then(|| Breach::new("log-rewritten", gap)))
+            .chain((gaps > 0).then(|| Breach::new(Code::LogRewritten, gap)))
             .collect()
     }
 }
@@ -99,9 +111,15 @@ fn fork(rivals: &[Record]) -> Breach {
     let is_draw = |record: &Record| matches!(Entry::decode(record.data()), Ok(Entry::Draw { .. }));
     match rivals.iter().any(is_draw) {
         true => Breach::new(
-            "drawn-again",
-            "the log goes on in two ways from a roll call, so a draw was made again",
+            Code::DrawnAgain,
+            words!(
+                "the log goes on in two ways from a roll call, so a draw was made again",
+                "loggen fortsetter på to måter fra et opprop, så en trekning er gjort om igjen"
+            ),
         ),
-        false => Breach::new("log-rewritten", "the log goes on in two ways from here"),
+        false => Breach::new(
+            Code::LogRewritten,
+            words!("the log goes on in two ways from here", "loggen fortsetter på to måter herfra"),
+        ),
     }
 }

@@ -7,7 +7,7 @@ use crate::deal::Seed;
 use crate::log::{Change, GameLog, LogWriter, Player, Record, Ruling, Verdict};
 use crate::rules::{Points, Rules, Seat};
 use crate::tournament::{SigningKey, forgeries};
-use crate::verify::{Audit, Level, Options, Report, Source, Witness};
+use crate::verify::{Audit, Evidence, Level, Options, Report, Source};
 
 const DICE: [&str; 2] = ["35166241", "22614453"];
 
@@ -110,20 +110,20 @@ impl Organizer {
         self.round(DICE[1]).closed(|_| ())
     }
 
-    fn audit_with(&self, records: &[Record], witness: Witness) -> Report {
+    fn audit_with(&self, records: &[Record], witness: Evidence) -> Report {
         let mut writer = LogWriter::new(Vec::new()).unwrap();
         // The games first and the log backwards, since the order must not matter.
         self.games.iter().for_each(|log| writer.game(log).unwrap());
         records.iter().rev().for_each(|record| writer.record(record).unwrap());
         let file = writer.finish().unwrap();
-        let options = Options { witness: Some(witness), bots: true, ..Options::default() };
+        let options = Options { evidence: witness, ..Options::default() };
         forgeries::keep(&file, &options);
         let mut audit = Audit::new(options);
         audit.check(Source::reader("cup.amlog", &file[..]), |_| {});
         audit.finish()
     }
 
-    fn audit(&self, witness: Witness) -> Report {
+    fn audit(&self, witness: Evidence) -> Report {
         self.audit_with(self.evening.records(), witness)
     }
 
@@ -141,15 +141,15 @@ fn honest() -> Organizer {
 }
 
 /// She saw the commitment and the dice.
-fn witness() -> Witness {
-    let opening = Some(Organizer::new().evening.opening().clone());
-    Witness { opening, outside_values: DICE.map(String::from).into(), ..Witness::default() }
+fn witness() -> Evidence {
+    let openings = vec![Organizer::new().evening.opening().clone()];
+    Evidence { openings, dice: DICE.map(String::from).into(), ..Evidence::default() }
 }
 
 /// She also kept the signed heads.
-fn careful_witness() -> Witness {
+fn careful_witness() -> Evidence {
     let evening = honest().evening;
-    Witness {
+    Evidence {
         signed_heads: [1, 2].map(|round| evening.signed_head(round, &key(2)).unwrap()).into(),
         ..witness()
     }
@@ -174,7 +174,7 @@ fn an_honest_evening_passes_every_level_and_shows_its_ruling() {
 
 #[test]
 fn dice_that_the_witness_lacks_are_not_passed() {
-    let report = honest().audit(Witness { outside_values: vec![DICE[0].into()], ..witness() });
+    let report = honest().audit(Evidence { dice: vec![DICE[0].into()], ..witness() });
     assert_eq!((report.findings.len(), report.unchecked[0].code), (0, "level-unchecked"));
 }
 
@@ -222,7 +222,7 @@ fn a_dropped_round_or_game_or_entry() {
     let mut short = Organizer::new().round(DICE[0]).penalised().closed(|_| ());
     assert_caught(short.audit(witness()), "dropped-round");
     short.games = honest().games;
-    assert_caught(short.audit(Witness::default()), "dropped-round");
+    assert_caught(short.audit(Evidence::default()), "dropped-round");
     let mut forged = honest();
     assert_caught(
         forged.audit_with(
@@ -269,13 +269,17 @@ fn edited_standings() {
 fn another_commitment_or_key() {
     let other = Opening::new(&Terms::new("cup"), &secret(), &key(2).verifying_key(), 0).unwrap();
     assert_caught(
-        honest().audit(Witness { opening: Some(other), ..witness() }),
+        honest().audit(Evidence { openings: vec![other], ..witness() }),
         "other-commitment",
     );
+    let keys = vec![key(3).verifying_key()];
     assert_caught(
-        honest().audit(Witness { key: Some(key(3).verifying_key()), ..witness() }),
+        honest().audit(Evidence { keys: keys.clone(), ..Evidence::default() }),
         "seal-signature",
     );
+    // The commitment has shown whose the file is, so it is the key that is astray.
+    let report = honest().audit(Evidence { keys, ..witness() });
+    assert_eq!((report.findings.len(), report.unchecked.len()), (0, 1));
 }
 
 #[test]
@@ -293,4 +297,59 @@ fn a_substitute_is_a_finding_only_if_nobody_declared_it() {
     assert!(
         with(Change::Substitute { seat, player, by: "judge".into(), why: "ill".into() }).is_ok()
     );
+}
+
+#[test]
+fn the_file_alone_shows_a_chosen_seating_and_a_seal_that_does_not_hold() {
+    let forged = Organizer::new().called().played(DICE[0], |tables| tables[0].swap(0, 1));
+    assert_caught(forged.finished().audit(Evidence::default()), "chosen-seating");
+
+    let (whole, other) = (honest(), Organizer::new().round(DICE[0]).finished());
+    let [unsealed @ .., _] = whole.evening.records() else { panic!() };
+    let sealed_by = |seal: Entry| {
+        let seal = seal.record(unsealed.last().unwrap().hash(), 0);
+        whole.audit_with(&[unsealed, &[seal]].concat(), Evidence::default())
+    };
+    assert_caught(whole.audit_with(unsealed, Evidence::default()), "seal-signature");
+    assert_caught(sealed_by(other.evening.seal(&key(2)).unwrap()), "seal-signature");
+    assert_eq!(
+        sealed_by(whole.evening.seal(&key(3)).unwrap()).unchecked[0].code,
+        "level-unchecked"
+    );
+    let report = sealed_by(whole.evening.seal(&key(2)).unwrap());
+    assert!(report.is_ok() && report.checked == [Level::Rules, Level::Hashes, Level::Bots]);
+}
+
+#[test]
+fn a_name_taken_from_another_and_a_substitute_that_can_be_steered() {
+    let renamed = Organizer::new()
+        .round(DICE[0])
+        .round(DICE[1])
+        .append(Entry::CheckIn(vec![("0".into(), greedy("player 1"))]));
+    assert_caught(renamed.closed(|_| ()).audit(witness()), "name-taken");
+
+    let mut organizer = Organizer::new().round(DICE[0]);
+    let mut log = GameLog::new(organizer.games[0].header().clone()).unwrap();
+    let player = Player::bot("pimc:fast:nodes=9".parse::<Bot>().unwrap().pin());
+    log.append(
+        &Change::Substitute {
+            seat: Seat::default(),
+            player,
+            by: "judge".into(),
+            why: "ill".into(),
+        }
+        .into(),
+    )
+    .unwrap();
+    play_out(&mut log, &[]).unwrap();
+    organizer.games[0] = log;
+    assert_caught(organizer.finished().audit(witness()), "steerable-bot");
+}
+
+#[test]
+fn a_withdrawal_before_the_next_round_is_listed() {
+    let report =
+        Organizer::new().round(DICE[0]).append(Entry::Withdraw(3)).finished().audit(witness());
+    let [act] = &report.tournaments[0].acts[..] else { panic!("{report:?}") };
+    assert!(report.is_ok() && act.describe(Default::default()).contains("player 3"));
 }

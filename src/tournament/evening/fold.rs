@@ -7,9 +7,11 @@ use serde::Serialize;
 use super::entry::{self, Entry, Pin, check_text};
 use super::{Opening, Terms};
 use crate::deal::Seed;
+use crate::lang::{Words, words};
 use crate::log::{BotPin, Fault, Hash, Player, Record};
 use crate::tournament::commitment::{MAX_PLAYERS, MAX_ROUNDS, game_id};
 use crate::tournament::roster::folded;
+use crate::verify::Code;
 
 const MAX_NAME_BYTES: usize = 180;
 const MAX_ID_BYTES: usize = 64;
@@ -87,23 +89,24 @@ pub(crate) struct Closing {
 /// Why an entry cannot follow a log.
 #[derive(Clone, Debug)]
 pub(crate) struct Breach {
-    pub(crate) code: &'static str,
-    pub(crate) message: String,
+    pub(crate) code: Code,
+    pub(crate) words: Words,
 }
 
 impl Breach {
-    pub(crate) fn new(code: &'static str, message: impl ToString) -> Breach {
-        Breach { code, message: message.to_string() }
+    pub(crate) fn new(code: Code, words: Words) -> Breach {
+        Breach { code, words }
     }
 
-    fn unless(holds: bool, message: impl ToString) -> Result<(), Breach> {
-        if holds { Ok(()) } else { Err(Breach::new("malformed", message)) }
+    fn unless(holds: bool, words: impl FnOnce() -> Words) -> Result<(), Breach> {
+        if holds { Ok(()) } else { Err(Breach::new(Code::Malformed, words())) }
     }
 }
 
 impl From<Fault> for Breach {
     fn from(fault: Fault) -> Breach {
-        Breach::new(fault.code(), fault)
+        let code = Code::of_fault(&fault);
+        Breach::new(code, code.quoting(fault))
     }
 }
 
@@ -206,11 +209,15 @@ impl Evening {
         let record = entry.record(self.head(), time);
         let end = (self.records.len() + 1, record.hash());
         let is_closing = matches!(entry, Entry::Close { .. } | Entry::Seal(_));
-        Breach::unless(is_closing || !self.is_closed(), "the tournament is closed")?;
-        Breach::unless(
-            end.0 <= MAX_ENTRIES + 2 * usize::from(is_closing),
-            "a tournament's log has at most 100,000 entries",
-        )?;
+        Breach::unless(is_closing || !self.is_closed(), || {
+            words!("the tournament is closed", "turneringen er avsluttet")
+        })?;
+        Breach::unless(end.0 <= MAX_ENTRIES + 2 * usize::from(is_closing), || {
+            words!(
+                "a tournament's log has at most 100,000 entries",
+                "en turnerings logg har høyst 100 000 oppføringer"
+            )
+        })?;
         match entry {
             Entry::CheckIn(all) => {
                 all.into_iter().try_for_each(|(id, player)| self.check_in(id, player))?
@@ -218,10 +225,12 @@ impl Evening {
             Entry::Withdraw(number) => {
                 let member =
                     self.members.get_mut(usize::from(number)).filter(|member| member.present);
-                Breach::unless(
-                    member.map(|member| member.present = false).is_some(),
-                    "one who is not present withdraws",
-                )?;
+                Breach::unless(member.map(|member| member.present = false).is_some(), || {
+                    words!(
+                        "one who is not present withdraws",
+                        "en som ikke er til stede, melder seg av"
+                    )
+                })?;
             }
             Entry::RollCall { is_final, pins, ranks } => {
                 self.call_roll(is_final, pins, ranks, end)?
@@ -230,8 +239,11 @@ impl Evening {
             Entry::Close { pins, standings, secret } => {
                 if !self.opening.is_of(&secret) {
                     return Err(Breach::new(
-                        "wrong-secret",
-                        crate::tournament::TournamentError::WrongSecret,
+                        Code::WrongSecret,
+                        words!(
+                            "the secret is not the one that the commitment was made with",
+                            "hemmeligheten er ikke den som forpliktelsen ble laget med"
+                        ),
                     ));
                 }
                 self.pin(&pins)?;
@@ -239,21 +251,25 @@ impl Evening {
             }
             Entry::Timer(ends) => Breach::unless(
                 self.rounds.last_mut().map(|round| round.ends = ends).is_some(),
-                "no round is drawn yet",
+                || words!("no round is drawn yet", "ingen runde er trukket ennå"),
             )?,
             Entry::NewLink(number) => {
                 let member = self.members.get_mut(usize::from(number));
-                Breach::unless(
-                    member.map(|member| member.lost_links += 1).is_some(),
-                    "a link is of no member",
-                )?;
+                Breach::unless(member.map(|member| member.lost_links += 1).is_some(), || {
+                    words!("a link is of no member", "en lenke hører ikke til noen spiller")
+                })?;
             }
             Entry::Seal(signatures) => {
                 let closing =
                     self.closings.last_mut().filter(|closing| closing.signatures.is_none());
                 Breach::unless(
                     closing.map(|closing| closing.signatures = Some(signatures)).is_some(),
-                    "a seal follows no closing",
+                    || {
+                        words!(
+                            "a seal follows no closing",
+                            "et segl følger ikke etter noen avslutning"
+                        )
+                    },
                 )?;
             }
         }
@@ -266,10 +282,9 @@ impl Evening {
         check_text("a player's name", &name, MAX_NAME_BYTES)?;
         check_text("a player's id", &id, MAX_ID_BYTES)?;
         bot.iter().try_for_each(entry::check_bot)?;
-        Breach::unless(
-            bot.is_none() || self.terms().paper.is_none(),
-            "a bot cannot play with real cards",
-        )?;
+        Breach::unless(bot.is_none() || self.terms().paper.is_none(), || {
+            words!("a bot cannot play with real cards", "en bot kan ikke spille med ekte kort")
+        })?;
         let member = Member { id, name, bot, present: true, lost_links: 0 };
         match self.members.iter().position(|known| known.id == member.id) {
             Some(number) => {
@@ -277,10 +292,12 @@ impl Evening {
                     Member { lost_links: self.members[number].lost_links, ..member }
             }
             None => {
-                Breach::unless(
-                    self.members.len() < MAX_PLAYERS,
-                    "a tournament has at most 1,000 players",
-                )?;
+                Breach::unless(self.members.len() < MAX_PLAYERS, || {
+                    words!(
+                        "a tournament has at most 1,000 players",
+                        "en turnering har høyst 1000 spillere"
+                    )
+                })?;
                 self.members.push(member);
             }
         }
@@ -293,15 +310,19 @@ impl Evening {
                 .pinned
                 .get_mut(pin.game as usize)
                 .filter(|earlier| earlier.is_none_or(|earlier| earlier.revision < pin.revision));
-            Breach::unless(
-                earlier.map(|earlier| *earlier = Some(*pin)).is_some(),
-                "a pin is of no game, or does not move on",
-            )?;
+            Breach::unless(earlier.map(|earlier| *earlier = Some(*pin)).is_some(), || {
+                words!(
+                    "the log counts a game that was not drawn, or an older state of one",
+                    "loggen teller en kamp som ikke ble trukket, eller en eldre utgave av en"
+                )
+            })?;
         }
-        Breach::unless(
-            self.pinned.iter().all(Option::is_some),
-            "a game that was drawn is not pinned",
-        )
+        Breach::unless(self.pinned.iter().all(Option::is_some), || {
+            words!(
+                "the log does not count a game that was drawn",
+                "loggen teller ikke med en kamp som ble trukket"
+            )
+        })
     }
 
     fn call_roll(
@@ -312,25 +333,41 @@ impl Evening {
         end: (usize, Hash),
     ) -> Result<(), Breach> {
         if self.call.is_some() {
-            let cause = "the roll was called again before its draw, so the first dice may have been thrown away";
-            return Err(Breach::new("drawn-again", cause));
+            let cause = words!(
+                "the roll was called again before its draw, so the first dice may have been thrown away",
+                "det ble tatt nytt opprop før trekningen, så de første terningene kan være forkastet"
+            );
+            return Err(Breach::new(Code::DrawnAgain, cause));
         }
-        Breach::unless(self.rounds.len() < MAX_ROUNDS, "a tournament has at most 100 rounds")?;
-        Breach::unless(
-            is_final || self.rounds.iter().all(|round| !round.is_final),
-            "the final is played, so close the tournament",
-        )?;
-        Breach::unless(
-            !is_final || !self.rounds.is_empty(),
-            "a final needs a round before it, to find the leaders",
-        )?;
+        Breach::unless(self.rounds.len() < MAX_ROUNDS, || {
+            words!("a tournament has at most 100 rounds", "en turnering har høyst 100 runder")
+        })?;
+        Breach::unless(is_final || self.rounds.iter().all(|round| !round.is_final), || {
+            words!(
+                "the final is played, so close the tournament",
+                "finalen er spilt, så avslutt turneringen"
+            )
+        })?;
+        Breach::unless(!is_final || !self.rounds.is_empty(), || {
+            words!(
+                "a final needs a round before it, to find the leaders",
+                "en finale trenger en runde før seg, for å finne lederne"
+            )
+        })?;
         let present = self.present();
         let (count, fewest) = (present.len(), if self.terms().fill.is_some() { 1 } else { 3 });
-        Breach::unless(
-            count >= fewest,
-            format!("a round needs {fewest} or more players, and those present are {count}"),
-        )?;
-        Breach::unless(ranks.len() == count, "a roll call does not rank each of those present")?;
+        Breach::unless(count >= fewest, || {
+            words!(
+                "a round needs {fewest} or more players, and those present are {count}",
+                "en runde trenger minst {fewest} spillere, og {count} er til stede"
+            )
+        })?;
+        Breach::unless(ranks.len() == count, || {
+            words!(
+                "a roll call does not rank each of those present",
+                "et opprop rangerer ikke alle de frammøtte"
+            )
+        })?;
         self.pin(&pins)?;
         let players = self.labelled(&present);
         self.call = Some(Call { is_final, pins, present, ranks, players, end });
@@ -358,7 +395,13 @@ impl Evening {
     ) -> Result<(), Breach> {
         let number = self.rounds.len() as u32 + 1;
         let Some(call) = self.call.take() else {
-            return Err(Breach::new("drawn-again", "a draw has no roll call of its own"));
+            return Err(Breach::new(
+                Code::DrawnAgain,
+                words!(
+                    "a draw has no roll call of its own",
+                    "en trekning har ikke sitt eget opprop"
+                ),
+            ));
         };
         check_text("an outside value", &outside_value, MAX_OUTSIDE_BYTES)?;
         if tables
@@ -367,8 +410,11 @@ impl Evening {
             .flatten()
             .any(|member| call.present.binary_search(member).is_err())
         {
-            let cause = format!("round {number} seats somebody who was not there at its roll call");
-            return Err(Breach::new("late-check-in", cause));
+            let cause = words!(
+                "round {number} seats somebody who was not there at its roll call",
+                "runde {number} plasserer en som ikke var der ved oppropet"
+            );
+            return Err(Breach::new(Code::LateCheckIn, cause));
         }
         let mut seated: Vec<_> = tables.iter().flatten().flatten().collect();
         seated.sort_unstable();
@@ -379,8 +425,11 @@ impl Evening {
         };
         if !seated.is_sorted_by(|a, b| a < b) || tables.is_empty() || !tables.iter().all(is_table) {
             return Err(Breach::new(
-                "chosen-seating",
-                format!("round {number} has tables that no draw gives"),
+                Code::ChosenSeating,
+                words!(
+                    "round {number} has tables that no draw gives",
+                    "runde {number} har bord som ingen trekning gir"
+                ),
             ));
         }
         self.pinned.extend(tables.iter().map(|_| None));

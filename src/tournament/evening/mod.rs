@@ -16,7 +16,6 @@ mod scoring;
 mod season;
 mod signed_head;
 mod story;
-#[cfg(feature = "club")]
 mod substitutes;
 
 pub use act::Act;
@@ -32,7 +31,6 @@ pub use ranking::{Placing, Ranking};
 pub use scoring::Score;
 pub use season::{Appearance, Career, Season};
 pub use signed_head::SignedHead;
-#[cfg(feature = "club")]
 pub(crate) use substitutes::Substitutes;
 
 use crate::log::BotPin;

@@ -5,8 +5,10 @@ use std::io::Read;
 
 use super::fold::Call;
 use super::{Breach, Evening};
+use crate::lang::words;
 use crate::log::Hash;
 use crate::tournament::{SigningKey, TournamentError, VerifyingKey, invalid, read_text};
+use crate::verify::Code;
 
 const FIRST_LINE: &str = "amerikaner-replay tournament 1";
 
@@ -125,14 +127,25 @@ impl Evening {
         self.closing_claim().map(|claim| super::Entry::Seal(key.signature_of(&claim.to_string())))
     }
 
+    /// Whether the last closing bears signatures, and none that is said to be this key's.
+    pub(crate) fn is_sealed_by_other_than(&self, key: &VerifyingKey) -> bool {
+        let signatures = self.closings.last().and_then(|closing| closing.signatures.as_deref());
+        signatures.is_some_and(|signatures| key.is_stranger_to(signatures))
+    }
+
     pub(crate) fn check_seal(&self, key: &VerifyingKey) -> Result<(), Breach> {
         let signatures = self.closings.last().and_then(|closing| closing.signatures.as_deref());
-        let (claim, signatures) = self
-            .closing_claim()
-            .zip(signatures)
-            .ok_or_else(|| Breach::new("seal-signature", "its closing is not signed"))?;
+        let (claim, signatures) = self.closing_claim().zip(signatures).ok_or_else(|| {
+            Breach::new(
+                Code::SealSignature,
+                words!("its closing is not signed", "avslutningen er ikke signert"),
+            )
+        })?;
         key.check(&claim.to_string(), signatures).map_err(|error| {
-            Breach::new("seal-signature", format!("its seal does not hold: {error}"))
+            Breach::new(
+                Code::SealSignature,
+                words!("its seal does not hold: {error}", "seglet holder ikke ({error})"),
+            )
         })
     }
 
@@ -142,26 +155,37 @@ impl Evening {
         SignedHead { claim, signatures }: &SignedHead,
     ) -> Result<(), Breach> {
         self.opening().key().check(&claim.to_string(), signatures).map_err(|error| {
-            Breach::new("seal-signature", format!("a signed head does not hold: {error}"))
+            Breach::new(
+                Code::SealSignature,
+                words!(
+                    "the seal of a roll call does not hold: {error}",
+                    "seglet på et opprop holder ikke ({error})"
+                ),
+            )
         })?;
         let round = claim.roll.map_or(0, |(round, ..)| round);
         Err(match self.claim_at(round) {
             Some(own) if own == *claim => return Ok(()),
             Some(own) if own.roll != claim.roll => Breach::new(
-                "late-check-in",
-                format!(
-                    "those present for round {round} are not those that the club signed for before the dice"
+                Code::LateCheckIn,
+                words!(
+                    "those present for round {round} are not those that the club signed for before the dice",
+                    "de frammøtte i runde {round} er ikke de som klubben signerte for før terningene"
                 ),
             ),
             Some(_) => Breach::new(
-                "log-rewritten",
-                format!(
-                    "the log, a result or a ruling before round {round} is not what the club signed for before the dice"
+                Code::LogRewritten,
+                words!(
+                    "the log, a result or a ruling before round {round} is not what the club signed for before the dice",
+                    "loggen, et resultat eller en avgjørelse før runde {round} er ikke det klubben signerte for før terningene"
                 ),
             ),
             None => Breach::new(
-                "dropped-round",
-                format!("the club signed a roll call for round {round}, and the log has none"),
+                Code::DroppedRound,
+                words!(
+                    "the club signed a roll call for round {round}, and the log has none",
+                    "klubben signerte et opprop til runde {round}, og loggen har ikke noe"
+                ),
             ),
         })
     }

@@ -31,7 +31,8 @@ fn the_file_is_the_same_wherever_the_cards_lie_that_the_seat_has_not_seen() {
     let scratch = Scratch::new();
     let data = |log: &GameLog, seat: &str| {
         save(&scratch, "game.amlog", log);
-        let mut data = report(&scratch, &format!("game.amlog --include-running {seat}"), 0);
+        let mut data =
+            report(&scratch, &format!("game.amlog --no-bots --include-running {seat}"), 0);
         // The head is keyed, and tells of no card.
         data["checks"]["head"].take();
         data

@@ -3,17 +3,16 @@
 use std::convert::Infallible;
 
 use amerikaner_replay::Lang;
-use amerikaner_replay::tournament::VerifyingKey;
-use amerikaner_replay::verify::{Audit, Item, Options, Reading, Source};
+use amerikaner_replay::verify::{Audit, Evidence, EvidenceKind, Item, Options, Reading, Source};
 use serde_json::{Value, json};
 
 use crate::audit::{self, option};
 use crate::message::{Refusal, Request};
-use crate::proofs::{self, Kind, Proofs};
+use crate::proofs;
 
 pub struct Pile<'a> {
     pub lang: Lang,
-    pub proofs: Proofs,
+    pub evidence: Evidence,
     /// The files that hold games.
     pub files: Vec<(String, &'a [u8])>,
     /// For each dropped file, what it was taken for, and why it cannot be used.
@@ -24,24 +23,54 @@ pub struct Pile<'a> {
 impl<'a> Pile<'a> {
     pub fn of(request: &Request<'a>) -> Result<Pile<'a>, Refusal> {
         let given = &request.arguments;
-        let (mut proofs, mut files, mut sorted) = (Proofs::default(), Vec::new(), Vec::new());
+        let (lang, reading) = (audit::lang(given)?, proofs::reading(given)?);
+        let mut pile = Pile {
+            lang,
+            evidence: Evidence::default(),
+            files: Vec::new(),
+            sorted: Vec::new(),
+            reading,
+        };
+        pile.evidence.may_be_stray = true;
+        pile.evidence.dice = option(given, "outsideValues")?.unwrap_or_default();
         for (name, bytes) in proofs::files(request)? {
-            let kind = Kind::of(&name, bytes);
-            let fault =
-                kind.and_then(|kind| proofs.add(kind, bytes).err()).map(|it| it.to_string());
-            sorted.push(
-                json!({ "name": name, "kind": kind.map_or("games", Kind::name), "fault": fault }),
-            );
-            files.extend(kind.is_none().then_some((name, bytes)));
+            let (kind, fault) = match EvidenceKind::of(bytes) {
+                Some(kind) => {
+                    (json!(kind), pile.evidence.add(kind, bytes).err().map(|it| it.to_string()))
+                }
+                None => match pile.why_no_games(&name, bytes) {
+                    None => {
+                        pile.files.push((name.clone(), bytes));
+                        (json!("games"), None)
+                    }
+                    cause => (json!("other"), cause),
+                },
+            };
+            pile.sorted.push(json!({ "name": name, "kind": kind, "fault": fault }));
         }
-        proofs.outside_values = option(given, "outsideValues")?.unwrap_or_default();
-        Ok(Pile {
-            lang: audit::lang(given)?,
-            proofs,
-            files,
-            sorted,
-            reading: proofs::reading(given)?,
-        })
+        Ok(pile)
+    }
+
+    /// A log is one however damaged it is. Any other file must hold at least the start of a game.
+    fn why_no_games(&self, name: &str, bytes: &[u8]) -> Option<String> {
+        let is_log =
+            [".amlog", ".jsonl"].iter().any(|ending| name.to_lowercase().ends_with(ending));
+        let mut cause = String::new();
+        let first_game =
+            Source::reader_with(name, bytes, &self.reading).try_for_each(|item| match item {
+                Item::Game(game) if game.log.is_none() && !is_log => {
+                    cause = game.problem.map(|it| it.message).unwrap_or_default();
+                    Ok(())
+                }
+                Item::Problem(problem) if !is_log => {
+                    cause = Some(std::mem::take(&mut cause))
+                        .filter(|it| !it.is_empty())
+                        .unwrap_or(problem.message);
+                    Ok(())
+                }
+                _ => Err(()),
+            });
+        first_game.ok().map(|()| cause)
     }
 
     pub fn source(&self, file: usize) -> Source<'a> {
@@ -53,20 +82,16 @@ impl<'a> Pile<'a> {
         (0..self.files.len()).map(|file| self.source(file))
     }
 
-    /// The key that checkpoints are held against.
-    pub fn key(&self) -> Option<&VerifyingKey> {
-        self.proofs.key.as_ref().or(self.proofs.opening.as_ref().map(|opening| opening.key()))
-    }
-
-    pub fn options(&self, game: Option<&str>) -> Options {
+    /// `all_bots` lifts the budget.
+    pub fn audit(&self, game: Option<&str>, all_bots: bool) -> Audit {
         let mut options = Options::default();
         (options.lang, options.game) = (self.lang, game.map(str::to_owned));
-        options
-    }
-
-    pub fn audit(&self, options: Options, mut progress: impl FnMut() + Send) -> Audit {
+        (options.evidence, options.bots) = (self.evidence.clone(), all_bots);
         let mut audit = Audit::new(options);
-        self.sources().for_each(|source| audit.check(source, |_| progress()));
+        audit.on_bot_progress(|done, all| {
+            crate::abi::progress(done.as_secs_f64() / all.as_secs_f64().max(1e-9))
+        });
+        self.sources().for_each(|source| audit.check(source, |_| ()));
         audit
     }
 }

@@ -39,7 +39,9 @@ export function verdict(sight, steps) {
   const { data: { checks: { findings, levels } }, words } = sight;
   const held = levels.filter((level) => level.held).map(({ name }) => words.levels[name][0].toLowerCase());
   const isWrong = findings.some(({ wrong }) => wrong);
-  let said = held.length > 0 ? `✓ ${words.passed}` : words.notAudited;
+  const isProved = levels.some(({ name, held }) => held && ['deals', 'seal'].includes(name));
+  let said = isProved ? `✓ ${words.passed}` : `${words.passed} ${words.notProved}`;
+  if (held.length === 0) said = words.notAudited;
   if (findings.length > 0) said = isWrong ? `✕ ${words.notPassed}` : words.notChecked;
   const placeOf = (/** @type {Finding} */ { step }) => step !== null && linkIfShown(sight, steps.get(step), `${words.step} ${step}`);
   return [

@@ -11,14 +11,14 @@ use crate::verify::Report;
 pub fn write(
     out: &mut dyn Write,
     report: &Report,
-    valid_games: &[(&str, String)],
+    valid_games: &[(String, String)],
     lang: Lang,
 ) -> io::Result<()> {
     let problems = || report.findings.iter().chain(&report.unchecked);
     let named: HashSet<_> = problems()
         .filter_map(|finding| finding.source.as_deref().zip(finding.game.as_deref()))
         .collect();
-    let good = || valid_games.iter().filter(|(source, id)| !named.contains(&(source, id)));
+    let good = || valid_games.iter().filter(|(source, id)| !named.contains(&(&**source, &**id)));
     let (failures, errors) = (report.findings.len(), report.unchecked.len());
     let counts = format!(
         r#"tests="{}" failures="{failures}" errors="{errors}""#,

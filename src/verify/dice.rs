@@ -1,0 +1,76 @@
+//! The dice that an auditor saw, held against those that a tournament's log has.
+
+use super::Code;
+use crate::json::composed;
+use crate::lang::words;
+use crate::tournament::Evening;
+use crate::tournament::evening::Breach;
+
+/// Nobody in the room can tell where the organizer typed a blank.
+pub(super) fn without_blanks(dice: &str) -> String {
+    composed(dice).split_whitespace().collect()
+}
+
+fn agree(seen: &str, kept: &str) -> bool {
+    without_blanks(seen) == without_blanks(kept)
+}
+
+/// Shares out one list among evenings. Each takes the run that it has in its log, and those that find
+/// none take what is left, in order. Also gives what is left after that.
+pub(super) fn share_out(
+    mut all: Vec<String>,
+    evenings: &[&Evening],
+) -> (Vec<Vec<String>>, Vec<String>) {
+    let mut is_taken = vec![false; all.len()];
+    let mut own_run = |evening: &&Evening| {
+        let kept = evening.rounds();
+        let is_run = |start: &usize| {
+            kept.iter().zip(&all[*start..]).all(|(round, seen)| agree(seen, &round.outside_value))
+        };
+        // Two clubs can have rolled the same.
+        let starts = (0..(all.len() + 1).saturating_sub(kept.len())).filter(is_run);
+        let start = starts.min_by_key(|&start| is_taken.get(start).copied())?;
+        is_taken[start..][..kept.len()].fill(true);
+        Some(all[start..][..kept.len()].to_vec())
+    };
+    let found: Vec<_> = evenings.iter().map(&mut own_run).collect();
+    let mut is_taken = is_taken.into_iter();
+    all.retain(|_| is_taken.next() == Some(false));
+    let mut left = all.into_iter();
+    let shares = found.into_iter().zip(evenings).map(|(found, evening)| {
+        found.unwrap_or_else(|| left.by_ref().take(evening.rounds().len()).collect())
+    });
+    (shares.collect(), left.collect())
+}
+
+pub(super) fn check(evening: &Evening, seen: &[String]) -> Result<(), Breach> {
+    let rounds = evening.rounds();
+    if let Some((seen, round)) =
+        seen.iter().zip(rounds).find(|(seen, round)| !agree(seen, &round.outside_value))
+    {
+        let (number, kept) = (round.number, &round.outside_value);
+        let cause = words!(
+            "for round {number} the file has {kept}, you typed {seen}. If you typed what you saw, the round was drawn from other dice",
+            "for runde {number} har filen {kept}, du skrev {seen}. Skrev du det du så, er runden trukket fra andre terninger"
+        );
+        return Err(Breach::new(Code::DrawnAgain, cause));
+    }
+    let (seen, kept) = (seen.len(), rounds.len());
+    match seen.cmp(&kept) {
+        std::cmp::Ordering::Equal => Ok(()),
+        std::cmp::Ordering::Greater => Err(Breach::new(
+            Code::DroppedRound,
+            words!(
+                "you saw {seen} rounds drawn, and its log has {kept}",
+                "du så {seen} runder bli trukket, og loggen har {kept}"
+            ),
+        )),
+        std::cmp::Ordering::Less => Err(Breach::new(
+            Code::LevelUnchecked,
+            words!(
+                "it has {kept} rounds, and you gave the dice of {seen}; give each round's, in order",
+                "den har {kept} runder, og du oppga terningene fra {seen}; oppgi hver rundes, i rekkefølge"
+            ),
+        )),
+    }
+}
