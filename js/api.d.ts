@@ -65,6 +65,9 @@ export class BotAgent {
 /** A file's contents. */
 export type FileData = string | Uint8Array | ArrayBuffer;
 
+/** One file, or any number. */
+export type Files = FileData | readonly FileData[];
+
 export interface GameOptions {
   /** 1 to 128 bytes. */
   id: string;
@@ -113,9 +116,11 @@ export interface VerifyOptions {
   lang?: 'en' | 'no';
   /** Checks this game alone. */
   game?: string;
-  /** Recomputes every move of a bot's seat. */
+  /** Recomputes every bot, also beyond the default budget of about a minute. False is `noBots`. */
   bots?: boolean;
-  /** Leaves the bots unchecked if their receipts ask for more worlds than this in all. */
+  /** Leaves the bots' moves unchecked. */
+  noBots?: boolean;
+  /** The most worlds to recompute in all, in place of the budget and of the limit for one move. */
   maxWorlds?: number;
   /** Levels that must be checked for `ok` to be true. */
   require?: readonly Level[];
@@ -123,17 +128,18 @@ export interface VerifyOptions {
   requireFinished?: boolean;
   /** Lets an abandoned game pass `requireFinished`. */
   allowAbandoned?: boolean;
-  /** The organizer's public key. It asks for the level `seal`: of `checkpoint`, or else of a closed tournament. */
-  key?: FileData;
-  checkpoint?: FileData;
-  /** The commitment from before play. It asks for the level `deals`. */
-  commitment?: FileData;
-  /** Each round's outside value, in order, as you saw it yourself. */
+  /** A club's public key. */
+  key?: Files;
+  /** The seal of a game or of a store. */
+  checkpoint?: Files;
+  /** A commitment from before play. */
+  commitment?: Files;
+  /** Each round's dice as you saw them yourself, in order, for one commitment after the other. */
   outsideValues?: readonly string[];
-  /** The heads that you were shown before the dice. */
-  signedHeads?: readonly FileData[];
+  /** The seals of roll calls, which you were shown before the dice. */
+  signedHeads?: Files;
   /** What `tournament reveal` wrote, if the commitment fixes a whole schedule. */
-  secret?: FileData;
+  secret?: Files;
   /** The rules of a score sheet or a typed round. */
   regler?: Partial<Regler> | 'traditional';
   /** What a score sheet's cells hold. The default is `tricks`. */
@@ -144,5 +150,5 @@ export interface VerifyOptions {
   tricks?: number;
 }
 
-/** Audits a file. What is wrong with it is in the report, and only bad arguments throw. */
-export function verify(data: FileData, options?: VerifyOptions): Report;
+/** Audits files. What is wrong with them is in the report, and only bad arguments throw. */
+export function verify(data: Files, options?: VerifyOptions): Report;

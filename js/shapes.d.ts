@@ -167,6 +167,14 @@ export type Intervention = { source: string; game: string; entry: number; step: 
 export interface Report {
   /** Whether all that was asked for was checked, and nothing is wrong. */
   ok: boolean;
+  /** What to tell a person first, in the language of `lang`. */
+  verdict: {
+    grade: 'proved' | 'partly-proved' | 'not-proved' | 'unchecked' | 'wrong';
+    title: string;
+    summary: string;
+    shown: { level: Level; text: string }[];
+    open: { level: Level; text: string }[];
+  };
   games: number;
   actions: number;
   claims: number;
@@ -182,6 +190,16 @@ export interface Report {
   /** What `--remember` let the command skip. */
   remembered: { games: number; actions: number; decisions: number } | null;
   bots: { decisions: number; cutShort: number; fellBack: number };
+  /** The bots that played, and under which names. */
+  botPlayers: { name: string | null; bot: { name: string; version: number; settings: string }; seats: number }[];
+  /** The tournaments that were run round by round, each with all that its organizer did which can change a result. */
+  tournaments: {
+    name: string; commitment: string; source: string; closed: boolean; players: number; dice: string[]; deals: boolean; seal: boolean;
+    acts: ({ entry: number; time: number; kind: string } & Record<string, unknown>)[];
+  }[];
+  /** These two are of a folder, which only the command reads. */
+  skipped: string[];
+  changedPolicy: string | null;
   newer: { game: string; sealed: boolean; entries: number }[];
   /** The levels that held for every game. */
   checked: Level[];

@@ -50,16 +50,13 @@ async function check() {
     given.allBots = true;
     check();
   };
-  fill(result, ...drawOutcome(outcome, words(), { open: (game) => open(game, !outcome.botsWait), recomputeBots }));
+  fill(result, ...drawOutcome(outcome, words(), { open, recomputeBots: given.allBots ? undefined : recomputeBots }));
   if (!document.activeElement?.matches('textarea, select, input')) document.getElementById('judgement')?.focus();
 }
 
-/**
- * @param {GameLine} line
- * @param {boolean} bots
- */
-async function open({ file, id }, bots) {
-  const data = await work({ ...given, call: 'showGame', file, game: id, bots });
+/** @param {GameLine} line */
+async function open({ file, id }) {
+  const data = await work({ ...given, call: 'showGame', file, game: id });
   if (!data) return status.scrollIntoView();
   const [left, focused] = [scrollY, document.activeElement];
   history.replaceState('home', '');

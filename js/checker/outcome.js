@@ -56,60 +56,50 @@ function findingList(findings, sentences, words) {
 }
 
 /**
- * @param {Outcome} outcome
- * @param {Words} words
- * @param {() => void} recomputeBots
+ * @param {{ level: Level, text: string }[]} statements
+ * @param {boolean} isHeld
  */
-function levels({ report, botsWait }, words, recomputeBots) {
-  const isAllPaper = report.paperGames > 0 && report.paperGames === report.games;
-  /** @type {Level[]} */
-  const names = isAllPaper ? ['scores', 'hashes', 'seal'] : ['rules', 'hashes', 'bots', 'deals', 'seal'];
-  if (report.paperGames > 0 && !isAllPaper) names.push('scores');
-  return element('ul', 'spaced', ...names.map((name) => {
-    const [[title, proves, provesNot], isHeld] = [words.levels[name], report.checked.includes(name)];
-    const isWaiting = name === 'bots' && botsWait;
-    const why = isWaiting ? words.botsWait : report.findings.length === 0 && words.needs[name];
-    return element('li', { class: isHeld && 'held', 'data-level': name },
-      element('b', '', `${isHeld ? '✓' : '–'} ${title}: ${isHeld ? words.proved : words.notProved}`),
-      element('p', 'quiet', isHeld ? `${words.proves} ${proves} ${words.provesNot} ${provesNot}` : why),
-      isWaiting && button(words.recompute, recomputeBots, { id: 'recompute' }));
-  }));
+function levels(statements, isHeld) {
+  return element('ul', 'spaced', ...statements.map(({ level, text }) =>
+    element('li', { class: isHeld && 'held', 'data-level': level }, `${isHeld ? '✓' : '–'} ${text}`)));
 }
 
 /**
  * @param {Outcome} outcome
  * @param {Words} words
- * @param {{ open: (game: GameLine) => void, recomputeBots: () => void }} actions
+ * @param {{ open: (game: GameLine) => void, recomputeBots?: () => void }} actions
  * @returns {Child[]}
  */
 export function drawOutcome(outcome, words, { open, recomputeBots }) {
-  const { report, files, lacks, evenings, schedule, rulings, games } = outcome;
+  const { report, files, evenings, schedules, tournaments, rulings, bots, games } = outcome;
   const unusable = files.filter(({ fault }) => fault !== null);
-  const isOpen = !report.ok || lacks.length > 0 || unusable.length > 0;
+  const isOpen = !report.ok || unusable.length > 0;
   const verdict = report.findings.length > 0 ? 'wrong' : isOpen ? 'open' : 'passed';
-  const isUnwitnessed = outcome.hasEvening && !report.checked.includes('deals');
+  const grade = verdict === 'open' ? 'unchecked' : report.verdict.grade;
+  const isOverBudget = report.unchecked.some(({ code, game }) => code === 'too-many-worlds' && game === null);
   const gameLine = (/** @type {GameLine} */ game) => element('li', 'line',
     element('span', '', element('b', game.valid ? '' : 'wrong', game.valid ? '' : '✕ ', game.id),
       element('p', 'quiet', game.players.map((name, seat) => `\u2068${name}\u2069 ${number(game.scores[seat], words)}`).join(' · '))),
     button(words.open, () => open(game), { 'aria-label': `${words.open} ${game.id}` }));
+  const lines = (/** @type {string[]} */ all) => longList(all, (line) => element('li', '', line), words);
+  const { summary, shown, open: notProved } = report.verdict;
   return [
     element('section', 'panel',
-      element('h2', { id: 'judgement', class: verdict, tabindex: -1 }, words.verdicts[verdict]),
-      element('p', '', words.counts(report.games, report.unfinished)),
-      report.paperGames > 0 && element('p', '', words.onPaper(report.paperGames)),
-      verdict === 'passed' && isUnwitnessed && element('p', 'alert', words.unwitnessed)),
+      element('h2', { id: 'judgement', class: verdict, 'data-grade': grade, tabindex: -1 }, words.verdicts[grade]),
+      element('p', '', summary)),
     verdict === 'wrong' && panel('wrong', words.whatIsWrong, findingList(report.findings, outcome.findings, words)),
-    report.unchecked.length + lacks.length + unusable.length > 0 && panel('unchecked', words.whatIsOpen,
-      ...lacks.map((lack) => element('p', 'alert', words.lacks[lack])),
+    report.unchecked.length + unusable.length > 0 && panel('unchecked', words.whatIsOpen,
       ...unusable.map(({ name }) => element('p', 'alert', words.leftOut(name))),
-      findingList(report.unchecked, outcome.unchecked, words)),
-    report.games > 0 && panel('levels', words.whatIsProved, levels(outcome, words, recomputeBots),
-      ...report.notes.map((note) => element('p', { class: 'quiet', lang: 'en' }, note))),
+      findingList(report.unchecked, outcome.unchecked, words),
+      isOverBudget && recomputeBots && button(words.recompute, recomputeBots, { id: 'recompute' })),
+    shown.length > 0 && panel('levels', grade === 'proved' ? words.whatIsProved : words.whatIsChecked, levels(shown, true)),
+    notProved.length > 0 && panel('not-proved', words.whatIsNotProved, levels(notProved, false)),
     ...(verdict === 'wrong' ? [] : evenings).map(({ name, ranking }, place) => panel(`standings-${place}`, words.recomputed(name), standingsTable(ranking.standings, words))),
-    schedule && panel('schedule', words.recomputed(schedule.name),
-      rankTable([words.points, words.wins], schedule.standings.map(({ rank, name, points, wins }) => ({ rank, name, figures: [points, wins] })), words)),
-    report.games > 0 && panel('rulings', words.rulings,
-      rulings.length > 0 ? longList(rulings, (ruling) => element('li', '', ruling), words) : element('p', 'quiet', words.noRulings)),
+    ...(verdict === 'wrong' ? [] : schedules).map((schedule, place) => panel(`schedule-${place}`, words.recomputed(schedule.name),
+      rankTable([words.points, words.wins], schedule.standings.map(({ rank, name, bots: theirs, points, wins }) => ({ rank, name, bots: theirs, figures: [points, wins] })), words))),
+    report.games > 0 && panel('rulings', words.rulings, rulings.length > 0 ? lines(rulings) : element('p', 'quiet', words.noRulings)),
+    bots.length > 0 && panel('bots', words.botsThatPlayed, lines(bots)),
+    tournaments.length + report.notes.length > 0 && panel('notes', words.notes, lines([...tournaments, ...report.notes])),
     games.length > 0 && panel('games', words.games, longList(games, gameLine, words)),
   ];
 }

@@ -13,7 +13,7 @@ export interface Given extends Pick<VerifyOptions, 'regler' | 'cells' | 'alone' 
   allBots: boolean;
 }
 
-export type Question = Given & ({ call: 'check' } | { call: 'showGame'; file: number; game: string; bots: boolean });
+export type Question = Given & ({ call: 'check' } | { call: 'showGame'; file: number; game: string });
 export type Reply = { progress: number } | { answer: unknown } | { error: string };
 
 export interface GameLine { file: number; id: string; valid: boolean; status: string; players: string[]; scores: number[] }
@@ -26,12 +26,10 @@ export interface Outcome {
   /** A sentence for each of the report's. */
   findings: string[];
   unchecked: string[];
+  tournaments: string[];
   rulings: string[];
+  bots: string[];
   games: GameLine[];
   evenings: { name: string; ranking: { standings: Placing[] } }[];
-  schedule: { name: string; standings: { rank: number; name: string; points: number; wins: number }[] } | null;
-  hasEvening: boolean;
-  /** The bots would take long, and were left out. */
-  botsWait: boolean;
-  lacks: (keyof Words['lacks'])[];
+  schedules: { name: string; standings: { rank: number; name: string; bots: Placing['bots']; points: number; wins: number }[] }[];
 }
