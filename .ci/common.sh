@@ -61,7 +61,7 @@ build_all() {
 
 version() { sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml; }
 
-# The README's first command. It must show every level.
+# The README's audit with a player's evidence. It must show every level.
 evening=fixtures/released/v2
-whole_audit=(verify "$evening/friday.amlog" --bots --commitment "$evening/commitment.json"
+whole_audit=(verify "$evening/friday.amlog" --commitment "$evening/commitment.json"
     --outside-value 35166241 --outside-value 22614453 --require 'rules,hashes,bots,deals,seal')

@@ -12,7 +12,7 @@ defaults:
 jobs:
   checks:
     name: Every check, and the release's files
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
     timeout-minutes: 120
     steps:
       - uses: actions/checkout@v4
@@ -22,6 +22,8 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 22
+      # Since 24.04, Ubuntu keeps the browsers from making their sandboxes.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
         env:
           # Ubuntu has no packages of the names that Debian uses, but the runner has both browsers.
@@ -66,4 +68,6 @@ jobs:
       - uses: ./
         with:
           paths: fixtures/bots
-          options: --bots --require rules,hashes,bots
+          options: --require rules,hashes,bots
+          # These games are no league, and would give no standings.
+          against: ""
