@@ -102,7 +102,7 @@ test('it checks the deals, a seal and a score sheet as the command does', () => 
   assert.deepEqual(check(OUTSIDE_VALUE), JSON.parse(command(['verify', ...flags, '--outside-value', OUTSIDE_VALUE], fixtureBytes(file))));
   assert.deepEqual(check(OUTSIDE_VALUE).checked, ['rules', 'hashes', 'deals', 'seal']);
   assert.equal(check('other dice').findings[0].code, 'other-outside-value');
-  assert.throws(() => verify('', { checkpoint: proofs.checkpoint }), { code: 'malformed', message: /^checkpoint: it needs the key/ });
+  assert.equal(verify(fixtureBytes(file), { checkpoint: proofs.checkpoint }).unchecked[0].code, 'unused-evidence');
   assert.deepEqual(verify(fixtureBytes('paper/sheet.csv'), { name: 'sheet.csv' }).checked, ['scores']);
 });
 
@@ -113,4 +113,24 @@ test('the engine alone composes letters as the command does', () => {
   assert.notEqual(text, log.toText());
   assert.equal(SmallLog.read(text)[0].head, log.head);
   assert.equal(JSON.parse(command(['list'], text)).head, log.head);
+});
+
+test('each faulty input gives its right result with no options but its evidence', () => {
+  const fault = (name) => fixtureBytes(`../tests/cli/data/faults/${name}`);
+  const codes = ({ findings, unchecked }) => [...findings, ...unchecked].map(({ code }) => code);
+  const proved = (folder, more) => verify(fault(`${folder}/evening.amlog`), {
+    commitment: fault(`${folder}/commitment.json`),
+    signedHeads: [1, 2].map((round) => fault(`${folder}/head-${round}.txt`)),
+    outsideValues: ['35166241', '22614453'],
+    ...more,
+  });
+  assert.deepEqual(codes(verify(fault('steered-bot.amlog'))), ['bot-move']);
+  assert.deepEqual(verify(fault('steered-bot.amlog'), { noBots: true }).checked, ['rules', 'hashes']);
+  for (const options of [{}, { bots: true }]) assert.deepEqual(codes(verify(fault('slow-audit.amlog'), options)), ['too-many-worlds']);
+  assert.deepEqual(codes(proved('swapped-names')), ['name-taken', 'name-taken']);
+  assert.equal(proved('bots-in-disguise').botPlayers[0].name, 'Ola');
+  assert.equal(proved('own-checkpoint', { checkpoint: fault('own-checkpoint/checkpoint.txt') }).checked.length, 5);
+  const fridays = verify(['oslo', 'bergen', 'tromso'].map((club) => fault(`three-fridays/${club}.amlog`)));
+  assert.deepEqual([fridays.verdict.grade, fridays.tournaments.length], ['not-proved', 3]);
+  assert.ok(verify(fault('spaced-dice/evening.amlog'), { commitment: fault('spaced-dice/commitment.json'), outsideValues: ['35166241'] }).ok);
 });

@@ -48,6 +48,10 @@ impl Inputs {
         let contents = |file: Option<&'_ LeagueFile>| file.map(|file| file.contents.clone());
         let is_changed = contents(ruling) != contents(own.as_ref());
         options.policy = ruling.map(|file| file.policy.clone()).or(options.policy);
+        if let Some(policy) = options.policy.as_mut().filter(|_| is_changed) {
+            policy.proposed_dice =
+                Some(own.as_ref().map(|file| file.policy.dice.clone()).unwrap_or_default());
+        }
         options.against = before.map(Inputs::contents).transpose()?.or(options.against);
         // A league begins with its policy, and no game.
         options.may_be_empty = own.is_some() && before.is_some();

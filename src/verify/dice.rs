@@ -15,32 +15,25 @@ fn agree(seen: &str, kept: &str) -> bool {
     without_blanks(seen) == without_blanks(kept)
 }
 
-/// Shares out one list among evenings. Each takes the run that it has in its log, and those that find
-/// none take what is left, in order. Also gives what is left after that.
+/// Shares out one list among evenings, in order. Each takes the run that it has in its log, if that is
+/// there and no other has taken it. Also gives what is left.
 pub(super) fn share_out(
-    mut all: Vec<String>,
+    all: Vec<String>,
     evenings: &[&Evening],
-) -> (Vec<Vec<String>>, Vec<String>) {
-    let mut is_taken = vec![false; all.len()];
-    let mut own_run = |evening: &&Evening| {
+) -> (Vec<Option<Vec<String>>>, Vec<String>) {
+    let mut all = Vec::from_iter(all.into_iter().map(Some));
+    let take_run = |evening: &&Evening| {
         let kept = evening.rounds();
-        let is_run = |start: &usize| {
-            kept.iter().zip(&all[*start..]).all(|(round, seen)| agree(seen, &round.outside_value))
+        let is_run = |&start: &usize| {
+            let mut pairs = kept.iter().zip(&all[start..]);
+            pairs.all(|(round, seen)| {
+                seen.as_ref().is_some_and(|seen| agree(seen, &round.outside_value))
+            })
         };
-        // Two clubs can have rolled the same.
-        let starts = (0..(all.len() + 1).saturating_sub(kept.len())).filter(is_run);
-        let start = starts.min_by_key(|&start| is_taken.get(start).copied())?;
-        is_taken[start..][..kept.len()].fill(true);
-        Some(all[start..][..kept.len()].to_vec())
+        let start = (0..(all.len() + 1).saturating_sub(kept.len())).find(is_run)?;
+        all[start..][..kept.len()].iter_mut().map(Option::take).collect()
     };
-    let found: Vec<_> = evenings.iter().map(&mut own_run).collect();
-    let mut is_taken = is_taken.into_iter();
-    all.retain(|_| is_taken.next() == Some(false));
-    let mut left = all.into_iter();
-    let shares = found.into_iter().zip(evenings).map(|(found, evening)| {
-        found.unwrap_or_else(|| left.by_ref().take(evening.rounds().len()).collect())
-    });
-    (shares.collect(), left.collect())
+    (evenings.iter().map(take_run).collect(), all.into_iter().flatten().collect())
 }
 
 pub(super) fn check(evening: &Evening, seen: &[String]) -> Result<(), Breach> {

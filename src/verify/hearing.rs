@@ -134,12 +134,17 @@ impl<'a> Hearing<'a> {
     ) {
         let (evidence, ledger) = (&self.options.evidence, &self.all.ledger);
         let mut unused = Unused::new(evidence, self.evenings, self.options.lang);
+        unused.has_league = self
+            .options
+            .policy
+            .as_ref()
+            .is_some_and(|it| self.evenings.iter().any(|evening| it.vouches_for(evening)));
         self.findings.extend(
             self.all.strays().into_iter().filter(|it| self.saw_everything || it.is_unchecked()),
         );
         let mut dice = evidence.dice.clone();
         self.hear_schedules(evidence, &mut dice, &mut unused);
-        unused.dice(&self.share_out(dice));
+        let are_dice_placed = unused.dice(&self.share_out(dice));
         let mut signers = Vec::new();
         for (evening, breach) in folded {
             self.hear_evening(evening, breach.clone(), &mut signers, report);
@@ -157,7 +162,7 @@ impl<'a> Hearing<'a> {
                 .filter(|(place, row)| is_held(*place, row.commitment))
                 .count() as u64
         };
-        if self.findings.iter().all(Finding::is_unchecked) {
+        if self.findings.iter().all(Finding::is_unchecked) && are_dice_placed {
             report.reach.dealt = count(&|_, it| it.is_some_and(|it| self.dealt.contains(&it)));
         }
         if self.findings.iter().all(Finding::is_unchecked) && seals.findings.is_empty() {
@@ -166,7 +171,11 @@ impl<'a> Hearing<'a> {
             });
         }
         unused.keys(&signers, report.reach.sealed > 0);
-        if self.findings.is_empty() && !self.dealt.is_empty() && report.reach.dealt == 0 {
+        if self.findings.is_empty()
+            && are_dice_placed
+            && !self.dealt.is_empty()
+            && report.reach.dealt == 0
+        {
             unused.deals_of_other_games();
         }
         let (complaints, remarks) = unused.finish(self.saw_everything && report.games > 0);
@@ -252,34 +261,38 @@ impl<'a> Hearing<'a> {
         }
     }
 
-    /// Gives each evening that the auditor has the commitment of its dice, and returns those that are left.
-    /// Dice without any commitment are compared with every evening, and prove nothing.
+    /// Gives each evening its dice, and returns those that are left. Without its commitment they are
+    /// compared, and prove nothing.
     fn share_out(&mut self, dice: Vec<String>) -> Vec<String> {
         let Evidence { openings, schedules, .. } = &self.options.evidence;
         let here =
             |opening: &Opening| self.evenings.iter().copied().find(|it| it.opening() == opening);
-        let is_bare = openings.is_empty() && schedules.is_empty();
-        let evenings = if is_bare {
-            self.evenings.to_vec()
-        } else {
-            openings.iter().filter_map(here).collect()
+        let mut evenings = Vec::from_iter(openings.iter().filter_map(here));
+        let (owed, is_any_absent) = (evenings.len(), evenings.len() < openings.len());
+        evenings.extend(self.evenings.iter().filter(|it| !openings.contains(it.opening())));
+        let owed = if openings.is_empty() && schedules.is_empty() { evenings.len() } else { owed };
+        let (runs, left) = match (evenings.len(), owed, is_any_absent) {
+            (1, 1, false) => (vec![Some(dice)], Vec::new()),
+            _ => dice::share_out(dice, &evenings),
         };
-        let (shares, left) = match evenings.len() == 1 && openings.len() + schedules.len() <= 1 {
-            true => (vec![dice], Vec::new()),
-            false => dice::share_out(dice, &evenings),
-        };
-        for (evening, seen) in evenings.into_iter().zip(shares).filter(|(_, seen)| !seen.is_empty())
-        {
+        let mut left = left.into_iter();
+        for (place, (evening, run)) in evenings.into_iter().zip(runs).enumerate() {
+            // What is left may be of a tournament that is not here, and then accuses nobody.
+            let is_owed = place < owed && !is_any_absent;
+            let count = if is_owed { evening.rounds().len() } else { 0 };
+            let seen = run.unwrap_or_else(|| left.by_ref().take(count).collect());
             match self.witnessed.get_mut(&evening.opening().hash()) {
+                _ if seen.is_empty() => {}
                 Some(known) => *known = seen,
-                None => self.findings.extend(
-                    dice::check(evening, &seen)
-                        .err()
-                        .map(|it| it.in_evening(evening, self.all.source_of(evening))),
-                ),
+                None => {
+                    let breach = dice::check(evening, &seen).err();
+                    self.findings.extend(
+                        breach.map(|it| it.in_evening(evening, self.all.source_of(evening))),
+                    );
+                }
             }
         }
-        left
+        left.collect()
     }
 
     fn hear_evening(
@@ -373,6 +386,15 @@ impl<'a> Hearing<'a> {
     /// Whether every round was drawn from dice that the auditor saw, under a commitment that she had.
     fn has_dice(&self, evening: &Evening) -> Result<bool, Breach> {
         let hash = evening.opening().hash();
+        let before = self.options.against.as_ref().and_then(|it| it.tournaments.get(&hash));
+        let is_old = before.is_some_and(|then| then.end.1 == evening.head());
+        // Dice that come together with their evening cannot vouch for it, but they can refute it.
+        let proposed =
+            self.options.policy.as_ref().and_then(|policy| policy.proposed_dice.as_ref());
+        let refuted = proposed
+            .filter(|_| !is_old)
+            .and_then(|all| dice::check(evening, all.get(&hash)?).err());
+        refuted.filter(|breach| !breach.code.is_unchecked()).map_or(Ok(()), Err)?;
         let Some(seen) = self.witnessed.get(&hash).filter(|seen| !seen.is_empty()) else {
             return Ok(false);
         };
@@ -387,14 +409,12 @@ impl<'a> Hearing<'a> {
             .and_then(|()| self.all.secret_of(evening).ok_or_else(unrevealed));
         // A league's file may lag behind its evenings. And a slip in it must not block the change that mends it.
         let is_leagues = !self.options.evidence.openings.contains(evening.opening());
-        let is_old = self
-            .options
-            .against
-            .as_ref()
-            .and_then(|it| it.tournaments.get(&hash))
-            .is_some_and(|then| then.end.1 == evening.head());
         match held {
-            Err(breach) if is_leagues && (is_old || breach.code.is_unchecked()) => Ok(false),
+            Err(breach)
+                if is_leagues && ((is_old && proposed.is_some()) || breach.code.is_unchecked()) =>
+            {
+                Ok(false)
+            }
             held => held.map(|_| true),
         }
     }

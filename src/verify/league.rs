@@ -28,6 +28,8 @@ pub struct Policy {
     pub evidence: Evidence,
     /// The hash of each trusted commitment, with its rounds' outside values.
     pub dice: HashMap<Hash, Vec<String>>,
+    /// The same in a policy that the audited change has put in this one's place.
+    pub(crate) proposed_dice: Option<HashMap<Hash, Vec<String>>>,
 }
 
 #[derive(Default)]
@@ -36,6 +38,8 @@ pub(super) struct League {
     /// The games by their first deal.
     deals: HashMap<Vec<u64>, Vec<Dealt>>,
     findings: Vec<Finding>,
+    /// What is wrong with a game that names a commitment, unless that turns out to be here.
+    unless_drawn: Vec<(Hash, Finding)>,
 }
 
 struct Dealt {
@@ -64,7 +68,21 @@ impl League {
             self.note_deal(log, source, old_entries.is_none());
         }
         if options.policy.is_some() && old_entries.is_none() {
-            findings.extend(policy.check_start(log));
+            let commitment = log.header().commitment();
+            findings.extend(policy.check_start(log, commitment.is_some()));
+            if let Some(commitment) = commitment {
+                let cause = words!(
+                    "the game names a tournament whose log is not here",
+                    "kampen viser til en turnering som loggen mangler for"
+                );
+                let untrusted =
+                    policy.names_tournaments().then(|| Finding::new(Code::LeagueUntrusted, cause));
+                let all = untrusted.into_iter().chain(policy.check_start(log, false));
+                let new = all
+                    .filter(|it| !findings.contains(it))
+                    .map(|it| it.in_game(log.id()).in_source(source));
+                self.unless_drawn.extend(new.map(|finding| (commitment, finding)));
+            }
         }
         findings.extend(policy.check_entries(log, old_entries));
         self.findings.extend(findings.into_iter().map(|it| it.in_game(log.id()).in_source(source)));
@@ -101,7 +119,12 @@ impl League {
         evenings: &[&Evening],
         options: &Options,
     ) -> Vec<Finding> {
-        let mut later = Vec::new();
+        let is_here = |hash: &Hash| {
+            all.brought.contains(hash) || evenings.iter().any(|it| it.opening().hash() == *hash)
+        };
+        let mut later = Vec::from_iter(
+            self.unless_drawn.into_iter().filter(|(hash, _)| !is_here(hash)).map(|(_, it)| it),
+        );
         for games in self.deals.values_mut() {
             games.sort_by_key(|game| game.is_new);
             let first = &games[0];
@@ -143,15 +166,16 @@ impl League {
                 .as_ref()
                 .is_none_or(|it| !it.tournaments.contains_key(&evening.opening().hash()))
         };
-        for evening in evenings
-            .iter()
-            .filter(is_new)
-            .filter(|it| options.policy.as_ref().is_some_and(|policy| !policy.trusts(it)))
-        {
+        for evening in evenings.iter().filter(is_new).filter(|it| {
+            options
+                .policy
+                .as_ref()
+                .is_some_and(|policy| policy.names_tournaments() && !policy.vouches_for(it))
+        }) {
             let (name, key) = (evening.name(), evening.opening().key());
             let cause = words!(
-                "league.toml has neither the commitment of the tournament {name:?} nor its key, {key}",
-                "league.toml har verken forpliktelsen til turneringen {name:?} eller nøkkelen, {key}"
+                "league.toml does not have this commitment of the tournament {name:?}; it lists another of that name, or lacks the key {key}",
+                "league.toml har ikke denne forpliktelsen for turneringen {name:?}; den har en annen med det navnet, eller mangler nøkkelen {key}"
             );
             later
                 .push(Finding::new(Code::LeagueUntrusted, cause).in_source(all.source_of(evening)));
@@ -161,16 +185,20 @@ impl League {
 }
 
 impl Policy {
-    /// Anybody can write a trusted key into a commitment, so it must also have sealed the closing.
-    fn trusts(&self, evening: &Evening) -> bool {
-        let keys = &self.evidence.keys;
-        (keys.is_empty() && self.dice.is_empty())
-            || self.dice.contains_key(&evening.opening().hash())
-            || keys.iter().any(|key| evening.check_seal(key).is_ok())
+    fn names_tournaments(&self) -> bool {
+        !(self.evidence.keys.is_empty() && self.dice.is_empty())
     }
 
-    fn check_start(&self, log: &GameLog) -> Vec<Finding> {
-        let (setup, is_drawn) = (log.header().setup(), log.header().commitment().is_some());
+    /// Anybody can write a trusted key into a commitment, so it must also have sealed the closing. And a key
+    /// does not vouch for an evening that it has put in the place of a listed one.
+    pub(super) fn vouches_for(&self, evening: &Evening) -> bool {
+        let is_sealed = || self.evidence.keys.iter().any(|key| evening.check_seal(key).is_ok());
+        let is_rival = self.evidence.openings.iter().any(|it| it.is_rival_of(evening.opening()));
+        self.dice.contains_key(&evening.opening().hash()) || (!is_rival && is_sealed())
+    }
+
+    fn check_start(&self, log: &GameLog, is_drawn: bool) -> Vec<Finding> {
+        let setup = log.header().setup();
         let (own, mut findings) = (setup.rules.switches(), Vec::new());
         let seats = self.seats.filter(|_| !is_drawn).unwrap_or(own.seats);
         if let Some(rules) =

@@ -9,6 +9,8 @@ pub(super) struct Unused<'a> {
     evidence: &'a Evidence,
     evenings: &'a [&'a Evening],
     lang: Lang,
+    /// Whether a league's own evidence fits something here.
+    pub(super) has_league: bool,
     /// What each commitment that fits nothing would mean, and whether any other fits.
     commitments: (Vec<Finding>, bool),
     complaints: Vec<Finding>,
@@ -22,7 +24,15 @@ impl<'a> Unused<'a> {
         lang: Lang,
     ) -> Unused<'a> {
         let (commitments, complaints, remarks) = Default::default();
-        let mut unused = Unused { evidence, evenings, lang, commitments, complaints, remarks };
+        let mut unused = Unused {
+            evidence,
+            evenings,
+            lang,
+            has_league: false,
+            commitments,
+            complaints,
+            remarks,
+        };
         unused.openings();
         let is_here = |hash| evenings.iter().any(|evening| evening.opening().hash() == hash);
         let (own, others): (Vec<_>, Vec<_>) =
@@ -47,17 +57,15 @@ impl<'a> Unused<'a> {
         self.commitments.1 = !own.is_empty();
         for opening in openings.iter().filter(|opening| !own.contains(opening)) {
             let (name, hash) = (&opening.terms().name, opening.hash());
-            if others
-                .iter()
-                .any(|other| other.key() == opening.key() && other.terms().name == *name)
-            {
+            if let Some(rival) = others.iter().find(|other| other.is_rival_of(opening)) {
                 let cause = words!(
                     "the club's tournament {name:?} here was not opened with your commitment, {hash:.12}",
                     "klubbens turnering {name:?} her ble ikke åpnet med din forpliktelse, {hash:.12}"
                 );
-                // Among several, it may be last year's.
+                // Among several, an older one may be last year's.
+                let is_in_its_place = own.is_empty() || rival.time() >= opening.time();
                 let code =
-                    if own.is_empty() { Code::OtherCommitment } else { Code::UnusedEvidence };
+                    if is_in_its_place { Code::OtherCommitment } else { Code::UnusedEvidence };
                 self.complaints.push(Finding::new(code, cause));
             } else {
                 let cause = words!(
@@ -79,16 +87,22 @@ impl<'a> Unused<'a> {
         self.commitments.1 |= is_here;
     }
 
-    /// The dice that no round has. They may be those of a commitment whose tournament is not here.
-    pub(super) fn dice(&mut self, left: &[String]) {
-        if !left.is_empty() && self.commitments.0.is_empty() && self.complaints.is_empty() {
-            let cause = words!(
-                "these dice fit no round here, or lack their commitment: {}",
-                "disse terningene passer ikke til noen runde her, eller mangler forpliktelsen: {}",
-                left.join("; ")
-            );
-            self.complaints.push(Finding::new(Code::UnusedEvidence, cause));
+    /// The dice that no round has. Says whether that is none, or they may be of a commitment whose tournament is not here.
+    pub(super) fn dice(&mut self, left: &[String]) -> bool {
+        let cause = words!(
+            "these dice fit no round here, or lack their commitment: {}",
+            "disse terningene passer ikke til noen runde her, eller mangler forpliktelsen: {}",
+            left.join("; ")
+        );
+        match (left, self.commitments.0.is_empty() && self.complaints.is_empty()) {
+            ([], _) => {}
+            (_, false) => self.remarks.push(cause.get(self.lang).to_owned()),
+            (_, true) => {
+                self.complaints.push(Finding::new(Code::UnusedEvidence, cause));
+                return false;
+            }
         }
+        true
     }
 
     pub(super) fn deals_of_other_games(&mut self) {
@@ -130,7 +144,8 @@ impl<'a> Unused<'a> {
             ),
         };
         // A key that came for a seal shares that seal's fate.
-        let is_explained = !own.is_empty() || !self.evidence.checkpoints.is_empty();
+        let is_explained =
+            !own.is_empty() || self.has_league || !self.evidence.checkpoints.is_empty();
         self.weigh(others.into_iter().map(finding).collect(), is_explained);
     }
 
@@ -157,7 +172,7 @@ impl<'a> Unused<'a> {
     /// The findings and the notes. There are none unless the audit `is_whole`, since what it could not read may fit.
     pub(super) fn finish(mut self, is_whole: bool) -> (Vec<Finding>, Vec<String>) {
         let (unused, does_any_fit) = std::mem::take(&mut self.commitments);
-        self.weigh(unused, does_any_fit);
+        self.weigh(unused, does_any_fit || self.has_league);
         if is_whole { (self.complaints, self.remarks) } else { Default::default() }
     }
 }

@@ -166,6 +166,34 @@ fn one_command_proves_the_evenings_of_several_clubs() {
     assert_eq!(column(&scratch.verify(".", 1)["findings"], "code"), json!(["drawn-again"]));
 }
 
+#[test]
+fn a_new_evening_is_held_to_the_dice_that_come_with_it_and_its_games_need_its_log() {
+    let scratch = Scratch::with_copy_of("tests/cli/data/faults/own-checkpoint");
+    let policy = format!("keys = ['{}']\n", scratch.read_text("club.key.pub").trim());
+    ["old", "new"]
+        .iter()
+        .for_each(|folder| scratch.write(&format!("{folder}/league.toml"), &policy));
+    scratch.run("export evening.amlog --game nm-r1-t1 --out new/evening.amlog", 0);
+    assert_refused(&scratch, "league-untrusted");
+
+    scratch.write("new/evening.amlog", scratch.read("evening.amlog"));
+    scratch.verify("new --against old", 0);
+    let with = |dice| {
+        format!(
+            "{policy}[[tournaments]]\ncommitment = '../commitment.json'\ndice = [{dice}, 22614453]\n"
+        )
+    };
+    scratch.write("new/league.toml", with(11111111));
+    assert_refused(&scratch, "drawn-again");
+
+    // A slip that was merged stops all but the change that mends it.
+    scratch.write("old/evening.amlog", scratch.read("evening.amlog"));
+    scratch.write("old/league.toml", with(11111111));
+    assert_refused(&scratch, "drawn-again");
+    scratch.write("new/league.toml", with(35166241));
+    scratch.verify("new --against old", 0);
+}
+
 #[cfg(unix)]
 mod action {
     use std::process::Command;

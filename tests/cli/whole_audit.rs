@@ -157,6 +157,14 @@ fn each_piece_of_evidence_finds_its_own_games_and_a_level_needs_them_all() {
         json!([format!("files{}b.amlog", std::path::MAIN_SEPARATOR)])
     );
 
+    // Two evenings that claim the same dice need them twice, and dice of an absent one accuse nobody.
+    scratch
+        .verify(&format!("files/a.amlog files/c.amlog {a} --commitment c.json --require deals"), 2);
+    scratch.verify(&format!("files/b.amlog {a} --commitment b.json"), 0);
+    scratch.verify(&format!("files/a.amlog files/b.amlog {a} --dice 22222222"), 0);
+    let extra = scratch.verify(&format!("files {a} {b} {c} --dice 44444444"), 2);
+    assert_eq!(extra["checked"], json!(["rules", "hashes", "bots", "seal"]));
+
     scratch.run("simulate --games 1 --seed 1 --out files/unsigned.amlog", 0);
     scratch.verify(&format!("files {a} {b} {c} --require seal"), 2);
     scratch.write("files/sheet.csv", "Kari;Ola;Per\n");

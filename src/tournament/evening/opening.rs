@@ -259,6 +259,11 @@ impl Opening {
         self.record.hash()
     }
 
+    /// Whether the same club has opened both, under one name.
+    pub(crate) fn is_rival_of(&self, other: &Opening) -> bool {
+        self != other && self.key == other.key && self.terms.name == other.terms.name
+    }
+
     pub(crate) fn record(&self) -> &Record {
         &self.record
     }
