@@ -100,7 +100,9 @@ test('it checks the deals, a seal and a score sheet as the command does', () => 
   const proofs = { key: fixtureBytes(key).toString(), checkpoint: fixtureBytes(checkpoint), commitment: fixtureBytes(commitment) };
   const check = (value) => verify(fixtureBytes(file), { ...proofs, name: 'stdin', outsideValues: [value] });
   assert.deepEqual(check(OUTSIDE_VALUE), JSON.parse(command(['verify', ...flags, '--outside-value', OUTSIDE_VALUE], fixtureBytes(file))));
-  assert.deepEqual(check(OUTSIDE_VALUE).checked, ['rules', 'hashes', 'deals', 'seal']);
+  // The file also has games of no tournament, so `deals` holds only for a part.
+  assert.deepEqual(check(OUTSIDE_VALUE).checked, ['rules', 'hashes', 'bots', 'seal']);
+  assert.match(check(OUTSIDE_VALUE).verdict.open[0].text, /it holds for \d+ of/);
   assert.equal(check('other dice').findings[0].code, 'other-outside-value');
   assert.equal(verify(fixtureBytes(file), { checkpoint: proofs.checkpoint }).unchecked[0].code, 'unused-evidence');
   assert.deepEqual(verify(fixtureBytes('paper/sheet.csv'), { name: 'sheet.csv' }).checked, ['scores']);

@@ -101,8 +101,8 @@ impl Report {
                 "Not everything could be checked. No fault was found in what was read, {games}.",
                 "Ikke alt kunne kontrolleres. Ingen feil ble funnet i det som ble lest, {games}.")),
             Grade::Wrong => (lang.pick("FAILED", "FEIL"), match self.findings.len() {
-                1 => say!(lang, "Something is wrong: 1 fault was found in {games}.", "Noe er galt: 1 feil ble funnet i {games}."),
-                count => say!(lang, "Something is wrong: {count} faults were found in {games}.", "Noe er galt: {count} feil ble funnet i {games}."),
+                1 => say!(lang, "1 fault was found in {games}.", "1 feil ble funnet i {games}."),
+                count => say!(lang, "{count} faults were found in {games}.", "{count} feil ble funnet i {games}."),
             }),
         }
     }
