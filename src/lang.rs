@@ -40,9 +40,10 @@ macro_rules! say {
 }
 pub(crate) use say;
 
-/// A sentence in both languages, for one who does not know her reader yet.
+/// A sentence in both languages, for one who does not know her reader yet. It displays in English, and with
+/// `{:#}` in Norwegian.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Words {
+pub struct Words {
     pub(crate) english: String,
     pub(crate) norwegian: String,
 }
@@ -52,8 +53,21 @@ impl Words {
         Words { english: say(Lang::English), norwegian: say(Lang::Norwegian) }
     }
 
-    pub(crate) fn get(&self, lang: Lang) -> &str {
+    /// For a cause that exists only in English, such as a parser's or the system's.
+    pub(crate) fn quoting(norwegian: &str, cause: impl ToString) -> Words {
+        let english = cause.to_string();
+        Words { norwegian: format!("{norwegian} ({english})"), english }
+    }
+
+    /// The sentence in one language.
+    pub fn get(&self, lang: Lang) -> &str {
         lang.pick(&self.english, &self.norwegian)
+    }
+}
+
+impl std::fmt::Display for Words {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(if f.alternate() { &self.norwegian } else { &self.english })
     }
 }
 

@@ -65,7 +65,7 @@ pub use engine::{
     Action, Call, Contract, Event, Events, Game, Illegal, Legal, Phase, RoundResult, Table, Trick,
     View,
 };
-pub use lang::Lang;
+pub use lang::{Lang, Words};
 pub use rules::{
     Amerikaner, Bid, FirstBid, PerSeat, Points, Rules, RulesError, Seat, Switches, WinnerRule,
 };

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::input::{Input, Meter, OpenSnapshot};
 use super::league_file::LeagueFile;
-use super::{ClubError, Inputs};
+use super::{ClubError, Inputs, Refusal};
 use crate::lang::say;
 use crate::store::{Snapshot, display_name};
 use crate::tournament::MAX_FILE_BYTES;
@@ -67,7 +67,7 @@ impl Inputs {
             options.evidence.may_be_stray = true;
             let added = options.evidence.add(kind, &read_file(path)?);
             added.map_err(|error| {
-                ClubError::Refused(format!("{} could not be used: {error}", input.name))
+                Refusal::unusable(format!("{} could not be used: {error}", input.name))
             })?;
         }
         meter.lengthen(games.iter().map(|input| input.size()).sum());
@@ -103,7 +103,7 @@ impl Inputs {
         match &self.policies[..] {
             [] => Ok(None),
             [only] => LeagueFile::read(only).map(Some),
-            [one, other, ..] => Err(ClubError::Refused(format!(
+            [one, other, ..] => Err(Refusal::unusable(format!(
                 "both {} and {} state a policy; audit each league by itself",
                 display_name(one),
                 display_name(other)
@@ -141,5 +141,5 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, ClubError> {
     let read =
         File::open(path).and_then(|file| file.take(2 * MAX_FILE_BYTES + 4).read_to_end(&mut bytes));
     read.map(|_| bytes)
-        .map_err(|error| ClubError::Refused(format!("{}: {error}", display_name(path))))
+        .map_err(|error| Refusal::unusable(format!("{}: {error}", display_name(path))))
 }

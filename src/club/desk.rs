@@ -5,7 +5,7 @@ use std::sync::{Arc, PoisonError};
 use std::time::Duration;
 
 use super::evenings::sound;
-use super::{Attendance, Closed, Club, ClubError, Drawn, RollCall};
+use super::{Attendance, Closed, Club, ClubError, Drawn, Refusal, RollCall};
 use crate::bots::genomes_of;
 use crate::deal::Seed;
 use crate::json::composed;
@@ -38,19 +38,13 @@ pub struct Desk<'a> {
     pub(super) name: String,
 }
 
-fn refused(cause: impl Into<String>) -> ClubError {
-    ClubError::Refused(cause.into())
-}
-
 /// Only the last entry is judged, so that a name which an older release let through can be given back.
 fn refuse_taken_name(evening: &Evening) -> Result<(), ClubError> {
     match evening.taken_names().pop() {
         Some(Act { entry, kind: Deed::Rename { id, from, to, .. }, .. })
             if entry == evening.records().len() =>
         {
-            Err(refused(format!(
-                "{from:?} (id {id}) cannot be renamed to {to:?}: another player has played under that name in this tournament. Check the id, or give a name that tells them apart"
-            )))
+            Err(Refusal::PlayersName { id, from, to }.into())
         }
         _ => Ok(()),
     }
@@ -63,7 +57,7 @@ impl Desk<'_> {
         let names = || chains.openings().iter().map(|opening| &*opening.terms().name);
         match names().position(|name| name == self.name) {
             Some(place) => sound(&chains, &chains.openings()[place]),
-            None => Err(ClubError::no_such_tournament(&self.name, names().collect())),
+            None => Err(Refusal::no_such_tournament(&self.name, &Vec::from_iter(names())).into()),
         }
     }
 
@@ -127,9 +121,14 @@ impl Desk<'_> {
         self.step(|evening, games| {
             let used = evening.rounds().iter().find(|round| round.outside_value == outside_value);
             match used.map(|round| (round.number as usize, round.is_final || !is_final)) {
-                Some((number, true)) if number == evening.rounds().len() && evening.call.is_none() => {}
+                Some((number, true))
+                    if number == evening.rounds().len() && evening.call.is_none() => {}
                 Some((number, _)) => {
-                    return Err(refused(format!("round {number} was drawn from {outside_value:?}, and each round needs a fresh outside value; roll again, with more dice")));
+                    return Err(Refusal::DiceUsed {
+                        round: number,
+                        dice: outside_value.to_string(),
+                    }
+                    .into());
                 }
                 None => {
                     self.call_roll(evening, is_final)?;
@@ -199,7 +198,7 @@ impl Desk<'_> {
     pub fn write_evidence(&self, out: impl Write) -> Result<(), ClubError> {
         let (evening, store) = (self.evening()?, &self.club.store);
         if !evening.is_closed() {
-            return Err(refused("the tournament's file shows every hand, so close it first"));
+            return Err(Refusal::NotClosed.into());
         }
         let failed = |source| StoreError::Io { place: "the tournament's file".into(), source };
         let (mut writer, mut genomes) =
@@ -235,9 +234,7 @@ impl Desk<'_> {
     fn call_roll(&self, evening: &mut Evening, is_final: bool) -> Result<bool, ClubError> {
         match &evening.call {
             Some(call) if is_final && !call.is_final => {
-                return Err(refused(
-                    "the roll was called for an ordinary round, so draw that first",
-                ));
+                return Err(Refusal::CalledOrdinary.into());
             }
             Some(_) => return Ok(false),
             None => {}
@@ -245,7 +242,7 @@ impl Desk<'_> {
         let games = self.games_over(evening)?;
         let tally = evening.tally(&games);
         if tally.is_decided && !evening.is_closed() {
-            return Err(refused("the final is played, so close the tournament"));
+            return Err(Refusal::FinalPlayed.into());
         }
         let (pins, ranks) = (evening.new_pins(&games), tally.ranks(&evening.present()));
         evening.append(Entry::RollCall { is_final, pins, ranks }, self.club.now())?;
@@ -270,18 +267,19 @@ impl Desk<'_> {
         let ids: Vec<_> = running.map(|(table, _)| &*table.game).collect();
         match ids.len() {
             0 => Ok(games),
-            count => Err(refused(format!(
-                "round {} is not over; tables still playing: {count} ({}). Wait for them, or end them with `tournament end`",
-                evening.rounds().len(),
-                ids[..count.min(10)].join(", ")
-            ))),
+            count => Err(Refusal::RoundNotOver {
+                round: evening.rounds().len(),
+                count,
+                games: ids[..count.min(10)].join(", "),
+            }
+            .into()),
         }
     }
 
     fn secret(&self, evening: &Evening) -> Result<Seed, ClubError> {
         let kept = evening.opening().secret_among(&self.club.store.records_of(RecordKind::Secret)?);
         let secret = kept.or(evening.closings.last().map(|closing| closing.secret));
-        secret.ok_or_else(|| refused("this store does not have the tournament's secret; go on in the store that it was opened in, or a backup of it"))
+        Ok(secret.ok_or(Refusal::SecretMissing)?)
     }
 
     /// The key that the commitment names.
@@ -289,8 +287,8 @@ impl Desk<'_> {
         let is_committed = |key: &Arc<SigningKey>| key.verifying_key() == *evening.opening().key();
         let key =
             self.club.key.clone().filter(is_committed).map_or_else(|| self.club.kept_key(), Ok)?;
-        Some(key).filter(is_committed).ok_or_else(|| {
-            refused(format!("the tournament was opened with the key {}, which this store does not keep; give its secret half with --key", evening.opening().key()))
-        })
+        Some(key)
+            .filter(is_committed)
+            .ok_or_else(|| Refusal::KeyMissing { key: evening.opening().key().to_string() }.into())
     }
 }

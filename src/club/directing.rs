@@ -2,7 +2,7 @@
 
 use std::sync::PoisonError;
 
-use super::{Club, ClubError};
+use super::{Club, ClubError, Refusal};
 use crate::bots::Bot;
 use crate::json::composed;
 use crate::log::{Change, Clock, Command, Fault, GameLog, Mark, Player, Ruling, Status, Verdict};
@@ -41,7 +41,6 @@ impl Club {
                         .filter(|_| command.is_none() && evening.is_some())
                     {
                         None => refusal(log, change, evening.as_ref())
-                            .map(str::to_owned)
                             .or_else(|| unreadable_evidence(log, change))
                             .map_or(Ok(None), |cause| Err(ClubError::Refused(cause))),
                         repeat => Ok(repeat),
@@ -102,17 +101,17 @@ fn repeated(log: &GameLog, change: &Change) -> Option<Version> {
 }
 
 /// A typed round may break the rules, but it must be one.
-fn unreadable_evidence(log: &GameLog, change: &Change) -> Option<String> {
+fn unreadable_evidence(log: &GameLog, change: &Change) -> Option<Refusal> {
     let Change::Ruling(Ruling { evidence: Some(text), .. }) = change else { return None };
     let reading = Reading { rules: log.header().setup().rules, ..Reading::default() };
     let (fault, line) = read_round(text.as_bytes(), "evidence", &reading)
         .faults
         .into_iter()
         .find(|(fault, _)| !matches!(fault, Fault::Illegal { .. }))?;
-    Some(format!("the evidence is no typed round: line {}: {fault}", line.unwrap_or(1)))
+    Some(Refusal::BadEvidence { line: line.unwrap_or(1), cause: fault.to_string() })
 }
 
-fn refusal(log: &GameLog, change: &Change, evening: Option<&Evening>) -> Option<&'static str> {
+fn refusal(log: &GameLog, change: &Change, evening: Option<&Evening>) -> Option<Refusal> {
     let verdict =
         if let Change::Ruling(Ruling { verdict, .. }) = change { Some(*verdict) } else { None };
     let resumes = || {
@@ -122,55 +121,45 @@ fn refusal(log: &GameLog, change: &Change, evening: Option<&Evening>) -> Option<
             && trial.status() == Status::Running
     };
     Some(match (change, verdict, evening) {
-        (_, _, Some(evening)) if evening.is_closed() => {
-            "the tournament is closed, and its standings are final"
-        }
+        (_, _, Some(evening)) if evening.is_closed() => Refusal::Closed,
         (_, Some(Verdict::Adjust { .. } | Verdict::Absent { .. }), _)
             if log.status() == Status::Voided =>
         {
-            "the game is void, so the ruling would count for nothing; undo the voiding first, or rule on another game"
+            Refusal::GameVoid
         }
-        (_, Some(Verdict::Undo { .. }), None) if resumes() => {
-            "the players could read every hand once the game was stopped, so it cannot go on; only a table of a tournament's present round can"
-        }
+        (_, Some(Verdict::Undo { .. }), None) if resumes() => Refusal::CardsShown,
         (_, Some(Verdict::Undo { .. }), Some(evening))
             if open_round(evening, log.id()).is_none() && resumes() =>
         {
-            "the next round is called, so this table cannot play on; adjust its scores or void it instead"
+            Refusal::RoundGone
         }
         (Change::Sheet(_), _, Some(evening)) | (_, Some(Verdict::Round { .. }), Some(evening))
             if open_round(evening, log.id()).is_none() && resumes() =>
         {
-            "that would leave the game unfinished, and the next round is called; the director can adjust its scores instead"
+            Refusal::LeftUnfinished
         }
         (
             Change::Sheet(Mark::Propose { motion: Motion::Stop, .. }) | Change::Paper(_),
             _,
             Some(_),
-        ) => "in a tournament, that takes a ruling by the director",
+        ) => Refusal::NeedsRuling,
         (_, Some(Verdict::Paper), _) if log.players().iter().any(|player| player.bot.is_some()) => {
-            "a bot cannot play with real cards, so put a person in its seat first"
+            Refusal::BotAtPaperTable
         }
         (Change::Player { player, .. } | Change::Substitute { player, .. }, _, _)
             if player.bot.is_some() && log.sheet().is_some() =>
         {
-            "a bot cannot play with real cards"
+            Refusal::BotOnPaper
         }
-        (Change::Player { .. }, _, Some(_)) => {
-            "in a tournament, a change of player must say who decided and why, as `tournament substitute` does"
-        }
-        (Change::Abandon { .. }, _, Some(_)) => {
-            "in a tournament, end the table or void its game, and say who decided and why"
-        }
+        (Change::Player { .. }, _, Some(_)) => Refusal::NeedsSubstitution,
+        (Change::Abandon { .. }, _, Some(_)) => Refusal::NoAbandoning,
         (
             Change::Player { player: Player { bot: Some(bot), .. }, .. }
             | Change::Substitute { player: Player { bot: Some(bot), .. }, .. }
             | Change::Clock(Clock { stand_in: bot, .. }),
             _,
             _,
-        ) if log.header().commitment().is_some() && !bot.does_fixed_work() => {
-            "a tournament's bots must do fixed work, with no time budget and no node cap"
-        }
+        ) if log.header().commitment().is_some() && !bot.does_fixed_work() => Refusal::BotSteerable,
         _ => return None,
     })
 }

@@ -1,3 +1,4 @@
+use super::Refusal;
 use crate::bots::BotError;
 use crate::lang::Lang;
 use crate::store::StoreError;
@@ -22,26 +23,13 @@ pub enum ClubError {
     #[error("{}", .0.iter().map(|finding| finding.describe(Lang::English)).collect::<Vec<_>>().join("; "))]
     Found(Vec<Finding>),
     /// It is not allowed, or not yet.
-    #[error("{0}")]
-    Refused(String),
-    /// No tournament has that name. The message lists those that there are.
-    #[error("{0}")]
-    NoSuchTournament(String),
-}
-
-impl ClubError {
-    pub(super) fn no_such_tournament(name: &str, known: Vec<&str>) -> ClubError {
-        let latest: Vec<_> = known.iter().rev().take(20).map(|name| format!("{name:?}")).collect();
-        ClubError::NoSuchTournament(match &latest[..] {
-            [] => format!("there is no tournament {name:?}; `tournament open` begins one"),
-            _ => format!("there is no tournament {name:?}; the latest are {}", latest.join(", ")),
-        })
-    }
+    #[error(transparent)]
+    Refused(#[from] Refusal),
 }
 
 impl From<Breach> for ClubError {
     fn from(breach: Breach) -> ClubError {
-        ClubError::Refused(breach.words.english)
+        Refusal::OutOfOrder { words: breach.words }.into()
     }
 }
 

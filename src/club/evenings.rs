@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::sync::{Arc, PoisonError};
 
-use super::{Club, ClubError, Desk, Opened};
+use super::{Club, ClubError, Desk, Opened, Refusal};
 use crate::bots::Bot;
 use crate::deal::Seed;
 use crate::json::composed;
@@ -39,11 +39,6 @@ impl Club {
         let fresh = secret.map_or_else(random, Ok)?;
         let opening = Opening::new(terms, &fresh, &key, self.now())?;
         let name = &opening.terms().name;
-        let taken = |by: &str| {
-            ClubError::Refused(format!(
-                "the name {name:?} is taken by {by}; choose another, such as one with the date"
-            ))
-        };
         let _alone = self.desk.lock().unwrap_or_else(PoisonError::into_inner);
         self.store.add_planned(|| {
             let chains = self.chains()?;
@@ -56,18 +51,17 @@ impl Club {
                     true => {
                         Ok((Vec::new(), Vec::new(), Opened { opening: old.clone(), is_new: false }))
                     }
-                    false => Err(taken("an earlier tournament in this store")),
+                    false => Err(Refusal::NameOfTournament { name: name.clone() }.into()),
                 };
             }
             if chains.openings().iter().any(|old| old.is_of(&fresh)) {
-                return Err(ClubError::Refused(
-                    "that secret was used for an earlier tournament, whose closing publishes it"
-                        .into(),
-                ));
+                return Err(Refusal::SecretUsed.into());
             }
             match self.store.read(&game_id(name, 1, 1), |_| ()) {
                 Err(StoreError::NoSuchGame(_)) => {}
-                Ok(()) | Err(StoreError::Erased(_)) => return Err(taken("games in this store")),
+                Ok(()) | Err(StoreError::Erased(_)) => {
+                    return Err(Refusal::NameOfGames { name: name.clone() }.into());
+                }
                 Err(error) => return Err(error.into()),
             }
             let records = vec![

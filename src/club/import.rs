@@ -1,6 +1,6 @@
 //! Games from elsewhere, checked and then stored.
 
-use super::{Club, ClubError, Inputs};
+use super::{Club, ClubError, Inputs, Refusal};
 use crate::log::{GameLog, Record, RecordKind};
 use crate::store::{Added, Store};
 use crate::tournament::TournamentError;
@@ -24,7 +24,7 @@ impl Import {
         })?;
         match (problems.is_empty(), has_games) {
             (false, _) => Err(ClubError::Found(problems)),
-            (true, false) => Err(ClubError::Refused(format!(
+            (true, false) => Err(Refusal::unusable(format!(
                 "there are no games to import{}",
                 why_none(erasures.iter())
             ))),

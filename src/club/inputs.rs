@@ -1,8 +1,8 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use super::ClubError;
 use super::input::{self, Input};
+use super::{ClubError, Refusal};
 use crate::lang::Lang;
 use crate::log::{Erasure, GameLog};
 use crate::store::Snapshot;
@@ -53,7 +53,7 @@ impl Inputs {
     pub(crate) fn make_rereadable(&mut self) -> Result<(), ClubError> {
         self.each.iter_mut().try_for_each(|input| {
             let made = input.make_rereadable();
-            made.map_err(|error| ClubError::Refused(format!("cannot read {}: {error}", input.name)))
+            made.map_err(|error| Refusal::unusable(format!("cannot read {}: {error}", input.name)))
         })
     }
 
@@ -119,7 +119,7 @@ impl Item {
         match self {
             Item::Game(game) if game.withheld => {
                 let id = game.log.as_ref().map_or("", GameLog::id);
-                Err(ClubError::Refused(format!("the game {id:?} is withheld: {WITHHELD}")))
+                Err(Refusal::unusable(format!("the game {id:?} is withheld: {WITHHELD}")))
             }
             _ => Ok(()),
         }

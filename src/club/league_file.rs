@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::ClubError;
 use super::audit::read_file;
+use super::{ClubError, Refusal};
 use crate::log::Hash;
 use crate::rules::Rules;
 use crate::store::display_name;
@@ -62,7 +62,7 @@ impl LeagueFile {
             file.take(toml::from_str(&text).map_err(|error| placed(&error, &text))?)?;
             Ok::<_, Cause>(file)
         };
-        read().map_err(|cause| ClubError::Refused(format!("{}: {cause}", display_name(path))))
+        read().map_err(|cause| Refusal::unusable(format!("{}: {cause}", display_name(path))))
     }
 
     fn take(&mut self, written: Written) -> Result<(), Cause> {

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering;
 
-use super::{Club, ClubError};
+use super::{Club, ClubError, Refusal};
 use crate::bots::Bot;
 use crate::deal::{Deals, Seed};
 use crate::log::clock::Wait;
@@ -19,7 +19,7 @@ impl Club {
     /// Starts a game that is played with real cards. Its players write on its sheet through [`Club::instruct`].
     pub fn create_paper_game(&self, setup: Setup, house: HouseRules) -> Result<Version, ClubError> {
         if setup.players.iter().any(|player| player.bot.is_some()) {
-            return Err(ClubError::Refused("a bot cannot play with real cards".into()));
+            return Err(Refusal::BotOnPaper.into());
         }
         Ok(self.store.create_game_at(
             Setup { deals: Deals::Given, ..setup },
@@ -33,9 +33,7 @@ impl Club {
     pub fn play_again(&self, id: &str) -> Result<String, ClubError> {
         let old = self.store.log(id)?;
         if old.status() == Status::Running || old.header().commitment().is_some() {
-            return Err(ClubError::Refused(
-                "only a game that is over, and of no tournament, can be played again".into(),
-            ));
+            return Err(Refusal::CannotPlayAgain.into());
         }
         let id = hex::encode(&old.header().key.derive("again", 0).to_bytes()[..12]);
         let deals = Deals::Seeded(Seed::random().map_err(StoreError::no_entropy)?);

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::{ClubError, Inputs};
+use super::{ClubError, Inputs, Refusal};
 use crate::deal::Seed;
 use crate::json::composed;
 use crate::log::{GameLog, Status};
@@ -33,10 +33,7 @@ pub fn reveal(commitment: &Commitment, secret: &Seed, games: &Inputs) -> Result<
     })?;
     open.retain(|id| !erased.contains(id) || running.contains(id));
     match open.first() {
-        Some(first) => Err(ClubError::Refused(format!(
-            "the secret would give away the cards of {first:?}; games that are not over in this store: {}",
-            open.len()
-        ))),
+        Some(first) => Err(Refusal::SecretInPlay { game: first.clone(), count: open.len() }.into()),
         None => Ok(commitment.to_json(Some(secret))),
     }
 }
@@ -103,7 +100,7 @@ pub fn rankings(games: &Inputs, names: &[&str]) -> Result<Vec<(Evening, Ranking)
     let (names, known) =
         (Vec::from_iter(names.iter().map(|name| composed(name))), evenings.names());
     if let Some(name) = names.iter().find(|name| !known.contains(&name.as_ref())) {
-        return Err(ClubError::no_such_tournament(name, known));
+        return Err(Refusal::no_such_tournament(name, &known).into());
     }
     evenings
         .ranked(|opening| {

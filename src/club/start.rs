@@ -1,6 +1,6 @@
 //! The games that a commitment promises.
 
-use super::{Club, ClubError};
+use super::{Club, ClubError, Refusal};
 use crate::bots::Bot;
 use crate::deal::Seed;
 use crate::log::{GameLog, Record};
@@ -31,9 +31,7 @@ impl Start {
             let Some(pin) = player.bot.as_ref().filter(|pin| pin.has("genome")) else { continue };
             let bot = Bot::from_pin(pin, &given).map_err(|_| {
                 let name = player.name.as_deref().unwrap_or_default();
-                ClubError::Refused(format!(
-                    "{name:?} plays as {pin}; give that genome's file with --genome"
-                ))
+                Refusal::GenomeMissing { name: name.into(), bot: pin.to_string() }
             })?;
             records.extend(bot.genome().filter(|genome| !records.contains(*genome)).cloned());
         }

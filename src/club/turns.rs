@@ -4,7 +4,7 @@ use std::sync::PoisonError;
 
 use rayon::prelude::*;
 
-use super::{Club, ClubError};
+use super::{Club, ClubError, Refusal};
 use crate::bots::{Bot, Decision, Turn};
 use crate::log::{BotPin, GameLog, Origin, Player, RecordKind, Status};
 use crate::store::{Filter, Mover, Outcome, Submission, Version};
@@ -128,7 +128,7 @@ impl Club {
             Outcome::Applied(version) | Outcome::Duplicate(version) => Ok(Some(version)),
             Outcome::Conflict { .. } => Ok(None),
             Outcome::Illegal(illegal) => {
-                Err(ClubError::Refused(format!("the bot's move was refused: {illegal}")))
+                Err(Refusal::failed(format!("the bot's move was refused: {illegal}")).into())
             }
         }
     }

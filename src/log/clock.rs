@@ -2,6 +2,7 @@
 
 use super::kinds::Effect;
 use super::{BotPin, Fault, GameLog, Player, Ruling, Verdict, Waiting};
+use crate::log::disallowed;
 use crate::rules::{MAX_SEATS, Seat};
 
 /// How long people get for their moves, and who moves for them after that.
@@ -28,8 +29,9 @@ impl Clock {
 
     pub(super) fn check(&self) -> Result<(), Fault> {
         if self.move_ms == 0 || self.move_ms.max(self.bank_ms) > Clock::LONGEST_MS {
-            return Err(Fault::malformed(
+            return Err(disallowed!(
                 "a clock gives 1 ms to 30 days for a move, and up to 30 days in the bank",
+                "en klokke gir fra 1 ms til 30 dager per trekk, og høyst 30 dager i banken"
             ));
         }
         self.stand_in.check()

@@ -3,6 +3,7 @@ use super::kinds::Effect;
 use super::{Clock, Fault, MAX_EVIDENCE_BYTES, MAX_NAME_BYTES, MAX_REASON_BYTES, Player};
 use crate::deal::Deal;
 use crate::engine::Action;
+use crate::log::disallowed;
 use crate::paper::{HouseRules, Motion, Row};
 use crate::rules::{Points, Rules, Seat};
 
@@ -189,7 +190,9 @@ impl Entry {
     pub(super) fn check(&self, rules: &Rules) -> Result<(), Fault> {
         let check_seat = |seat: Seat| match seat.index() < rules.seat_count() {
             true => Ok(()),
-            false => Err(Fault::Malformed(format!("the table has no seat {seat}"))),
+            false => {
+                Err(disallowed!("the table has no seat {seat}", "bordet har ingen plass {seat}"))
+            }
         };
         match &self.change {
             Change::Action(_) | Change::Deal(_) => {}
@@ -256,7 +259,10 @@ impl Entry {
 
 fn check_grounds(by: &str, why: &str) -> Result<(), Fault> {
     if by.trim().is_empty() || why.trim().is_empty() {
-        return Err(Fault::malformed("a ruling must say who made it and why"));
+        return Err(disallowed!(
+            "a ruling must say who made it and why",
+            "en avgjørelse må si hvem som tok den, og hvorfor"
+        ));
     }
     check_length("the name in a ruling", by, MAX_NAME_BYTES)?;
     check_length("the reason", why, MAX_REASON_BYTES)
@@ -265,19 +271,21 @@ fn check_grounds(by: &str, why: &str) -> Result<(), Fault> {
 fn check_row(row: &Row, rules: &Rules) -> Result<(), Fault> {
     let seats = rules.seat_count();
     let cause = || {
-        format!(
-            "a round needs a figure for each of the {seats} seats and no other: up to 99 tricks or 50,000 points, on a bid from 1 to 29"
+        disallowed!(
+            "a round needs a figure for each of the {seats} seats and no other: up to 99 tricks or 50,000 points, on a bid from 1 to 29",
+            "en runde må ha ett tall for hver av de {seats} plassene: høyst 99 stikk eller 50 000 poeng, på et bud fra 1 til 29"
         )
     };
-    row.fits(seats).then_some(()).ok_or_else(|| Fault::Malformed(cause()))
+    row.fits(seats).then_some(()).ok_or_else(cause)
 }
 
 pub(crate) fn check_house(house: HouseRules, rules: &Rules) -> Result<(), Fault> {
     let (lowest, most) = (rules.switches().lowest_bid, HouseRules::MAX_TRICKS);
     match house.tricks {
-        Some(tricks) if !(lowest..=most).contains(&tricks) => Err(Fault::Malformed(format!(
-            "the tricks of a round must be from {lowest}, the lowest bid, to {most}"
-        ))),
+        Some(tricks) if !(lowest..=most).contains(&tricks) => Err(disallowed!(
+            "the tricks of a round must be from {lowest}, the lowest bid, to {most}",
+            "antall stikk i en runde må være fra {lowest}, som er laveste bud, til {most}"
+        )),
         _ => Ok(()),
     }
 }

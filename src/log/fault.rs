@@ -1,6 +1,13 @@
 use crate::engine::Illegal;
+use crate::lang::Words;
 use crate::paper::Impossible;
 use crate::rules::Seat;
+
+/// A [`Fault::Disallowed`], from its English and its Norwegian.
+macro_rules! disallowed {
+    ($($words:tt)*) => { $crate::log::Fault::Disallowed($crate::lang::words!($($words)*)) };
+}
+pub(crate) use disallowed;
 
 /// Why a header or an entry cannot be part of a log.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -33,6 +40,9 @@ pub enum Fault {
     /// The bytes or the text are not what the format allows.
     #[error("{0}")]
     Malformed(String),
+    /// A person asked for what the game does not allow. In a file it is a fault of form, with that code.
+    #[error("{0}")]
+    Disallowed(Words),
     /// The data ends before its end mark.
     #[error("{0}")]
     Truncated(String),
@@ -61,7 +71,7 @@ impl Fault {
             Fault::CommandReused(_) => "command-reused",
             Fault::HashMismatch => "hash-mismatch",
             Fault::WrongClaim(_) => "wrong-claim",
-            Fault::Malformed(_) => "malformed",
+            Fault::Malformed(_) | Fault::Disallowed(_) => "malformed",
             Fault::Truncated(_) => "truncated",
             Fault::Unsupported(_) => "unsupported",
             Fault::Impossible(_) => "impossible-round",

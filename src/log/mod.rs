@@ -35,6 +35,7 @@ pub(crate) use entry::check_house;
 pub use entry::{Change, Command, Entry, Mark, Receipt, Ruling, Verdict};
 pub use erasure::Erasure;
 pub use fault::Fault;
+pub(crate) use fault::disallowed;
 pub use file::LogWriter;
 pub(crate) use game_log::Checked;
 pub use game_log::GameLog;

@@ -4,6 +4,7 @@
 use super::kinds::Effect;
 use super::{Fault, GameLog, Mark, Ruling, Status, Verdict};
 use crate::engine::Phase;
+use crate::log::disallowed;
 use crate::paper::Motion;
 use crate::rules::{MAX_SEATS, Points, Seat};
 
@@ -78,9 +79,10 @@ impl Rulings {
             Verdict::Paper | Verdict::Round { .. } => false,
             Verdict::Undo { revision: undone } => {
                 let Ok(place) = self.places.binary_search(&(undone, true)) else {
-                    return Err(Fault::Malformed(format!(
-                        "entry {undone} is not a ruling that is in force, so it cannot be undone; a round of a sheet is corrected instead"
-                    )));
+                    return Err(disallowed!(
+                        "entry {undone} is not a ruling that is in force, so it cannot be undone; a round of a sheet is corrected instead",
+                        "oppføring {undone} er ingen gjeldende avgjørelse, så den kan ikke angres; en runde på et ark rettes i stedet"
+                    ));
                 };
                 self.places[place].1 = false;
                 self.count(self.all[place].verdict, -1);

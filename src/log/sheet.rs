@@ -1,6 +1,7 @@
 //! What a paper game's entries do to its sheet, and so to its state.
 #![deny(clippy::wildcard_enum_match_arm)]
 
+use crate::log::disallowed;
 use std::sync::Arc;
 
 use super::kinds::Effect;
@@ -36,10 +37,16 @@ pub(super) fn fold(
             sheet
         }
         (Effect::Paper(_) | Effect::Deal(_), _, Some(_)) | (_, Some(Verdict::Paper), Some(_)) => {
-            return Err(Fault::malformed("the game is on paper already"));
+            return Err(disallowed!(
+                "the game is on paper already",
+                "kampen føres allerede på ark"
+            ));
         }
         (Effect::Mark(_), _, None) | (_, Some(Verdict::Round { .. }), None) => {
-            return Err(Fault::malformed("the game is not on paper, so it has no sheet"));
+            return Err(disallowed!(
+                "the game is not on paper, so it has no sheet",
+                "kampen spilles ikke med ekte kort, så den har ikke noe ark"
+            ));
         }
         _ => return Ok(()),
     };
@@ -58,8 +65,9 @@ fn take_mark(sheet: &mut Sheet, mark: &Mark) -> Result<(), Fault> {
             if let Motion::Round { number, row } = motion {
                 judge(sheet, number, row, false)?;
                 if sheet.lines().get(usize::from(number) - 1).is_some_and(|line| line.is_ruled) {
-                    return Err(Fault::malformed(
+                    return Err(disallowed!(
                         "a ruling wrote that round, so only a ruling can correct it",
+                        "turneringslederen førte den runden, så bare hun kan rette den"
                     ));
                 }
             }
@@ -75,13 +83,17 @@ fn take_mark(sheet: &mut Sheet, mark: &Mark) -> Result<(), Fault> {
             sheet.proposal = None;
         }
         (Mark::Confirm { .. }, Some(_)) => {
-            return Err(Fault::malformed(
+            return Err(disallowed!(
                 "another player must confirm, and just what was proposed",
+                "en annen spiller må bekrefte, og bare det som ble foreslått"
             ));
         }
         (Mark::Dispute { .. }, Some(_)) => sheet.proposal = None,
         (Mark::Confirm { .. } | Mark::Dispute { .. }, None) => {
-            return Err(Fault::malformed("nothing waits to be confirmed"));
+            return Err(disallowed!(
+                "nothing waits to be confirmed",
+                "ingenting venter på å bli bekreftet"
+            ));
         }
     }
     Ok(())
@@ -94,12 +106,16 @@ fn next_number(sheet: &Sheet) -> u16 {
 fn judge(sheet: &Sheet, number: u16, row: Row, is_ruled: bool) -> Result<Line, Fault> {
     let next = next_number(sheet);
     if !(1..=next).contains(&number) {
-        return Err(Fault::Malformed(format!(
-            "the sheet's next round is number {next}, so it has no round {number}"
-        )));
+        return Err(disallowed!(
+            "the sheet's next round is number {next}, so it has no round {number}",
+            "neste runde på arket er nummer {next}, så det har ingen runde {number}"
+        ));
     }
     if number < next && sheet.corrections >= MAX_CORRECTIONS {
-        return Err(Fault::malformed("a sheet has at most 1,000 corrections"));
+        return Err(disallowed!(
+            "a sheet has at most 1,000 corrections",
+            "et ark kan ha høyst 1000 rettelser"
+        ));
     }
     sheet.judge(number, row, is_ruled).map_err(Fault::Impossible)
 }
@@ -126,11 +142,15 @@ impl GameLog {
             Effect::Mark(_) | Effect::Rule(_)
                 if self.sheet.is_some() && self.revision() >= MAX_ENTRIES =>
             {
-                return Err(Fault::malformed("a paper game has at most 25,000 entries"));
+                return Err(disallowed!(
+                    "a paper game has at most 25,000 entries",
+                    "en kamp på ark kan ha høyst 25 000 oppføringer"
+                ));
             }
             Effect::Paper(_) if self.revision() > 0 => {
-                return Err(Fault::malformed(
+                return Err(disallowed!(
                     "only a ruling can put a game on paper once it has begun",
+                    "bare turneringslederen kan flytte en påbegynt kamp over på ark"
                 ));
             }
             Effect::Mark(Mark::Propose { motion, .. } | Mark::Confirm { motion, .. }) => {

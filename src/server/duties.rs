@@ -51,7 +51,7 @@ fn thinker(app: &App) {
 
 /// Runs a step, which gives what is left to think about. If nothing is, the game is given back.
 fn attend(app: &App, game: String, step: impl FnOnce() -> Result<Option<Thinking>, ClubError>) {
-    let panicked = |_| Err(ClubError::Refused("it panicked".into()));
+    let panicked = |_| Err(crate::club::Refusal::failed("it panicked").into());
     match catch_unwind(AssertUnwindSafe(step)).unwrap_or_else(panicked) {
         Ok(Some(thinking)) => return app.thinkers.push(thinking),
         Ok(None) | Err(ClubError::Store(StoreError::Erased(_))) => {}

@@ -178,11 +178,14 @@ impl From<ClubError> for Refusal {
     fn from(error: ClubError) -> Refusal {
         match error {
             ClubError::Store(error) => error.into(),
-            ClubError::NoSuchTournament(_) => {
-                Refusal::new(StatusCode::NOT_FOUND, "no-such-tournament", error)
+            ClubError::Refused(refusal) if refusal.cause().is_none() => Refusal::new(
+                StatusCode::from_u16(refusal.status()).expect("a status"),
+                refusal.code(),
+                refusal,
+            ),
+            ClubError::Tournament(TournamentError::Invalid(_) | TournamentError::Disallowed(_)) => {
+                Refusal::malformed(error)
             }
-            ClubError::Refused(_) => Refusal::new(StatusCode::CONFLICT, "refused", error),
-            ClubError::Tournament(TournamentError::Invalid(_)) => Refusal::malformed(error),
             error => Refusal::internal(error),
         }
     }

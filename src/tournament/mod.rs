@@ -59,6 +59,9 @@ pub enum TournamentError {
     /// A roster, a plan, a key or a file is not what it must be.
     #[error("{0}")]
     Invalid(String),
+    /// A person asked for what the tournament does not allow, or must say more.
+    #[error("{0}")]
+    Disallowed(crate::lang::Words),
     /// The secret is not the one that was committed to.
     #[error("the secret is not the one that the commitment was made with")]
     WrongSecret,

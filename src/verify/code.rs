@@ -117,9 +117,7 @@ impl Code {
 
     /// For a cause that exists only in English, such as a parser's or the system's.
     pub(crate) fn quoting(self, cause: impl ToString) -> Words {
-        let (cause, meaning) = (cause.to_string(), self.meaning(Lang::Norwegian));
-        let norwegian = format!("{} ({cause})", meaning.trim_end_matches('.'));
-        Words { english: cause, norwegian }
+        Words::quoting(self.meaning(Lang::Norwegian).trim_end_matches('.'), cause)
     }
 }
 

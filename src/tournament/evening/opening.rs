@@ -1,5 +1,6 @@
 //! What is fixed before anybody has come: the first entry of an evening's log, and its published file.
 
+use crate::log::disallowed;
 use std::io::Read;
 use std::str::FromStr;
 
@@ -117,14 +118,16 @@ impl Terms {
     fn check(&self) -> Result<(), Fault> {
         super::entry::check_text("a tournament's name", &self.name, MAX_NAME_BYTES)?;
         if matches!(&*self.name, "." | "..") {
-            return Err(Fault::malformed(
+            return Err(disallowed!(
                 "a tournament cannot be called . or .., which clients drop from an address",
+                "en turnering kan ikke hete . eller .."
             ));
         }
         self.paper.map_or(Ok(()), |house| check_house(house, &self.rules))?;
         if self.paper.is_some() && (self.fill.is_some() || self.scoring == Scoring::Duplicate) {
-            return Err(Fault::malformed(
+            return Err(disallowed!(
                 "tables with real cards can have no bots, and no shared deals",
+                "bord med ekte kort kan verken ha boter eller felles kortgivinger"
             ));
         }
         self.fill.iter().try_for_each(super::entry::check_bot)

@@ -1,0 +1,252 @@
+//! Every reason that a club gives for saying no. No sentence names a flag or a route, since any door may show it.
+
+use std::fmt;
+
+use super::ClubError;
+use crate::engine::Illegal;
+use crate::lang::{Lang, Words};
+use crate::log::Fault;
+use crate::paper::Impossible;
+use crate::store::StoreError;
+use crate::tournament::TournamentError;
+use crate::verify::Code;
+
+/// Each group has a code and an HTTP status. Each refusal has a reason, and a sentence in English and in Norwegian.
+macro_rules! refusals {
+    ($($code:literal $status:literal {
+        $($variant:ident $({ $($field:ident: $type:ty),* })? = $reason:literal, $english:literal, $norwegian:literal;)*
+    })*) => {
+        /// Why a request was not carried out. Nothing of it was stored.
+        #[derive(Clone, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        #[allow(missing_docs, reason = "each sentence shows its fields")]
+        pub enum Refusal {
+            $($(#[doc = concat!("`", $english, "`")] $variant $({ $($field: $type),* })?,)*)*
+            /// The move breaks a rule of the game.
+            Illegal(Illegal),
+            /// No legal round gives this row of a sheet.
+            Impossible(Impossible),
+        }
+
+        impl Refusal {
+            /// The kind, such as `forbidden`. An illegal move has its rule's code.
+            pub fn code(&self) -> &'static str {
+                match self {
+                    $($(Refusal::$variant { .. })|* => $code,)*
+                    Refusal::Illegal(illegal) => illegal.code(),
+                    Refusal::Impossible(cause) => Fault::Impossible(*cause).code(),
+                }
+            }
+
+            /// A stable name that tells this refusal from others of its kind.
+            pub fn reason(&self) -> &'static str {
+                match self {
+                    $($(Refusal::$variant { .. } => $reason,)*)*
+                    Refusal::Illegal(_) | Refusal::Impossible(_) => self.code(),
+                }
+            }
+
+            /// The HTTP status that stands for its kind.
+            pub fn status(&self) -> u16 {
+                match self {
+                    $($(Refusal::$variant { .. })|* => $status,)*
+                    Refusal::Illegal(_) | Refusal::Impossible(_) => 422,
+                }
+            }
+
+            /// A sentence for whoever asked.
+            #[allow(unused_variables, reason = "a cause is for the operator alone")]
+            pub fn message(&self, lang: Lang) -> String {
+                match self {
+                    $($(Refusal::$variant { $($($field),*)? } => lang.pick(format!($english), format!($norwegian)),)*)*
+                    Refusal::Illegal(illegal) => illegal.message(lang),
+                    Refusal::Impossible(cause) => cause.message(lang),
+                }
+            }
+        }
+    };
+}
+
+// `{words}` is the English of some `Words`, and `{words:#}` their Norwegian.
+refusals! {
+    "malformed" 400 {
+        Malformed { words: Words } = "malformed", "{words}", "{words:#}";
+    }
+    "no-such-revision" 400 {
+        NoSuchRevision { words: Words } = "no-such-revision", "{words}", "{words:#}";
+    }
+    "unauthorized" 401 {
+        Unauthorized = "unauthorized", "this link or token is not valid here; ask for a new one", "denne lenken virker ikke lenger; be om en ny";
+    }
+    "wrong-seat" 403 {
+        WrongSeat = "wrong-seat", "that move is another seat's to make", "det trekket er det en annen som skal gjøre";
+    }
+    "no-such-game" 404 {
+        NoSuchGame { id: String } = "no-such-game", "there is no game {id:?}", "det finnes ingen kamp {id:?}";
+    }
+    "no-such-tournament" 404 {
+        NoTournaments { name: String } = "no-tournaments", "there is no tournament {name:?}, nor any other; open one first", "det finnes ingen turnering {name:?}, og heller ingen andre; åpne en først";
+        NoSuchTournament { name: String, latest: String } = "no-such-tournament", "there is no tournament {name:?}; the latest are {latest}", "det finnes ingen turnering {name:?}; de siste er {latest}";
+    }
+    "conflict" 409 {
+        Conflict { revision: u64 } = "conflict", "the game is at revision {revision}", "noen kom deg i forkjøpet, og kampen er nå på revisjon {revision}";
+    }
+    "diverged" 409 {
+        Diverged { words: Words } = "diverged", "{words}", "{words:#}";
+    }
+    "id-taken" 409 {
+        IdTaken { words: Words } = "id-taken", "{words}", "{words:#}";
+    }
+    "not-live" 409 {
+        NotLive { words: Words } = "not-live", "{words}", "{words:#}";
+    }
+    "game-ended" 409 {
+        GameEnded = "game-ended", "the game has ended, and only a ruling can follow", "kampen er slutt";
+    }
+    "command-reused" 409 {
+        CommandReused { id: String } = "command-reused", "the command id {id:?} was already used by this seat", "denne plassen har allerede brukt kommando-id-en {id:?}";
+    }
+    // What the state of a game or a tournament rules out.
+    "refused" 409 {
+        BotOnPaper = "bot-on-paper", "a bot cannot play with real cards", "en bot kan ikke spille med ekte kort";
+        BotAtPaperTable = "bot-at-paper-table", "a bot cannot play with real cards, so put a person in its seat first", "en bot kan ikke spille med ekte kort, så sett en person på plassen først";
+        BotSteerable = "bot-steerable", "a tournament's bots must do fixed work, with no time budget and no node cap", "botene i en turnering må gjøre et fast arbeid, uten tidsbudsjett og uten nodegrense";
+        CannotPlayAgain = "cannot-play-again", "only a game that is over, and of no tournament, can be played again", "bare en kamp som er slutt, og som ikke hører til en turnering, kan spilles på nytt";
+        SeedUsed = "seed-used", "that seed has dealt a game here before, so its cards may be known; leave it out, or give a fresh one", "det frøet har delt ut en kamp her før, så kortene kan være kjent; utelat det, eller oppgi et nytt";
+        GameVoid = "game-void", "the game is void, so the ruling would count for nothing; undo the voiding first, or rule on another game", "kampen er annullert, så avgjørelsen ville ikke telle; angre annulleringen først";
+        CardsShown = "cards-shown", "the players could read every hand once the game was stopped, so it cannot go on; only a table of a tournament's present round can", "spillerne kunne se alle hendene da kampen ble stoppet, så den kan ikke fortsette";
+        RoundGone = "round-gone", "the next round is called, so this table cannot play on; adjust its scores or void it instead", "neste runde er ropt opp, så dette bordet kan ikke spille videre; juster poengene eller annuller kampen i stedet";
+        LeftUnfinished = "left-unfinished", "that would leave the game unfinished, and the next round is called; the director can adjust its scores instead", "da ville kampen bli stående uferdig, og neste runde er ropt opp; turneringslederen kan justere poengene i stedet";
+        NeedsRuling = "needs-ruling", "in a tournament, that takes a ruling by the director", "i en turnering er det turneringslederen som avgjør det";
+        NeedsSubstitution = "needs-substitution", "in a tournament, a change of player must say who decided and why, as a substitution does", "i en turnering må et spillerbytte si hvem som bestemte det, og hvorfor";
+        NoAbandoning = "no-abandoning", "in a tournament, end the table or void its game, and say who decided and why", "i en turnering må du avslutte bordet eller annullere kampen, og si hvem som bestemte det og hvorfor";
+        BadEvidence { line: u64, cause: String } = "bad-evidence", "the evidence is no typed round: line {line}: {cause}", "beviset er ingen nedskrevet runde: linje {line}: {cause}";
+        NameOfTournament { name: String } = "name-of-tournament", "the name {name:?} is taken by an earlier tournament in this store; choose another, such as one with the date", "navnet {name:?} er brukt på en tidligere turnering; velg et annet, gjerne med datoen";
+        NameOfGames { name: String } = "name-of-games", "the name {name:?} is taken by games in this store; choose another, such as one with the date", "navnet {name:?} er brukt på tidligere kamper; velg et annet, gjerne med datoen";
+        SecretUsed = "secret-used", "that secret was used for an earlier tournament, whose closing publishes it", "den hemmeligheten er brukt i en tidligere turnering, som viser den når den avsluttes";
+        SecretMissing = "secret-missing", "this store does not have the tournament's secret; go on in the store that it was opened in, or a backup of it", "dette lageret har ikke turneringens hemmelighet; fortsett i lageret den ble åpnet i, eller i en sikkerhetskopi av det";
+        KeyMissing { key: String } = "key-missing", "the tournament was opened with the key {key}, which this store does not keep; give its secret half", "turneringen ble åpnet med nøkkelen {key}, som ikke ligger i dette lageret; oppgi den hemmelige delen av den";
+        PlayersName { id: String, from: String, to: String } = "players-name", "{from:?} (id {id}) cannot be renamed to {to:?}: another player has played under that name in this tournament. Check the id, or give a name that tells them apart", "{from:?} (id {id}) kan ikke få navnet {to:?}, for en annen har spilt under det navnet i denne turneringen. Sjekk medlemsnummeret, eller bruk et navn som skiller dem";
+        DiceUsed { round: usize, dice: String } = "dice-used", "round {round} was drawn from {dice:?}, and each round needs a fresh outside value; roll again, with more dice", "runde {round} ble trukket med de samme terningene; kast på nytt";
+        CalledOrdinary = "called-ordinary", "the roll was called for an ordinary round, so draw that first", "det er ropt opp til en vanlig runde, så trekk den først";
+        FinalPlayed = "final-played", "the final is played, so close the tournament", "finalen er spilt, så avslutt turneringen";
+        RoundNotOver { round: usize, count: usize, games: String } = "round-not-over", "round {round} is not over; tables still playing: {count} ({games}). Wait for them, or end them", "runde {round} er ikke ferdig; bord som fortsatt spiller: {count}. Vent på dem, eller avslutt dem";
+        NotClosed = "not-closed", "the tournament's file shows every hand, so close it first", "turneringens fil viser alle hendene, så avslutt turneringen først";
+        Closed = "closed", "the tournament is closed, and its standings are final", "turneringen er avsluttet, og resultatene er endelige";
+        OutOfOrder { words: Words } = "out-of-order", "{words}", "{words:#}";
+        SecretInPlay { game: String, count: usize } = "secret-in-play", "the secret would give away the cards of {game:?}; games that are not over in this store: {count}", "hemmeligheten ville røpe kortene i {game:?}; kamper som ikke er slutt: {count}";
+        GenomeMissing { name: String, bot: String } = "genome-missing", "{name:?} plays as {bot}; give that genome's file", "{name:?} spiller som {bot}; oppgi filen med det genomet";
+        Unusable { words: Words } = "unusable", "{words}", "{words:#}";
+    }
+    "erased" 410 {
+        Erased { words: Words } = "erased", "{words}", "{words:#}";
+    }
+    "internal" 500 {
+        Failed { cause: String } = "internal", "the server failed, and has told its operator why", "serveren feilet, og har sagt fra til operatøren om hvorfor";
+    }
+    "unavailable" 503 {
+        Unavailable { cause: String } = "unavailable", "the store is unavailable; repeat the request later", "lageret svarer ikke; prøv igjen om litt";
+    }
+}
+
+impl Refusal {
+    /// What went wrong through no fault of the asker's. It may name files or servers, so it is for the operator.
+    pub fn cause(&self) -> Option<&str> {
+        match self {
+            Refusal::Failed { cause } | Refusal::Unavailable { cause } => {
+                Some(cause.as_str()).filter(|cause| !cause.is_empty())
+            }
+            _ => None,
+        }
+    }
+
+    /// For a parser's cause, which exists only in English.
+    pub(crate) fn malformed(cause: impl ToString) -> Refusal {
+        Refusal::Malformed { words: Words::quoting("noe er feil fylt ut", cause) }
+    }
+
+    pub(crate) fn failed(cause: impl ToString) -> Refusal {
+        Refusal::Failed { cause: cause.to_string() }
+    }
+
+    pub(super) fn unusable(cause: impl ToString) -> ClubError {
+        Refusal::Unusable { words: Code::Unreadable.quoting(cause) }.into()
+    }
+
+    pub(super) fn no_such_tournament(name: &str, known: &[&str]) -> Refusal {
+        let latest: Vec<_> = known.iter().rev().take(20).map(|name| format!("{name:?}")).collect();
+        match latest.is_empty() {
+            true => Refusal::NoTournaments { name: name.into() },
+            false => Refusal::NoSuchTournament { name: name.into(), latest: latest.join(", ") },
+        }
+    }
+}
+
+/// In English, and with the cause.
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.cause().map_or_else(|| self.message(Lang::English), str::to_owned))
+    }
+}
+
+impl std::error::Error for Refusal {}
+
+impl From<Fault> for Refusal {
+    fn from(fault: Fault) -> Refusal {
+        match fault {
+            Fault::Ended => Refusal::GameEnded,
+            Fault::CommandReused(id) => Refusal::CommandReused { id },
+            Fault::Impossible(cause) => Refusal::Impossible(cause),
+            Fault::Disallowed(words) => Refusal::Malformed { words },
+            fault => Refusal::malformed(fault),
+        }
+    }
+}
+
+impl From<StoreError> for Refusal {
+    fn from(error: StoreError) -> Refusal {
+        let words =
+            |norwegian: &str| Words { english: error.to_string(), norwegian: norwegian.into() };
+        match error {
+            StoreError::NoSuchGame(id) => Refusal::NoSuchGame { id },
+            StoreError::Erased(_) => Refusal::Erased { words: words("kampen er slettet") },
+            StoreError::Diverged(_) => Refusal::Diverged {
+                words: words("kampen er hentet fra en sikkerhetskopi, så last den inn på nytt"),
+            },
+            StoreError::IdTaken(_) => {
+                Refusal::IdTaken { words: words("en annen kamp har den id-en") }
+            }
+            StoreError::NotLive(_) => Refusal::NotLive {
+                words: words("kampen er hentet inn eller simulert, så den kan ikke spilles videre"),
+            },
+            StoreError::NoSuchRevision { .. } => {
+                Refusal::NoSuchRevision { words: words("kampen er ikke kommet så langt") }
+            }
+            StoreError::WrongSeat => Refusal::WrongSeat,
+            StoreError::Refused(fault) => fault.into(),
+            StoreError::Io { .. } => Refusal::Unavailable { cause: error.to_string() },
+            error => Refusal::failed(error),
+        }
+    }
+}
+
+impl From<TournamentError> for Refusal {
+    fn from(error: TournamentError) -> Refusal {
+        match error {
+            TournamentError::Disallowed(words) => Refusal::Malformed { words },
+            TournamentError::Invalid(cause) => Refusal::malformed(cause),
+            error => Refusal::failed(error),
+        }
+    }
+}
+
+impl From<ClubError> for Refusal {
+    fn from(error: ClubError) -> Refusal {
+        match error {
+            ClubError::Refused(refusal) => refusal,
+            ClubError::Store(error) => error.into(),
+            ClubError::Tournament(error) => error.into(),
+            error => Refusal::failed(error),
+        }
+    }
+}
