@@ -40,6 +40,8 @@ impl Backup<'_> {
         let erasures = snapshot.records().iter().filter_map(Erasure::of);
         let erasures = erasures.filter(|erasure| !is_in_doubt(&erasure.game)).collect();
         let store = self.copy_erasures(erasures, store, to, &mut copied)?;
+        let access = snapshot.records().iter().filter(|it| it.kind() == RecordKind::Access);
+        store.add(&[], &access.cloned().collect::<Vec<_>>())?;
         // A store must not hold a seal that it contradicts.
         if copied.is_whole && copied.games.refused.is_empty() {
             let seals = snapshot.records().iter().filter(|record| record.kind().is_seal());

@@ -95,7 +95,10 @@ impl Importer {
                 RecordKind::Tournament => self.tournament_entry(record)?,
                 RecordKind::Secret => self.records.push(record),
                 // These speak of the store that they were made in. Only a backup carries them over.
-                RecordKind::Seal | RecordKind::SealChanges | RecordKind::Erasure => {}
+                RecordKind::Seal
+                | RecordKind::SealChanges
+                | RecordKind::Erasure
+                | RecordKind::Access => {}
             },
             Item::Problem(_) | Item::Note(_) => {}
         }

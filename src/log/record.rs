@@ -18,10 +18,12 @@ pub enum RecordKind {
     Tournament,
     /// The secret of such a tournament. Until it is closed, this gives away every hand.
     Secret,
+    /// A club's tokens and devices. Only a store and its backups hold these.
+    Access,
 }
 
 impl RecordKind {
-    pub(crate) const NAMED: [(&str, RecordKind); 7] = [
+    pub(crate) const NAMED: [(&str, RecordKind); 8] = [
         ("commitment", RecordKind::Commitment),
         ("seal", RecordKind::Seal),
         ("genome", RecordKind::Genome),
@@ -29,6 +31,7 @@ impl RecordKind {
         ("seal-changes", RecordKind::SealChanges),
         ("tournament", RecordKind::Tournament),
         ("secret", RecordKind::Secret),
+        ("access", RecordKind::Access),
     ];
 
     #[cfg(feature = "tournament")]

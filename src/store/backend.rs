@@ -32,6 +32,17 @@ pub(super) enum Written {
     Overtaken,
 }
 
+/// What [`Backend::records_after`] found, at one moment.
+#[cfg(feature = "club")]
+pub(super) struct NewRecords {
+    pub(super) records: Vec<Record>,
+    /// The number of records of all kinds.
+    pub(super) count: usize,
+    /// What stands for the last known record and for the last of all, in a store that can be put
+    /// back to an earlier time while it is open.
+    pub(super) ends: [Option<Vec<u8>>; 2],
+}
+
 /// Where an item stands in the order of all games' items. It never changes, not even by an erasure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Place(pub(super) u64, pub(super) u32);
@@ -101,6 +112,11 @@ pub(super) trait Backend: Growing {
     /// The number of records, of all kinds.
     #[cfg(feature = "club")]
     fn record_count(&self) -> Result<usize, StoreError>;
+
+    /// The records of one kind among those after the first `known` of all kinds, oldest first. The
+    /// work is that of what is new.
+    #[cfg(feature = "club")]
+    fn records_after(&self, kind: RecordKind, known: usize) -> Result<NewRecords, StoreError>;
 
     /// The text that is kept under this name, for writers' eyes alone and outside every backup. The
     /// first call's `offer` becomes that text, durably.

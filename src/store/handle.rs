@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::{fmt, io};
 
 use super::backend::{Backend, Growth, Written};
@@ -47,6 +48,7 @@ pub(super) struct Shared {
     pub(super) backend: Box<dyn Backend>,
     pub(super) cache: Cache,
     pub(super) watchers: Arc<Watchers>,
+    changes: AtomicU64,
 }
 
 impl Store {
@@ -98,7 +100,8 @@ impl Store {
     }
 
     pub(super) fn over(backend: impl Backend + 'static, watchers: Arc<Watchers>) -> Store {
-        Store(Arc::new(Shared { backend: Box::new(backend), cache: Cache::default(), watchers }))
+        let (cache, changes) = Default::default();
+        Store(Arc::new(Shared { backend: Box::new(backend), cache, watchers, changes }))
     }
 
     /// What was found and dealt with on opening, such as a write that a crash tore. Log these.
@@ -109,6 +112,24 @@ impl Store {
     /// Stores whole games and records durably, with one sync, and says what became of each game.
     pub fn add(&self, logs: &[GameLog], records: &[Record]) -> Result<Vec<Added>, StoreError> {
         self.holding(logs, || until_not_overtaken(|| self.try_add(logs, records)))
+    }
+
+    pub(super) fn write(
+        &self,
+        games: &[Growth<'_>],
+        records: &[Record],
+        known_records: Option<usize>,
+    ) -> Result<Written, StoreError> {
+        let written = self.0.backend.write(games, records, known_records);
+        self.0.changes.fetch_add(1, Ordering::SeqCst);
+        written
+    }
+
+    /// A counter that moves at every write, before that is acknowledged, or none where other
+    /// processes can write. Read it before what is to be kept for as long as it stands still.
+    #[cfg(feature = "club")]
+    pub(crate) fn changes(&self) -> Option<u64> {
+        (!self.is_shared()).then(|| self.0.changes.load(Ordering::SeqCst))
     }
 
     /// Runs `work` while nobody in this process reads or moves these games.
@@ -136,7 +157,7 @@ impl Store {
                 Err(refusal) => return Ok(Some(Err(refusal))),
             };
             let growths: Vec<_> = logs.iter().map(|log| Growth { log, stored: None }).collect();
-            if self.holding(&logs, || backend.write(&growths, &records, Some(known)))?
+            if self.holding(&logs, || self.write(&growths, &records, Some(known)))?
                 == Written::Stored
             {
                 logs.iter().for_each(|log| self.0.watchers.wake(log.id()));
@@ -209,7 +230,7 @@ impl Store {
                 Err(error) => return Err(error),
             }
         }
-        if self.0.backend.write(&growths, records, None)? == Written::Overtaken {
+        if self.write(&growths, records, None)? == Written::Overtaken {
             return Ok(None);
         }
         growths.iter().for_each(|growth| self.0.watchers.wake(growth.log.id()));
@@ -286,6 +307,17 @@ impl Store {
         self.0.backend.records(Some(kind))
     }
 
+    /// The records of one kind among those after the first `known` of all kinds, and the count of
+    /// all now. That is below `known` if a database was put back to an earlier time.
+    #[cfg(feature = "club")]
+    pub(crate) fn records_after(
+        &self,
+        kind: RecordKind,
+        known: usize,
+    ) -> Result<(Vec<Record>, usize), StoreError> {
+        self.0.backend.records_after(kind, known).map(|new| (new.records, new.count))
+    }
+
     #[cfg(feature = "club")]
     pub(crate) fn clocks_restarted(&self) -> Result<u64, StoreError> {
         self.0.backend.clocks_restarted()
@@ -293,6 +325,7 @@ impl Store {
 
     #[cfg(feature = "club")]
     pub(crate) fn restart_clocks(&self, time: u64) -> Result<(), StoreError> {
+        self.0.changes.fetch_add(1, Ordering::SeqCst);
         self.0.backend.restart_clocks(time)
     }
 
@@ -311,7 +344,7 @@ impl Store {
     /// before it. If another record has come since, nothing is stored and the answer is false.
     #[doc(hidden)]
     pub fn add_record_after(&self, record: &Record, known: usize) -> Result<bool, StoreError> {
-        let written = self.0.backend.write(&[], std::slice::from_ref(record), Some(known))?;
+        let written = self.write(&[], std::slice::from_ref(record), Some(known))?;
         Ok(written == Written::Stored)
     }
 

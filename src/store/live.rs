@@ -186,7 +186,7 @@ impl Store {
             let has_grown = log.revision() > stored;
             if has_grown {
                 let growth = Growth { log: &log, stored: Some(stored) };
-                if self.0.backend.write(&[growth], &[], None)? == Written::Overtaken {
+                if self.write(&[growth], &[], None)? == Written::Overtaken {
                     return Ok(None);
                 }
                 self.0.watchers.wake(id);

@@ -160,10 +160,11 @@ impl<'a> Source<'a> {
         Source::new(name, pieces.unwrap_or_else(|error| Box::new([Err(error)].into_iter())))
     }
 
-    /// The games and records of a store.
+    /// The games and records of a store, but not its tokens and devices.
     #[cfg(feature = "store")]
     pub fn store(name: &str, snapshot: &'a Snapshot) -> Source<'a> {
-        let records = snapshot.records().iter().cloned().map(Piece::Record);
+        let records = snapshot.records().iter().filter(|it| it.kind() != RecordKind::Access);
+        let records = records.cloned().map(Piece::Record);
         let mut source = Source::new(
             name,
             Box::new(records.chain((0..snapshot.game_count()).map(Piece::Stored)).map(Ok)),

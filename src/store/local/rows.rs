@@ -132,14 +132,24 @@ pub(super) fn records(
 ) -> Result<Vec<RecordPart>, StoreError> {
     let mut parts = Vec::new();
     for (_, of) in RecordKind::NAMED.into_iter().filter(|(_, of)| kind.is_none_or(|it| it == *of)) {
-        for entry in view.range(&[RECORD, of as u8], &[RECORD, of as u8 + 1], false)? {
-            let (offset, hash): (u64, ByteArray<32>) =
-                view.decode(&entry?.1.unwrap_or_default())?;
-            parts.push(RecordPart { kind: of, offset, hash: Hash(*hash) });
-        }
+        parts.extend(records_from(view, of, 0)?);
     }
     parts.sort_by_key(|part| part.offset);
     Ok(parts)
+}
+
+/// The records of one kind from a place on, oldest first.
+pub(super) fn records_from(
+    view: &View<'_>,
+    kind: RecordKind,
+    place: u32,
+) -> Result<Vec<RecordPart>, StoreError> {
+    let from = key(RECORD, &key(kind as u8, &place.to_be_bytes()));
+    let part = |entry: Result<Change, StoreError>| {
+        let (offset, hash): (u64, ByteArray<32>) = view.decode(&entry?.1.unwrap_or_default())?;
+        Ok(RecordPart { kind, offset, hash: Hash(*hash) })
+    };
+    view.range(&from, &[RECORD, kind as u8 + 1], false)?.map(part).collect()
 }
 
 /// Look-ups, in the index as it is or in a view of it.

@@ -16,6 +16,8 @@ use super::runs::Outlines;
 use super::scan::RecordPart;
 use crate::log::items::put_prefixed;
 use crate::log::{Erasure, GameLog, Hash, Record, RecordKind, Status};
+#[cfg(feature = "club")]
+use crate::store::backend::NewRecords;
 use crate::store::backend::{Backend, Growing, Growth, Place, Run, Written};
 use crate::store::{Condition, Filter, StoreError, Summary};
 
@@ -220,6 +222,23 @@ impl Backend for Local {
     #[cfg(feature = "club")]
     fn record_count(&self) -> Result<usize, StoreError> {
         self.with(|open| Ok(open.shared.index.record_count()? as usize))
+    }
+
+    #[cfg(feature = "club")]
+    fn records_after(&self, kind: RecordKind, known: usize) -> Result<NewRecords, StoreError> {
+        self.with(|open| {
+            let Shared { reader, index, .. } = &*open.shared;
+            // A view makes a write beside it copy the newest changes, so none is taken for nothing.
+            let (mut parts, mut count) = (Vec::new(), index.record_count()?);
+            if count as usize > known {
+                let view = index.view();
+                (parts, count) =
+                    (rows::records_from(&view, kind, known as u32)?, view.record_count()?);
+            }
+            let records = parts.iter().map(|part| reader.record(part.offset, part.hash));
+            let records = records.collect::<Result<_, _>>()?;
+            Ok(NewRecords { records, count: count as usize, ends: [None, None] })
+        })
     }
 
     #[cfg(feature = "club")]

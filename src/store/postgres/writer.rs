@@ -14,6 +14,8 @@ use super::target::Target;
 use super::{batch, listing, pool};
 use crate::deal::Seed;
 use crate::log::{GameLog, Record, RecordKind};
+#[cfg(feature = "club")]
+use crate::store::backend::NewRecords;
 use crate::store::backend::{Backend, Growing, Growth, Place, Run, Written};
 use crate::store::watchers::{ALL_GAMES, Watchers};
 use crate::store::{Filter, StoreError, Summary};
@@ -151,6 +153,11 @@ impl Backend for Postgres {
         const COUNT: &str = "SELECT records FROM amerikaner.store";
         self.with(|connection| column(&connection.one(COUNT, &[])?, "records"))
             .map(|count: i64| count as usize)
+    }
+
+    #[cfg(feature = "club")]
+    fn records_after(&self, kind: RecordKind, known: usize) -> Result<NewRecords, StoreError> {
+        self.with(|connection| super::records::after(connection, kind, known))
     }
 
     #[cfg(feature = "club")]
