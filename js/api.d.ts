@@ -1,5 +1,16 @@
 import type {
-  Farge, Frø, Handling, Hendelse, Kort, KortId, Level, LovligeHandlinger, Regler, Report, State, Visning,
+  Farge,
+  Frø,
+  Handling,
+  Hendelse,
+  Kort,
+  KortId,
+  Level,
+  LovligeHandlinger,
+  Regler,
+  Report,
+  State,
+  Visning,
 } from './shapes.js';
 
 export type * from './shapes.js';
@@ -13,7 +24,10 @@ export class AmerikanerError extends Error {
   readonly paragraph: number | null;
 }
 
-export interface Utfall { state: State; hendelser: Hendelse[] }
+export interface Utfall {
+  state: State;
+  hendelser: Hendelse[];
+}
 
 /** A game at its first bid. A missing rule is the standard one. Without `frø` the deals are secure. */
 export function opprettSpill(regler?: Partial<Regler>, frø?: Frø): State;

@@ -3,7 +3,10 @@
 /** Spades, hearts, diamonds (ruter), clubs (kløver). */
 export type Farge = 'S' | 'H' | 'R' | 'K';
 export type Verdi = 2 | 3 | 4 | 5 | 6 | 7 | 8 | 9 | 10 | 11 | 12 | 13 | 14;
-export interface Kort { readonly farge: Farge; readonly verdi: Verdi }
+export interface Kort {
+  readonly farge: Farge;
+  readonly verdi: Verdi;
+}
 /** A card's short id, which is accepted wherever a card goes in. */
 export type KortId = `${Farge}${2 | 3 | 4 | 5 | 6 | 7 | 8 | 9 | 10 | 'J' | 'Q' | 'K' | 'A'}`;
 export type Bud = number | 'PASS' | 'AMERIKANER' | 'SOLO';
@@ -36,11 +39,23 @@ export type Handling<K = Kort> =
   | { readonly type: 'SPILL'; readonly spiller: number; readonly kort: K }
   | { readonly type: 'NESTE' };
 
-export interface AvgittBud { readonly spiller: number; readonly bud: Bud }
-export interface SpiltKort { readonly spiller: number; readonly kort: Kort }
-export interface Stikk { readonly kort: readonly SpiltKort[]; readonly vinner: number }
+export interface AvgittBud {
+  readonly spiller: number;
+  readonly bud: Bud;
+}
+export interface SpiltKort {
+  readonly spiller: number;
+  readonly kort: Kort;
+}
+export interface Stikk {
+  readonly kort: readonly SpiltKort[];
+  readonly vinner: number;
+}
 /** The contract. `bud` is 0 unless it is a number bid. */
-export interface Melding { readonly type: 'tall' | 'amerikaner' | 'solo'; readonly bud: number }
+export interface Melding {
+  readonly type: 'tall' | 'amerikaner' | 'solo';
+  readonly bud: number;
+}
 
 export interface RundeResultat {
   readonly delta: readonly number[];
@@ -194,7 +209,14 @@ export interface Report {
   botPlayers: { name: string | null; bot: { name: string; version: number; settings: string }; seats: number }[];
   /** The tournaments that were run round by round, each with all that its organizer did which can change a result. */
   tournaments: {
-    name: string; commitment: string; source: string; closed: boolean; players: number; dice: string[]; deals: boolean; seal: boolean;
+    name: string;
+    commitment: string;
+    source: string;
+    closed: boolean;
+    players: number;
+    dice: string[];
+    deals: boolean;
+    seal: boolean;
     acts: ({ entry: number; time: number; kind: string } & Record<string, unknown>)[];
   }[];
   /** These two are of a folder, which only the command reads. */

@@ -8,10 +8,18 @@ import { CHECKER_WORDS } from './words.js';
 /** @import { GameLine, Given, Outcome, Question } from './types.d.ts' */
 
 const [home, gameScreen] = ['checker', 'game'].map((id) => /** @type {HTMLElement} */ (document.getElementById(id)));
-const [status, result] = [element('div', { id: 'status', role: 'status', hidden: '' }), element('div', { id: 'outcome', hidden: '' })];
+const [status, result] = [
+  element('div', { id: 'status', role: 'status', hidden: '' }),
+  element('div', { id: 'outcome', hidden: '' }),
+];
 
 /** @type {Given} */
-const given = { lang: /^(nb|nn|no)\b/.test(navigator.language) ? 'no' : 'en', files: [], outsideValues: [], allBots: false };
+const given = {
+  lang: /^(nb|nn|no)\b/.test(navigator.language) ? 'no' : 'en',
+  files: [],
+  outsideValues: [],
+  allBots: false,
+};
 const words = () => CHECKER_WORDS[given.lang];
 /** @type {ReturnType<typeof form>} */
 let inputs;
@@ -94,10 +102,24 @@ function draw() {
   };
   nameThePage();
   inputs = form(given, words(), check);
-  fill(home,
-    element('header', '', element('h1', '', words().title),
-      button(words().otherLanguage, switchLanguage, { id: 'switch', lang: given.lang === 'en' ? 'no' : 'en' })),
-    element('main', '', element('p', '', words().offline), inputs.node, status, result, element('p', 'quiet', words().ownCopy)));
+  fill(
+    home,
+    element(
+      'header',
+      '',
+      element('h1', '', words().title),
+      button(words().otherLanguage, switchLanguage, { id: 'switch', lang: given.lang === 'en' ? 'no' : 'en' }),
+    ),
+    element(
+      'main',
+      '',
+      element('p', '', words().offline),
+      inputs.node,
+      status,
+      result,
+      element('p', 'quiet', words().ownCopy),
+    ),
+  );
   check();
 }
 
@@ -106,6 +128,6 @@ addEventListener('dragover', (event) => event.preventDefault());
 addEventListener('drop', (event) => {
   event.preventDefault();
   closeGame?.();
-  inputs.add([...event.dataTransfer?.files ?? []]);
+  inputs.add([...(event.dataTransfer?.files ?? [])]);
 });
 draw();

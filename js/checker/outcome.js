@@ -44,15 +44,26 @@ function panel(id, title, ...children) {
  * @param {Words} words
  */
 function findingList(findings, sentences, words) {
-  return longList(findings, ({ code, message, source, line, game, round, player, paragraph }, place) => {
-    const where = [game ?? source, line !== null && `${words.line} ${line}`, round !== null && `${words.round.toLowerCase()} ${round}`,
-      // Damage to a file is nobody's move.
-      paragraph !== null && code !== 'impossible-round' && player];
-    return element('li', { class: 'alert', 'data-code': code },
-      element('p', '', ...withCards(sentences[place])),
-      element('p', 'quiet', where.filter(Boolean).join(' · ')),
-      element('p', 'quiet', `${message} [${code}]`));
-  }, words);
+  return longList(
+    findings,
+    ({ code, message, source, line, game, round, player, paragraph }, place) => {
+      const where = [
+        game ?? source,
+        line !== null && `${words.line} ${line}`,
+        round !== null && `${words.round.toLowerCase()} ${round}`,
+        // Damage to a file is nobody's move.
+        paragraph !== null && code !== 'impossible-round' && player,
+      ];
+      return element(
+        'li',
+        { class: 'alert', 'data-code': code },
+        element('p', '', ...withCards(sentences[place])),
+        element('p', 'quiet', where.filter(Boolean).join(' · ')),
+        element('p', 'quiet', `${message} [${code}]`),
+      );
+    },
+    words,
+  );
 }
 
 /**
@@ -60,8 +71,13 @@ function findingList(findings, sentences, words) {
  * @param {boolean} isHeld
  */
 function levels(statements, isHeld) {
-  return element('ul', 'spaced', ...statements.map(({ level, text }) =>
-    element('li', { class: isHeld && 'held', 'data-level': level }, `${isHeld ? '✓' : '–'} ${text}`)));
+  return element(
+    'ul',
+    'spaced',
+    ...statements.map(({ level, text }) =>
+      element('li', { class: isHeld && 'held', 'data-level': level }, `${isHeld ? '✓' : '–'} ${text}`),
+    ),
+  );
 }
 
 /**
@@ -77,29 +93,67 @@ export function drawOutcome(outcome, words, { open, recomputeBots }) {
   const verdict = report.findings.length > 0 ? 'wrong' : isOpen ? 'open' : 'passed';
   const grade = verdict === 'open' ? 'unchecked' : report.verdict.grade;
   const isOverBudget = report.unchecked.some(({ code, game }) => code === 'too-many-worlds' && game === null);
-  const gameLine = (/** @type {GameLine} */ game) => element('li', 'line',
-    element('span', '', element('b', game.valid ? '' : 'wrong', game.valid ? '' : '✕ ', game.id),
-      element('p', 'quiet', game.players.map((name, seat) => `\u2068${name}\u2069 ${number(game.scores[seat], words)}`).join(' · '))),
-    button(words.open, () => open(game), { 'aria-label': `${words.open} ${game.id}` }));
+  const gameLine = (/** @type {GameLine} */ game) =>
+    element(
+      'li',
+      'line',
+      element(
+        'span',
+        '',
+        element('b', game.valid ? '' : 'wrong', game.valid ? '' : '✕ ', game.id),
+        element(
+          'p',
+          'quiet',
+          game.players.map((name, seat) => `\u2068${name}\u2069 ${number(game.scores[seat], words)}`).join(' · '),
+        ),
+      ),
+      button(words.open, () => open(game), { 'aria-label': `${words.open} ${game.id}` }),
+    );
   const lines = (/** @type {string[]} */ all) => longList(all, (line) => element('li', '', line), words);
   const { summary, shown, open: notProved } = report.verdict;
   return [
-    element('section', 'panel',
+    element(
+      'section',
+      'panel',
       element('h2', { id: 'judgement', class: verdict, 'data-grade': grade, tabindex: -1 }, words.verdicts[grade]),
-      element('p', '', summary)),
+      element('p', '', summary),
+    ),
     verdict === 'wrong' && panel('wrong', words.whatIsWrong, findingList(report.findings, outcome.findings, words)),
-    report.unchecked.length + unusable.length > 0 && panel('unchecked', words.whatIsOpen,
-      ...unusable.map(({ name }) => element('p', 'alert', words.leftOut(name))),
-      findingList(report.unchecked, outcome.unchecked, words),
-      isOverBudget && recomputeBots && button(words.recompute, recomputeBots, { id: 'recompute' })),
-    shown.length > 0 && panel('levels', grade === 'proved' ? words.whatIsProved : words.whatIsChecked, levels(shown, true)),
+    report.unchecked.length + unusable.length > 0 &&
+      panel(
+        'unchecked',
+        words.whatIsOpen,
+        ...unusable.map(({ name }) => element('p', 'alert', words.leftOut(name))),
+        findingList(report.unchecked, outcome.unchecked, words),
+        isOverBudget && recomputeBots && button(words.recompute, recomputeBots, { id: 'recompute' }),
+      ),
+    shown.length > 0 &&
+      panel('levels', grade === 'proved' ? words.whatIsProved : words.whatIsChecked, levels(shown, true)),
     notProved.length > 0 && panel('not-proved', words.whatIsNotProved, levels(notProved, false)),
-    ...(verdict === 'wrong' ? [] : evenings).map(({ name, ranking }, place) => panel(`standings-${place}`, words.recomputed(name), standingsTable(ranking.standings, words))),
-    ...(verdict === 'wrong' ? [] : schedules).map((schedule, place) => panel(`schedule-${place}`, words.recomputed(schedule.name),
-      rankTable([words.points, words.wins], schedule.standings.map(({ rank, name, bots: theirs, points, wins }) => ({ rank, name, bots: theirs, figures: [points, wins] })), words))),
-    report.games > 0 && panel('rulings', words.rulings, rulings.length > 0 ? lines(rulings) : element('p', 'quiet', words.noRulings)),
+    ...(verdict === 'wrong' ? [] : evenings).map(({ name, ranking }, place) =>
+      panel(`standings-${place}`, words.recomputed(name), standingsTable(ranking.standings, words)),
+    ),
+    ...(verdict === 'wrong' ? [] : schedules).map((schedule, place) =>
+      panel(
+        `schedule-${place}`,
+        words.recomputed(schedule.name),
+        rankTable(
+          [words.points, words.wins],
+          schedule.standings.map(({ rank, name, bots: theirs, points, wins }) => ({
+            rank,
+            name,
+            bots: theirs,
+            figures: [points, wins],
+          })),
+          words,
+        ),
+      ),
+    ),
+    report.games > 0 &&
+      panel('rulings', words.rulings, rulings.length > 0 ? lines(rulings) : element('p', 'quiet', words.noRulings)),
     bots.length > 0 && panel('bots', words.botsThatPlayed, lines(bots)),
-    tournaments.length + report.notes.length > 0 && panel('notes', words.notes, lines([...tournaments, ...report.notes])),
+    tournaments.length + report.notes.length > 0 &&
+      panel('notes', words.notes, lines([...tournaments, ...report.notes])),
     games.length > 0 && panel('games', words.games, longList(games, gameLine, words)),
   ];
 }

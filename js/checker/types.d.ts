@@ -16,7 +16,14 @@ export interface Given extends Pick<VerifyOptions, 'regler' | 'cells' | 'alone' 
 export type Question = Given & ({ call: 'check' } | { call: 'showGame'; file: number; game: string });
 export type Reply = { progress: number } | { answer: unknown } | { error: string };
 
-export interface GameLine { file: number; id: string; valid: boolean; status: string; players: string[]; scores: number[] }
+export interface GameLine {
+  file: number;
+  id: string;
+  valid: boolean;
+  status: string;
+  players: string[];
+  scores: number[];
+}
 
 /** What `check` answers. */
 export interface Outcome {
@@ -31,5 +38,8 @@ export interface Outcome {
   bots: string[];
   games: GameLine[];
   evenings: { name: string; ranking: { standings: Placing[] } }[];
-  schedules: { name: string; standings: { rank: number; name: string; bots: Placing['bots']; points: number; wins: number }[] }[];
+  schedules: {
+    name: string;
+    standings: { rank: number; name: string; bots: Placing['bots']; points: number; wins: number }[];
+  }[];
 }

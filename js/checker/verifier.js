@@ -1,7 +1,9 @@
 // The page's side of the worker. A new question ends the one before it, whose answer never comes.
 /** @import { Question, Reply } from './types.d.ts' */
 
-const script = URL.createObjectURL(new Blob([document.getElementById('worker')?.textContent ?? ''], { type: 'text/javascript' }));
+const script = URL.createObjectURL(
+  new Blob([document.getElementById('worker')?.textContent ?? ''], { type: 'text/javascript' }),
+);
 
 /** It starts while the player picks her files. */
 let worker = new Worker(script);

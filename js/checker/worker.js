@@ -10,7 +10,14 @@ addEventListener('message', (/** @type {MessageEvent<Question>} */ { data: { fil
   full.onProgress = (progress) => progress - told >= 0.01 && reply({ progress: (told = progress) });
   try {
     const request = { ...question, names: files.map(({ name }) => name) };
-    reply({ answer: full.withFile(() => full.ask(request, files.map(({ bytes }) => bytes))) });
+    reply({
+      answer: full.withFile(() =>
+        full.ask(
+          request,
+          files.map(({ bytes }) => bytes),
+        ),
+      ),
+    });
   } catch (error) {
     reply({ error: error instanceof Error ? error.message : String(error) });
   }

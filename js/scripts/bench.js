@@ -16,7 +16,13 @@ for (const [name, call] of Object.entries({ engine: opprettSpill, 'bots and veri
   console.log(`the first call of ${name}: ${(performance.now() - start).toFixed(0)} ms`);
 }
 for (const entry of ['src/without-bots.js', 'src/index.js', 'dist/native/src/index.js']) {
-  const [{ contents }] = buildSync({ entryPoints: [join(root, 'js', entry)], bundle: true, minify: true, format: 'esm', write: false }).outputFiles;
+  const [{ contents }] = buildSync({
+    entryPoints: [join(root, 'js', entry)],
+    bundle: true,
+    minify: true,
+    format: 'esm',
+    write: false,
+  }).outputFiles;
   console.log(`a bundle of ${entry}: ${contents.length} bytes, gzipped ${gzipSync(contents).length}`);
 }
 
@@ -27,13 +33,17 @@ console.log(timeBot('MAKS_STYRKE', MAKS_STYRKE, 4));
 console.log(timeBot('master', { bot: 'master' }, 4));
 
 const app = mkdtempSync(join(tmpdir(), 'amerikaner-replay-'));
-for (const path of ['package.json', 'dist/native']) cpSync(join(root, 'js', path), join(app, 'node_modules/amerikaner-replay', path), { recursive: true });
+for (const path of ['package.json', 'dist/native'])
+  cpSync(join(root, 'js', path), join(app, 'node_modules/amerikaner-replay', path), { recursive: true });
 cpSync(join(root, 'js/scripts/bench'), app, { recursive: true });
-writeFileSync(join(app, 'app.js'), `
+writeFileSync(
+  join(app, 'app.js'),
+  `
   import { timeBot } from './bots.js';
   import { timeCalls } from './calls.js';
   globalThis.crypto = { getRandomValues: (bytes) => bytes.fill(7) };
   timeCalls(1, print);
-  for (const bot of ['greedy', 'pimc:fast']) print(timeBot(bot, { bot }, 3));`);
+  for (const bot of ['greedy', 'pimc:fast']) print(timeBot(bot, { bot }, 3));`,
+);
 console.log(`\nUnder Hermes:\n${await runInHermes(join(app, 'app.js'))}`);
 rmSync(app, { recursive: true });

@@ -11,7 +11,11 @@ const isWhole = !process.argv.includes('--modules');
 if (isWhole && !existsSync(join(root, 'js/node_modules/binaryen'))) {
   // Standard output is left to `npm pack`, whose own options must not reach this command.
   const words = ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--no-dry-run'];
-  const npm = spawnSync('npm', words, { cwd: join(root, 'js'), stdio: ['ignore', 2, 2], shell: process.platform === 'win32' });
+  const npm = spawnSync('npm', words, {
+    cwd: join(root, 'js'),
+    stdio: ['ignore', 2, 2],
+    shell: process.platform === 'win32',
+  });
   if (npm.status !== 0) fail('npm could not install the tools of the build.');
 }
 

@@ -20,10 +20,17 @@ export async function runInHermes(entry) {
     reporter: { update() {} },
     maxWorkers: 1,
     // As @react-native/metro-config has them.
-    resolver: { nodeModulesPaths: [tools], resolverMainFields: ['react-native', 'browser', 'main'], unstable_conditionNames: ['react-native'], useWatchman: false },
+    resolver: {
+      nodeModulesPaths: [tools],
+      resolverMainFields: ['react-native', 'browser', 'main'],
+      unstable_conditionNames: ['react-native'],
+      useWatchman: false,
+    },
     transformer: { babelTransformerPath: require.resolve('@react-native/metro-babel-transformer') },
   });
   await Metro.runBuild(config, { entry, out, platform: 'android', dev: false, minify: false });
   const folder = process.platform === 'darwin' ? 'osx-bin' : process.platform === 'win32' ? 'win64-bin' : 'linux64-bin';
-  return execFileSync(join(tools, 'hermes-engine-cli', folder, 'hermes'), ['-w', '-O', out], { encoding: 'utf8' }).trim();
+  return execFileSync(join(tools, 'hermes-engine-cli', folder, 'hermes'), ['-w', '-O', out], {
+    encoding: 'utf8',
+  }).trim();
 }

@@ -35,7 +35,9 @@ export function actionOf(core, handling) {
  * @returns {number}
  */
 export function seatOf(core, spiller) {
-  return typeof spiller === 'number' && (spiller & 7) === spiller && spiller < 6 ? spiller : core.ask({ call: 'seat', spiller });
+  return typeof spiller === 'number' && (spiller & 7) === spiller && spiller < 6
+    ? spiller
+    : core.ask({ call: 'seat', spiller });
 }
 
 /**
@@ -46,15 +48,22 @@ export function fileOf(place, data) {
   if (typeof data === 'string') return data;
   if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
   // `instanceof` would miss a buffer from outside a test's sandbox.
-  if (Object.prototype.toString.call(data) === '[object ArrayBuffer]') return new Uint8Array(/** @type {ArrayBuffer} */ (data));
-  throw new AmerikanerError('malformed', `${place}: expected a file's contents, as a string, a Uint8Array or an ArrayBuffer`);
+  if (Object.prototype.toString.call(data) === '[object ArrayBuffer]')
+    return new Uint8Array(/** @type {ArrayBuffer} */ (data));
+  throw new AmerikanerError(
+    'malformed',
+    `${place}: expected a file's contents, as a string, a Uint8Array or an ArrayBuffer`,
+  );
 }
 
 /** 256 secure bits, as 64 hex digits. */
 export function randomSeed() {
   if (!globalThis.crypto?.getRandomValues) {
     const advice = 'in React Native, import react-native-get-random-values first';
-    throw new AmerikanerError('unsupported', `a secure seed needs crypto.getRandomValues, which is missing here; ${advice}`);
+    throw new AmerikanerError(
+      'unsupported',
+      `a secure seed needs crypto.getRandomValues, which is missing here; ${advice}`,
+    );
   }
   const bytes = crypto.getRandomValues(new Uint8Array(32));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');

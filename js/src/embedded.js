@@ -15,7 +15,8 @@ function decode({ length, bytes, text }) {
   const wasm = new Uint8Array(length);
   for (let from = 0, to = 0; to < length; to++) {
     const rank = ranks[text.charCodeAt(from++)];
-    wasm[to] = bytes[rank < SINGLES ? rank : SINGLES + (rank - SINGLES) * SIGNS.length + ranks[text.charCodeAt(from++)]];
+    wasm[to] =
+      bytes[rank < SINGLES ? rank : SINGLES + (rank - SINGLES) * SIGNS.length + ranks[text.charCodeAt(from++)]];
   }
   return wasm;
 }

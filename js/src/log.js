@@ -80,7 +80,9 @@ export function gameLogOn(core) {
         const games = core.ask({ call: 'readLogs', name }, [fileOf('data', data)]);
         const bytes = core.bytes();
         let end = 0;
-        return games.map(({ summary, length }) => new GameLog(new Checked(core, summary, bytes.slice(end, (end += length)))));
+        return games.map(
+          ({ summary, length }) => new GameLog(new Checked(core, summary, bytes.slice(end, (end += length)))),
+        );
       });
     }
 

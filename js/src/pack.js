@@ -2,7 +2,16 @@
 // Anything that is not spelt exactly as the package spells it is left to the reader of text.
 /** @import { PackedAction } from './core.js' */
 import {
-  AMERIKANER, AMERIKANERS, FIRST_BIDS, HALF_DECK, NULL, PASS, PHASES, SOLO, WINNER_RULES, lastSeed,
+  AMERIKANER,
+  AMERIKANERS,
+  FIRST_BIDS,
+  HALF_DECK,
+  NULL,
+  PASS,
+  PHASES,
+  SOLO,
+  WINNER_RULES,
+  lastSeed,
 } from './layout.js';
 
 const RULE_COUNT = 9;
@@ -59,7 +68,9 @@ function suit(name) {
 
 /** @param {any} value */
 function card({ farge, verdi }) {
-  return typeof verdi === 'number' && (verdi & 15) === verdi && verdi >= 2 && verdi <= 14 ? 13 * suit(farge) + verdi - 2 : otherSpelling();
+  return typeof verdi === 'number' && (verdi & 15) === verdi && verdi >= 2 && verdi <= 14
+    ? 13 * suit(farge) + verdi - 2
+    : otherSpelling();
 }
 
 /** @param {unknown} value */
@@ -226,7 +237,7 @@ export function packState(numbers, state) {
 function discard(seat, cards) {
   const halves = [0, 0];
   for (const number of Array.isArray(cards) ? Array.from(cards, card) : otherSpelling()) {
-    const [half, bit] = [Number(number >= HALF_DECK), 1 << number % HALF_DECK];
+    const [half, bit] = [Number(number >= HALF_DECK), 1 << (number % HALF_DECK)];
     halves[half] = halves[half] & bit ? otherSpelling() : halves[half] | bit;
   }
   return [1, seat, halves[0], halves[1]];
@@ -244,7 +255,8 @@ export function packAction(action) {
     if (seat >= 6) return undefined;
     if (type === 'SPILL') return [3, seat, card(action.kort), 0];
     if (type === 'BUD') return bid(action.bud) < 256 ? [0, seat, bid(action.bud), 0] : undefined;
-    if (type === 'VELG') return [2, seat, suit(action.trumf), action.etterlyst === null ? NULL : card(action.etterlyst)];
+    if (type === 'VELG')
+      return [2, seat, suit(action.trumf), action.etterlyst === null ? NULL : card(action.etterlyst)];
     return type === 'VRAK' ? discard(seat, action.kort) : undefined;
   } catch {
     return undefined;

@@ -1,7 +1,17 @@
 // Numbers as plain JSON. Every object is new, so a program may do what it likes with it.
 /** @import * as api from '../api.js' */
 import {
-  AMERIKANER, AMERIKANERS, FIRST_BIDS, HALF_DECK, NULL, PASS, PHASES, SOLO, SUITS, WINNER_RULES, lastSeed,
+  AMERIKANER,
+  AMERIKANERS,
+  FIRST_BIDS,
+  HALF_DECK,
+  NULL,
+  PASS,
+  PHASES,
+  SOLO,
+  SUITS,
+  WINNER_RULES,
+  lastSeed,
 } from './layout.js';
 
 /**
@@ -51,15 +61,19 @@ function plain(fill) {
   return /** @type {any} */ (fill);
 }
 
-const Card = plain(/** @this {Open<api.Kort>} @param {number} number */ function (number) {
-  this.farge = SUITS[(number / 13) | 0];
-  this.verdi = /** @type {api.Verdi} */ ((number % 13) + 2);
-});
+const Card = plain(
+  /** @this {Open<api.Kort>} @param {number} number */ function (number) {
+    this.farge = SUITS[(number / 13) | 0];
+    this.verdi = /** @type {api.Verdi} */ ((number % 13) + 2);
+  },
+);
 
-const Play = plain(/** @this {Open<api.SpiltKort>} */ function () {
-  this.spiller = next();
-  this.kort = card();
-});
+const Play = plain(
+  /** @this {Open<api.SpiltKort>} */ function () {
+    this.spiller = next();
+    this.kort = card();
+  },
+);
 
 function card() {
   return new Card(next());
@@ -115,22 +129,28 @@ function trick() {
   return items;
 }
 
-const Taken = plain(/** @this {Open<api.Stikk>} */ function () {
-  this.kort = trick();
-  this.vinner = next();
-});
+const Taken = plain(
+  /** @this {Open<api.Stikk>} */ function () {
+    this.kort = trick();
+    this.vinner = next();
+  },
+);
 const taken = () => new Taken();
 
-const Said = plain(/** @this {Open<{ spiller: number, bud: api.Bud }>} */ function () {
-  this.spiller = next();
-  this.bud = bid();
-});
+const Said = plain(
+  /** @this {Open<{ spiller: number, bud: api.Bud }>} */ function () {
+    this.spiller = next();
+    this.bud = bid();
+  },
+);
 const said = () => new Said();
 
-const Auction = plain(/** @this {Open<api.Bord['budrunde']>} */ function () {
-  this.passet = list(flag);
-  this.høyeste = isNull() ? null : said();
-});
+const Auction = plain(
+  /** @this {Open<api.Bord['budrunde']>} */ function () {
+    this.passet = list(flag);
+    this.høyeste = isNull() ? null : said();
+  },
+);
 
 /** @returns {api.Regler} */
 function rules() {
@@ -147,15 +167,17 @@ function rules() {
   };
 }
 
-const Result = plain(/** @this {Open<api.RundeResultat>} */ function () {
-  this.delta = list(points);
-  this.klart = flag();
-  this.lagStikk = next();
-  this.melding = contract();
-  this.budvinner = next();
-  this.makker = wholeOrNull();
-  this.stikkVunnet = list(next);
-});
+const Result = plain(
+  /** @this {Open<api.RundeResultat>} */ function () {
+    this.delta = list(points);
+    this.klart = flag();
+    this.lagStikk = next();
+    this.melding = contract();
+    this.budvinner = next();
+    this.makker = wholeOrNull();
+    this.stikkVunnet = list(next);
+  },
+);
 
 function seed() {
   const words = next();
@@ -172,28 +194,30 @@ function seed() {
 }
 
 /** What a state and a view have in common. The rest is added to it, which is far faster than spreading it. */
-const Table = plain(/** @this {Open<api.Bord>} */ function () {
-  this.regler = rules();
-  this.fase = PHASES[next()];
-  this.iTur = wholeOrNull();
-  this.rundeNr = next();
-  this.spilteRunder = next();
-  this.giver = next();
-  this.totalPoeng = list(points);
-  this.vinner = wholeOrNull();
-  this.budrunde = new Auction();
-  this.budhistorikk = isNull() ? null : list(said);
-  this.budvinner = wholeOrNull();
-  this.melding = isNull() ? null : contract();
-  this.trumf = isNull() ? null : suit();
-  this.etterlyst = isNull() ? null : card();
-  this.bord = trick();
-  this.stikkVunnet = list(next);
-  this.stikkSpilt = next();
-  this.forrigeStikk = isNull() ? null : taken();
-  this.historikk = list(taken);
-  this.sisteRunde = isNull() ? null : new Result();
-});
+const Table = plain(
+  /** @this {Open<api.Bord>} */ function () {
+    this.regler = rules();
+    this.fase = PHASES[next()];
+    this.iTur = wholeOrNull();
+    this.rundeNr = next();
+    this.spilteRunder = next();
+    this.giver = next();
+    this.totalPoeng = list(points);
+    this.vinner = wholeOrNull();
+    this.budrunde = new Auction();
+    this.budhistorikk = isNull() ? null : list(said);
+    this.budvinner = wholeOrNull();
+    this.melding = isNull() ? null : contract();
+    this.trumf = isNull() ? null : suit();
+    this.etterlyst = isNull() ? null : card();
+    this.bord = trick();
+    this.stikkVunnet = list(next);
+    this.stikkSpilt = next();
+    this.forrigeStikk = isNull() ? null : taken();
+    this.historikk = list(taken);
+    this.sisteRunde = isNull() ? null : new Result();
+  },
+);
 
 /** @returns {api.State} */
 function state() {
@@ -225,19 +249,32 @@ function view() {
 /** @returns {api.Hendelse} */
 function event() {
   switch (next()) {
-    case 0: return { type: 'KORT_GITT', rundeNr: next() };
-    case 1: return { type: 'BUD', spiller: next(), bud: bid() };
-    case 2: return { type: 'PASS', spiller: next() };
-    case 3: return { type: 'ALLE_PASSET' };
-    case 4: return { type: 'BUDVINNER', spiller: next(), bud: bid() };
-    case 5: return { type: 'VRAKET', spiller: next(), antall: next() };
-    case 6: return { type: 'TRUMF_VALGT', trumf: suit(), etterlyst: isNull() ? null : card() };
-    case 7: return { type: 'KORT_SPILT', spiller: next(), kort: card() };
-    case 8: return { type: 'MAKKER_AVSLØRT', spiller: next() };
-    case 9: return { type: 'STIKK_FERDIG', vinner: next(), stikk: trick() };
-    case 10: return { type: 'RUNDE_SLUTT', resultat: new Result(), totalPoeng: list(points) };
-    case 11: return { type: 'NY_RUNDE', rundeNr: next(), giver: next() };
-    default: return { type: 'KAMP_SLUTT', vinner: wholeOrNull() };
+    case 0:
+      return { type: 'KORT_GITT', rundeNr: next() };
+    case 1:
+      return { type: 'BUD', spiller: next(), bud: bid() };
+    case 2:
+      return { type: 'PASS', spiller: next() };
+    case 3:
+      return { type: 'ALLE_PASSET' };
+    case 4:
+      return { type: 'BUDVINNER', spiller: next(), bud: bid() };
+    case 5:
+      return { type: 'VRAKET', spiller: next(), antall: next() };
+    case 6:
+      return { type: 'TRUMF_VALGT', trumf: suit(), etterlyst: isNull() ? null : card() };
+    case 7:
+      return { type: 'KORT_SPILT', spiller: next(), kort: card() };
+    case 8:
+      return { type: 'MAKKER_AVSLØRT', spiller: next() };
+    case 9:
+      return { type: 'STIKK_FERDIG', vinner: next(), stikk: trick() };
+    case 10:
+      return { type: 'RUNDE_SLUTT', resultat: new Result(), totalPoeng: list(points) };
+    case 11:
+      return { type: 'NY_RUNDE', rundeNr: next(), giver: next() };
+    default:
+      return { type: 'KAMP_SLUTT', vinner: wholeOrNull() };
   }
 }
 
@@ -259,12 +296,18 @@ function action() {
 function legal() {
   const fase = PHASES[next()];
   switch (fase) {
-    case 'BUDRUNDE': return { fase, spiller: next(), bud: list(bid) };
-    case 'VRAK': return { fase, spiller: next(), antall: next(), hånd: cards() };
-    case 'VELG': return { fase, spiller: next(), trumf: list(suit), måEtterlyse: flag(), kanEtterlyse: flag() };
-    case 'SPILL': return { fase, spiller: next(), kort: cards() };
-    case 'RUNDE_SLUTT': return { fase, kanFortsette: true };
-    default: return { fase };
+    case 'BUDRUNDE':
+      return { fase, spiller: next(), bud: list(bid) };
+    case 'VRAK':
+      return { fase, spiller: next(), antall: next(), hånd: cards() };
+    case 'VELG':
+      return { fase, spiller: next(), trumf: list(suit), måEtterlyse: flag(), kanEtterlyse: flag() };
+    case 'SPILL':
+      return { fase, spiller: next(), kort: cards() };
+    case 'RUNDE_SLUTT':
+      return { fase, kanFortsette: true };
+    default:
+      return { fase };
   }
 }
 

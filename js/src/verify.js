@@ -10,8 +10,14 @@ export function verify(data, given) {
   /** @type {any} */
   let options = given ?? {};
   const proofs = PROOFS.filter((name) => (options[name] ?? null) !== null);
-  const named = [['data', data], ...proofs.map((name) => [name, options[name]])]
-    .flatMap(([name, some]) => (Array.isArray(some) ? some : [some]).map((file) => ({ name, file: fileOf(name, file) })));
+  const named = [['data', data], ...proofs.map((name) => [name, options[name]])].flatMap(([name, some]) =>
+    (Array.isArray(some) ? some : [some]).map((file) => ({ name, file: fileOf(name, file) })),
+  );
   options = { ...options, ...Object.fromEntries(proofs.map((name) => [name, true])) };
-  return full.withFile(() => full.ask({ call: 'verify', options, names: named.map(({ name }) => name) }, named.map(({ file }) => file)));
+  return full.withFile(() =>
+    full.ask(
+      { call: 'verify', options, names: named.map(({ name }) => name) },
+      named.map(({ file }) => file),
+    ),
+  );
 }

@@ -1,6 +1,15 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { BotAgent, GameLog, KVALITET_3S, MAKS_MS_3S, MAKS_STYRKE, opprettSpill, utfør, velgHandling } from 'amerikaner-replay';
+import {
+  BotAgent,
+  GameLog,
+  KVALITET_3S,
+  MAKS_MS_3S,
+  MAKS_STYRKE,
+  opprettSpill,
+  utfør,
+  velgHandling,
+} from 'amerikaner-replay';
 import { roundFrom } from './support.js';
 
 const BOTS = ['random', 'greedy', 'pimc', 'master:worlds=8', 'neat'];
@@ -53,7 +62,10 @@ test("the original's options are the bot's settings", () => {
 
 test("the presets are the command's", () => {
   const { players } = new GameLog({ id: 'a', players: [{ bot: 'pimc:quality' }, { bot: 'pimc:max' }, null, null] });
-  assert.equal(players[0].bot.settings, `worlds=${KVALITET_3S.verdener},exact=${KVALITET_3S.terskel},ms=${KVALITET_3S.tidsbudsjettMs}`);
+  assert.equal(
+    players[0].bot.settings,
+    `worlds=${KVALITET_3S.verdener},exact=${KVALITET_3S.terskel},ms=${KVALITET_3S.tidsbudsjettMs}`,
+  );
   assert.equal(players[1].bot.settings, `worlds=${MAKS_STYRKE.verdener},exact=${MAKS_STYRKE.terskel}`);
   assert.equal(MAKS_MS_3S, 2650);
 });
@@ -75,7 +87,8 @@ test("time budgets follow the host's clock", (t) => {
 
 test('with no time left an agent moves on what it has pondered', (t) => {
   tickingClock(t);
-  const differs = (state) => JSON.stringify(velgHandling(state, { frø: 1 })) !== JSON.stringify(velgHandling(state, { bot: 'greedy' }));
+  const differs = (state) =>
+    JSON.stringify(velgHandling(state, { frø: 1 })) !== JSON.stringify(velgHandling(state, { bot: 'greedy' }));
   const state = round.find(differs);
   const agent = new BotAgent(state.iTur, { frø: 1 });
   assert.deepEqual(agent.beslutt(state, -5), velgHandling(state, { bot: 'greedy' }));

@@ -1,7 +1,17 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import {
-  AmerikanerError, BotAgent, GameLog, lovligeEtterlys, lovligeHandlinger, lovligeKort, opprettSpill, spillerVisning, utfør, velgHandling, verify,
+  AmerikanerError,
+  BotAgent,
+  GameLog,
+  lovligeEtterlys,
+  lovligeHandlinger,
+  lovligeKort,
+  opprettSpill,
+  spillerVisning,
+  utfør,
+  velgHandling,
+  verify,
 } from 'amerikaner-replay';
 import { roundFrom } from './support.js';
 
@@ -38,7 +48,10 @@ test('a state is plain JSON in any key order, and is never changed', () => {
 test('a state that was edited after it was handed out is checked again', () => {
   const state = opprettSpill({}, 42);
   state.hender[0][0] = state.hender[1][0];
-  assert.throws(() => utfør(state, bid), { code: 'malformed', message: /state: the state is impossible: .* dealt twice/ });
+  assert.throws(() => utfør(state, bid), {
+    code: 'malformed',
+    message: /state: the state is impossible: .* dealt twice/,
+  });
 });
 
 test('exactly the callable cards can be called', () => {
@@ -64,11 +77,14 @@ test("a spectator's view has no cards", () => {
 });
 
 test('a refusal is an Error with its code and paragraph', () => {
-  assert.throws(() => utfør(start, { ...bid, spiller: 2 }), (error) => {
-    assert.ok(error instanceof Error && error instanceof AmerikanerError);
-    assert.deepEqual([error.code, error.paragraph], ['not-your-turn', 10]);
-    return true;
-  });
+  assert.throws(
+    () => utfør(start, { ...bid, spiller: 2 }),
+    (error) => {
+      assert.ok(error instanceof Error && error instanceof AmerikanerError);
+      assert.deepEqual([error.code, error.paragraph], ['not-your-turn', 10]);
+      return true;
+    },
+  );
 });
 
 test('bad input names its place, and leaves the engine working', () => {

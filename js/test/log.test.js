@@ -5,7 +5,13 @@ import { GameLog as SmallLog } from 'amerikaner-replay/engine';
 import { command, fixtureBytes, parseLines, project } from './support.js';
 
 const OUTSIDE_VALUE = '7,11,19';
-const PLAYERS = ['Åse', { bot: 'pimc:max:worlds=3:nodes=2000' }, { name: 'Rask', bot: 'pimc:quality:ms=2' }, { bot: 'master:worlds=4' }, { bot: 'neat' }];
+const PLAYERS = [
+  'Åse',
+  { bot: 'pimc:max:worlds=3:nodes=2000' },
+  { name: 'Rask', bot: 'pimc:quality:ms=2' },
+  { bot: 'master:worlds=4' },
+  { bot: 'neat' },
+];
 const newLog = () => new GameLog({ id: 'fredag', regler: { antallSpillere: 5, antallRunder: 2 }, players: PLAYERS });
 const move = (log) => (log.state.iTur === 0 ? log.append(velgHandling(log.state, { bot: 'greedy' })) : log.playBot());
 
@@ -43,7 +49,10 @@ test('each game of a file becomes a log of its own', () => {
   const file = fixtureBytes('bots/greedy-1-random-1.amlog');
   const reports = GameLog.read(file).map((log) => verify(log.toBytes()));
   assert.ok(reports.length > 1 && reports.every(({ ok, games }) => ok && games === 1));
-  assert.equal(reports.reduce((sum, { actions }) => sum + actions, 0), verify(file).actions);
+  assert.equal(
+    reports.reduce((sum, { actions }) => sum + actions, 0),
+    verify(file).actions,
+  );
 });
 
 test('a refused move, or an edit of what was handed out, changes nothing', () => {
@@ -68,7 +77,10 @@ test('a changed or cut log never passes, and cannot be read', () => {
   for (let at = 0; at < bytes.length; at += 97) {
     for (const damaged of [bytes.with(at, bytes[at] ^ 1), bytes.subarray(0, at)]) {
       assert.equal(verify(damaged).ok, false, `byte ${at}`);
-      assert.throws(() => GameLog.read(damaged), ({ code }) => code !== undefined && code !== 'internal');
+      assert.throws(
+        () => GameLog.read(damaged),
+        ({ code }) => code !== undefined && code !== 'internal',
+      );
     }
   }
 });
@@ -77,7 +89,10 @@ test("a transcript's fault is reported with its place", () => {
   const lines = parseLines(fixtureBytes('games/match-3p-t30.jsonl').toString());
   lines[2].handling.bud = 5;
   const { ok, findings } = verify(lines.map((line) => JSON.stringify(line)).join('\n'), { name: 'friday.jsonl' });
-  assert.deepEqual([ok, findings.map(({ game, line, step, code }) => [game, line, step, code])], [false, [['friday', 3, 1, 'bid-too-low']]]);
+  assert.deepEqual(
+    [ok, findings.map(({ game, line, step, code }) => [game, line, step, code])],
+    [false, [['friday', 3, 1, 'bid-too-low']]],
+  );
 });
 
 test('what is asked for and missing is no pass', () => {
@@ -95,11 +110,23 @@ test('what is asked for and missing is no pass', () => {
 });
 
 test('it checks the deals, a seal and a score sheet as the command does', () => {
-  const [file, key, checkpoint, commitment] = ['games.amlog', 'club.key.pub', 'seal.txt', 'revealed.json'].map((name) => `released/v1/${name}`);
-  const flags = Object.entries({ key, checkpoint, commitment }).flatMap(([flag, name]) => [`--${flag}`, project(`fixtures/${name}`)]);
-  const proofs = { key: fixtureBytes(key).toString(), checkpoint: fixtureBytes(checkpoint), commitment: fixtureBytes(commitment) };
+  const [file, key, checkpoint, commitment] = ['games.amlog', 'club.key.pub', 'seal.txt', 'revealed.json'].map(
+    (name) => `released/v1/${name}`,
+  );
+  const flags = Object.entries({ key, checkpoint, commitment }).flatMap(([flag, name]) => [
+    `--${flag}`,
+    project(`fixtures/${name}`),
+  ]);
+  const proofs = {
+    key: fixtureBytes(key).toString(),
+    checkpoint: fixtureBytes(checkpoint),
+    commitment: fixtureBytes(commitment),
+  };
   const check = (value) => verify(fixtureBytes(file), { ...proofs, name: 'stdin', outsideValues: [value] });
-  assert.deepEqual(check(OUTSIDE_VALUE), JSON.parse(command(['verify', ...flags, '--outside-value', OUTSIDE_VALUE], fixtureBytes(file))));
+  assert.deepEqual(
+    check(OUTSIDE_VALUE),
+    JSON.parse(command(['verify', ...flags, '--outside-value', OUTSIDE_VALUE], fixtureBytes(file))),
+  );
   // The file also has games of no tournament, so `deals` holds only for a part.
   assert.deepEqual(check(OUTSIDE_VALUE).checked, ['rules', 'hashes', 'bots', 'seal']);
   assert.match(check(OUTSIDE_VALUE).verdict.open[0].text, /it holds for \d+ of/);
@@ -120,19 +147,26 @@ test('the engine alone composes letters as the command does', () => {
 test('each faulty input gives its right result with no options but its evidence', () => {
   const fault = (name) => fixtureBytes(`../tests/cli/data/faults/${name}`);
   const codes = ({ findings, unchecked }) => [...findings, ...unchecked].map(({ code }) => code);
-  const proved = (folder, more) => verify(fault(`${folder}/evening.amlog`), {
-    commitment: fault(`${folder}/commitment.json`),
-    signedHeads: [1, 2].map((round) => fault(`${folder}/head-${round}.txt`)),
-    outsideValues: ['35166241', '22614453'],
-    ...more,
-  });
+  const proved = (folder, more) =>
+    verify(fault(`${folder}/evening.amlog`), {
+      commitment: fault(`${folder}/commitment.json`),
+      signedHeads: [1, 2].map((round) => fault(`${folder}/head-${round}.txt`)),
+      outsideValues: ['35166241', '22614453'],
+      ...more,
+    });
   assert.deepEqual(codes(verify(fault('steered-bot.amlog'))), ['bot-move']);
   assert.deepEqual(verify(fault('steered-bot.amlog'), { noBots: true }).checked, ['rules', 'hashes']);
-  for (const options of [{}, { bots: true }]) assert.deepEqual(codes(verify(fault('slow-audit.amlog'), options)), ['too-many-worlds']);
+  for (const options of [{}, { bots: true }])
+    assert.deepEqual(codes(verify(fault('slow-audit.amlog'), options)), ['too-many-worlds']);
   assert.deepEqual(codes(proved('swapped-names')), ['name-taken', 'name-taken']);
   assert.equal(proved('bots-in-disguise').botPlayers[0].name, 'Ola');
   assert.equal(proved('own-checkpoint', { checkpoint: fault('own-checkpoint/checkpoint.txt') }).checked.length, 5);
   const fridays = verify(['oslo', 'bergen', 'tromso'].map((club) => fault(`three-fridays/${club}.amlog`)));
   assert.deepEqual([fridays.verdict.grade, fridays.tournaments.length], ['not-proved', 3]);
-  assert.ok(verify(fault('spaced-dice/evening.amlog'), { commitment: fault('spaced-dice/commitment.json'), outsideValues: ['35166241'] }).ok);
+  assert.ok(
+    verify(fault('spaced-dice/evening.amlog'), {
+      commitment: fault('spaced-dice/commitment.json'),
+      outsideValues: ['35166241'],
+    }).ok,
+  );
 });

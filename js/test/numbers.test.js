@@ -1,14 +1,25 @@
 // The way through numbers against the way through text, and what a program leaves behind.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { GameLog, lovligeHandlinger, lovligeKort, opprettSpill, spillerVisning, utfør, velgHandling } from 'amerikaner-replay';
+import {
+  GameLog,
+  lovligeHandlinger,
+  lovligeKort,
+  opprettSpill,
+  spillerVisning,
+  utfør,
+  velgHandling,
+} from 'amerikaner-replay';
 import * as lean from 'amerikaner-replay/engine';
 import { packState } from '../src/pack.js';
 import { small } from '../src/small.js';
 import { command, parseLines, roundFrom } from './support.js';
 
 const TABLES = [
-  { antallSpillere: 3 }, {}, { antallSpillere: 5, førsteBud: 'GIVER', vinnerregel: 'HØYEST' }, { antallSpillere: 6, amerikaner: 'ALENE' },
+  { antallSpillere: 3 },
+  {},
+  { antallSpillere: 5, førsteBud: 'GIVER', vinnerregel: 'HØYEST' },
+  { antallSpillere: 6, amerikaner: 'ALENE' },
   { medByttekort: false, amerikaner: 'ALENE_UTEN_TRUMF', budvinnerFaktor: 1 },
 ];
 
@@ -27,15 +38,25 @@ test('views and events are those of the command, to the letter', () => {
   TABLES.forEach((regler, frø) => {
     const log = new GameLog({ id: 'a', regler: { ...regler, antallRunder: 3 }, frø: `${frø}f`.repeat(32) });
     const steps = [];
-    while (log.status === 'running') steps.push(log.append(velgHandling(log.state, { bot: 'random', frø: steps.length })));
+    while (log.status === 'running')
+      steps.push(log.append(velgHandling(log.state, { bot: 'random', frø: steps.length })));
     const lines = parseLines(command(['replay', '--views'], log.toBytes())).filter((line) => line.handling);
-    const told = steps.map(({ state, handling, hendelser }) => [handling, hendelser, state.hender.map((_, seat) => spillerVisning(state, seat))]);
-    assert.equal(JSON.stringify(told), JSON.stringify(lines.map(({ handling, hendelser, visninger }) => [handling, hendelser, visninger])));
+    const told = steps.map(({ state, handling, hendelser }) => [
+      handling,
+      hendelser,
+      state.hender.map((_, seat) => spillerVisning(state, seat)),
+    ]);
+    assert.equal(
+      JSON.stringify(told),
+      JSON.stringify(lines.map(({ handling, hendelser, visninger }) => [handling, hendelser, visninger])),
+    );
   });
 });
 
 test('every state that is handed out goes back in as numbers', (t) => {
-  const states = TABLES.flatMap((regler, number) => roundFrom(opprettSpill(regler, number % 2 ? 2 ** 32 - number : 'f0'.repeat(32))));
+  const states = TABLES.flatMap((regler, number) =>
+    roundFrom(opprettSpill(regler, number % 2 ? 2 ** 32 - number : 'f0'.repeat(32))),
+  );
   const text = t.mock.method(small, 'ask');
   states.reverse().forEach(lovligeHandlinger);
   assert.equal(text.mock.callCount(), 0);
@@ -49,11 +70,28 @@ test('an edit in place of any field counts as it does in text', () => {
     const edit = (parent) => {
       for (const [key, value] of Object.entries(parent)) {
         if (value instanceof Object) edit(value);
-        for (const other of [null, -1, 0, 1, 0.25, 2 ** 32, 'S', '1', true, [], undefined, typeof value === 'number' ? value + 1 : {}]) {
+        for (const other of [
+          null,
+          -1,
+          0,
+          1,
+          0.25,
+          2 ** 32,
+          'S',
+          '1',
+          true,
+          [],
+          undefined,
+          typeof value === 'number' ? value + 1 : {},
+        ]) {
           lovligeKort(state, 0);
           parent[key] = other;
           const ours = outcome(() => spillerVisning(state, 1));
-          assert.deepEqual(ours, outcome(() => spillerVisning(asText(state), 1)), `${key} = ${other}`);
+          assert.deepEqual(
+            ours,
+            outcome(() => spillerVisning(asText(state), 1)),
+            `${key} = ${other}`,
+          );
           refused += 'code' in ours;
           parent[key] = value;
         }
@@ -82,5 +120,8 @@ test('a program can keep more logs than a module does, and those that it drops l
 });
 
 test('the engine alone says where the bots are', () => {
-  assert.throws(() => new lean.GameLog({ id: 'a', players: [{ bot: 'greedy' }, null, null, null] }), { code: 'unsupported', message: /has no bots/ });
+  assert.throws(() => new lean.GameLog({ id: 'a', players: [{ bot: 'greedy' }, null, null, null] }), {
+    code: 'unsupported',
+    message: /has no bots/,
+  });
 });

@@ -6,9 +6,14 @@ const ADDED = ['regler', 'spilteRunder', 'budhistorikk', 'kanEtterlyse'];
 
 /** The value with its sets of cards sorted, and without the fields that we add. */
 function comparable(value) {
-  if (Array.isArray(value)) return value[0]?.farge ? value.map((card) => card.farge + card.verdi).sort() : value.map(comparable);
+  if (Array.isArray(value))
+    return value[0]?.farge ? value.map((card) => card.farge + card.verdi).sort() : value.map(comparable);
   if (value === null || typeof value !== 'object') return value;
-  return Object.fromEntries(Object.entries(value).filter(([key]) => !ADDED.includes(key)).map(([key, field]) => [key, comparable(field)]));
+  return Object.fromEntries(
+    Object.entries(value)
+      .filter(([key]) => !ADDED.includes(key))
+      .map(([key, field]) => [key, comparable(field)]),
+  );
 }
 
 export const assertAlike = (ours, theirs) => assert.deepEqual(comparable(ours), comparable(theirs));

@@ -4,8 +4,13 @@ import globals from 'globals';
 
 /** What `src/web/link.rs` could not join into one script. */
 const UNLINKABLE = [
-  'ImportDefaultSpecifier', 'ImportNamespaceSpecifier', 'ImportExpression', 'MetaProperty',
-  'ExportDefaultDeclaration', 'ExportAllDeclaration', 'ExportSpecifier',
+  'ImportDefaultSpecifier',
+  'ImportNamespaceSpecifier',
+  'ImportExpression',
+  'MetaProperty',
+  'ExportDefaultDeclaration',
+  'ExportAllDeclaration',
+  'ExportSpecifier',
   'ExportNamedDeclaration > VariableDeclaration[kind!="const"]',
   'ExportNamedDeclaration > VariableDeclaration[declarations.length>1]',
   'ExportNamedDeclaration > VariableDeclaration > VariableDeclarator[id.type!="Identifier"]',
@@ -20,10 +25,16 @@ export default [
     files: ['src/web/assets/**/*.js'],
     languageOptions: { globals: globals.browser },
     rules: {
-      'no-restricted-syntax': ['error', ...UNLINKABLE.map((selector) => ({ selector, message: 'The report is linked line by line.' }))],
+      'no-restricted-syntax': [
+        'error',
+        ...UNLINKABLE.map((selector) => ({ selector, message: 'The report is linked line by line.' })),
+      ],
       'no-restricted-properties': [
         'error',
-        ...['innerHTML', 'outerHTML', 'insertAdjacentHTML'].map((property) => ({ property, message: 'Text must stay text.' })),
+        ...['innerHTML', 'outerHTML', 'insertAdjacentHTML'].map((property) => ({
+          property,
+          message: 'Text must stay text.',
+        })),
       ],
     },
   },

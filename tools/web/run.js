@@ -15,8 +15,10 @@ async function runHere() {
 }
 
 async function runIn(browser) {
-  const child = spawn(process.execPath, ['--test-reporter=spec', fileURLToPath(import.meta.url), folder],
-    { env: { ...process.env, TEST_BROWSER: browser }, stdio: ['ignore', 'pipe', 'inherit'] });
+  const child = spawn(process.execPath, ['--test-reporter=spec', fileURLToPath(import.meta.url), folder], {
+    env: { ...process.env, TEST_BROWSER: browser },
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
   const [printed, [status]] = await Promise.all([text(child.stdout), once(child, 'exit')]);
   console.log(`${browser}\n${printed}`);
   if (status !== 0) process.exitCode = 1;

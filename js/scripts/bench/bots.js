@@ -11,7 +11,7 @@ export function timeBot(name, valg, rounds) {
   const decisions = [];
   const clock = globalThis.performance ?? Date;
   for (let frø = 0; frø < rounds; frø++) {
-    for (let state = opprettSpill({}, frø); state.iTur !== null; ) {
+    for (let state = opprettSpill({}, frø); state.iTur !== null;) {
       const start = clock.now();
       const handling = velgHandling(state, { ...valg, frø });
       decisions.push({ fase: state.fase, ms: clock.now() - start });

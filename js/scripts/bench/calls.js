@@ -1,6 +1,15 @@
 // The engine's calls against a trip of each state through JSON. It runs under Node and under Hermes.
 /** @import { Handling, State } from 'amerikaner-replay' */
-import { GameLog, lovligeHandlinger, lovligeKort, opprettSpill, spillerVisning, utfør, velgHandling, verify } from 'amerikaner-replay';
+import {
+  GameLog,
+  lovligeHandlinger,
+  lovligeKort,
+  opprettSpill,
+  spillerVisning,
+  utfør,
+  velgHandling,
+  verify,
+} from 'amerikaner-replay';
 
 const ROUNDS = 7;
 const LEAST_MILLIS = 150;
@@ -24,7 +33,7 @@ const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
 function greedyGame(frø) {
   /** @type {{ state: State, handling: Handling }[]} */
   const steps = [];
-  for (let state = opprettSpill({}, frø); state.fase !== 'FERDIG'; ) {
+  for (let state = opprettSpill({}, frø); state.fase !== 'FERDIG';) {
     const handling = velgHandling(state, { bot: 'greedy', frø });
     steps.push({ state, handling });
     ({ state } = utfør(state, handling));
@@ -41,16 +50,18 @@ export function timeCalls(gameCount, say) {
   const games = seeds.map(greedyGame);
   const steps = games.flat();
   const scattered = steps.map((_, place) => steps[(place * 7919) % steps.length]);
-  const record = () => games.map((game, number) => {
-    const log = new GameLog({ id: 'bench', frø: seeds[number] });
-    for (const { handling } of game) log.append(handling);
-    return log;
-  });
+  const record = () =>
+    games.map((game, number) => {
+      const log = new GameLog({ id: 'bench', frø: seeds[number] });
+      for (const { handling } of game) log.append(handling);
+      return log;
+    });
   const files = record().map((log) => log.toBytes());
   const baseline = () => steps.forEach(({ state }) => JSON.parse(JSON.stringify(state)));
   for (const [name, work] of Object.entries({
     'the baseline': baseline,
-    'utfør, on the last state': () => games.map((game) => game.reduce((state, { handling }) => utfør(state, handling).state, game[0].state)),
+    'utfør, on the last state': () =>
+      games.map((game) => game.reduce((state, { handling }) => utfør(state, handling).state, game[0].state)),
     'utfør, on any state': () => scattered.forEach(({ state, handling }) => utfør(state, handling)),
     'spillerVisning, on any state': () => scattered.forEach(({ state }) => spillerVisning(state, 1)),
     'lovligeHandlinger, on any state': () => scattered.forEach(({ state }) => lovligeHandlinger(state)),

@@ -16,7 +16,10 @@ function publishCopy(name, modules) {
   publish(`dist/${name}/package.json`, '{ "type": "commonjs", "sideEffects": false }\n');
   for (const [path, source] of [...sources, ...Object.entries(modules)]) {
     const minify = !path.startsWith('src/');
-    publish(`dist/${name}/${path}`, transformSync(source, { format: 'cjs', target: 'es2020', charset: 'utf8', minify }).code);
+    publish(
+      `dist/${name}/${path}`,
+      transformSync(source, { format: 'cjs', target: 'es2020', charset: 'utf8', minify }).code,
+    );
   }
 }
 
@@ -32,5 +35,8 @@ function deferred(translated) {
 /** @param {string} translated */
 export function publishCommonJs(translated) {
   publishCopy('cjs', { 'dist/small.js': read('dist/small.js'), 'dist/full.js': read('dist/full.js') });
-  publishCopy('native', { 'dist/small.js': "export { default } from './full.js';", 'dist/full.js': deferred(translated) });
+  publishCopy('native', {
+    'dist/small.js': "export { default } from './full.js';",
+    'dist/full.js': deferred(translated),
+  });
 }

@@ -13,7 +13,8 @@ export function embed(wasm) {
   const spellings = [];
   bytes.forEach((byte, rank) => {
     const rare = rank - SINGLES;
-    spellings[byte] = rare < 0 ? SIGNS[rank] : SIGNS[SINGLES + Math.floor(rare / SIGNS.length)] + SIGNS[rare % SIGNS.length];
+    spellings[byte] =
+      rare < 0 ? SIGNS[rank] : SIGNS[SINGLES + Math.floor(rare / SIGNS.length)] + SIGNS[rare % SIGNS.length];
   });
   const text = Array.from(wasm, (byte) => spellings[byte]).join('');
   return `// @ts-nocheck

@@ -7,7 +7,9 @@ import { promisify } from 'node:util';
 import { cached, hashOf, root } from './cache.js';
 
 const binaryen = join(root, 'js/node_modules/binaryen');
-const FEATURES = ['bulk-memory', 'bulk-memory-opt', 'sign-ext', 'nontrapping-float-to-int', 'mutable-globals'].map((name) => `--enable-${name}`);
+const FEATURES = ['bulk-memory', 'bulk-memory-opt', 'sign-ext', 'nontrapping-float-to-int', 'mutable-globals'].map(
+  (name) => `--enable-${name}`,
+);
 
 /** @param {Buffer} wasm */
 async function run(wasm) {

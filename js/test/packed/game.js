@@ -2,7 +2,12 @@
 import { BotAgent, GameLog, velgHandling, verify } from 'amerikaner-replay';
 
 // A log's key is random, so its own bot must be one that samples nothing.
-const log = new GameLog({ id: 'page', regler: { målPoeng: 30 }, frø: 42, players: [null, null, null, { bot: 'greedy' }] });
+const log = new GameLog({
+  id: 'page',
+  regler: { målPoeng: 30 },
+  frø: 42,
+  players: [null, null, null, { bot: 'greedy' }],
+});
 const agent = new BotAgent(0, { frø: 1 });
 while (log.status === 'running') {
   const { state } = log;

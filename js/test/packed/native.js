@@ -19,7 +19,11 @@ const log = new GameLog({ id: 'app', regler: { antallRunder: 1 }, frø: 'ab'.rep
 while (log.status === 'running') {
   const { state } = log;
   if (state.iTur === 1 || state.iTur === 2) log.playBot();
-  else if (JSON.stringify(log.append(velgHandling(state, { bot: 'greedy' })).state) !== JSON.stringify(utfør(state, velgHandling(state, { bot: 'greedy' })).state)) say('differs');
+  else if (
+    JSON.stringify(log.append(velgHandling(state, { bot: 'greedy' })).state) !==
+    JSON.stringify(utfør(state, velgHandling(state, { bot: 'greedy' })).state)
+  )
+    say('differs');
   say(log.head);
 }
 const [again] = GameLog.read(log.toText());

@@ -10,7 +10,10 @@ import { CLUB_HOST, SCREENS, browser } from '../harness/browser.js';
 import { addLayoutCheck, screenshot, violations } from '../harness/checks.js';
 
 async function serve(folder, port) {
-  const server = spawn(process.env.COMMAND, ['serve', '--store', 'club', '--listen', `127.0.0.1:${port}`], { cwd: folder, stdio: ['ignore', 'pipe', 'ignore'] });
+  const server = spawn(process.env.COMMAND, ['serve', '--store', 'club', '--listen', `127.0.0.1:${port}`], {
+    cwd: folder,
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
   for await (const line of createInterface(server.stdout)) {
     const [, own, operator] = line.match(/:(\d+)\/#operator=(\w+)$/) ?? [];
     if (operator) return { server, port: own, operator };
@@ -24,15 +27,20 @@ async function device(club, fragment, { screen = SCREENS.phone, lang = 'en' } = 
   club.contexts.push(context);
   const page = await context.newPage();
   page.on('pageerror', (error) => club.trouble.push(error.message));
-  page.on('console', (message) => /Failed to load resource|net::ERR/.test(message.text()) || club.trouble.push(message.text()));
+  page.on(
+    'console',
+    (message) => /Failed to load resource|net::ERR/.test(message.text()) || club.trouble.push(message.text()),
+  );
   page.setDefaultTimeout(120_000);
   await page.setViewport(screen);
   await page.evaluateOnNewDocument((tag) => {
     Object.defineProperty(navigator, 'languages', { value: [tag] });
     // What a page saves is kept for the test, in place of a download.
     const save = URL.createObjectURL;
-    URL.createObjectURL = (blob) => save(window.saved = blob);
-    HTMLAnchorElement.prototype.click = function click() { window.savedAs = this.download; };
+    URL.createObjectURL = (blob) => save((window.saved = blob));
+    HTMLAnchorElement.prototype.click = function click() {
+      window.savedAs = this.download;
+    };
   }, lang);
   await page.goto(`${club.origin}/#${new URLSearchParams(fragment)}`);
   await page.evaluate(() => localStorage.setItem('amerikaner pace', '"instant"'));
@@ -43,11 +51,19 @@ export async function inClub(check) {
   const folder = mkdtempSync(join(tmpdir(), 'club-'));
   let { server, port, operator } = await serve(folder, 0);
   const club = {
-    folder, operator, contexts: [], trouble: [], origin: `http://${CLUB_HOST}:${port}`,
+    folder,
+    operator,
+    contexts: [],
+    trouble: [],
+    origin: `http://${CLUB_HOST}:${port}`,
     device: (fragment, options) => device(club, fragment, options),
     run: (...words) => execFileSync(process.env.COMMAND, words, { cwd: folder, encoding: 'utf8' }),
     async ask(path, body, token = operator) {
-      const response = await fetch(`http://127.0.0.1:${port}/${path}`, { method: body ? 'POST' : 'GET', headers: { authorization: `Bearer ${token}` }, body: JSON.stringify(body) });
+      const response = await fetch(`http://127.0.0.1:${port}/${path}`, {
+        method: body ? 'POST' : 'GET',
+        headers: { authorization: `Bearer ${token}` },
+        body: JSON.stringify(body),
+      });
       assert.ok(response.ok, `${path}: ${response.status}`);
       return response.json();
     },
@@ -61,7 +77,8 @@ export async function inClub(check) {
   try {
     await check(club);
   } catch (error) {
-    for (const [place, context] of club.contexts.entries()) await screenshot((await context.pages())[0], `failed-${port}-${place}`);
+    for (const [place, context] of club.contexts.entries())
+      await screenshot((await context.pages())[0], `failed-${port}-${place}`);
     throw error;
   } finally {
     await Promise.all(club.contexts.map((context) => context.close()));
@@ -74,31 +91,54 @@ export async function inClub(check) {
 export const keyed = (key) => `[data-key="${key}"]`;
 
 /** Waits for a control, and presses it. It does not mind if the page draws it again meanwhile. */
-export const press = (page, selector) => page.waitForFunction((wanted) => {
-  const found = [...document.querySelectorAll(wanted)].at(-1);
-  found?.dispatchEvent(new MouseEvent('click', { bubbles: true, cancelable: true }));
-  return found !== undefined;
-}, { polling: 'mutation' }, selector);
+export const press = (page, selector) =>
+  page.waitForFunction(
+    (wanted) => {
+      const found = [...document.querySelectorAll(wanted)].at(-1);
+      found?.dispatchEvent(new MouseEvent('click', { bubbles: true, cancelable: true }));
+      return found !== undefined;
+    },
+    { polling: 'mutation' },
+    selector,
+  );
 
-export const sees = (page, selector, text = '') => page.waitForFunction(
-  (wanted, part) => [...document.querySelectorAll(wanted)].some((found) => found.textContent.includes(part)), { polling: 'mutation' }, selector, text);
+export const sees = (page, selector, text = '') =>
+  page.waitForFunction(
+    (wanted, part) => [...document.querySelectorAll(wanted)].some((found) => found.textContent.includes(part)),
+    { polling: 'mutation' },
+    selector,
+    text,
+  );
 
 /** Fills in the topmost form that has these fields, and sends it. */
 export async function submit(page, values = {}) {
-  await page.waitForFunction((own) => {
-    const form = [...document.querySelectorAll(Object.keys(own).length > 0 ? 'form' : 'dialog form')].findLast((one) => Object.keys(own).every((name) => one.elements[name]));
-    Object.entries(form ? own : {}).forEach(([name, value]) => Object.assign(form.elements[name], value === true ? { checked: true } : { value }));
-    form?.requestSubmit();
-    return form !== undefined;
-  }, { polling: 'mutation' }, values);
+  await page.waitForFunction(
+    (own) => {
+      const form = [...document.querySelectorAll(Object.keys(own).length > 0 ? 'form' : 'dialog form')].findLast(
+        (one) => Object.keys(own).every((name) => one.elements[name]),
+      );
+      Object.entries(form ? own : {}).forEach(([name, value]) =>
+        Object.assign(form.elements[name], value === true ? { checked: true } : { value }),
+      );
+      form?.requestSubmit();
+      return form !== undefined;
+    },
+    { polling: 'mutation' },
+    values,
+  );
 }
 
 /** The file that a control saves. */
 export async function saved(page, selector) {
-  await page.evaluate(() => { window.savedAs = undefined; });
+  await page.evaluate(() => {
+    window.savedAs = undefined;
+  });
   await press(page, selector);
   await page.waitForFunction(() => window.savedAs, { polling: 20 });
-  const [name, bytes] = await page.evaluate(async () => [window.savedAs, [...new Uint8Array(await window.saved.arrayBuffer())]]);
+  const [name, bytes] = await page.evaluate(async () => [
+    window.savedAs,
+    [...new Uint8Array(await window.saved.arrayBuffer())],
+  ]);
   return [name, Uint8Array.from(bytes)];
 }
 
@@ -106,7 +146,13 @@ export async function saved(page, selector) {
 export async function inspect(page, name) {
   await screenshot(page, name);
   await addLayoutCheck(page);
-  assert.deepEqual(await page.evaluate(() => window.layoutFaults('main :is(.felt .name, .felt .role, .felt .token, .own-hand > *, .prompt > *)')), [], name);
+  assert.deepEqual(
+    await page.evaluate(() =>
+      window.layoutFaults('main :is(.felt .name, .felt .role, .felt .token, .own-hand > *, .prompt > *)'),
+    ),
+    [],
+    name,
+  );
   assert.deepEqual(await violations(page), [], name);
 }
 
@@ -117,7 +163,9 @@ export function playOn(page, stopAt) {
     window.player = setInterval(() => {
       if (document.querySelector(selector)) return;
       const offered = [...document.querySelectorAll('.controls .offered:not([aria-pressed=true])')];
-      const bid = !document.querySelector('.felt .token:not(:empty)')?.textContent.match(/\d/) && offered.find(({ dataset }) => /bid \d/.test(dataset.key));
+      const bid =
+        !document.querySelector('.felt .token:not(:empty)')?.textContent.match(/\d/) &&
+        offered.find(({ dataset }) => /bid \d/.test(dataset.key));
       (document.querySelector('[data-key=confirm]') ?? (bid || offered[0]))?.dispatchEvent(new MouseEvent('click'));
     }, 15);
   }, stopAt);

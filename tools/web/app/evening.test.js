@@ -6,7 +6,8 @@ import { test } from 'node:test';
 import { SCREENS, count, textOf } from '../harness/browser.js';
 import { inClub, inspect, keyed, playOn, press, saved, sees, submit } from './club.js';
 
-const ROSTER = 'Medlemsnr;Navn;Bot\n2;Ola Berg;greedy\n3;Kari Nordmann;greedy\n4;<b>Per;greedy\n5;Liv Hansen;greedy\n6;Nils;greedy\n7;Siri;greedy\n8;Tor;greedy\n';
+const ROSTER =
+  'Medlemsnr;Navn;Bot\n2;Ola Berg;greedy\n3;Kari Nordmann;greedy\n4;<b>Per;greedy\n5;Liv Hansen;greedy\n6;Nils;greedy\n7;Siri;greedy\n8;Tor;greedy\n';
 
 async function draw(desk, call, dice, meanwhile = async () => {}) {
   await press(desk, keyed(call));
@@ -17,84 +18,106 @@ async function draw(desk, call, dice, meanwhile = async () => {}) {
   await submit(desk);
 }
 
-test('the director runs an evening from her desk, and a player proves it with what her phone saw', () => inClub(async (club) => {
-  const desk = await club.device({ operator: club.operator }, { screen: SCREENS.desk });
-  await press(desk, keyed('#tournament=new'));
-  await sees(desk, keyed('rounds'));
-  await inspect(desk, 'new-tournament');
-  await submit(desk, { name: 'friday', rounds: '1' });
-  writeFileSync(join(club.folder, 'roster.csv'), ROSTER);
-  await (await desk.waitForSelector(keyed('roster'))).uploadFile(join(club.folder, 'roster.csv'));
-  await sees(desk, 'h2', 'Present: 7');
-  await submit(desk, { name: 'Åse', id: '1' });
-  const linkOnShow = async () => (await desk.waitForSelector('dialog input')).evaluate(({ value }) => new URL(value).hash.slice(1));
-  const lost = await linkOnShow();
-  await inspect(desk, 'desk-link');
-  await press(desk, keyed('new-link'));
-  await submit(desk);
-  await desk.waitForFunction((old) => document.querySelectorAll('dialog').length === 1 && document.querySelector('dialog input')?.value.endsWith(old) === false, {}, lost);
-  const phone = await club.device(lost, { lang: 'nb' });
-  await sees(phone, 'main', 'virker ikke lenger');
-  await phone.goto(`${club.origin}/#${await linkOnShow()}`);
-  await sees(phone, '.hero', 'Vent på trekningen');
-  await press(desk, keyed('close'));
-  const projector = await club.device(await desk.$eval('a[target]', ({ hash }) => hash.slice(1)), { screen: { width: 1280, height: 720 } });
+test('the director runs an evening from her desk, and a player proves it with what her phone saw', () =>
+  inClub(async (club) => {
+    const desk = await club.device({ operator: club.operator }, { screen: SCREENS.desk });
+    await press(desk, keyed('#tournament=new'));
+    await sees(desk, keyed('rounds'));
+    await inspect(desk, 'new-tournament');
+    await submit(desk, { name: 'friday', rounds: '1' });
+    writeFileSync(join(club.folder, 'roster.csv'), ROSTER);
+    await (await desk.waitForSelector(keyed('roster'))).uploadFile(join(club.folder, 'roster.csv'));
+    await sees(desk, 'h2', 'Present: 7');
+    await submit(desk, { name: 'Åse', id: '1' });
+    const linkOnShow = async () =>
+      (await desk.waitForSelector('dialog input')).evaluate(({ value }) => new URL(value).hash.slice(1));
+    const lost = await linkOnShow();
+    await inspect(desk, 'desk-link');
+    await press(desk, keyed('new-link'));
+    await submit(desk);
+    await desk.waitForFunction(
+      (old) =>
+        document.querySelectorAll('dialog').length === 1 &&
+        document.querySelector('dialog input')?.value.endsWith(old) === false,
+      {},
+      lost,
+    );
+    const phone = await club.device(lost, { lang: 'nb' });
+    await sees(phone, 'main', 'virker ikke lenger');
+    await phone.goto(`${club.origin}/#${await linkOnShow()}`);
+    await sees(phone, '.hero', 'Vent på trekningen');
+    await press(desk, keyed('close'));
+    const projector = await club.device(await desk.$eval('a[target]', ({ hash }) => hash.slice(1)), {
+      screen: { width: 1280, height: 720 },
+    });
 
-  await draw(desk, 'roll-call', '35166241', async () => {
-    await sees(phone, '.hero', 'Følg med på terningene');
-    await sees(projector, '.panel', 'The roll is called');
-    await inspect(projector, 'projector-before');
-  });
-  await sees(phone, '.hero', 'Runde 1: bord');
-  await inspect(phone, 'player');
-  await sees(projector, '.room', 'Åse');
-  await press(phone, '.hero a');
-  await press(phone, keyed('call'));
-  await press(desk, keyed('timer'));
-  await submit(desk, { minutes: '30' });
-  await sees(projector, '.countdown');
-  await inspect(projector, 'projector-seating');
-  await sees(desk, '.calling', 'is calling you');
-  await inspect(desk, 'desk');
-  assert.equal(await count(desk, '.card'), 0);
+    await draw(desk, 'roll-call', '35166241', async () => {
+      await sees(phone, '.hero', 'Følg med på terningene');
+      await sees(projector, '.panel', 'The roll is called');
+      await inspect(projector, 'projector-before');
+    });
+    await sees(phone, '.hero', 'Runde 1: bord');
+    await inspect(phone, 'player');
+    await sees(projector, '.room', 'Åse');
+    await press(phone, '.hero a');
+    await press(phone, keyed('call'));
+    await press(desk, keyed('timer'));
+    await submit(desk, { minutes: '30' });
+    await sees(projector, '.countdown');
+    await inspect(projector, 'projector-seating');
+    await sees(desk, '.calling', 'is calling you');
+    await inspect(desk, 'desk');
+    assert.equal(await count(desk, '.card'), 0);
 
-  const game = await desk.$eval('.calling', ({ dataset }) => dataset.game);
-  await press(desk, keyed(`answer ${game}`));
-  for (const [key, status] of [['end', 'ended early'], ['undo', 'playing']]) {
-    await press(desk, keyed(`direct ${game}`));
-    await sees(desk, `dialog [data-key^=${key}]`);
-    await inspect(desk, `desk-${key}`);
-    await press(desk, `dialog [data-key^=${key}]`);
-    await submit(desk, { by: 'Liv', why: 'A test of patience' });
-    await sees(desk, `[data-game=${game}] h3`, status);
-  }
-  // Firefox slows the timers of a page that is behind another.
-  await phone.bringToFront();
-  await playOn(phone, keyed('report'));
-  await draw(desk, 'final', '22614453', () => sees(phone, '.hero'));
-  await sees(projector, '.felt');
-  await inspect(projector, 'projector-final');
-  await sees(phone, '#command', '22614453');
-  if (await count(phone, '.hero a')) await press(phone, '.hero a');
-  await press(desk, `#next ${keyed('close-tournament')}.primary`);
-  await submit(desk);
-  await sees(projector, '.podium');
-  await inspect(projector, 'projector-closed');
+    const game = await desk.$eval('.calling', ({ dataset }) => dataset.game);
+    await press(desk, keyed(`answer ${game}`));
+    for (const [key, status] of [
+      ['end', 'ended early'],
+      ['undo', 'playing'],
+    ]) {
+      await press(desk, keyed(`direct ${game}`));
+      await sees(desk, `dialog [data-key^=${key}]`);
+      await inspect(desk, `desk-${key}`);
+      await press(desk, `dialog [data-key^=${key}]`);
+      await submit(desk, { by: 'Liv', why: 'A test of patience' });
+      await sees(desk, `[data-game=${game}] h3`, status);
+    }
+    // Firefox slows the timers of a page that is behind another.
+    await phone.bringToFront();
+    await playOn(phone, keyed('report'));
+    await draw(desk, 'final', '22614453', () => sees(phone, '.hero'));
+    await sees(projector, '.felt');
+    await inspect(projector, 'projector-final');
+    await sees(phone, '#command', '22614453');
+    if (await count(phone, '.hero a')) await press(phone, '.hero a');
+    await press(desk, `#next ${keyed('close-tournament')}.primary`);
+    await submit(desk);
+    await sees(projector, '.podium');
+    await inspect(projector, 'projector-closed');
 
-  await sees(phone, keyed('evidence'));
-  await inspect(phone, 'player-closed');
-  for (const key of ['evidence', 'commitment', 'head 1', 'head 2']) {
-    const [name, bytes] = await saved(phone, keyed(key));
-    writeFileSync(join(club.folder, name), bytes);
-  }
-  const said = club.run(...(await textOf(phone, '#command')).split(' ').slice(1));
-  assert.match(said, /A test of patience[^]*Levels checked: rules, hashes, deals, seal/);
+    await sees(phone, keyed('evidence'));
+    await inspect(phone, 'player-closed');
+    for (const key of ['evidence', 'commitment', 'head 1', 'head 2']) {
+      const [name, bytes] = await saved(phone, keyed(key));
+      writeFileSync(join(club.folder, name), bytes);
+    }
+    const said = club.run(...(await textOf(phone, '#command')).split(' ').slice(1));
+    assert.match(said, /A test of patience[^]*Levels checked: rules, hashes, deals, seal/);
 
-  await desk.setViewport(SCREENS.phone);
-  await inspect(desk, 'desk-phone');
-  for (const [fragment, selector] of [['archive=games', '.list li'], ['archive=tournaments', '.list a'], ['archive=season', '.ranks'], ['archive=season&id=1', '.plot'], ['print=friday&what=links', '.qr'], ['print=friday&what=sheets', '.blank']]) {
-    await desk.evaluate((hash) => { location.hash = hash; }, fragment);
-    await sees(desk, selector);
-    await inspect(desk, fragment.replace(/\W+/g, '-'));
-  }
-}));
+    await desk.setViewport(SCREENS.phone);
+    await inspect(desk, 'desk-phone');
+    for (const [fragment, selector] of [
+      ['archive=games', '.list li'],
+      ['archive=tournaments', '.list a'],
+      ['archive=season', '.ranks'],
+      ['archive=season&id=1', '.plot'],
+      ['print=friday&what=links', '.qr'],
+      ['print=friday&what=sheets', '.blank'],
+    ]) {
+      await desk.evaluate((hash) => {
+        location.hash = hash;
+      }, fragment);
+      await sees(desk, selector);
+      await inspect(desk, fragment.replace(/\W+/g, '-'));
+    }
+  }));

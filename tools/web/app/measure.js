@@ -14,8 +14,11 @@ function firstChoice({ now: { lovlige: legal, visning: view }, help }) {
   const { spiller } = legal;
   if (legal.fase === 'BUDRUNDE') return { type: 'BUD', spiller, bud: legal.bud[Number(!view.budrunde.høyeste)] };
   if (legal.fase === 'VRAK') return { type: 'VRAK', spiller, kort: legal.hånd.slice(0, legal.antall) };
-  if (legal.fase === 'VELG') return { type: 'VELG', spiller, trumf: help.callable[0].farge, etterlyst: help.callable[0] };
-  return legal.fase === 'SPILL' ? { type: 'SPILL', spiller, kort: legal.kort[0] } : spiller ?? (view.deg === 0 && { type: 'NESTE' });
+  if (legal.fase === 'VELG')
+    return { type: 'VELG', spiller, trumf: help.callable[0].farge, etterlyst: help.callable[0] };
+  return legal.fase === 'SPILL'
+    ? { type: 'SPILL', spiller, kort: legal.kort[0] }
+    : (spiller ?? (view.deg === 0 && { type: 'NESTE' }));
 }
 
 /** A phone at another table. It makes the requests that a page does. */
@@ -24,42 +27,62 @@ async function sit(club, game, token, end) {
     const scene = await club.ask(`games/${game}/scene${query}`, undefined, token);
     const [{ revision }, handling] = [scene.now, scene.now.lovlige && firstChoice(scene)];
     query = `?since=${revision}`;
-    if (handling) await pause(Math.random() * 2 * THINK_MS).then(() => club.ask(`games/${game}/actions`, { handling, revision, commandId: `m${revision}` }, token));
+    if (handling)
+      await pause(Math.random() * 2 * THINK_MS).then(() =>
+        club.ask(`games/${game}/actions`, { handling, revision, commandId: `m${revision}` }, token),
+      );
   }
 }
 
 function playAndWatch(thinkMs) {
-  const [taps, arrivals] = [window.taps = {}, window.arrivals = {}];
+  const [taps, arrivals] = [(window.taps = {}), (window.arrivals = {})];
   new MutationObserver(() => {
     const card = document.querySelector('.centre .card:last-child')?.dataset.card;
     if (card) requestAnimationFrame(() => (arrivals[card] ??= []).push(Date.now()));
   }).observe(document.querySelector('.cloth'), { childList: true });
   setInterval(() => {
-    const [confirm, picked] = ['[data-key=confirm]', '.own-hand [aria-pressed=true]'].map((selector) => document.querySelector(selector));
+    const [confirm, picked] = ['[data-key=confirm]', '.own-hand [aria-pressed=true]'].map((selector) =>
+      document.querySelector(selector),
+    );
     const offered = [...document.querySelectorAll('.controls .offered:not([aria-pressed=true])')];
     if (confirm?.textContent.startsWith('Play')) (taps[picked.dataset.key] ??= []).push(Date.now());
-    const bid = !/\d/.test([...document.querySelectorAll('.felt .token')].map(({ textContent }) => textContent).join()) && offered.find(({ dataset }) => /bid \d/.test(dataset.key));
+    const bid =
+      !/\d/.test([...document.querySelectorAll('.felt .token')].map(({ textContent }) => textContent).join()) &&
+      offered.find(({ dataset }) => /bid \d/.test(dataset.key));
     (confirm ?? (bid || offered[0]))?.dispatchEvent(new MouseEvent('click'));
   }, thinkMs / 2);
 }
 
-test('figures', () => inClub(async (club) => {
-  const create = (id) => club.ask('games', { id, spillere: NAMES, regler: { antallRunder: 100 } });
-  const pages = [];
-  for (const token of (await create('watched')).tokens) pages.push(await club.device({ game: 'watched', token }));
-  await sees(pages[0], '.own-hand');
-  const bytes = await pages[0].evaluate(() => performance.getEntries().reduce((sum, { transferSize = 0 }) => sum + transferSize, 0));
-  console.log(`first load: ${(bytes / 1000).toFixed(1)} KB`);
+test('figures', () =>
+  inClub(async (club) => {
+    const create = (id) => club.ask('games', { id, spillere: NAMES, regler: { antallRunder: 100 } });
+    const pages = [];
+    for (const token of (await create('watched')).tokens) pages.push(await club.device({ game: 'watched', token }));
+    await sees(pages[0], '.own-hand');
+    const bytes = await pages[0].evaluate(() =>
+      performance.getEntries().reduce((sum, { transferSize = 0 }) => sum + transferSize, 0),
+    );
+    console.log(`first load: ${(bytes / 1000).toFixed(1)} KB`);
 
-  const others = await Promise.all(Array.from({ length: TABLES - 1 }, (_, table) => create(`t${table}`)));
-  await Promise.all(pages.map((page) => page.evaluate(playAndWatch, THINK_MS)));
-  const end = Date.now() + SECONDS * 1000;
-  await Promise.all(others.flatMap(({ id, tokens }) => tokens.map((token) => sit(club, id, token, end))));
+    const others = await Promise.all(Array.from({ length: TABLES - 1 }, (_, table) => create(`t${table}`)));
+    await Promise.all(pages.map((page) => page.evaluate(playAndWatch, THINK_MS)));
+    const end = Date.now() + SECONDS * 1000;
+    await Promise.all(others.flatMap(({ id, tokens }) => tokens.map((token) => sit(club, id, token, end))));
 
-  const logs = await Promise.all(pages.map((page) => page.evaluate(() => ({ taps: window.taps, arrivals: window.arrivals }))));
-  const delays = logs.flatMap(({ taps }, seat) => Object.entries(taps).flatMap(([card, times]) => times.flatMap((tapped) => logs
-    .filter((_, other) => other !== seat)
-    .flatMap(({ arrivals }) => arrivals[card]?.find((time) => time >= tapped) - tapped || [])))).sort((a, b) => a - b);
-  const at = (share) => delays[Math.floor(share * (delays.length - 1))];
-  console.log(`tap to card, ${delays.length} samples: median ${at(0.5)} ms, p95 ${at(0.95)} ms, slowest ${at(1)} ms`);
-}));
+    const logs = await Promise.all(
+      pages.map((page) => page.evaluate(() => ({ taps: window.taps, arrivals: window.arrivals }))),
+    );
+    const delays = logs
+      .flatMap(({ taps }, seat) =>
+        Object.entries(taps).flatMap(([card, times]) =>
+          times.flatMap((tapped) =>
+            logs
+              .filter((_, other) => other !== seat)
+              .flatMap(({ arrivals }) => arrivals[card]?.find((time) => time >= tapped) - tapped || []),
+          ),
+        ),
+      )
+      .sort((a, b) => a - b);
+    const at = (share) => delays[Math.floor(share * (delays.length - 1))];
+    console.log(`tap to card, ${delays.length} samples: median ${at(0.5)} ms, p95 ${at(0.95)} ms, slowest ${at(1)} ms`);
+  }));

@@ -12,7 +12,15 @@ export function playEvening() {
   const folder = mkdtempSync(join(tmpdir(), 'checker-'));
   const path = (name) => join(folder, name);
   const step = (name, ...words) => {
-    const { stdout, stderr, status } = command('tournament', name, ...(name === 'open' ? ['--store'] : []), path('club'), '--name', 'friday', ...words);
+    const { stdout, stderr, status } = command(
+      'tournament',
+      name,
+      ...(name === 'open' ? ['--store'] : []),
+      path('club'),
+      '--name',
+      'friday',
+      ...words,
+    );
     assert.equal(status, 0, stderr);
     return stdout;
   };
@@ -24,7 +32,21 @@ export function playEvening() {
     step('draw', '--outside-value', dice);
     assert.equal(command('tournament', 'play', path('club')).status, 0);
   }
-  const ruled = command('tournament', 'rule', path('club'), '--game', 'friday-r1-t1', '--seat', '0', '--adjust', '-5', '--by', 'Kari', '--why', 'showed a card');
+  const ruled = command(
+    'tournament',
+    'rule',
+    path('club'),
+    '--game',
+    'friday-r1-t1',
+    '--seat',
+    '0',
+    '--adjust',
+    '-5',
+    '--by',
+    'Kari',
+    '--why',
+    'showed a card',
+  );
   assert.equal(ruled.status, 0, ruled.stderr);
   step('close', '--out', path('friday.amlog'));
   return { folder, path, standings: JSON.parse(step('standings', '--json')).standings };

@@ -12,7 +12,9 @@ test('an evening of 40 players', async () => {
       await setDice(page, DICE);
       const start = performance.now();
       const { proved } = await add(page, path('friday.amlog'), path('commitment.json'));
-      console.log(`${statSync(path('friday.amlog')).size} bytes, ${proved}: ${Math.round(performance.now() - start)} ms`);
+      console.log(
+        `${statSync(path('friday.amlog')).size} bytes, ${proved}: ${Math.round(performance.now() - start)} ms`,
+      );
     });
   }
   rmSync(folder, { recursive: true });

@@ -3,7 +3,8 @@ import { spawnSync } from 'node:child_process';
 import { pathToFileURL } from 'node:url';
 import { SCREENS, visit } from '../harness/browser.js';
 
-export const withChecker = (check, screen = SCREENS.phone) => visit(pathToFileURL(process.env.CHECKER).href, screen, check);
+export const withChecker = (check, screen = SCREENS.phone) =>
+  visit(pathToFileURL(process.env.CHECKER).href, screen, check);
 
 export function command(...words) {
   const { stdout, stderr, status } = spawnSync(process.env.COMMAND, words, { encoding: 'utf8' });
@@ -30,9 +31,13 @@ export const add = (page, ...paths) => after(page, async () => (await page.$('#p
 
 /** Sets the dice, and lets the check that follows from that begin. */
 export async function setDice(page, dice) {
-  await page.$eval('#dice', (field, text) => {
-    field.value = text;
-    field.dispatchEvent(new Event('input'));
-    return new Promise((done) => setTimeout(done, 600));
-  }, dice.join('\n'));
+  await page.$eval(
+    '#dice',
+    (field, text) => {
+      field.value = text;
+      field.dispatchEvent(new Event('input'));
+      return new Promise((done) => setTimeout(done, 600));
+    },
+    dice.join('\n'),
+  );
 }

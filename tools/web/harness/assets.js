@@ -4,7 +4,8 @@ import { readFileSync, readdirSync } from 'node:fs';
 import { createServer } from 'node:http';
 
 const ASSETS = new URL('../../../src/web/assets/', import.meta.url);
-const POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; require-trusted-types-for 'script'";
+const POLICY =
+  "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; require-trusted-types-for 'script'";
 
 /** Runs `check` with the address of an empty page that has every style sheet. */
 export async function withAssets(check) {
@@ -14,7 +15,10 @@ export async function withAssets(check) {
   const server = createServer((request, response) => {
     const name = names.find((it) => `/${it}` === request.url);
     const kind = name ? (name.endsWith('.js') ? 'javascript' : 'css') : 'html';
-    response.writeHead(name || request.url === '/' ? 200 : 404, { 'content-type': `text/${kind}; charset=utf-8`, 'content-security-policy': POLICY });
+    response.writeHead(name || request.url === '/' ? 200 : 404, {
+      'content-type': `text/${kind}; charset=utf-8`,
+      'content-security-policy': POLICY,
+    });
     response.end(name ? readFileSync(new URL(name, ASSETS)) : empty);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

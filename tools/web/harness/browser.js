@@ -17,17 +17,31 @@ export const SCREENS = {
 /** The program that an environment variable names, or else the one on PATH. */
 function find(variable, usual) {
   const name = process.env[variable] ?? usual;
-  const found = process.env.PATH.split(delimiter).map((folder) => resolve(folder, name)).find(existsSync);
+  const found = process.env.PATH.split(delimiter)
+    .map((folder) => resolve(folder, name))
+    .find(existsSync);
   assert.ok(found, `put ${usual} on PATH, or name it in ${variable}`);
   return found;
 }
 
 function launch() {
-  if (BROWSER === 'firefox') return puppeteer.launch({ browser: 'firefox', executablePath: find('FIREFOX', 'firefox-esr'), extraPrefsFirefox: { 'network.dns.localDomains': CLUB_HOST, 'network.proxy.type': 0 } });
+  if (BROWSER === 'firefox')
+    return puppeteer.launch({
+      browser: 'firefox',
+      executablePath: find('FIREFOX', 'firefox-esr'),
+      extraPrefsFirefox: { 'network.dns.localDomains': CLUB_HOST, 'network.proxy.type': 0 },
+    });
   assert.equal(BROWSER, 'chromium', 'the browsers are chromium and firefox');
   // Chromium does not start as root with its sandbox.
   const sandbox = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
-  const args = ['--disable-gpu', '--disable-quic', '--disable-component-update', '--no-proxy-server', `--host-resolver-rules=MAP ${CLUB_HOST} 127.0.0.1`, ...sandbox];
+  const args = [
+    '--disable-gpu',
+    '--disable-quic',
+    '--disable-component-update',
+    '--no-proxy-server',
+    `--host-resolver-rules=MAP ${CLUB_HOST} 127.0.0.1`,
+    ...sandbox,
+  ];
   return puppeteer.launch({ executablePath: find('CHROMIUM', 'chromium'), args });
 }
 
@@ -47,7 +61,10 @@ export async function visit(address, screen, check) {
   const trouble = [];
   page.on('console', (message) => trouble.push(message.text()));
   page.on('pageerror', (error) => trouble.push(error.message));
-  page.on('dialog', (dialog) => { trouble.push('a dialog'); dialog.dismiss(); });
+  page.on('dialog', (dialog) => {
+    trouble.push('a dialog');
+    dialog.dismiss();
+  });
   page.on('request', (request) => own.some((start) => request.url().startsWith(start)) || trouble.push(request.url()));
   try {
     page.setDefaultTimeout(60_000);

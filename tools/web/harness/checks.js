@@ -6,7 +6,7 @@ import { BROWSER } from './browser.js';
 
 /** What axe-core finds on the page as it is now, of any severity. */
 export async function violations(page) {
-  if (!await page.evaluate(() => 'axe' in window)) await page.evaluate(`${axe.source};undefined`);
+  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(`${axe.source};undefined`);
   return page.evaluate(async () => {
     const found = await window.axe.run({ preload: false, resultTypes: ['violations'] });
     return found.violations.map(({ id, nodes: [first] }) => `${id}: ${first.target} ${first.failureSummary}`);
@@ -21,15 +21,24 @@ export function addLayoutCheck(page) {
   return page.evaluate(() => {
     window.layoutFaults = (selector) => {
       const SLACK = 1;
-      const boxes = [...document.querySelectorAll(selector)].map((node) => ({ node, box: node.getBoundingClientRect() }));
+      const boxes = [...document.querySelectorAll(selector)].map((node) => ({
+        node,
+        box: node.getBoundingClientRect(),
+      }));
       const describe = ({ node }) => `${node.className} "${node.textContent}"`;
-      const overlap = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > SLACK
-        && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > SLACK;
+      const overlap = (a, b) =>
+        Math.min(a.right, b.right) - Math.max(a.left, b.left) > SLACK &&
+        Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > SLACK;
       const faults = boxes.flatMap((one, index) => {
         const around = (one.node.closest('.seat') ?? document.body).getBoundingClientRect();
         const isOutside = one.box.left < around.left - SLACK || one.box.right > around.right + SLACK;
-        const covered = boxes.slice(index + 1).filter((other) => !one.node.contains(other.node) && overlap(one.box, other.box));
-        return [...(isOutside ? [`${describe(one)} sticks out`] : []), ...covered.map((other) => `${describe(one)} meets ${describe(other)}`)];
+        const covered = boxes
+          .slice(index + 1)
+          .filter((other) => !one.node.contains(other.node) && overlap(one.box, other.box));
+        return [
+          ...(isOutside ? [`${describe(one)} sticks out`] : []),
+          ...covered.map((other) => `${describe(one)} meets ${describe(other)}`),
+        ];
       });
       const { scrollWidth, clientWidth } = document.documentElement;
       return scrollWidth > clientWidth ? [...faults, 'the page scrolls sideways'] : faults;

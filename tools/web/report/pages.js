@@ -11,24 +11,40 @@ export const dataOf = (name) => JSON.parse(read(`${name}.html`).match(/applicati
 /** `target` is a page's name and any fragment, such as "bots#step=3". */
 export function open(target, check, screen = SCREENS.phone) {
   const [name, fragment] = target.split('#');
-  return visit(`${pathToFileURL(join(process.env.PAGES, `${name}.html`)).href}${fragment ? `#${fragment}` : ''}`, screen, check);
+  return visit(
+    `${pathToFileURL(join(process.env.PAGES, `${name}.html`)).href}${fragment ? `#${fragment}` : ''}`,
+    screen,
+    check,
+  );
 }
 
 /** Does something that changes the address, and waits until the page has followed it. */
 async function navigate(page, act) {
   await page.evaluate(() => {
     window.followed = false;
-    addEventListener('hashchange', () => { window.followed = true; }, { once: true });
+    addEventListener(
+      'hashchange',
+      () => {
+        window.followed = true;
+      },
+      { once: true },
+    );
   });
   await act();
   await page.waitForFunction(() => window.followed, { polling: 10 });
 }
 
-export const goTo = (page, fragment) => navigate(page, () => page.evaluate((it) => { location.hash = it; }, fragment));
-export const follow = (page, selector) => navigate(page, async () => {
-  await page.focus(selector);
-  await page.click(selector);
-});
+export const goTo = (page, fragment) =>
+  navigate(page, () =>
+    page.evaluate((it) => {
+      location.hash = it;
+    }, fragment),
+  );
+export const follow = (page, selector) =>
+  navigate(page, async () => {
+    await page.focus(selector);
+    await page.click(selector);
+  });
 export const goBack = (page) => navigate(page, () => page.evaluate(() => history.back()));
 
 /** Opens a menu, and follows its nth link, from 1. */
@@ -40,12 +56,15 @@ export async function pick(page, id, nth) {
 /** What `look` gives in the page at each frame, up to `most` of them. */
 export async function walk(page, look, most = Infinity) {
   await page.evaluate(`window.look = ${look};undefined`);
-  return page.evaluate((limit) => {
-    const slider = document.getElementById('slider');
-    return Array.from({ length: Math.min(Number(slider.max) + 1, limit) }, (_, index) => {
-      slider.value = index;
-      slider.dispatchEvent(new Event('input'));
-      return window.look();
-    });
-  }, Math.min(most, Number.MAX_SAFE_INTEGER));
+  return page.evaluate(
+    (limit) => {
+      const slider = document.getElementById('slider');
+      return Array.from({ length: Math.min(Number(slider.max) + 1, limit) }, (_, index) => {
+        slider.value = index;
+        slider.dispatchEvent(new Event('input'));
+        return window.look();
+      });
+    },
+    Math.min(most, Number.MAX_SAFE_INTEGER),
+  );
 }

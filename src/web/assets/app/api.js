@@ -62,7 +62,12 @@ async function attempt(path, { method, token, body, signal, patience = PATIENCE_
   signal?.addEventListener('abort', abort);
   try {
     const sent = body instanceof Blob ? body : body && JSON.stringify(body);
-    const response = await fetch(path, { method: method ?? (body ? 'POST' : 'GET'), headers: { authorization: `Bearer ${token}` }, body: sent, signal: own.signal });
+    const response = await fetch(path, {
+      method: method ?? (body ? 'POST' : 'GET'),
+      headers: { authorization: `Bearer ${token}` },
+      body: sent,
+      signal: own.signal,
+    });
     return TRY_AGAIN.includes(response.status) ? null : { isOk: response.ok, bytes: await response.arrayBuffer() };
   } catch {
     return null;
@@ -104,7 +109,10 @@ export const ask = async (path, request) => decode(await insist(path, request));
  */
 export function saveFile(name, contents) {
   const link = document.createElement('a');
-  Object.assign(link, { href: URL.createObjectURL(new Blob([contents], { type: 'application/octet-stream' })), download: name });
+  Object.assign(link, {
+    href: URL.createObjectURL(new Blob([contents], { type: 'application/octet-stream' })),
+    download: name,
+  });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
@@ -117,7 +125,8 @@ export function saveFile(name, contents) {
 export const download = async (name, path, token) => saveFile(name, await insist(path, { token, patience: 120_000 }));
 
 export const gamePath = (/** @type {string} */ id, rest = '') => `games/${encodeURIComponent(id)}${rest}`;
-export const tournamentPath = (/** @type {string} */ name, rest = '') => `tournaments/${encodeURIComponent(name)}${rest}`;
+export const tournamentPath = (/** @type {string} */ name, rest = '') =>
+  `tournaments/${encodeURIComponent(name)}${rest}`;
 
 /** A page that is no secure context has no `randomUUID`. */
 export function randomId() {

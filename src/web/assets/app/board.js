@@ -17,7 +17,9 @@ export function followBoard(name, token, signal, draw) {
   let hurry = () => {};
   const run = async () => {
     for (let [version, board] = ['', /** @type {Board | null} */ (null)]; ;) {
-      const hurried = new Promise((resolve) => { hurry = () => resolve(undefined); });
+      const hurried = new Promise((resolve) => {
+        hurry = () => resolve(undefined);
+      });
       const answer = await ask(tournamentPath(name, `/board?version=${version}`), { token, signal });
       version = answer.version;
       board = answer.board ? { ...answer.board, skew: answer.now - Date.now() } : board;

@@ -40,10 +40,20 @@ const isMeant = ({ picked }, event) => event.detail === 0 || Date.now() - picked
  * @param {MouseEvent} event
  */
 function tap(chooser, card, event) {
-  const { feed, words, picked: { cards }, pick, hint } = chooser;
+  const {
+    feed,
+    words,
+    picked: { cards },
+    pick,
+    hint,
+  } = chooser;
   const legal = legalNow(feed);
   if (legal?.fase === 'VRAK') {
-    pick({ cards: holds(cards, card) ? cards.filter((other) => !holds([card], other)) : [...cards, card].slice(-legal.antall) });
+    pick({
+      cards: holds(cards, card)
+        ? cards.filter((other) => !holds([card], other))
+        : [...cards, card].slice(-legal.antall),
+    });
   } else if (legal?.fase !== 'SPILL') {
     hint(legal ? words.notACard : words.notYourTurn);
   } else if (!holds(legal.kort, card)) {
@@ -61,9 +71,20 @@ export function drawHand(chooser) {
   const [legal, { dinHånd: hand, trumf: trump }] = [legalNow(feed), feed.frame.view];
   const cards = sorted(hand).map((card) => {
     const isBarred = legal?.fase === 'SPILL' && !holds(legal.kort, card);
-    const face = cardFace(card, words, classes(isBarred && 'barred', card.farge === trump && 'trump'), isBarred ? words.notAllowed : '');
+    const face = cardFace(
+      card,
+      words,
+      classes(isBarred && 'barred', card.farge === trump && 'trump'),
+      isBarred ? words.notAllowed : '',
+    );
     const isOffered = legal?.fase === 'VRAK' || (legal?.fase === 'SPILL' && !isBarred);
-    return choice(cardSign(card), face, holds(picked.cards, card), (event) => tap(chooser, card, event), classes('bare', isOffered && 'offered'));
+    return choice(
+      cardSign(card),
+      face,
+      holds(picked.cards, card),
+      (event) => tap(chooser, card, event),
+      classes('bare', isOffered && 'offered'),
+    );
   });
   return group(words.yourHand, cards, 'own-hand');
 }
@@ -73,7 +94,8 @@ export function drawHand(chooser) {
  * @param {Child | Child[]} label
  * @param {Action} action
  */
-const confirm = (chooser, label, action) => button('confirm', label, (event) => isMeant(chooser, event) && act(chooser, action), 'primary');
+const confirm = (chooser, label, action) =>
+  button('confirm', label, (event) => isMeant(chooser, event) && act(chooser, action), 'primary');
 
 /**
  * @param {Chooser} chooser
@@ -82,12 +104,23 @@ const confirm = (chooser, label, action) => button('confirm', label, (event) => 
  */
 function bidding(chooser, spiller, bids) {
   const { words, picked, pick } = chooser;
-  const one = (/** @type {Bid} */ bid) => choice(`bid ${bid}`, bid === 'PASS' ? words.pass : String(bid), bid === picked.bid, (event) => {
-    if (bid !== picked.bid) pick({ bid });
-    else if (isMeant(chooser, event)) act(chooser, { type: 'BUD', spiller, bud: bid });
-  }, 'offered');
+  const one = (/** @type {Bid} */ bid) =>
+    choice(
+      `bid ${bid}`,
+      bid === 'PASS' ? words.pass : String(bid),
+      bid === picked.bid,
+      (event) => {
+        if (bid !== picked.bid) pick({ bid });
+        else if (isMeant(chooser, event)) act(chooser, { type: 'BUD', spiller, bud: bid });
+      },
+      'offered',
+    );
   const label = picked.bid === 'PASS' ? words.pass : words.bidding(picked.bid ?? '');
-  return { prompt: words.chooseBid, options: group(words.chooseBid, bids.map(one)), send: picked.bid !== null && confirm(chooser, label, { type: 'BUD', spiller, bud: picked.bid }) };
+  return {
+    prompt: words.chooseBid,
+    options: group(words.chooseBid, bids.map(one)),
+    send: picked.bid !== null && confirm(chooser, label, { type: 'BUD', spiller, bud: picked.bid }),
+  };
 }
 
 /**
@@ -95,15 +128,43 @@ function bidding(chooser, spiller, bids) {
  * @param {{ spiller: number, trumf: Suit[], måEtterlyse: boolean, kanEtterlyse: boolean }} legal
  */
 function naming(chooser, { spiller, trumf: suits, måEtterlyse: mustCall, kanEtterlyse: mayCall }) {
-  const { feed, words, picked: { trump, called }, pick } = chooser;
-  const callable = (/** @type {Suit | null} */ suit) => sorted(feed.scene.help?.callable ?? []).filter(({ farge }) => farge === suit);
-  const trumps = suits.map((suit) => choice(`trump ${suit}`, suitFace(suit, words), suit === trump, () => pick({ trump: suit, called: mayCall ? callable(suit)[0] ?? null : null }), 'bare offered'));
-  const calls = callable(trump).map((card) => choice(`call ${cardSign(card)}`, cardFace(card, words), holds(called ? [called] : [], card), () => pick({ called: card }), 'bare'));
-  if (mayCall && !mustCall) calls.push(choice('call none', words.noCall, called === null, () => pick({ called: null })));
+  const {
+    feed,
+    words,
+    picked: { trump, called },
+    pick,
+  } = chooser;
+  const callable = (/** @type {Suit | null} */ suit) =>
+    sorted(feed.scene.help?.callable ?? []).filter(({ farge }) => farge === suit);
+  const trumps = suits.map((suit) =>
+    choice(
+      `trump ${suit}`,
+      suitFace(suit, words),
+      suit === trump,
+      () => pick({ trump: suit, called: mayCall ? (callable(suit)[0] ?? null) : null }),
+      'bare offered',
+    ),
+  );
+  const calls = callable(trump).map((card) =>
+    choice(
+      `call ${cardSign(card)}`,
+      cardFace(card, words),
+      holds(called ? [called] : [], card),
+      () => pick({ called: card }),
+      'bare',
+    ),
+  );
+  if (mayCall && !mustCall)
+    calls.push(choice('call none', words.noCall, called === null, () => pick({ called: null })));
   const label = withCards(called ? `${words.confirm} ${cardSign(called)}` : words.confirm);
   return {
     prompt: trump && mayCall ? words.chooseCall : words.chooseTrump,
-    options: element('div', 'naming', group(words.chooseTrump, trumps), trump && mayCall && group(words.chooseCall, calls)),
+    options: element(
+      'div',
+      'naming',
+      group(words.chooseTrump, trumps),
+      trump && mayCall && group(words.chooseCall, calls),
+    ),
     send: trump && confirm(chooser, label, { type: 'VELG', spiller, trumf: trump, etterlyst: called ?? null }),
   };
 }
@@ -114,15 +175,36 @@ function naming(chooser, { spiller, trumf: suits, måEtterlyse: mustCall, kanEtt
  * @returns {{ prompt: string, options?: Child, send: Child } | null}
  */
 export function drawChoices(chooser) {
-  const { feed, words, picked: { cards } } = chooser;
+  const {
+    feed,
+    words,
+    picked: { cards },
+  } = chooser;
   const legal = legalNow(feed);
   switch (legal?.fase) {
-    case 'BUDRUNDE': return bidding(chooser, legal.spiller, legal.bud);
-    case 'VELG': return naming(chooser, legal);
+    case 'BUDRUNDE':
+      return bidding(chooser, legal.spiller, legal.bud);
+    case 'VELG':
+      return naming(chooser, legal);
     case 'VRAK':
-      return { prompt: words.chooseDiscard(legal.antall), send: cards.length === legal.antall && confirm(chooser, words.discarding, { type: 'VRAK', spiller: legal.spiller, kort: cards }) };
+      return {
+        prompt: words.chooseDiscard(legal.antall),
+        send:
+          cards.length === legal.antall &&
+          confirm(chooser, words.discarding, { type: 'VRAK', spiller: legal.spiller, kort: cards }),
+      };
     case 'SPILL':
-      return { prompt: cards[0] ? words.yourTurn : words.chooseCard, send: cards[0] && confirm(chooser, withCards(`${words.playing} ${cardSign(cards[0])}`), { type: 'SPILL', spiller: legal.spiller, kort: cards[0] }) };
-    default: return null;
+      return {
+        prompt: cards[0] ? words.yourTurn : words.chooseCard,
+        send:
+          cards[0] &&
+          confirm(chooser, withCards(`${words.playing} ${cardSign(cards[0])}`), {
+            type: 'SPILL',
+            spiller: legal.spiller,
+            kort: cards[0],
+          }),
+      };
+    default:
+      return null;
   }
 }

@@ -57,7 +57,8 @@ export function linkTo(params, label, look = 'button') {
  * @param {Child} title
  * @param {Child[]} children
  */
-export const panel = (title, ...children) => element('section', 'panel', title && element('h2', '', title), ...children);
+export const panel = (title, ...children) =>
+  element('section', 'panel', title && element('h2', '', title), ...children);
 export const row = (/** @type {Child[]} */ ...children) => element('div', 'row', ...children);
 
 /**
@@ -67,7 +68,9 @@ export const row = (/** @type {Child[]} */ ...children) => element('div', 'row',
  */
 export function field(label, name, attributes = {}) {
   const input = element('input', { name, autocomplete: 'off', 'data-key': name, ...attributes });
-  return attributes.type === 'checkbox' ? element('label', 'tick', input, label) : element('label', 'field', label, input);
+  return attributes.type === 'checkbox'
+    ? element('label', 'tick', input, label)
+    : element('label', 'field', label, input);
 }
 
 /**
@@ -83,7 +86,8 @@ export function picker(label, name, options, chosen) {
 
 /** @typedef {Record<string, string>} Values */
 
-export const valuesOf = (/** @type {HTMLFormElement} */ made) => /** @type {Values} */ (Object.fromEntries(new FormData(made)));
+export const valuesOf = (/** @type {HTMLFormElement} */ made) =>
+  /** @type {Values} */ (Object.fromEntries(new FormData(made)));
 
 /**
  * A second tap while it is being sent does nothing.
@@ -92,7 +96,12 @@ export const valuesOf = (/** @type {HTMLFormElement} */ made) => /** @type {Valu
  * @param {Child[]} children
  */
 export function form(label, submit, ...children) {
-  const made = element('form', '', ...children, element('button', { class: 'primary', 'data-key': `submit ${label}` }, label));
+  const made = element(
+    'form',
+    '',
+    ...children,
+    element('button', { class: 'primary', 'data-key': `submit ${label}` }, label),
+  );
   let isBusy = false;
   made.addEventListener('submit', async (event) => {
     event.preventDefault();

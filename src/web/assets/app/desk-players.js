@@ -17,7 +17,10 @@ export const playerLink = (tournament, { name, token }) => ({ name, params: { pl
  * @param {Member} member
  */
 async function showLink(desk, { id, name }) {
-  const { screen, screen: { words, operator: token } } = desk;
+  const {
+    screen,
+    screen: { words, operator: token },
+  } = desk;
   /** @type {Links} */
   const { players } = await ask(tournamentPath(desk.name, '/links'), { token });
   const replace = async () => {
@@ -25,20 +28,39 @@ async function showLink(desk, { id, name }) {
     dialog.close();
     await showLink(desk, { id, name, bot: null, present: true });
   };
-  const dialog = showDialog(screen, words.link,
-    ...await invitations(screen, players.filter((player) => player.id === id).map((player) => playerLink(desk.name, player))),
-    button('new-link', words.newLink, () => askFirst(screen, words.newLink, replace, element('p', '', words.newLinkQuestion(name)))));
+  const dialog = showDialog(
+    screen,
+    words.link,
+    ...(await invitations(
+      screen,
+      players.filter((player) => player.id === id).map((player) => playerLink(desk.name, player)),
+    )),
+    button('new-link', words.newLink, () =>
+      askFirst(screen, words.newLink, replace, element('p', '', words.newLinkQuestion(name))),
+    ),
+  );
 }
 
 /** @param {Desk} desk */
 export function checkInForms(desk) {
   const { words } = desk.screen;
   const said = element('p', { role: 'status' });
-  const one = form(words.checkIn, async ({ name, id }) => {
-    const { players: [member] } = await desk.step('/check-in', { players: [{ name, id: id.trim() || null }] });
-    one.reset();
-    await showLink(desk, member);
-  }, element('div', 'pair', field(words.name, 'name', { required: '', maxlength: 60 }), field(words.memberNumber, 'id', { maxlength: 30 })));
+  const one = form(
+    words.checkIn,
+    async ({ name, id }) => {
+      const {
+        players: [member],
+      } = await desk.step('/check-in', { players: [{ name, id: id.trim() || null }] });
+      one.reset();
+      await showLink(desk, member);
+    },
+    element(
+      'div',
+      'pair',
+      field(words.name, 'name', { required: '', maxlength: 60 }),
+      field(words.memberNumber, 'id', { maxlength: 30 }),
+    ),
+  );
   const roster = field(words.roster, 'roster', { type: 'file', accept: '.csv,.xlsx,.txt' });
   roster.addEventListener('change', async ({ target }) => {
     const file = target instanceof HTMLInputElement && target.files?.[0];
@@ -59,11 +81,23 @@ export function playerList(desk, members) {
   const { words } = desk.screen;
   const line = (/** @type {Member} */ member) => {
     const { id, name, bot, present } = member;
-    return element('li', '', row(
-      element('span', present ? 'wide' : 'wide gone', element('bdi', '', name), !/^p[0-9a-f]{10}$/.test(id) && element('small', 'quiet', ` ${id}`)),
-      !bot && button(`link ${id}`, words.link, () => showLink(desk, member), 'small'),
-      present && button(`withdraw ${id}`, words.withdraw, () => desk.step('/withdraw', { player: id }), 'small'),
-      !present && !bot && button(`return ${id}`, words.checkIn, () => desk.step('/check-in', { players: [{ name, id }] }), 'small')));
+    return element(
+      'li',
+      '',
+      row(
+        element(
+          'span',
+          present ? 'wide' : 'wide gone',
+          element('bdi', '', name),
+          !/^p[0-9a-f]{10}$/.test(id) && element('small', 'quiet', ` ${id}`),
+        ),
+        !bot && button(`link ${id}`, words.link, () => showLink(desk, member), 'small'),
+        present && button(`withdraw ${id}`, words.withdraw, () => desk.step('/withdraw', { player: id }), 'small'),
+        !present &&
+          !bot &&
+          button(`return ${id}`, words.checkIn, () => desk.step('/check-in', { players: [{ name, id }] }), 'small'),
+      ),
+    );
   };
   return element('ul', 'list', ...members.toSorted((a, b) => a.name.localeCompare(b.name, 'nb')).map(line));
 }

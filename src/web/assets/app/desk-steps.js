@@ -17,16 +17,36 @@ export const runningTables = ({ tables }) => Object.values(tables).filter(({ sta
  */
 function betweenRounds({ screen, step }, board) {
   const [{ words }, last] = [screen, board.rounds.at(-1)];
-  const asking = (/** @type {string} */ key, /** @type {string} */ title, /** @type {string} */ question, /** @type {string} */ route, body = {}, look = '') =>
-    button(key, title, () => askFirst(screen, title, () => step(route, body), element('p', '', question)), look);
+  const asking = (
+    /** @type {string} */ key,
+    /** @type {string} */ title,
+    /** @type {string} */ question,
+    /** @type {string} */ route,
+    body = {},
+    look = '',
+  ) => button(key, title, () => askFirst(screen, title, () => step(route, body), element('p', '', question)), look);
   const isEnough = board.present >= (board.opening.fill ? 1 : 3);
   const isDecided = last?.final && board.tables[last.tables[0].game].status !== 'voided';
   return [
     element('h2', '', last ? words.roundOver : words.beforeFirst),
     !isEnough && !isDecided && element('p', '', words.tooFew),
-    row(isEnough && !last?.final && asking('roll-call', words.callRoll(board.rounds.length + 1), words.rollQuestion(board.present), '/roll-call', {}, 'primary'),
-      isEnough && last && !isDecided && asking('final', words.callFinal, words.finalQuestion, '/roll-call', { final: true }),
-      last && asking('close-tournament', words.closeIt, words.closeQuestion, '/close', {}, isDecided ? 'primary' : '')),
+    row(
+      isEnough &&
+        !last?.final &&
+        asking(
+          'roll-call',
+          words.callRoll(board.rounds.length + 1),
+          words.rollQuestion(board.present),
+          '/roll-call',
+          {},
+          'primary',
+        ),
+      isEnough &&
+        last &&
+        !isDecided &&
+        asking('final', words.callFinal, words.finalQuestion, '/roll-call', { final: true }),
+      last && asking('close-tournament', words.closeIt, words.closeQuestion, '/close', {}, isDecided ? 'primary' : ''),
+    ),
   ];
 }
 
@@ -36,22 +56,59 @@ function betweenRounds({ screen, step }, board) {
  * @returns {Child[]}
  */
 export function nextStep(desk, board) {
-  const { screen, name, step, screen: { words, operator } } = desk;
+  const {
+    screen,
+    name,
+    step,
+    screen: { words, operator },
+  } = desk;
   const { rollCall, rounds } = board;
   if (board.closed) {
-    return [element('h2', '', words.isClosed), row(button('evidence', words.evidence, () => download(`${name}.amlog`, tournamentPath(name, '/log'), operator), 'primary'))];
+    return [
+      element('h2', '', words.isClosed),
+      row(
+        button(
+          'evidence',
+          words.evidence,
+          () => download(`${name}.amlog`, tournamentPath(name, '/log'), operator),
+          'primary',
+        ),
+      ),
+    ];
   }
   if (rollCall) {
     const draw = (/** @type {Record<string, string>} */ { dice }) =>
-      askFirst(screen, words.draw, () => step('/draw', { outsideValue: dice }), element('p', '', words.drawQuestion(dice)));
-    return [element('h2', '', words.rollCalled(rollCall.round, rollCall.present)), form(words.draw, draw, field(words.rollDice, 'dice', { required: '', inputmode: 'numeric', maxlength: 200 }))];
+      askFirst(
+        screen,
+        words.draw,
+        () => step('/draw', { outsideValue: dice }),
+        element('p', '', words.drawQuestion(dice)),
+      );
+    return [
+      element('h2', '', words.rollCalled(rollCall.round, rollCall.present)),
+      form(words.draw, draw, field(words.rollDice, 'dice', { required: '', inputmode: 'numeric', maxlength: 200 })),
+    ];
   }
   if (runningTables(board) === 0) return betweenRounds(desk, board);
-  const setTimer = (/** @type {Record<string, string>} */ { minutes }) => step('/timer', { minutes: minutes ? Number(minutes) : null });
+  const setTimer = (/** @type {Record<string, string>} */ { minutes }) =>
+    step('/timer', { minutes: minutes ? Number(minutes) : null });
   return [
-    element('h2', '', `${rounds.at(-1)?.final ? words.theFinal : words.roundNumber(rounds.length)}. ${words.stillPlaying(runningTables(board))}`),
+    element(
+      'h2',
+      '',
+      `${rounds.at(-1)?.final ? words.theFinal : words.roundNumber(rounds.length)}. ${words.stillPlaying(runningTables(board))}`,
+    ),
     timeLeft(board, words),
-    row(button('timer', words.setTimer, () => askFirst(screen, words.setTimer, setTimer, field(words.minutes, 'minutes', { type: 'number', min: 1, max: 1440, value: 45 }))),
-      linkTo({ print: name, what: 'sheets' }, words.printSheets)),
+    row(
+      button('timer', words.setTimer, () =>
+        askFirst(
+          screen,
+          words.setTimer,
+          setTimer,
+          field(words.minutes, 'minutes', { type: 'number', min: 1, max: 1440, value: 45 }),
+        ),
+      ),
+      linkTo({ print: name, what: 'sheets' }, words.printSheets),
+    ),
   ];
 }

@@ -37,31 +37,100 @@ async function direct({ screen, refresh }, title, { game, players }, { status, n
     dialog.close();
     refresh();
   };
-  const whose = (/** @type {string[]} */ among) => picker(words.player, 'seat', among.map((name, seat) => [seat, name]), 0);
+  const whose = (/** @type {string[]} */ among) =>
+    picker(
+      words.player,
+      'seat',
+      among.map((name, seat) => [seat, name]),
+      0,
+    );
   const drawnNames = players.map(({ name }) => name);
-  const ruling = (/** @type {string} */ key, /** @type {string} */ label, /** @type {(values: Record<string, string>) => object} */ body, fields = () => /** @type {Child[]} */ ([])) =>
-    button(key, label, () => decide(screen, label, gamePath(game, '/rulings'), body, { fields: fields(), then }));
-  const handOver = async (/** @type {{ token: string | null }} */ answer, /** @type {Record<string, string>} */ { name }) => {
+  const ruling = (
+    /** @type {string} */ key,
+    /** @type {string} */ label,
+    /** @type {(values: Record<string, string>) => object} */ body,
+    fields = () => /** @type {Child[]} */ ([]),
+  ) => button(key, label, () => decide(screen, label, gamePath(game, '/rulings'), body, { fields: fields(), then }));
+  const handOver = async (
+    /** @type {{ token: string | null }} */ answer,
+    /** @type {Record<string, string>} */ { name },
+  ) => {
     then();
-    if (answer.token) showDialog(screen, words.substitute, ...await invitations(screen, [{ name, params: { game, token: answer.token } }]));
+    if (answer.token)
+      showDialog(
+        screen,
+        words.substitute,
+        ...(await invitations(screen, [{ name, params: { game, token: answer.token } }])),
+      );
   };
-  const substitute = (/** @type {number} */ seat) => decide(screen, `${words.substitute}: ${names[seat]}`, gamePath(game, `/seats/${seat}`),
-    ({ name }) => (name.trim() ? { name } : { bot: 'regular' }),
-    { method: 'PUT', fields: [element('p', 'quiet', words.substituteHint), field(words.name, 'name', { maxlength: 40 })], then: handOver });
+  const substitute = (/** @type {number} */ seat) =>
+    decide(
+      screen,
+      `${words.substitute}: ${names[seat]}`,
+      gamePath(game, `/seats/${seat}`),
+      ({ name }) => (name.trim() ? { name } : { bot: 'regular' }),
+      {
+        method: 'PUT',
+        fields: [element('p', 'quiet', words.substituteHint), field(words.name, 'name', { maxlength: 40 })],
+        then: handOver,
+      },
+    );
   const isRunning = status === 'running';
-  const dialog = showDialog(screen, title,
-    ...(isRunning ? names.map((name, seat) => row(element('span', 'wide', nameTag(seat, name)), button(`substitute ${seat}`, words.substitute, () => substitute(seat)))) : []),
-    status !== 'voided' && row(
-      ruling('adjust', words.adjust, ({ seat, points }) => ({ seat: Number(seat), adjust: Number(points) }),
-        () => [whose(drawnNames), field(words.points, 'points', { type: 'number', step: 0.25, required: '', value: -5 })]),
-      ruling('absent', words.absent, ({ seat }) => ({ seat: Number(seat), absent: true }), () => [whose(drawnNames)]),
-      isRunning && ruling('end', words.end, () => ({ end: true })),
-      isRunning && !onPaper && ruling('paper', words.toPaper, () => ({ paper: true }), () => [element('p', 'alert', words.toPaperQuestion)]),
-      ruling('void', words.voidIt, () => ({ void: true })),
-      onPaper && linkTo({ game }, words.openSheet),
-      !isRunning && button('report', words.report, () => openReport(game, token))),
-    decisions.length > 0 && element('ul', 'stack', ...decisions.map(({ revision, text, canUndo }) => element('li', 'row',
-      element('span', 'wide', text), canUndo && ruling(`undo ${revision}`, words.undo, () => ({ undo: revision }))))));
+  const dialog = showDialog(
+    screen,
+    title,
+    ...(isRunning
+      ? names.map((name, seat) =>
+          row(
+            element('span', 'wide', nameTag(seat, name)),
+            button(`substitute ${seat}`, words.substitute, () => substitute(seat)),
+          ),
+        )
+      : []),
+    status !== 'voided' &&
+      row(
+        ruling(
+          'adjust',
+          words.adjust,
+          ({ seat, points }) => ({ seat: Number(seat), adjust: Number(points) }),
+          () => [
+            whose(drawnNames),
+            field(words.points, 'points', { type: 'number', step: 0.25, required: '', value: -5 }),
+          ],
+        ),
+        ruling(
+          'absent',
+          words.absent,
+          ({ seat }) => ({ seat: Number(seat), absent: true }),
+          () => [whose(drawnNames)],
+        ),
+        isRunning && ruling('end', words.end, () => ({ end: true })),
+        isRunning &&
+          !onPaper &&
+          ruling(
+            'paper',
+            words.toPaper,
+            () => ({ paper: true }),
+            () => [element('p', 'alert', words.toPaperQuestion)],
+          ),
+        ruling('void', words.voidIt, () => ({ void: true })),
+        onPaper && linkTo({ game }, words.openSheet),
+        !isRunning && button('report', words.report, () => openReport(game, token)),
+      ),
+    decisions.length > 0 &&
+      element(
+        'ul',
+        'stack',
+        ...decisions.map(({ revision, text, canUndo }) =>
+          element(
+            'li',
+            'row',
+            element('span', 'wide', text),
+            canUndo && ruling(`undo ${revision}`, words.undo, () => ({ undo: revision })),
+          ),
+        ),
+      ),
+  );
 }
 
 /**
@@ -71,17 +140,41 @@ async function direct({ screen, refresh }, title, { game, players }, { status, n
  */
 export function tableCards(desk, { tables, skew }, round) {
   const { words, operator: token } = desk.screen;
-  return element('ul', 'room', ...round.tables.map((drawn, place) => {
-    const table = tables[drawn.game];
-    const { status, names, scores, played, turn, isCalling } = table;
-    const [title, minutes] = [words.table(place + 1), slowness(table, skew)];
-    const answer = () => ask(gamePath(drawn.game, '/call'), { token, body: { calling: false } }).then(desk.refresh);
-    return element('li', { class: classes('panel', isCalling && 'calling', minutes > 0 && 'slow'), 'data-game': drawn.game },
-      element('h3', '', title, element('small', 'badge', words.status[status])),
-      isCalling && row(element('b', 'wide', `${title} ${words.isCalling}`), button(`answer ${drawn.game}`, words.answered, answer, 'small')),
-      minutes > 0 && element('p', 'wrong', turn === null ? words.idle(minutes) : words.slow(minutes, names[turn])),
-      element('ul', '', ...names.map((name, seat) => element('li', 'row', element('span', 'wide', nameTag(seat, name)), scores && number(scores[seat], words)))),
-      row(element('span', 'wide quiet', words.played(played)),
-        button(`direct ${drawn.game}`, words.direct, () => direct(desk, words.roundAndTable(round.round, place + 1), drawn, table), 'small')));
-  }));
+  return element(
+    'ul',
+    'room',
+    ...round.tables.map((drawn, place) => {
+      const table = tables[drawn.game];
+      const { status, names, scores, played, turn, isCalling } = table;
+      const [title, minutes] = [words.table(place + 1), slowness(table, skew)];
+      const answer = () => ask(gamePath(drawn.game, '/call'), { token, body: { calling: false } }).then(desk.refresh);
+      return element(
+        'li',
+        { class: classes('panel', isCalling && 'calling', minutes > 0 && 'slow'), 'data-game': drawn.game },
+        element('h3', '', title, element('small', 'badge', words.status[status])),
+        isCalling &&
+          row(
+            element('b', 'wide', `${title} ${words.isCalling}`),
+            button(`answer ${drawn.game}`, words.answered, answer, 'small'),
+          ),
+        minutes > 0 && element('p', 'wrong', turn === null ? words.idle(minutes) : words.slow(minutes, names[turn])),
+        element(
+          'ul',
+          '',
+          ...names.map((name, seat) =>
+            element('li', 'row', element('span', 'wide', nameTag(seat, name)), scores && number(scores[seat], words)),
+          ),
+        ),
+        row(
+          element('span', 'wide quiet', words.played(played)),
+          button(
+            `direct ${drawn.game}`,
+            words.direct,
+            () => direct(desk, words.roundAndTable(round.round, place + 1), drawn, table),
+            'small',
+          ),
+        ),
+      );
+    }),
+  );
 }

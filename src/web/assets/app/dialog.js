@@ -30,9 +30,13 @@ export function showDialog({ root, words }, title, ...children) {
  */
 export function askFirst(screen, title, act, ...children) {
   const trouble = element('p', { class: 'wrong', role: 'alert' });
-  const submit = (/** @type {Record<string, string>} */ values) => act(values).then(() => dialog.close(), (error) => {
-    trouble.textContent = explain(error, screen.words);
-  });
+  const submit = (/** @type {Record<string, string>} */ values) =>
+    act(values).then(
+      () => dialog.close(),
+      (error) => {
+        trouble.textContent = explain(error, screen.words);
+      },
+    );
   const dialog = showDialog(screen, title, form(title, submit, ...children, trouble));
 }
 

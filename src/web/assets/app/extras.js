@@ -16,7 +16,12 @@ import { keep, kept } from './storage.js';
  * @returns {ScoreRow}
  */
 export function scoreRow({ round, text, made, points, totals }, words) {
-  return { label: String(round), told: [text, element('small', made ? 'badge' : 'badge wrong', made ? words.made : words.failed)], points, totals };
+  return {
+    label: String(round),
+    told: [text, element('small', made ? 'badge' : 'badge wrong', made ? words.made : words.failed)],
+    points,
+    totals,
+  };
 }
 
 /**
@@ -36,7 +41,12 @@ export function showScore(screen, feed) {
   const rows = rounds.map((round) => scoreRow(round, words));
   const totals = feed.frame.view.totalPoeng.map((total, seat) => total + adjustments[seat]);
   if (adjustments.some(Boolean)) rows.push({ label: '±', told: [words.adjusted], points: adjustments, totals });
-  showDialog(screen, words.score, rounds.length > 0 && scorePlot(names, rounds, words), rows.length > 0 ? scoreTable(names, rows, words) : element('p', '', words.noRounds));
+  showDialog(
+    screen,
+    words.score,
+    rounds.length > 0 && scorePlot(names, rounds, words),
+    rows.length > 0 ? scoreTable(names, rows, words) : element('p', '', words.noRounds),
+  );
 }
 
 /**
@@ -46,19 +56,39 @@ export function showScore(screen, feed) {
 export function showMenu(screen, { game, token, scene }) {
   const { words } = screen;
   const paces = element('div');
-  const drawPaces = () => redraw(paces, group(words.pace, /** @type {(keyof typeof PACES)[]} */ (Object.keys(PACES)).map((pace) => choice(pace, words.paces[pace], kept('pace', 'normal') === pace, () => {
-    keep('pace', pace);
-    drawPaces();
-  }))));
+  const drawPaces = () =>
+    redraw(
+      paces,
+      group(
+        words.pace,
+        /** @type {(keyof typeof PACES)[]} */ (Object.keys(PACES)).map((pace) =>
+          choice(pace, words.paces[pace], kept('pace', 'normal') === pace, () => {
+            keep('pace', pace);
+            drawPaces();
+          }),
+        ),
+      ),
+    );
   drawPaces();
   const { note } = kept(`proof ${game}`, { note: '' });
-  showDialog(screen, words.rules,
+  showDialog(
+    screen,
+    words.rules,
     element('p', 'quiet', scene.houseRules),
     element('ol', '', ...scene.rulesInBrief.map((sentence) => element('li', '', sentence))),
     ...(scene.now.sheet ? [] : [element('h3', '', words.pace), paces]),
-    ...(note ? [element('h3', '', words.proof), element('p', 'quiet', words.proofHint), row(
-      button('checkpoint', words.saveCheckpoint, () => saveFile(`${game}-checkpoint.txt`, note)),
-      scene.result !== null && button('log', words.saveGame, () => download(`${game}.jsonl`, gamePath(game, '/log'), token)))] : []));
+    ...(note
+      ? [
+          element('h3', '', words.proof),
+          element('p', 'quiet', words.proofHint),
+          row(
+            button('checkpoint', words.saveCheckpoint, () => saveFile(`${game}-checkpoint.txt`, note)),
+            scene.result !== null &&
+              button('log', words.saveGame, () => download(`${game}.jsonl`, gamePath(game, '/log'), token)),
+          ),
+        ]
+      : []),
+  );
 }
 
 /**
@@ -82,9 +112,14 @@ export function afterwards({ words, params }, { game, token, scene }) {
     const next = await ask(gamePath(game, '/again'), { method: 'POST', token });
     location.hash = address({ game: next.id, token: next.token });
   };
-  return element('section', 'panel result',
+  return element(
+    'section',
+    'panel result',
     element('h2', '', scene.result),
-    row(player !== null && linkTo({ player, token: pass ?? '' }, words.toTournament, 'button primary'),
+    row(
+      player !== null && linkTo({ player, token: pass ?? '' }, words.toTournament, 'button primary'),
       scene.seat !== null && !scene.isDrawn && button('again', words.again, again, 'primary'),
-      button('report', words.report, () => openReport(game, token))));
+      button('report', words.report, () => openReport(game, token)),
+    ),
+  );
 }

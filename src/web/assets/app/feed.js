@@ -31,8 +31,14 @@ function gapBefore(shown, waiting) {
  * @param {(text: string) => void} hint
  */
 export const followGame = async ({ lang, words, signal }, game, token, draw, hint) => {
-  const look = (/** @type {string} */ query) => /** @type {Promise<Scene>} */ (ask(gamePath(game, `/scene?lang=${lang}${query}`), { token, signal }));
-  const standstill = (/** @type {Scene} */ { now, frames }) => ({ revision: now.revision, view: now.visning, text: frames.at(-1)?.text ?? [], byBot: false });
+  const look = (/** @type {string} */ query) =>
+    /** @type {Promise<Scene>} */ (ask(gamePath(game, `/scene?lang=${lang}${query}`), { token, signal }));
+  const standstill = (/** @type {Scene} */ { now, frames }) => ({
+    revision: now.revision,
+    view: now.visning,
+    text: frames.at(-1)?.text ?? [],
+    byBot: false,
+  });
   const unsent = `unsent ${token}`;
   /** @type {Frame[]} */
   let waiting = [];
@@ -64,8 +70,18 @@ export const followGame = async ({ lang, words, signal }, game, token, draw, hin
   /** @param {Scene} scene */
   function take(scene) {
     const { deadline, clock, sheet } = scene.now;
-    Object.assign(feed, { scene, rounds: scene.rounds ?? feed.rounds, deadline: deadline && clock && Date.now() + deadline - clock.now });
-    if (scene.isJump || sheet) [waiting, acknowledged, feed.frame, feed.isHeld] = [[], 0, standstill(scene), scene.now.visning.fase === 'RUNDE_SLUTT' && scene.seat !== null];
+    Object.assign(feed, {
+      scene,
+      rounds: scene.rounds ?? feed.rounds,
+      deadline: deadline && clock && Date.now() + deadline - clock.now,
+    });
+    if (scene.isJump || sheet)
+      [waiting, acknowledged, feed.frame, feed.isHeld] = [
+        [],
+        0,
+        standstill(scene),
+        scene.now.visning.fase === 'RUNDE_SLUTT' && scene.seat !== null,
+      ];
     else waiting.push(...scene.frames);
     // After a restore the server signs a shorter game, and the longer note is the one that proves it.
     const proof = kept(`proof ${game}`, { revision: -1, note: '' });
@@ -87,7 +103,9 @@ export const followGame = async ({ lang, words, signal }, game, token, draw, hin
     redraw();
     let isDone = true;
     try {
-      acknowledged = (await ask(gamePath(game, `/${request.route}?lang=${lang}`), { token, signal, body: request.body })).revision;
+      acknowledged = (
+        await ask(gamePath(game, `/${request.route}?lang=${lang}`), { token, signal, body: request.body })
+      ).revision;
     } catch (error) {
       if (signal.aborted) return false;
       const isLate = error instanceof Refusal && ['conflict', 'diverged'].includes(error.code);
@@ -103,10 +121,19 @@ export const followGame = async ({ lang, words, signal }, game, token, draw, hin
   const first = await look('');
   /** @type {Feed} */
   const feed = {
-    game, token, scene: first, frame: standstill(first), rounds: [], deadline: null, isBehind: false, isSending: false, isHeld: false,
+    game,
+    token,
+    scene: first,
+    frame: standstill(first),
+    rounds: [],
+    deadline: null,
+    isBehind: false,
+    isSending: false,
+    isHeld: false,
     release() {
       feed.isHeld = false;
-      if (feed.scene.now.lovlige?.fase === 'RUNDE_SLUTT' && feed.scene.now.visning.rundeNr === feed.frame.view.rundeNr) feed.send('actions', { handling: { type: 'NESTE' } });
+      if (feed.scene.now.lovlige?.fase === 'RUNDE_SLUTT' && feed.scene.now.visning.rundeNr === feed.frame.view.rundeNr)
+        feed.send('actions', { handling: { type: 'NESTE' } });
       showWaiting();
       redraw();
     },

@@ -11,9 +11,21 @@ import { keep, kept } from './storage.js';
 /** @param {Screen} screen */
 export function showDoor(screen) {
   const { words } = screen;
-  const enter = (/** @type {Record<string, string>} */ { token }) => { location.hash = address({ operator: token.trim() }); };
-  shell(screen, 'Amerikaner').append(panel(null, element('p', '', words.needsLink),
-    element('details', '', element('summary', '', words.operatorToken), form(words.open, enter, field(words.operatorToken, 'token', { type: 'password', required: '' })))));
+  const enter = (/** @type {Record<string, string>} */ { token }) => {
+    location.hash = address({ operator: token.trim() });
+  };
+  shell(screen, 'Amerikaner').append(
+    panel(
+      null,
+      element('p', '', words.needsLink),
+      element(
+        'details',
+        '',
+        element('summary', '', words.operatorToken),
+        form(words.open, enter, field(words.operatorToken, 'token', { type: 'password', required: '' })),
+      ),
+    ),
+  );
 }
 
 /** @param {Screen} screen */
@@ -22,12 +34,20 @@ export const showHome = async (screen) => {
   const main = shell(screen, 'Amerikaner');
   /** @type {{ tournaments: Listed[] }} */
   const { tournaments } = await ask('tournaments', { token, signal });
-  const tile = (/** @type {string} */ sign, /** @type {string} */ title, /** @type {string} */ hint) => element('span', 'tile-text',
-    element('i', { 'aria-hidden': 'true' }, `${sign}\ufe0e`), element('b', '', title), element('small', '', hint));
+  const tile = (/** @type {string} */ sign, /** @type {string} */ title, /** @type {string} */ hint) =>
+    element(
+      'span',
+      'tile-text',
+      element('i', { 'aria-hidden': 'true' }, `${sign}\ufe0e`),
+      element('b', '', title),
+      element('small', '', hint),
+    );
   const quickly = () => startGame(screen, { spillere: [{ name: ownName(words) }, botFor(1), botFor(2), botFor(3)] }, 0);
   const unfinished = kept('unfinished', { game: '', token: '', names: [''] });
   const open = [
-    ...(unfinished.game ? [linkTo({ game: unfinished.game, token: unfinished.token }, unfinished.names.join(', '), '')] : []),
+    ...(unfinished.game
+      ? [linkTo({ game: unfinished.game, token: unfinished.token }, unfinished.names.join(', '), '')]
+      : []),
     ...tournaments.filter(({ closed }) => !closed).map(({ name }) => linkTo({ desk: name }, name, '')),
   ];
   const signOut = () => {
@@ -35,14 +55,20 @@ export const showHome = async (screen) => {
     location.reload();
   };
   main.append(
-    element('nav', { class: 'tiles', 'aria-label': words.menu },
+    element(
+      'nav',
+      { class: 'tiles', 'aria-label': words.menu },
       button('quick', tile('♠', words.playBots, words.playBotsHint), quickly, 'tile first'),
       linkTo({ new: 'game' }, tile('♥', words.newGame, words.newGameHint), 'tile'),
       linkTo({ new: 'sheet' }, tile('♣', words.newSheet, words.newSheetHint), 'tile'),
       linkTo({ tournament: 'new' }, tile('♦', words.newTournament, words.newTournamentHint), 'tile'),
-      linkTo({ archive: 'games' }, tile('≡', words.archive, words.archiveHint), 'tile')),
-    ...(open.length > 0 ? [panel(words.goOn, element('ul', 'list', ...open.map((link) => element('li', '', link))))] : []),
-    button('sign-out', words.signOut, signOut, 'plain quiet'));
+      linkTo({ archive: 'games' }, tile('≡', words.archive, words.archiveHint), 'tile'),
+    ),
+    ...(open.length > 0
+      ? [panel(words.goOn, element('ul', 'list', ...open.map((link) => element('li', '', link))))]
+      : []),
+    button('sign-out', words.signOut, signOut, 'plain quiet'),
+  );
 };
 
 /** @param {Screen} screen */
@@ -50,14 +76,34 @@ export function showNewTournament(screen) {
   const { words, operator: token, signal } = screen;
   const open = async (/** @type {Record<string, string>} */ values) => {
     const { name, scoring, pairing, fill, paper } = values;
-    const body = { name: name.trim(), scoring, pairing, regler: rulesOf(values), fill: fill ? 'regular' : null, paper: Boolean(paper) && houseOf(values) };
+    const body = {
+      name: name.trim(),
+      scoring,
+      pairing,
+      regler: rulesOf(values),
+      fill: fill ? 'regular' : null,
+      paper: Boolean(paper) && houseOf(values),
+    };
     location.hash = address({ desk: (await ask('tournaments', { token, signal, body })).opening.name });
   };
-  shell(screen, words.newTournament).append(panel(null, form(words.open, open,
-    field(words.name, 'name', { required: '', maxlength: 40, value: new Date().toLocaleDateString('sv') }),
-    picker(words.scoring, 'scoring', Object.entries(words.scorings), 'placement'),
-    element('div', 'pair', picker(words.pairing, 'pairing', Object.entries(words.pairings), 'rotate'), seatsField(words.tableSize)),
-    field(words.fill, 'fill', { type: 'checkbox' }),
-    field(words.paper, 'paper', { type: 'checkbox' }),
-    ...rulesFields(words, true))));
+  shell(screen, words.newTournament).append(
+    panel(
+      null,
+      form(
+        words.open,
+        open,
+        field(words.name, 'name', { required: '', maxlength: 40, value: new Date().toLocaleDateString('sv') }),
+        picker(words.scoring, 'scoring', Object.entries(words.scorings), 'placement'),
+        element(
+          'div',
+          'pair',
+          picker(words.pairing, 'pairing', Object.entries(words.pairings), 'rotate'),
+          seatsField(words.tableSize),
+        ),
+        field(words.fill, 'fill', { type: 'checkbox' }),
+        field(words.paper, 'paper', { type: 'checkbox' }),
+        ...rulesFields(words, true),
+      ),
+    ),
+  );
 }

@@ -21,7 +21,14 @@ import { APP_WORDS } from './words.js';
 /** @type {Screens} */
 const BY_LINK = { game: showTable, player: showPlayer, projector: showProjector };
 /** @type {Screens} */
-const FOR_OPERATOR = { new: showNewGame, invite: showInvitations, tournament: showNewTournament, desk: showDesk, print: showPrint, archive: showArchive };
+const FOR_OPERATOR = {
+  new: showNewGame,
+  invite: showInvitations,
+  tournament: showNewTournament,
+  desk: showDesk,
+  print: showPrint,
+  archive: showArchive,
+};
 
 const root = /** @type {HTMLElement} */ (document.getElementById('app'));
 let leaving = new AbortController();
@@ -37,12 +44,15 @@ async function show() {
     keep('operator', params.get('operator'));
     history.replaceState(null, '', location.pathname);
   }
-  const [own, screen] = [leaving, { root, lang, params, words: APP_WORDS[lang], operator: kept('operator', ''), signal: leaving.signal }];
+  const [own, screen] = [
+    leaving,
+    { root, lang, params, words: APP_WORDS[lang], operator: kept('operator', ''), signal: leaving.signal },
+  ];
   current = screen;
   document.documentElement.lang = screen.words.locale;
   const find = (/** @type {Screens} */ screens) => Object.entries(screens).find(([key]) => params.has(key))?.[1];
   try {
-    await (find(BY_LINK) ?? (screen.operator ? find(FOR_OPERATOR) ?? showHome : showDoor))(screen);
+    await (find(BY_LINK) ?? (screen.operator ? (find(FOR_OPERATOR) ?? showHome) : showDoor))(screen);
   } catch (error) {
     if (screen.signal.aborted) return;
     own.abort();
@@ -57,7 +67,8 @@ async function show() {
 addEventListener('unhandledrejection', (event) => {
   const isRefusal = event.reason instanceof Refusal;
   if (isRefusal || event.reason?.name === 'AbortError') event.preventDefault();
-  if (isRefusal) showDialog(current, current.words.notDone, element('p', { role: 'alert' }, explain(event.reason, current.words)));
+  if (isRefusal)
+    showDialog(current, current.words.notDone, element('p', { role: 'alert' }, explain(event.reason, current.words)));
 });
 addEventListener('hashchange', show);
 show();

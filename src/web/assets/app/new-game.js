@@ -10,7 +10,10 @@ import { keep, kept } from './storage.js';
 
 const BOT_NAMES = ['Bot Astrid', 'Bot Bjørn', 'Bot Carina', 'Bot Dag', 'Bot Eli', 'Bot Finn'];
 
-export const botFor = (/** @type {number} */ seat, bot = kept('strength', 'regular')) => ({ name: BOT_NAMES[seat], bot });
+export const botFor = (/** @type {number} */ seat, bot = kept('strength', 'regular')) => ({
+  name: BOT_NAMES[seat],
+  bot,
+});
 export const ownName = (/** @type {Words} */ words) => kept('name', '') || words.player;
 
 /**
@@ -37,13 +40,21 @@ export const startGame = async ({ operator: token, signal }, game, own) => {
  */
 function seatFields(words, values, isPaper) {
   /** @type {[string, string][]} */
-  const kinds = [['you', words.you], ['friend', words.friend]];
+  const kinds = [
+    ['you', words.you],
+    ['friend', words.friend],
+  ];
   if (!isPaper) kinds.push(['bot', words.bot]);
   return Array.from({ length: Number(values.seats ?? 4) }, (_, seat) => {
-    const kind = values[`kind${seat}`] ?? (seat === 0 ? 'you' : kinds.at(-1)?.[0] ?? '');
+    const kind = values[`kind${seat}`] ?? (seat === 0 ? 'you' : (kinds.at(-1)?.[0] ?? ''));
     const name = values[`name${seat}`] ?? (kind === 'you' && kept('name', ''));
-    return element('div', 'pair', picker(words.seat(seat + 1), `kind${seat}`, kinds, kind),
-      kind !== 'bot' && field(kind === 'you' ? words.yourName : words.name, `name${seat}`, { maxlength: 40, value: name }));
+    return element(
+      'div',
+      'pair',
+      picker(words.seat(seat + 1), `kind${seat}`, kinds, kind),
+      kind !== 'bot' &&
+        field(kind === 'you' ? words.yourName : words.name, `name${seat}`, { maxlength: 40, value: name }),
+    );
   });
 }
 
@@ -56,19 +67,47 @@ export function showNewGame(screen) {
     const own = kinds.indexOf('you');
     if (own >= 0) keep('name', values[`name${own}`].trim());
     if (!isPaper) keep('strength', values.strength);
-    const spillere = kinds.map((kind, seat) => (kind === 'bot' ? botFor(seat) : { name: values[`name${seat}`].trim() || (seat === own ? ownName(words) : words.guest(seat + 1)) }));
+    const spillere = kinds.map((kind, seat) =>
+      kind === 'bot'
+        ? botFor(seat)
+        : { name: values[`name${seat}`].trim() || (seat === own ? ownName(words) : words.guest(seat + 1)) },
+    );
     const clock = Number(values.clock) ? { moveMs: Number(values.clock) * 1000 } : undefined;
     return startGame(screen, { regler: rulesOf(values), spillere, clock, paper: isPaper && houseOf(values) }, own);
   };
   const seats = element('div', 'stack', ...seatFields(words, {}, isPaper));
   /** @type {[number, string][]} */
   const clocks = [15, 30, 60].map((seconds) => [seconds, words.seconds(seconds)]);
-  const made = form(words.start, start, seatsField(words.seats), seats,
-    !isPaper && element('div', 'pair',
-      picker(words.strength, 'strength', [['beginner', words.beginner], ['regular', words.regular], ['expert', words.expert]], kept('strength', 'regular')),
-      picker(words.clock, 'clock', [[0, words.none], ...clocks], 0)),
-    ...rulesFields(words, isPaper));
-  made.addEventListener('change', ({ target }) => target instanceof HTMLSelectElement && /^(seats|kind)/.test(target.name) && redraw(seats, ...seatFields(words, valuesOf(made), isPaper)));
+  const made = form(
+    words.start,
+    start,
+    seatsField(words.seats),
+    seats,
+    !isPaper &&
+      element(
+        'div',
+        'pair',
+        picker(
+          words.strength,
+          'strength',
+          [
+            ['beginner', words.beginner],
+            ['regular', words.regular],
+            ['expert', words.expert],
+          ],
+          kept('strength', 'regular'),
+        ),
+        picker(words.clock, 'clock', [[0, words.none], ...clocks], 0),
+      ),
+    ...rulesFields(words, isPaper),
+  );
+  made.addEventListener(
+    'change',
+    ({ target }) =>
+      target instanceof HTMLSelectElement &&
+      /^(seats|kind)/.test(target.name) &&
+      redraw(seats, ...seatFields(words, valuesOf(made), isPaper)),
+  );
   shell(screen, isPaper ? words.newSheet : words.newGame).append(panel(null, made));
 }
 
@@ -77,9 +116,16 @@ export const showInvitations = async (screen) => {
   const { words, params, operator: token, signal } = screen;
   const [game, own] = [params.get('invite') ?? '', Number(params.get('seat') ?? -1)];
   const main = shell(screen, words.invite);
-  const [{ tokens, spectator }, { players }] = await Promise.all(['/tokens', ''].map((rest) => ask(gamePath(game, rest), { token, signal })));
-  const guests = /** @type {(string | null)[]} */ (tokens).flatMap((pass, seat) => (pass && seat !== own ? [{ name: players[seat] ?? words.seat(seat + 1), params: { game, token: pass } }] : []));
-  redraw(main, element('p', '', words.inviteHint),
+  const [{ tokens, spectator }, { players }] = await Promise.all(
+    ['/tokens', ''].map((rest) => ask(gamePath(game, rest), { token, signal })),
+  );
+  const guests = /** @type {(string | null)[]} */ (tokens).flatMap((pass, seat) =>
+    pass && seat !== own ? [{ name: players[seat] ?? words.seat(seat + 1), params: { game, token: pass } }] : [],
+  );
+  redraw(
+    main,
+    element('p', '', words.inviteHint),
     tokens[own] && linkTo({ game, token: tokens[own] }, words.takeSeat, 'button primary large'),
-    ...await invitations(screen, [...guests, { name: words.spectators, params: { game, token: spectator } }]));
+    ...(await invitations(screen, [...guests, { name: words.spectators, params: { game, token: spectator } }])),
+  );
 };

@@ -24,30 +24,60 @@ export function showPlayer(screen) {
   const [name, pass] = [params.get('player') ?? '', params.get('token') ?? ''];
   const [now, rest] = [element('div', { class: 'stack', 'aria-live': 'polite' }), element('div', 'stack')];
   shell(screen, name).append(now, rest);
-  const table = (/** @type {OwnGame} */ { game, token }, /** @type {string} */ label, look = '') => token !== null && linkTo({ game, token, player: name, pass }, label, look);
+  const table = (/** @type {OwnGame} */ { game, token }, /** @type {string} */ label, look = '') =>
+    token !== null && linkTo({ game, token, player: name, pass }, label, look);
 
   return followBoard(name, pass, signal, (/** @type {PlayerBoard} */ board) => {
-    const { own: { member, games }, ranking: { standings }, closed } = board;
+    const {
+      own: { member, games },
+      ranking: { standings },
+      closed,
+    } = board;
     const { seen, isContradicted } = witness(board);
-    const [playing, place] = [games.find(({ status }) => status === 'running'), standings.find(({ id }) => id === member.id)];
+    const [playing, place] = [
+      games.find(({ status }) => status === 'running'),
+      standings.find(({ id }) => id === member.id),
+    ];
     update(now, [playing, awaiting(board, words), member.name, place, board.ends, isContradicted], () => [
       isContradicted && element('p', 'alert wrong', words.contradiction),
-      element('section', 'panel hero',
+      element(
+        'section',
+        'panel hero',
         element('p', '', words.hello(member.name)),
-        element('h2', '', playing ? words.sitAt(playing.round, playing.table, playing.seat + 1) : awaiting(board, words)),
-        playing && element('ol', 'seating', ...playing.names.map((other, seat) => element('li', '', nameTag(seat, other)))),
+        element(
+          'h2',
+          '',
+          playing ? words.sitAt(playing.round, playing.table, playing.seat + 1) : awaiting(board, words),
+        ),
+        playing &&
+          element('ol', 'seating', ...playing.names.map((other, seat) => element('li', '', nameTag(seat, other)))),
         playing && (table(playing, words.toTable, 'button primary large') || element('p', '', words.substituted)),
         playing && timeLeft(board, words),
         place && place.games > 0 && element('p', '', words.yourPlace(place.rank, standings.length)),
-        closed && button('evidence', words.evidence, () => download(`${name}.amlog`, tournamentPath(name, '/log'), pass), 'primary')),
+        closed &&
+          button(
+            'evidence',
+            words.evidence,
+            () => download(`${name}.amlog`, tournamentPath(name, '/log'), pass),
+            'primary',
+          ),
+      ),
     ]);
     const played = games.filter(({ status }) => status !== 'running');
     update(rest, [standings, played, seen], () => [
       panel(words.standings, standingsTable(standings, words, member.id)),
-      played.length > 0 && panel(words.yourGames, element('ul', 'list', ...played.map((game) => {
-        const label = `${words.roundAndTable(game.round, game.table)}: ${words.status[game.status]}`;
-        return element('li', '', table(game, label) || label);
-      }))),
+      played.length > 0 &&
+        panel(
+          words.yourGames,
+          element(
+            'ul',
+            'list',
+            ...played.map((game) => {
+              const label = `${words.roundAndTable(game.round, game.table)}: ${words.status[game.status]}`;
+              return element('li', '', table(game, label) || label);
+            }),
+          ),
+        ),
       witnessPanel(seen, words),
     ]);
   }).done;

@@ -33,8 +33,13 @@ export const showPrint = async (screen) => {
   const main = shell(screen, isSheets ? words.printSheets : words.printLinks, 'printed');
   /** @type {Links} */
   const { players } = await ask(tournamentPath(name, '/links'), { token, signal });
-  const guests = players.toSorted((a, b) => a.name.localeCompare(b.name, 'nb')).map((player) => playerLink(name, player));
-  const tools = row(button('print', words.print, () => print(), 'primary'), linkTo({ desk: name }, words.toTournament));
+  const guests = players
+    .toSorted((a, b) => a.name.localeCompare(b.name, 'nb'))
+    .map((player) => playerLink(name, player));
+  const tools = row(
+    button('print', words.print, () => print(), 'primary'),
+    linkTo({ desk: name }, words.toTournament),
+  );
   tools.classList.add('screen-only');
-  redraw(main, tools, ...await (isSheets ? blankSheets(screen, name) : invitations(screen, guests)));
+  redraw(main, tools, ...(await (isSheets ? blankSheets(screen, name) : invitations(screen, guests))));
 };

@@ -19,9 +19,15 @@ function beforeTheDice({ opening, rollCall, signedHeads, present, players }, wor
   const head = signedHeads.at(-1)?.match(/head (\w{16})/)?.[1];
   return [
     panel(words.fingerprint, fingerprint(opening.hash)),
-    panel(rollCall ? words.rollCalled(rollCall.round, rollCall.present) : words.present(present),
+    panel(
+      rollCall ? words.rollCalled(rollCall.round, rollCall.present) : words.present(present),
       rollCall && head && element('p', '', `${words.signedHead}: `, fingerprint(head)),
-      element('ul', 'names', ...players.filter((player) => player.present).map(({ name }) => element('li', '', element('bdi', '', name))))),
+      element(
+        'ul',
+        'names',
+        ...players.filter((player) => player.present).map(({ name }) => element('li', '', element('bdi', '', name))),
+      ),
+    ),
   ];
 }
 
@@ -30,12 +36,24 @@ function beforeTheDice({ opening, rollCall, signedHeads, present, players }, wor
  * @param {Words} words
  */
 function seating({ rounds, tables }, words) {
-  return element('ul', 'room', ...(rounds.at(-1)?.tables ?? []).map(({ game }, place) => {
-    const { names, status } = tables[game];
-    return element('li', status === 'running' ? 'panel' : 'panel done',
-      element('h3', '', words.table(place + 1), status !== 'running' && element('small', 'badge', words.status[status])),
-      element('ol', '', ...names.map((name) => element('li', '', element('bdi', '', name)))));
-  }));
+  return element(
+    'ul',
+    'room',
+    ...(rounds.at(-1)?.tables ?? []).map(({ game }, place) => {
+      const { names, status } = tables[game];
+      return element(
+        'li',
+        status === 'running' ? 'panel' : 'panel done',
+        element(
+          'h3',
+          '',
+          words.table(place + 1),
+          status !== 'running' && element('small', 'badge', words.status[status]),
+        ),
+        element('ol', '', ...names.map((name) => element('li', '', element('bdi', '', name)))),
+      );
+    }),
+  );
 }
 
 /**
@@ -51,16 +69,24 @@ function turnPage(part) {
 export function showProjector(screen) {
   const { words, params, signal } = screen;
   const name = params.get('projector') ?? '';
-  const [heading, room, final, standings] = ['row heading', 'stack', 'stack cloth', 'stack'].map((look) => element('div', look));
-  const columns = [element('div', { class: 'stack', tabindex: 0 }, heading, room, final), element('div', { tabindex: 0 }, standings)];
+  const [heading, room, final, standings] = ['row heading', 'stack', 'stack cloth', 'stack'].map((look) =>
+    element('div', look),
+  );
+  const columns = [
+    element('div', { class: 'stack', tabindex: 0 }, heading, room, final),
+    element('div', { tabindex: 0 }, standings),
+  ];
   shell(screen, name, 'projector').append(...columns);
   const timer = setInterval(() => columns.forEach(turnPage), SCROLL_EVERY_MS);
   signal.addEventListener('abort', () => clearInterval(timer));
 
   let watched = '';
-  const drawFinal = (/** @type {Feed} */ feed) => feed.game === watched && update(final, [feed.frame.revision, feed.scene.result], () => [
-    !feed.scene.now.sheet && felt(feed, words), element('p', '', ...withCards(feed.frame.text.join(' '))),
-  ]);
+  const drawFinal = (/** @type {Feed} */ feed) =>
+    feed.game === watched &&
+    update(final, [feed.frame.revision, feed.scene.result], () => [
+      !feed.scene.now.sheet && felt(feed, words),
+      element('p', '', ...withCards(feed.frame.text.join(' '))),
+    ]);
   return followBoard(name, params.get('token') ?? '', signal, (/** @type {RoomBoard} */ board) => {
     const [round, { closed, rollCall, tables }] = [board.rounds.at(-1), board];
     const isPlaying = round !== undefined && !rollCall && !closed;
@@ -68,13 +94,43 @@ export function showProjector(screen) {
     if (game && game.game !== watched) followGame(screen, game.game, game.token, drawFinal, () => {});
     watched = game?.game ?? '';
     if (!game) update(final, null, () => []);
-    update(heading, [round?.round, isPlaying, closed, board.ends], () => (isPlaying
-      ? [element('h2', 'wide', round.final ? words.theFinal : words.roundNumber(round.round)), element('p', '', `${words.dice}: `, element('b', '', round.outsideValue)), timeLeft(board, words)]
-      : [closed && element('h2', '', words.isClosed)]));
-    update(room, [isPlaying, closed, rollCall, board.players, Object.values(tables).map(({ names, status }) => [names, status])], () => {
-      if (closed) return [element('ol', 'podium', ...board.ranking.standings.filter(({ rank }) => rank <= 3).slice(0, 6).map((player) => element('li', 'panel', element('b', '', String(player.rank)), element('bdi', '', player.name), ...botNotes(player.bots))))];
-      return isPlaying ? [(!game || tables[game.game].onPaper) && seating(board, words)] : beforeTheDice(board, words);
-    });
+    update(heading, [round?.round, isPlaying, closed, board.ends], () =>
+      isPlaying
+        ? [
+            element('h2', 'wide', round.final ? words.theFinal : words.roundNumber(round.round)),
+            element('p', '', `${words.dice}: `, element('b', '', round.outsideValue)),
+            timeLeft(board, words),
+          ]
+        : [closed && element('h2', '', words.isClosed)],
+    );
+    update(
+      room,
+      [isPlaying, closed, rollCall, board.players, Object.values(tables).map(({ names, status }) => [names, status])],
+      () => {
+        if (closed)
+          return [
+            element(
+              'ol',
+              'podium',
+              ...board.ranking.standings
+                .filter(({ rank }) => rank <= 3)
+                .slice(0, 6)
+                .map((player) =>
+                  element(
+                    'li',
+                    'panel',
+                    element('b', '', String(player.rank)),
+                    element('bdi', '', player.name),
+                    ...botNotes(player.bots),
+                  ),
+                ),
+            ),
+          ];
+        return isPlaying
+          ? [(!game || tables[game.game].onPaper) && seating(board, words)]
+          : beforeTheDice(board, words);
+      },
+    );
     update(standings, board.ranking, () => [panel(words.standings, standingsTable(board.ranking.standings, words))]);
   }).done;
 }

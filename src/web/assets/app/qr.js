@@ -13,8 +13,14 @@ const AT_A_TIME = 50;
  */
 function picture(rows, label) {
   const size = rows.length + 2 * MARGIN;
-  const squares = rows.flatMap((row, y) => [...row.matchAll(/#+/g)].map((run) => `M${run.index + MARGIN} ${y + MARGIN}h${run[0].length}v1h-${run[0].length}z`));
-  return shape('svg', { class: 'qr', viewBox: `0 0 ${size} ${size}`, role: 'img', 'aria-label': label }, shape('path', { d: squares.join('') }));
+  const squares = rows.flatMap((row, y) =>
+    [...row.matchAll(/#+/g)].map((run) => `M${run.index + MARGIN} ${y + MARGIN}h${run[0].length}v1h-${run[0].length}z`),
+  );
+  return shape(
+    'svg',
+    { class: 'qr', viewBox: `0 0 ${size} ${size}`, role: 'img', 'aria-label': label },
+    shape('path', { d: squares.join('') }),
+  );
 }
 
 /**
@@ -28,7 +34,10 @@ export const invitations = async ({ operator: token, words, signal }, guests) =>
   /** @type {string[][]} */
   const codes = [];
   while (codes.length < links.length) {
-    codes.push(...(await ask('qr', { token, signal, body: { links: links.slice(codes.length, codes.length + AT_A_TIME) } })).codes);
+    codes.push(
+      ...(await ask('qr', { token, signal, body: { links: links.slice(codes.length, codes.length + AT_A_TIME) } }))
+        .codes,
+    );
   }
   const cards = guests.map(({ name }, place) => {
     const text = element('input', { readonly: '', value: links[place], 'aria-label': `${words.link}: ${name}` });

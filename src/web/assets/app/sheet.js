@@ -26,7 +26,14 @@ export function decide(screen, title, path, body, { method, fields = [], then } 
     const answer = await ask(path, { method, token, body: { ...body(values), by, why, commandId: randomId() } });
     then?.(answer, values);
   };
-  askFirst(screen, title, send, ...fields, field(words.by, 'by', { required: '', value: kept('director', '') }), field(words.why, 'why', { required: '' }));
+  askFirst(
+    screen,
+    title,
+    send,
+    ...fields,
+    field(words.by, 'by', { required: '', value: kept('director', '') }),
+    field(words.why, 'why', { required: '' }),
+  );
 }
 
 /**
@@ -41,7 +48,8 @@ function enter(screen, feed, sheet, round) {
   const trouble = element('p', { class: 'wrong', role: 'alert' });
   const send = async (/** @type {SheetRow} */ written) => {
     const motion = { number: round, row: written };
-    if (feed.scene.seat === null) decide(screen, title, gamePath(feed.game, '/rulings'), () => ({ round: motion }), { then: () => dialog.close() });
+    if (feed.scene.seat === null)
+      decide(screen, title, gamePath(feed.game, '/rulings'), () => ({ round: motion }), { then: () => dialog.close() });
     else if (await feed.send('sheet', { propose: motion })) dialog.close();
     else trouble.textContent = document.getElementById('hint')?.textContent ?? '';
   };
@@ -56,12 +64,25 @@ function enter(screen, feed, sheet, round) {
 function proposalPanel(feed, { seat: proposer, motion, points }, words) {
   const { seat, names, proposed } = feed.scene;
   const dispute = (/** @type {string} */ label) => button('dispute', label, () => feed.send('sheet', { dispute: '' }));
-  return element('section', 'panel proposal',
+  return element(
+    'section',
+    'panel proposal',
     element('h2', '', words.proposes(names[proposer])),
     element('p', 'sentence', proposed),
-    points && element('p', '', `${words.points}: ${points.map((change, place) => `${names[place]} ${number(change, words, { signDisplay: 'always' })}`).join(', ')}`),
+    points &&
+      element(
+        'p',
+        '',
+        `${words.points}: ${points.map((change, place) => `${names[place]} ${number(change, words, { signDisplay: 'always' })}`).join(', ')}`,
+      ),
     seat === proposer && row(element('span', 'wide quiet', words.awaitsOther), dispute(words.withdrawIt)),
-    seat !== proposer && seat !== null && row(button('confirm', words.confirm, () => feed.send('sheet', { confirm: motion }), 'primary'), dispute(words.dispute)));
+    seat !== proposer &&
+      seat !== null &&
+      row(
+        button('confirm', words.confirm, () => feed.send('sheet', { confirm: motion }), 'primary'),
+        dispute(words.dispute),
+      ),
+  );
 }
 
 /**
@@ -72,28 +93,72 @@ function proposalPanel(feed, { seat: proposer, motion, points }, words) {
  */
 export function drawSheet(screen, feed, sheet) {
   const { words } = screen;
-  const { seat, names, told, adjustments, isDrawn, now: { status, visning: { totalPoeng: totals } } } = feed.scene;
+  const {
+    seat,
+    names,
+    told,
+    adjustments,
+    isDrawn,
+    now: {
+      status,
+      visning: { totalPoeng: totals },
+    },
+  } = feed.scene;
   const isDirector = feed.token === screen.operator;
   const mayWrite = (seat !== null || isDirector) && status !== 'voided' && status !== 'abandoned';
   /** @type {ScoreRow[]} */
   const rows = sheet.rounds.map(({ points, totals: after, made, ruled, counts }, place) => ({
     label: String(place + 1),
-    told: [element('div', 'row',
-      element('span', 'wide', told?.[place], made !== null && element('small', made ? 'badge' : 'badge wrong', made ? words.made : words.failed),
-        ruled && element('small', 'badge', words.byRuling), !counts && element('small', 'badge wrong', words.notCounted)),
-      mayWrite && (isDirector || !ruled) && button(`correct ${place + 1}`, words.correct, () => enter(screen, feed, sheet, place + 1), 'small'))],
+    told: [
+      element(
+        'div',
+        'row',
+        element(
+          'span',
+          'wide',
+          told?.[place],
+          made !== null && element('small', made ? 'badge' : 'badge wrong', made ? words.made : words.failed),
+          ruled && element('small', 'badge', words.byRuling),
+          !counts && element('small', 'badge wrong', words.notCounted),
+        ),
+        mayWrite &&
+          (isDirector || !ruled) &&
+          button(`correct ${place + 1}`, words.correct, () => enter(screen, feed, sheet, place + 1), 'small'),
+      ),
+    ],
     points: counts ? points : null,
     totals: after,
   }));
-  if (sheet.carried.some(Boolean)) rows.unshift({ label: '–', told: [words.carried], points: sheet.carried, totals: sheet.carried });
-  if (adjustments.some(Boolean)) rows.push({ label: '±', told: [words.adjusted], points: adjustments, totals: totals.map((total, place) => total + adjustments[place]) });
+  if (sheet.carried.some(Boolean))
+    rows.unshift({ label: '–', told: [words.carried], points: sheet.carried, totals: sheet.carried });
+  if (adjustments.some(Boolean))
+    rows.push({
+      label: '±',
+      told: [words.adjusted],
+      points: adjustments,
+      totals: totals.map((total, place) => total + adjustments[place]),
+    });
   const next = sheet.rounds.length + 1;
   const isOpen = mayWrite && status === 'running' && (!sheet.proposal || isDirector);
   return [
-    element('ul', 'totals', ...names.map((name, place) => element('li', `seat-${place}`, element('bdi', '', name), element('b', '', number(totals[place] + adjustments[place], words))))),
+    element(
+      'ul',
+      'totals',
+      ...names.map((name, place) =>
+        element(
+          'li',
+          `seat-${place}`,
+          element('bdi', '', name),
+          element('b', '', number(totals[place] + adjustments[place], words)),
+        ),
+      ),
+    ),
     sheet.proposal && proposalPanel(feed, sheet.proposal, words),
     isOpen && button('enter', words.enterRound(next), () => enter(screen, feed, sheet, next), 'primary large'),
     panel(words.newSheet, rows.length > 0 ? scoreTable(names, rows, words) : element('p', 'quiet', words.noRounds)),
-    isOpen && seat !== null && !isDrawn && button('stop', words.stopGame, () => feed.send('sheet', { propose: 'stop' })),
+    isOpen &&
+      seat !== null &&
+      !isDrawn &&
+      button('stop', words.stopGame, () => feed.send('sheet', { propose: 'stop' })),
   ];
 }

@@ -21,10 +21,18 @@ export function shell({ root, words, lang, operator }, title, look = '', ...tool
   const home = operator && linkTo({}, '♠\ufe0e', 'logo');
   if (home) home.setAttribute('aria-label', words.home);
   const main = element('main', `stack ${look}`);
-  fill(root,
-    element('header', '', home || element('span', { class: 'logo', 'aria-hidden': 'true' }, '♠\ufe0e'), element('h1', '', title),
-      ...tools, button('language', words.otherLanguage, switchLanguage, 'plain')),
+  fill(
+    root,
+    element(
+      'header',
+      '',
+      home || element('span', { class: 'logo', 'aria-hidden': 'true' }, '♠\ufe0e'),
+      element('h1', '', title),
+      ...tools,
+      button('language', words.otherLanguage, switchLanguage, 'plain'),
+    ),
     element('div', { role: 'status' }, element('p', 'no-contact', words.outOfTouch)),
-    main);
+    main,
+  );
   return main;
 }

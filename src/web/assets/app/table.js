@@ -28,10 +28,31 @@ export function felt({ frame: { view }, scene: { names, now }, isBehind }, words
  * @param {Feed} feed
  * @param {Words} words
  */
-function lastTrick({ frame: { view: { forrigeStikk: trick, fase } }, scene: { names } }, words) {
-  const cards = trick ? trick.kort.map(({ spiller, kort }) => cardFace(kort, words, spiller === trick.vinner ? 'winner' : '', names[spiller])) : [];
+function lastTrick(
+  {
+    frame: {
+      view: { forrigeStikk: trick, fase },
+    },
+    scene: { names },
+  },
+  words,
+) {
+  const cards = trick
+    ? trick.kort.map(({ spiller, kort }) =>
+        cardFace(kort, words, spiller === trick.vinner ? 'winner' : '', names[spiller]),
+      )
+    : [];
   // The line is there from the first trick, so that the hand below it stays in its place.
-  return fase === 'SPILL' && element('p', 'last-trick', trick && words.lastTrick, ...cards, trick && element('bdi', '', `→ ${names[trick.vinner]}`));
+  return (
+    fase === 'SPILL' &&
+    element(
+      'p',
+      'last-trick',
+      trick && words.lastTrick,
+      ...cards,
+      trick && element('bdi', '', `→ ${names[trick.vinner]}`),
+    )
+  );
 }
 
 /**
@@ -39,9 +60,20 @@ function lastTrick({ frame: { view: { forrigeStikk: trick, fase } }, scene: { na
  * @param {Words} words
  */
 function roundResult(feed, words) {
-  const rows = shownRounds(feed).slice(-1).map((round) => scoreRow(round, words));
-  return element('section', 'panel result', scoreTable(feed.scene.names, rows, words), feed.isHeld && feed.scene.seat !== null
-    && row(element('span', 'wide quiet', feed.isBehind && words.nextHasBegun), button('next', words.nextRound, feed.release, 'primary offered')));
+  const rows = shownRounds(feed)
+    .slice(-1)
+    .map((round) => scoreRow(round, words));
+  return element(
+    'section',
+    'panel result',
+    scoreTable(feed.scene.names, rows, words),
+    feed.isHeld &&
+      feed.scene.seat !== null &&
+      row(
+        element('span', 'wide quiet', feed.isBehind && words.nextHasBegun),
+        button('next', words.nextRound, feed.release, 'primary offered'),
+      ),
+  );
 }
 
 /**
@@ -52,28 +84,57 @@ function roundResult(feed, words) {
 function awaitNextRound({ params, signal }, game) {
   const [player, token] = [params.get('player'), params.get('pass') ?? ''];
   let before = '';
-  return player !== null && followBoard(player, token, signal, (/** @type {PlayerBoard} */ board) => {
-    witness(board);
-    const now = `${board.signedHeads.length} ${board.closed}`;
-    if (now !== (before ||= now) && (board.rollCall || board.closed || board.own.games.at(-1)?.game !== game)) location.hash = address({ player, token });
-  }).done;
+  return (
+    player !== null &&
+    followBoard(player, token, signal, (/** @type {PlayerBoard} */ board) => {
+      witness(board);
+      const now = `${board.signedHeads.length} ${board.closed}`;
+      if (now !== (before ||= now) && (board.rollCall || board.closed || board.own.games.at(-1)?.game !== game))
+        location.hash = address({ player, token });
+    }).done
+  );
 }
 
 /** @param {Screen} screen */
 export const showTable = async (screen) => {
   const { words, params } = screen;
   const [game, token] = [params.get('game') ?? '', params.get('token') ?? screen.operator];
-  const [tools, cloth, controls, footer] = [element('div', 'row'), element('div', 'stack cloth'), element('div', 'stack controls'), element('div', 'stack')];
-  const [told, hint] = [element('p', { id: 'told', 'aria-live': 'polite' }), element('p', { id: 'hint', role: 'alert' })];
+  const [tools, cloth, controls, footer] = [
+    element('div', 'row'),
+    element('div', 'stack cloth'),
+    element('div', 'stack controls'),
+    element('div', 'stack'),
+  ];
+  const [told, hint] = [
+    element('p', { id: 'told', 'aria-live': 'polite' }),
+    element('p', { id: 'hint', role: 'alert' }),
+  ];
   shell(screen, 'Amerikaner', 'playing', tools).append(cloth, told, hint, controls, footer);
-  const say = (/** @type {string} */ text) => hint.replaceChildren(text && element('span', '', ...withCards(text[0].toUpperCase() + text.slice(1))));
+  const say = (/** @type {string} */ text) =>
+    hint.replaceChildren(text && element('span', '', ...withCards(text[0].toUpperCase() + text.slice(1))));
   let [picked, pickedAt, usesKeys, isCalling] = [nothingPicked(), -1, false, false];
-  addEventListener('keydown', () => { usesKeys = true; }, { signal: screen.signal });
-  addEventListener('pointerdown', () => { usesKeys = false; }, { signal: screen.signal });
+  addEventListener(
+    'keydown',
+    () => {
+      usesKeys = true;
+    },
+    { signal: screen.signal },
+  );
+  addEventListener(
+    'pointerdown',
+    () => {
+      usesKeys = false;
+    },
+    { signal: screen.signal },
+  );
 
   /** @param {Feed} feed */
   function drawControls(feed) {
-    const { scene: { names, now, seat }, frame: { view }, deadline } = feed;
+    const {
+      scene: { names, now, seat },
+      frame: { view },
+      deadline,
+    } = feed;
     const pick = (/** @type {Partial<typeof picked>} */ change) => {
       picked = { ...picked, ...change, since: Date.now() };
       say('');
@@ -81,30 +142,72 @@ export const showTable = async (screen) => {
     };
     const chooser = { feed, words, picked, pick, hint: say };
     const isOver = now.status !== 'running' && !feed.isBehind;
-    update(controls, [view, legalNow(feed), picked, feed.isHeld, feed.isHeld && feed.isBehind, feed.isSending, isOver, now.clock?.paused, deadline && Math.round(deadline / 1000)], () => {
-      const choices = drawChoices(chooser);
-      const waits = feed.isSending ? words.sending : view.iTur !== null && view.iTur !== seat && words.waitingFor(names[view.iTur]);
-      return [
-        !isOver && (view.fase !== 'RUNDE_SLUTT' || deadline !== null) && element('div', choices ? 'row prompt own' : 'row prompt', element('p', 'wide', choices?.prompt ?? waits), deadline !== null && countdown(words.timeLeft, deadline), choices?.send),
-        now.clock?.paused && seat !== null && row(element('span', 'wide', words.paused), button('resume', words.resume, () => ask(gamePath(game, '/resume'), { method: 'POST', token }))),
-        view.dinHånd.length > 0 && !isOver && drawHand(chooser),
-        choices?.options,
-        ['RUNDE_SLUTT', 'FERDIG'].includes(view.fase) && view.sisteRunde && roundResult(feed, words),
-      ];
-    });
+    update(
+      controls,
+      [
+        view,
+        legalNow(feed),
+        picked,
+        feed.isHeld,
+        feed.isHeld && feed.isBehind,
+        feed.isSending,
+        isOver,
+        now.clock?.paused,
+        deadline && Math.round(deadline / 1000),
+      ],
+      () => {
+        const choices = drawChoices(chooser);
+        const waits = feed.isSending
+          ? words.sending
+          : view.iTur !== null && view.iTur !== seat && words.waitingFor(names[view.iTur]);
+        return [
+          !isOver &&
+            (view.fase !== 'RUNDE_SLUTT' || deadline !== null) &&
+            element(
+              'div',
+              choices ? 'row prompt own' : 'row prompt',
+              element('p', 'wide', choices?.prompt ?? waits),
+              deadline !== null && countdown(words.timeLeft, deadline),
+              choices?.send,
+            ),
+          now.clock?.paused &&
+            seat !== null &&
+            row(
+              element('span', 'wide', words.paused),
+              button('resume', words.resume, () => ask(gamePath(game, '/resume'), { method: 'POST', token })),
+            ),
+          view.dinHånd.length > 0 && !isOver && drawHand(chooser),
+          choices?.options,
+          ['RUNDE_SLUTT', 'FERDIG'].includes(view.fase) && view.sisteRunde && roundResult(feed, words),
+        ];
+      },
+    );
     const next = controls.querySelector('.offered');
-    const isLost = !controls.querySelector('.offered:focus, .primary:focus, .naming :focus') && (document.activeElement === document.body || controls.contains(document.activeElement));
+    const isLost =
+      !controls.querySelector('.offered:focus, .primary:focus, .naming :focus') &&
+      (document.activeElement === document.body || controls.contains(document.activeElement));
     if (usesKeys && isLost && pickedAt !== now.revision && next instanceof HTMLElement) next.focus();
   }
 
   /** @param {Feed} feed */
   function draw(feed) {
-    const { scene, frame, scene: { now } } = feed;
+    const {
+      scene,
+      frame,
+      scene: { now },
+    } = feed;
     const isOver = now.status !== 'running' && !feed.isBehind;
     if (pickedAt !== now.revision) picked = nothingPicked();
-    update(tools, Boolean(now.sheet), () => [!now.sheet && button('score', words.score, () => showScore(screen, feed), 'plain'), button('rules', words.rules, () => showMenu(screen, feed), 'plain')]);
-    update(cloth, [frame.revision, now.sheet && now.revision, scene.names, isOver], () => (now.sheet ? drawSheet(screen, feed, now.sheet) : [felt(feed, words), lastTrick(feed, words)]));
-    update(told, frame.revision, () => withCards(frame.text.slice(0, frame.view.fase === 'SPILL' ? 3 : 2).join(' ') || ' '));
+    update(tools, Boolean(now.sheet), () => [
+      !now.sheet && button('score', words.score, () => showScore(screen, feed), 'plain'),
+      button('rules', words.rules, () => showMenu(screen, feed), 'plain'),
+    ]);
+    update(cloth, [frame.revision, now.sheet && now.revision, scene.names, isOver], () =>
+      now.sheet ? drawSheet(screen, feed, now.sheet) : [felt(feed, words), lastTrick(feed, words)],
+    );
+    update(told, frame.revision, () =>
+      withCards(frame.text.slice(0, frame.view.fase === 'SPILL' ? 3 : 2).join(' ') || ' '),
+    );
     told.classList.toggle('unseen', Boolean(now.sheet));
     if (now.sheet) redraw(controls);
     else drawControls(feed);
@@ -116,7 +219,9 @@ export const showTable = async (screen) => {
     };
     update(footer, [isOver, scene.result, isCalling], () => [
       isOver && afterwards(screen, feed),
-      scene.isDrawn && scene.seat !== null && button('call', isCalling ? words.calling : words.callDirector, call, isCalling ? 'calling' : ''),
+      scene.isDrawn &&
+        scene.seat !== null &&
+        button('call', isCalling ? words.calling : words.callDirector, call, isCalling ? 'calling' : ''),
     ]);
     document.title = legalNow(feed) && now.visning.iTur !== null ? `${words.yourTurn} · Amerikaner` : 'Amerikaner';
     if (scene.seat !== null && screen.operator) keep('unfinished', isOver ? null : { game, token, names: scene.names });

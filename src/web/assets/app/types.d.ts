@@ -18,22 +18,51 @@ export interface Screen {
   signal: AbortSignal;
 }
 
-export interface Request { method?: string; token: string; body?: object; signal?: AbortSignal; patience?: number }
+export interface Request {
+  method?: string;
+  token: string;
+  body?: object;
+  signal?: AbortSignal;
+  patience?: number;
+}
 
 /** The table after one entry. */
-export interface Frame { revision: number; view: Visning; text: string[]; byBot: boolean }
+export interface Frame {
+  revision: number;
+  view: Visning;
+  text: string[];
+  byBot: boolean;
+}
 
-export interface SheetRow { declarer: number | null; bid: Bud | null; partner: number | null; tricks?: (number | null)[] }
+export interface SheetRow {
+  declarer: number | null;
+  bid: Bud | null;
+  partner: number | null;
+  tricks?: (number | null)[];
+}
 export type Motion = { number: number; row: SheetRow } | 'stop';
 export interface Sheet {
   tricks: number;
   bids: { bid: Bud; partner: boolean | null }[];
   carried: number[];
-  rounds: { row: SheetRow; made: boolean | null; points: number[]; totals: number[]; ruled: boolean; counts: boolean }[];
+  rounds: {
+    row: SheetRow;
+    made: boolean | null;
+    points: number[];
+    totals: number[];
+    ruled: boolean;
+    counts: boolean;
+  }[];
   proposal: { seat: number; motion: Motion; points: number[] | null } | null;
 }
 
-export interface ScoredRound { round: number; text: string; made: boolean; points: number[]; totals: number[] }
+export interface ScoredRound {
+  round: number;
+  text: string;
+  made: boolean;
+  points: number[];
+  totals: number[];
+}
 
 export interface Scene {
   seat: number | null;
@@ -84,15 +113,47 @@ export interface Feed {
   send(route: string, body: object): Promise<boolean>;
 }
 
-export interface Member { id: string; name: string; bot: object | null; present: boolean }
-export interface DrawnRound { round: number; final: boolean; outsideValue: string; tables: { game: string; players: { id: string | null; name: string }[] }[] }
-export interface TableStanding {
-  status: Status; names: string[]; scores: number[] | null; played: number; turn: number | null; moved: number | null; onPaper: boolean; isCalling: boolean;
+export interface Member {
+  id: string;
+  name: string;
+  bot: object | null;
+  present: boolean;
 }
-export interface OwnGame { game: string; round: number; table: number; seat: number; token: string | null; status: Status; names: string[] }
+export interface DrawnRound {
+  round: number;
+  final: boolean;
+  outsideValue: string;
+  tables: { game: string; players: { id: string | null; name: string }[] }[];
+}
+export interface TableStanding {
+  status: Status;
+  names: string[];
+  scores: number[] | null;
+  played: number;
+  turn: number | null;
+  moved: number | null;
+  onPaper: boolean;
+  isCalling: boolean;
+}
+export interface OwnGame {
+  game: string;
+  round: number;
+  table: number;
+  seat: number;
+  token: string | null;
+  status: Status;
+  names: string[];
+}
 
 export interface Board {
-  opening: { name: string; hash: string; key: string; scoring: 'placement' | 'points' | 'duplicate'; paper: object | null; fill: object | null };
+  opening: {
+    name: string;
+    hash: string;
+    key: string;
+    scoring: 'placement' | 'points' | 'duplicate';
+    paper: object | null;
+    fill: object | null;
+  };
   closed: boolean;
   present: number;
   rollCall: { round: number; final: boolean; present: number } | null;
@@ -103,7 +164,9 @@ export interface Board {
   /** The server's time less this device's. */
   skew: number;
 }
-export interface PlayerBoard extends Board { own: { member: Member; isCalled: boolean | null; games: OwnGame[] } }
+export interface PlayerBoard extends Board {
+  own: { member: Member; isCalled: boolean | null; games: OwnGame[] };
+}
 export interface RoomBoard extends Board {
   players: Member[];
   rounds: DrawnRound[];
@@ -112,14 +175,44 @@ export interface RoomBoard extends Board {
 }
 
 /** What a player's phone has seen of a tournament, as it first saw it. */
-export interface Seen { opening: Board['opening']; heads: Record<string, { note: string; beforeDice: boolean }>; values: string[] }
+export interface Seen {
+  opening: Board['opening'];
+  heads: Record<string, { note: string; beforeDice: boolean }>;
+  values: string[];
+}
 
-export interface Links { projector: string; players: { id: string; name: string; token: string }[] }
-export interface Row { id: string; status: Status; players: (string | null)[]; scores: number[]; winner: number | null; began: number | null; withheld: boolean }
-export interface Listed { name: string; time: number; players: number; rounds: number; closed: boolean }
+export interface Links {
+  projector: string;
+  players: { id: string; name: string; token: string }[];
+}
+export interface Row {
+  id: string;
+  status: Status;
+  players: (string | null)[];
+  scores: number[];
+  winner: number | null;
+  began: number | null;
+  withheld: boolean;
+}
+export interface Listed {
+  name: string;
+  time: number;
+  players: number;
+  rounds: number;
+  closed: boolean;
+}
 export interface Career {
-  rank: number; id: string; name: string; score: number; games: number; wins: number; places: number[]; bids: number; made: number;
-  clubs: string[]; bots: import('../shared/types.d.ts').BotPin[];
+  rank: number;
+  id: string;
+  name: string;
+  score: number;
+  games: number;
+  wins: number;
+  places: number[];
+  bids: number;
+  made: number;
+  clubs: string[];
+  bots: import('../shared/types.d.ts').BotPin[];
   evenings: { name: string; rank: number; score: number; counts: boolean }[];
 }
 

@@ -14,9 +14,10 @@ import { keep, kept } from './storage.js';
 export function witness({ opening, signedHeads, outsideValues }) {
   /** @type {Seen} */
   const seen = kept(`seen ${opening.name}`, { opening, heads: {}, values: [] });
-  const isContradicted = seen.opening.hash !== opening.hash
-    || seen.values.some((value, place) => value !== outsideValues[place])
-    || Object.entries(seen.heads).some(([round, { note }]) => ![note, null].includes(signedHeads[Number(round) - 1]));
+  const isContradicted =
+    seen.opening.hash !== opening.hash ||
+    seen.values.some((value, place) => value !== outsideValues[place]) ||
+    Object.entries(seen.heads).some(([round, { note }]) => ![note, null].includes(signedHeads[Number(round) - 1]));
   if (!isContradicted) {
     signedHeads.forEach((note, place) => {
       if (note) seen.heads[place + 1] ??= { note, beforeDice: place === outsideValues.length };
@@ -32,16 +33,39 @@ export function witness({ opening, signedHeads, outsideValues }) {
  */
 export function witnessPanel({ opening, heads, values }, words) {
   const rounds = [...new Set([...values.map((_, place) => String(place + 1)), ...Object.keys(heads)])];
-  const line = (/** @type {string} */ round) => element('li', 'row',
-    element('span', 'wide', `${words.roundNumber(round)}. ${words.dice}: `, element('b', '', values[Number(round) - 1] ?? '…'),
-      heads[round]?.beforeDice === false && element('small', 'quiet', ` (${words.signedHead.toLowerCase()} ${words.afterDice})`)),
-    heads[round] && button(`head ${round}`, words.signedHead, () => saveFile(`round-${round}.txt`, heads[round].note)));
+  const line = (/** @type {string} */ round) =>
+    element(
+      'li',
+      'row',
+      element(
+        'span',
+        'wide',
+        `${words.roundNumber(round)}. ${words.dice}: `,
+        element('b', '', values[Number(round) - 1] ?? '…'),
+        heads[round]?.beforeDice === false &&
+          element('small', 'quiet', ` (${words.signedHead.toLowerCase()} ${words.afterDice})`),
+      ),
+      heads[round] &&
+        button(`head ${round}`, words.signedHead, () => saveFile(`round-${round}.txt`, heads[round].note)),
+    );
   const quoted = (/** @type {string} */ text) => (/^[\w.,-]+$/.test(text) ? text : `'${text.replaceAll("'", '')}'`);
-  const command = ['amerikaner-replay verify', quoted(`${opening.name}.amlog`), '--commitment commitment.json',
-    ...values.map((value) => `--outside-value ${quoted(value)}`), ...Object.keys(heads).map((round) => `--signed-head round-${round}.txt`)];
-  return panel(words.witnessed,
+  const command = [
+    'amerikaner-replay verify',
+    quoted(`${opening.name}.amlog`),
+    '--commitment commitment.json',
+    ...values.map((value) => `--outside-value ${quoted(value)}`),
+    ...Object.keys(heads).map((round) => `--signed-head round-${round}.txt`),
+  ];
+  return panel(
+    words.witnessed,
     element('p', 'quiet', words.witnessHint),
-    element('div', 'row', element('span', 'wide', fingerprint(opening.hash.slice(0, 16))), button('commitment', words.commitment, () => saveFile('commitment.json', commitmentText(opening)))),
+    element(
+      'div',
+      'row',
+      element('span', 'wide', fingerprint(opening.hash.slice(0, 16))),
+      button('commitment', words.commitment, () => saveFile('commitment.json', commitmentText(opening))),
+    ),
     element('ul', 'stack', ...rounds.map(line)),
-    values.length > 0 && element('code', { id: 'command' }, command.join(' ')));
+    values.length > 0 && element('code', { id: 'command' }, command.join(' ')),
+  );
 }

@@ -1,7 +1,12 @@
 // The address's fragment, which says what the reader looks at.
 /** @import { Game, Place, Viewer } from './types.d.ts' */
 
-const SHAPES = new Map([['step', /^\d+$/], ['entry', /^\d+$/], ['seat', /^(\d|none)$/], ['lang', /^(en|no)$/]]);
+const SHAPES = new Map([
+  ['step', /^\d+$/],
+  ['entry', /^\d+$/],
+  ['seat', /^(\d|none)$/],
+  ['lang', /^(en|no)$/],
+]);
 
 /**
  * Whose cards can be shown. The first is what a link without a seat means.
@@ -21,7 +26,10 @@ export function viewers({ data: { seat, lineups } }) {
 export function readAddress(game, fragment) {
   const pairs = [...new URLSearchParams(fragment.slice(1))];
   const asked = new Map(pairs);
-  const isWhole = asked.size === pairs.length && !fragment.endsWith('&') && pairs.every(([key, value]) => SHAPES.get(key)?.test(value));
+  const isWhole =
+    asked.size === pairs.length &&
+    !fragment.endsWith('&') &&
+    pairs.every(([key, value]) => SHAPES.get(key)?.test(value));
   const viewer = viewers(game).find((it) => !asked.has('seat') || String(it) === asked.get('seat'));
 
   const key = asked.has('step') ? 'step' : 'entry';
@@ -30,7 +38,7 @@ export function readAddress(game, fragment) {
   /** @type {Place} */
   const place = {
     index: found < 0 ? null : found,
-    viewer: isWhole ? viewer ?? 'none' : 'none',
+    viewer: isWhole ? (viewer ?? 'none') : 'none',
     lang: lang === 'en' || lang === 'no' ? lang : game.data.lang,
   };
   return { place, noSuchPlace: asked.has(key) && found < 0, noSuchSeat: !isWhole || viewer === undefined };

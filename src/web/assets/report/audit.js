@@ -24,10 +24,19 @@ export function findingAlert(sight, finding, place = null) {
   const isMove = finding.offender !== undefined;
   const refusal = refusalOf(sight, finding);
   const text = refusal ? say(refusal.text) : isMove ? words.privateFinding : say(finding.text);
-  return element('div', finding.wrong ? 'alert wrong' : 'alert',
+  return element(
+    'div',
+    finding.wrong ? 'alert wrong' : 'alert',
     element('p', '', place, place && ': ', ...withCards(text)),
-    viewer === 'all' && finding.detail && element('details', 'quiet',
-      element('summary', '', words.detail), element('code', { lang: 'en' }, finding.detail)));
+    viewer === 'all' &&
+      finding.detail &&
+      element(
+        'details',
+        'quiet',
+        element('summary', '', words.detail),
+        element('code', { lang: 'en' }, finding.detail),
+      ),
+  );
 }
 
 /**
@@ -36,16 +45,27 @@ export function findingAlert(sight, finding, place = null) {
  * @returns {Child[]}
  */
 export function verdict(sight, steps) {
-  const { data: { checks: { findings, levels } }, words } = sight;
+  const {
+    data: {
+      checks: { findings, levels },
+    },
+    words,
+  } = sight;
   const held = levels.filter((level) => level.held).map(({ name }) => words.levels[name][0].toLowerCase());
   const isWrong = findings.some(({ wrong }) => wrong);
   const isProved = levels.some(({ name, held }) => held && ['deals', 'seal'].includes(name));
   let said = isProved ? `✓ ${words.passed}` : `${words.passed} ${words.notProved}`;
   if (held.length === 0) said = words.notAudited;
   if (findings.length > 0) said = isWrong ? `✕ ${words.notPassed}` : words.notChecked;
-  const placeOf = (/** @type {Finding} */ { step }) => step !== null && linkIfShown(sight, steps.get(step), `${words.step} ${step}`);
+  const placeOf = (/** @type {Finding} */ { step }) =>
+    step !== null && linkIfShown(sight, steps.get(step), `${words.step} ${step}`);
   return [
-    element('p', { id: 'verdict', class: isWrong && 'wrong' }, said, held.length > 0 && ` ${words.verified} ${held.join(', ')}.`),
+    element(
+      'p',
+      { id: 'verdict', class: isWrong && 'wrong' },
+      said,
+      held.length > 0 && ` ${words.verified} ${held.join(', ')}.`,
+    ),
     ...findings.map((finding) => findingAlert(sight, finding, placeOf(finding))),
   ];
 }
@@ -54,14 +74,25 @@ export function verdict(sight, steps) {
 export function checksPanel({ data: { checks }, words }) {
   const levels = checks.levels.map(({ name, held }) => {
     const [title, proves, provesNot] = words.levels[name];
-    return element('li', held ? 'held' : '',
+    return element(
+      'li',
+      held ? 'held' : '',
       element('b', '', `${held ? '✓' : '–'} ${title}: ${held ? words.held : words.notShown}`),
-      element('p', 'quiet', `${words.proves} ${proves} ${words.provesNot} ${provesNot}`));
+      element('p', 'quiet', `${words.proves} ${proves} ${words.provesNot} ${provesNot}`),
+    );
   });
-  return element('section', { id: 'checks', class: 'panel' },
+  return element(
+    'section',
+    { id: 'checks', class: 'panel' },
     element('h2', '', words.checks),
     element('ul', 'spaced', ...levels),
     ...checks.notes.map((note) => element('p', { lang: 'en' }, note)),
-    element('p', 'quiet', `${words.head} (${words.entry.toLowerCase()} ${checks.entries}): `, element('code', '', checks.head)),
-    element('p', 'quiet', words.trust));
+    element(
+      'p',
+      'quiet',
+      `${words.head} (${words.entry.toLowerCase()} ${checks.entries}): `,
+      element('code', '', checks.head),
+    ),
+    element('p', 'quiet', words.trust),
+  );
 }

@@ -46,9 +46,15 @@ export function board(sight, frame) {
   const { view, move, fault, secretPartner } = frame;
   const own = move?.cards !== undefined && sees(move.seat) ? move : undefined;
   const chosen = readCards(own?.made ?? '');
-  const hands = frame.hands.map((hand, seat) => (hand && sees(seat) ? [...hand, ...(seat === own?.seat ? chosen : [])] : undefined));
+  const hands = frame.hands.map((hand, seat) =>
+    hand && sees(seat) ? [...hand, ...(seat === own?.seat ? chosen : [])] : undefined,
+  );
   const isRefused = fault?.offender !== undefined;
-  const seen = { ...view, deg: typeof viewer === 'number' ? viewer : null, forrigeStikk: isRefused ? null : view.forrigeStikk };
+  const seen = {
+    ...view,
+    deg: typeof viewer === 'number' ? viewer : null,
+    forrigeStikk: isRefused ? null : view.forrigeStikk,
+  };
   return drawTable(seen, words, {
     names: sight.names(frame.lineup),
     hands,
@@ -57,7 +63,7 @@ export function board(sight, frame) {
     acting: fault?.offender ?? move?.seat ?? null,
     legal: own?.cards === undefined ? undefined : readCards(own.cards),
     chosen,
-    refused: isRefused ? refusalOf(sight, fault)?.move ?? '' : undefined,
+    refused: isRefused ? (refusalOf(sight, fault)?.move ?? '') : undefined,
     flagged: badge(sight, frame) !== null,
   });
 }

@@ -24,13 +24,21 @@ export function controls(frames, surface, goTo) {
     made.addEventListener('click', act);
     return made;
   };
-  const node = element('nav', 'steps',
-    button('previous-round', '«', () => stepRound(-1)), button('previous', '‹', () => step(-1)), slider,
-    button('next', '›', () => step(1)), button('next-round', '»', () => stepRound(1)));
+  const node = element(
+    'nav',
+    'steps',
+    button('previous-round', '«', () => stepRound(-1)),
+    button('previous', '‹', () => step(-1)),
+    slider,
+    button('next', '›', () => step(1)),
+    button('next-round', '»', () => stepRound(1)),
+  );
   slider.addEventListener('input', () => go(slider.valueAsNumber));
 
   let start = { clientX: 0, clientY: 0 };
-  surface.addEventListener('pointerdown', (event) => { start = event; });
+  surface.addEventListener('pointerdown', (event) => {
+    start = event;
+  });
   surface.addEventListener('pointerup', (event) => {
     const [across, down] = [event.clientX - start.clientX, event.clientY - start.clientY];
     if (Math.abs(across) > Math.max(SWIPE_PIXELS, Math.abs(down))) step(-Math.sign(across));

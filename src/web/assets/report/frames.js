@@ -5,7 +5,10 @@ import { readCards } from '../shared/cards.js';
 
 /** @param {string} plays */
 function readPlays(plays) {
-  return plays.split(' ').filter(Boolean).map((play) => ({ spiller: Number(play[0]), kort: readCards(play.slice(1))[0] }));
+  return plays
+    .split(' ')
+    .filter(Boolean)
+    .map((play) => ({ spiller: Number(play[0]), kort: readCards(play.slice(1))[0] }));
 }
 
 /**
@@ -18,7 +21,9 @@ function follow(last, { view: { bord, forrigeStikk, ...changes }, secrets, lineu
     ...(last?.view ?? { deg: null, dinHånd: [], dittVrak: [] }),
     ...changes,
     ...(bord !== undefined && { bord: readPlays(bord) }),
-    ...(forrigeStikk !== undefined && { forrigeStikk: forrigeStikk && { ...forrigeStikk, kort: readPlays(forrigeStikk.kort) } }),
+    ...(forrigeStikk !== undefined && {
+      forrigeStikk: forrigeStikk && { ...forrigeStikk, kort: readPlays(forrigeStikk.kort) },
+    }),
   });
   // An illegal lead belongs to the trick that it would have begun.
   const isInTrick = view.bord.length > 0 || (told.fault?.offender !== undefined && view.fase === 'SPILL');
@@ -26,8 +31,8 @@ function follow(last, { view: { bord, forrigeStikk, ...changes }, secrets, lineu
     ...told,
     view,
     hands: view.antallKort.map((_, seat) => (seat in secrets ? readCards(secrets[seat]) : last?.hands[seat])),
-    faceDown: secrets.faceDown === undefined ? last?.faceDown ?? [] : readCards(secrets.faceDown),
-    secretPartner: secrets.partner === undefined ? last?.secretPartner ?? null : secrets.partner,
+    faceDown: secrets.faceDown === undefined ? (last?.faceDown ?? []) : readCards(secrets.faceDown),
+    secretPartner: secrets.partner === undefined ? (last?.secretPartner ?? null) : secrets.partner,
     lineup: lineup ?? last?.lineup ?? 0,
     round: view.rundeNr + 1,
     trick: view.stikkSpilt + Number(isInTrick),

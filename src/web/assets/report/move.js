@@ -14,7 +14,8 @@ import { hindsightOf, linkTo } from './sight.js';
 function figures(headings, rows) {
   const head = element('tr', '', ...headings.map((heading) => element('th', { scope: 'col' }, heading)));
   const body = rows.map(({ marked, cells }) =>
-    element('tr', marked ? 'marked' : '', ...cells.map((cell) => element('td', '', cell))));
+    element('tr', marked ? 'marked' : '', ...cells.map((cell) => element('td', '', cell))),
+  );
   return element('table', 'figures', element('thead', '', head), element('tbody', '', ...body));
 }
 
@@ -53,8 +54,14 @@ function hindsightParts(sight, frame) {
     element('h2', '', words.hindsight),
     turn && element('p', 'turn', ...withCards(say(turn.text))),
     element('p', '', worth),
-    rows && figures([words.cards, words.sideTricks], rows.map(([tricks, cards]) =>
-      ({ marked: cards.split(' ').includes(frame.move?.made ?? ''), cells: [tokens(cards, words), String(tricks)] }))),
+    rows &&
+      figures(
+        [words.cards, words.sideTricks],
+        rows.map(([tricks, cards]) => ({
+          marked: cards.split(' ').includes(frame.move?.made ?? ''),
+          cells: [tokens(cards, words), String(tricks)],
+        })),
+      ),
   ];
 }
 
@@ -66,7 +73,8 @@ function hindsightParts(sight, frame) {
 function reasonParts({ words, say }, { reasons }) {
   if (!reasons) return [];
   const { outcome, text, rows, ratings } = reasons;
-  const mean = (/** @type {number | null} */ value) => value !== null && number(value, words, { minimumFractionDigits: 2 });
+  const mean = (/** @type {number | null} */ value) =>
+    value !== null && number(value, words, { minimumFractionDigits: 2 });
   const hasTrump = rows?.some(([, , , trump]) => trump) ?? false;
   const hasTricks = rows?.some(([, , tricks]) => tricks !== null) ?? false;
   const wanted = (/** @type {unknown} */ _, /** @type {number} */ column) => [true, hasTrump, true, hasTricks][column];
@@ -74,11 +82,14 @@ function reasonParts({ words, say }, { reasons }) {
     element('h2', '', words.reasons),
     outcome === 'differs' && element('p', 'wrong', words.outcome.differs),
     text.length > 0 && element('p', { id: 'why' }, ...withCards(say(...text))),
-    rows && figures([words.move, words.trump, ratings ? words.rating : words.points, words.tricks].filter(wanted),
-      rows.map(([move, figure, tricks, trump], place) => ({
-        marked: place === 0,
-        cells: [tokens(move, words), tokens(trump ?? '', words), mean(figure), mean(tricks)].filter(wanted),
-      }))),
+    rows &&
+      figures(
+        [words.move, words.trump, ratings ? words.rating : words.points, words.tricks].filter(wanted),
+        rows.map(([move, figure, tricks, trump], place) => ({
+          marked: place === 0,
+          cells: [tokens(move, words), tokens(trump ?? '', words), mean(figure), mean(tricks)].filter(wanted),
+        })),
+      ),
     outcome !== 'differs' && element('p', 'quiet', words.outcome[outcome]),
     element('p', 'quiet', `${words.bot}: ${say(reasons.bot)}`),
   ];
@@ -96,10 +107,18 @@ export function costlyList(sight) {
   frames.forEach((frame, index) => {
     const mark = badge(sight, frame);
     if (!mark || !frame.move?.made) return;
-    const link = linkTo(sight, index, tokens(frame.move.made, words),
-      element('span', 'who', element('bdi', '', sight.names(frame.lineup)[frame.move.seat]),
-        element('span', 'quiet', `${words.round} ${frame.round} · ${words.trick} ${frame.trick}`)),
-      mark);
+    const link = linkTo(
+      sight,
+      index,
+      tokens(frame.move.made, words),
+      element(
+        'span',
+        'who',
+        element('bdi', '', sight.names(frame.lineup)[frame.move.seat]),
+        element('span', 'quiet', `${words.round} ${frame.round} · ${words.trick} ${frame.trick}`),
+      ),
+      mark,
+    );
     links.set(index, link);
     list.append(element('li', '', link));
   });

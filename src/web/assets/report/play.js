@@ -22,23 +22,36 @@ export function playScreen(firstSight, goTo) {
    * @param {(frame: Frame) => number | null} numberOf
    * @param {(number: number) => string} label
    */
-  const jumps = (numberOf, label) => [...starts(frames, numberOf)].map(([number, index]) =>
-    markCurrent(linkTo(sight, index, label(number)), number === numberOf(frame)));
+  const jumps = (numberOf, label) =>
+    [...starts(frames, numberOf)].map(([number, index]) =>
+      markCurrent(linkTo(sight, index, label(number)), number === numberOf(frame)),
+    );
   const rounds = menu('to-round', () => jumps(({ round }) => round, String));
-  const tricks = menu('to-trick', () => jumps(
-    ({ round, trick }) => (round === frame.round ? trick : null),
-    (trick) => (trick > 0 ? String(trick) : sight.words.auction)));
+  const tricks = menu('to-trick', () =>
+    jumps(
+      ({ round, trick }) => (round === frame.round ? trick : null),
+      (trick) => (trick > 0 ? String(trick) : sight.words.auction),
+    ),
+  );
 
   const back = element('a', { id: 'to-summary', class: 'button' });
-  const [moment, help] = [element('span', { id: 'moment', class: 'quiet' }), element('p', { id: 'help', class: 'quiet' })];
+  const [moment, help] = [
+    element('span', { id: 'moment', class: 'quiet' }),
+    element('p', { id: 'help', class: 'quiet' }),
+  ];
   const told = element('div', { id: 'caption', 'aria-live': 'polite', tabindex: -1 });
   const table = element('div', { id: 'table' });
   const move = element('section', { id: 'move', class: 'panel', tabindex: 0 });
   const costly = element('section', { id: 'costly', class: 'panel' });
   const steps = controls(frames, table, goTo);
-  const node = element('div', { id: 'play' },
+  const node = element(
+    'div',
+    { id: 'play' },
     element('div', 'stage', element('div', 'where', back, rounds.node, tricks.node, moment), told, table),
-    element('div', 'aside', move, costly), help, steps.node);
+    element('div', 'aside', move, costly),
+    help,
+    steps.node,
+  );
 
   return {
     node,

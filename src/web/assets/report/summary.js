@@ -19,7 +19,9 @@ export function drawSummary(sight) {
   const start = linkTo(sight, 0, words.stepThrough);
   start.className = 'button primary';
   return [
-    element('section', { id: 'result', class: 'panel' },
+    element(
+      'section',
+      { id: 'result', class: 'panel' },
       element('h2', { tabindex: -1 }, say(data.result)),
       ...verdict(sight, steps),
       ...data.bots.map((bot) => element('p', '', say(bot))),
@@ -27,7 +29,8 @@ export function drawSummary(sight) {
       data.seat !== null && names[data.seat] && element('p', 'quiet', `${words.oneSeatFile} ${names[data.seat]}.`),
       data.omitted.moves > 0 && element('p', 'alert', `${words.omittedMoves} ${number(data.omitted.moves, words)}`),
       scored.length > 0 && scorePlot(names, scored, words),
-      start),
+      start,
+    ),
     data.notices.length > 0 && noticesPanel(sight),
     roundsPanel(sight, names, steps),
     checksPanel(sight),
@@ -36,14 +39,29 @@ export function drawSummary(sight) {
 
 /** @param {Sight} sight */
 function noticesPanel(sight) {
-  const { data: { notices, omitted }, frames, words, say } = sight;
+  const {
+    data: { notices, omitted },
+    frames,
+    words,
+    say,
+  } = sight;
   const entries = starts(frames, ({ entry }) => entry);
-  const lines = notices.map(({ entry, round, text }) => element('li', '',
-    linkIfShown(sight, entries.get(entry), `${words.round} ${round}, ${words.entry.toLowerCase()} ${entry}`), ': ', say(...text)));
-  return element('section', { id: 'notices', class: 'panel' },
+  const lines = notices.map(({ entry, round, text }) =>
+    element(
+      'li',
+      '',
+      linkIfShown(sight, entries.get(entry), `${words.round} ${round}, ${words.entry.toLowerCase()} ${entry}`),
+      ': ',
+      say(...text),
+    ),
+  );
+  return element(
+    'section',
+    { id: 'notices', class: 'panel' },
     element('h2', '', words.notices),
     omitted.notices > 0 && element('p', 'alert', `${words.omittedNotices} ${number(omitted.notices, words)}`),
-    element('ul', 'spaced', ...lines));
+    element('ul', 'spaced', ...lines),
+  );
 }
 
 /**
@@ -52,18 +70,30 @@ function noticesPanel(sight) {
  * @param {Map<number, number>} steps each step's frame
  */
 function roundsPanel(sight, names, steps) {
-  const { data: { rounds, adjustments }, frames, words, say, viewer } = sight;
+  const {
+    data: { rounds, adjustments },
+    frames,
+    words,
+    say,
+    viewer,
+  } = sight;
   const firsts = starts(frames, ({ round }) => round);
   const leads = starts(frames, ({ round, view }) => (view.fase === 'SPILL' ? round : null));
 
   /** @type {(round: Round) => ScoreRow} */
   const row = ({ round, side, tally, fate, decidedAt, made, points, totals }) => {
     const hasFate = viewer === 'all' && fate !== null;
-    const moment = hasFate && decidedAt !== null ? steps.get(decidedAt) : leads.get(round) ?? firsts.get(round);
+    const moment = hasFate && decidedAt !== null ? steps.get(decidedAt) : (leads.get(round) ?? firsts.get(round));
     const sentence = hasFate ? `${say(tally)}: ${say(fate)}.` : `${say(tally)}.`;
     const told = [
-      side !== null && element('p', 'side', element('bdi', '', say(side)),
-        made !== null && element('span', made ? 'outcome made' : 'outcome wrong', made ? `✓ ${words.made}` : `✕ ${words.failed}`)),
+      side !== null &&
+        element(
+          'p',
+          'side',
+          element('bdi', '', say(side)),
+          made !== null &&
+            element('span', made ? 'outcome made' : 'outcome wrong', made ? `✓ ${words.made}` : `✕ ${words.failed}`),
+        ),
       linkIfShown(sight, moment, ...withCards(sentence)),
     ];
     return { label: linkIfShown(sight, firsts.get(round), String(round)), told, points, totals };
@@ -73,8 +103,11 @@ function roundsPanel(sight, names, steps) {
     const totals = adjustments.map((points, seat) => points + (rounds.at(-1)?.totals[seat] ?? 0));
     rows.push({ label: '±', told: [words.adjusted], points: adjustments, totals });
   }
-  return element('section', { id: 'rounds', class: 'panel' },
+  return element(
+    'section',
+    { id: 'rounds', class: 'panel' },
     element('h2', '', words.rounds),
     rows.length > 0 ? scoreTable(names, rows, words) : element('p', 'quiet', words.noRounds),
-    viewer === 'all' && rounds.some(({ fate }) => fate !== null) && element('p', 'quiet', words.hindsightMeans));
+    viewer === 'all' && rounds.some(({ fate }) => fate !== null) && element('p', 'quiet', words.hindsightMeans),
+  );
 }

@@ -58,7 +58,10 @@ interface Told {
 /** With what changed at the table. */
 export interface PackedFrame extends Told {
   /** Keys of a spectator's view. A trick is its seats and cards, such as "2♠A 3♠10". */
-  view: Partial<Omit<View, 'bord' | 'forrigeStikk'>> & { bord?: string; forrigeStikk?: { kort: string; vinner: number } | null };
+  view: Partial<Omit<View, 'bord' | 'forrigeStikk'>> & {
+    bord?: string;
+    forrigeStikk?: { kort: string; vinner: number } | null;
+  };
   /** Hands by their seats, the kitty or the discard, and the partner before it is known. */
   secrets: { [seat: number]: string; faceDown?: string; partner?: number | null };
   lineup?: number;

@@ -31,8 +31,14 @@ export function show(root, data) {
     if (typeof viewer !== 'number') return viewer === 'all' ? sight.words.allHands : sight.words.noHands;
     return `${sight.words.seenBy} ${sight.names(game.frames.at(place.index ?? -1)?.lineup ?? 0)[viewer]}`;
   };
-  const seats = menu('viewer', () => viewers(game).map((viewer) =>
-    markCurrent(linkTo({ ...sight, viewer }, place.index, element('bdi', '', viewerName(viewer))), viewer === place.viewer)));
+  const seats = menu('viewer', () =>
+    viewers(game).map((viewer) =>
+      markCurrent(
+        linkTo({ ...sight, viewer }, place.index, element('bdi', '', viewerName(viewer))),
+        viewer === place.viewer,
+      ),
+    ),
+  );
   const [rules, alerts] = [element('p', 'quiet'), element('div', { id: 'alerts', role: 'status' })];
   const language = element('button', { id: 'language', type: 'button' });
   const summary = element('div', { id: 'summary' });
@@ -40,7 +46,8 @@ export function show(root, data) {
   root.classList.add('report');
   root.replaceChildren(
     element('header', '', element('div', 'title', element('h1', '', data.id), rules), seats.node, language),
-    element('main', '', alerts, summary, play.node));
+    element('main', '', alerts, summary, play.node),
+  );
 
   function drawSight() {
     sight = sightOf(game, place);
@@ -59,9 +66,11 @@ export function show(root, data) {
     if (place.index !== null) play.draw(place.index);
     seats.close();
     fill(seats.label, element('bdi', '', viewerName(place.viewer)));
-    fill(alerts,
+    fill(
+      alerts,
       warnings.noSuchPlace && element('p', 'alert', words.noSuchPlace),
-      warnings.noSuchSeat && element('p', 'alert', words.noSuchSeat));
+      warnings.noSuchSeat && element('p', 'alert', words.noSuchSeat),
+    );
   }
 
   /** @param {Place} next */
@@ -81,7 +90,8 @@ export function show(root, data) {
 
   function writeAddress() {
     // A link may have been followed, with its event still on the way. It can be to another seat.
-    if (addressTimer !== undefined && location.hash === knownAddress) history.replaceState(null, '', addressOf(game, place));
+    if (addressTimer !== undefined && location.hash === knownAddress)
+      history.replaceState(null, '', addressOf(game, place));
     knownAddress = location.hash;
     clearTimeout(addressTimer);
     addressTimer = undefined;
@@ -114,7 +124,9 @@ export function show(root, data) {
   const { signal } = listening;
   language.addEventListener('click', () => move({ lang: place.lang === 'en' ? 'no' : 'en' }));
   // A link to the address that is still on show would do nothing.
-  root.addEventListener('click', ({ target }) => target instanceof Element && target.closest('a') && writeAddress(), { signal });
+  root.addEventListener('click', ({ target }) => target instanceof Element && target.closest('a') && writeAddress(), {
+    signal,
+  });
   addEventListener('keydown', (event) => place.index !== null && play.onKey(event), { signal });
   addEventListener('hashchange', followAddress, { signal });
   drawSight();

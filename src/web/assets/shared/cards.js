@@ -49,7 +49,12 @@ export function sorted(cards) {
  */
 function face(suit, label, look, rank) {
   const symbol = element('span', '', SYMBOLS[SUITS.indexOf(suit)] + AS_TEXT);
-  return element('span', { class: classes('card', 'HR'.includes(suit) && 'red', look), role: 'img', 'aria-label': label }, rank, symbol);
+  return element(
+    'span',
+    { class: classes('card', 'HR'.includes(suit) && 'red', look), role: 'img', 'aria-label': label },
+    rank,
+    symbol,
+  );
 }
 
 /**
@@ -93,7 +98,11 @@ export function tokens(signs, words) {
  * @returns {Child[]}
  */
 export function withCards(text) {
-  return text.split(/([♠♥♣♦](?:10|[2-9JQKA])?)/).map((part, index) => (index % 2 === 0
-    ? part
-    : element('span', classes('sign', '♥♦'.includes(part[0]) && 'red'), part[0] + AS_TEXT + part.slice(1))));
+  return text
+    .split(/([♠♥♣♦](?:10|[2-9JQKA])?)/)
+    .map((part, index) =>
+      index % 2 === 0
+        ? part
+        : element('span', classes('sign', '♥♦'.includes(part[0]) && 'red'), part[0] + AS_TEXT + part.slice(1)),
+    );
 }

@@ -35,11 +35,14 @@ function lines(scores, words) {
   for (let points = low; points <= high; points += tick) {
     svg.append(
       shape('line', { x1: left, x2: width - right, y1: y(points), y2: y(points), class: points === 0 && 'zero' }),
-      shape('text', { x: left - 6, y: y(points) + 4, 'text-anchor': 'end' }, number(points, words)));
+      shape('text', { x: left - 6, y: y(points) + 4, 'text-anchor': 'end' }, number(points, words)),
+    );
   }
   const every = tickDistance(scores.length, 8);
   for (let rounds = every; rounds <= scores.length; rounds += every) {
-    svg.append(shape('text', { x: x(rounds), y: height - 6, 'text-anchor': 'middle' }, String(scores[rounds - 1].round)));
+    svg.append(
+      shape('text', { x: x(rounds), y: height - 6, 'text-anchor': 'middle' }, String(scores[rounds - 1].round)),
+    );
   }
   scores[0].totals.forEach((_, seat) => {
     const line = [0, ...scores.map(({ totals }) => totals[seat])].map((points, rounds) => `${x(rounds)},${y(points)}`);
@@ -56,8 +59,18 @@ function lines(scores, words) {
  */
 export function scorePlot(names, scores, words) {
   const { totals } = scores[scores.length - 1];
-  const legend = names.map((name, seat) => element('li', '',
-    shape('svg', { viewBox: '0 0 28 6', 'aria-hidden': 'true' }, shape('polyline', { points: '0,3 28,3', class: `seat-${seat}` })),
-    element('bdi', '', name), element('b', '', number(totals[seat], words))));
+  const legend = names.map((name, seat) =>
+    element(
+      'li',
+      '',
+      shape(
+        'svg',
+        { viewBox: '0 0 28 6', 'aria-hidden': 'true' },
+        shape('polyline', { points: '0,3 28,3', class: `seat-${seat}` }),
+      ),
+      element('bdi', '', name),
+      element('b', '', number(totals[seat], words)),
+    ),
+  );
   return element('div', 'plot', lines(scores, words), element('ul', 'legend', ...legend));
 }

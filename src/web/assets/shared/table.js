@@ -15,8 +15,13 @@ import { number } from './words.js';
 export function drawTable(view, words, extras) {
   const hands = view.antallKort.map((_, seat) => (seat === view.deg ? view.dinHånd : undefined));
   const scene = { hands, faceDown: view.dittVrak, acting: view.iTur, ...extras, view, words };
-  return element('div', `felt seats-${hands.length}`,
-    contractLine(scene), ...hands.map((_, seat) => seatBox(scene, seat)), centre(scene));
+  return element(
+    'div',
+    `felt seats-${hands.length}`,
+    contractLine(scene),
+    ...hands.map((_, seat) => seatBox(scene, seat)),
+    centre(scene),
+  );
 }
 
 /**
@@ -35,14 +40,19 @@ function trickOnShow({ bord, forrigeStikk }) {
 
 /** @param {Scene} scene */
 function contractLine({ view, words, faceDown = [] }) {
-  const fact = (/** @type {string} */ label, /** @type {Child} */ value) => value && element('span', 'fact', label, value);
+  const fact = (/** @type {string} */ label, /** @type {Child} */ value) =>
+    value && element('span', 'fact', label, value);
   const { melding: contract, trumf: trump, etterlyst: called } = view;
-  const aside = faceDown.length > 0 && element('span', 'tokens', ...sorted(faceDown).map((card) => cardFace(card, words)));
-  return element('div', 'contract',
+  const aside =
+    faceDown.length > 0 && element('span', 'tokens', ...sorted(faceDown).map((card) => cardFace(card, words)));
+  return element(
+    'div',
+    'contract',
     fact(words.bid, contract && element('b', '', contract.bud ? String(contract.bud) : contract.type.toUpperCase())),
     fact(words.trump, trump && suitFace(trump, words)),
     fact(words.called, called && cardFace(called, words)),
-    fact(contract ? words.discard : words.kitty, aside));
+    fact(contract ? words.discard : words.kitty, aside),
+  );
 }
 
 /**
@@ -63,20 +73,30 @@ function roleOf({ view, words, secretPartner }, seat) {
 function seatBox(scene, seat) {
   const { view, words, names, acting, refused } = scene;
   const role = roleOf(scene, seat);
-  const bid = view.fase !== 'SPILL' && view.stikkSpilt === 0 && view.budhistorikk?.findLast(({ spiller }) => spiller === seat);
+  const bid =
+    view.fase !== 'SPILL' && view.stikkSpilt === 0 && view.budhistorikk?.findLast(({ spiller }) => spiller === seat);
   const isRefused = seat === acting && refused !== undefined;
   const look = classes('seat', placeOf(view, seat), seat === acting && 'acting', isRefused && 'offending');
-  return element('div', { class: look, 'data-seat': seat, role: 'group', 'aria-label': names[seat] },
+  return element(
+    'div',
+    { class: look, 'data-seat': seat, role: 'group', 'aria-label': names[seat] },
     nameTag(seat, names[seat]),
-    element('div', 'tags',
+    element(
+      'div',
+      'tags',
       role && element('span', 'role', role),
       trickOnShow(view).kort[0]?.spiller === seat && element('span', 'lead', words.led),
-      bid && element('span', 'token', String(bid.bud))),
-    element('div', 'tally',
+      bid && element('span', 'token', String(bid.bud)),
+    ),
+    element(
+      'div',
+      'tally',
       element('span', '', `${words.tricks} ${view.stikkVunnet[seat]}`),
-      element('span', '', `${words.points} ${number(view.totalPoeng[seat], words)}`)),
+      element('span', '', `${words.points} ${number(view.totalPoeng[seat], words)}`),
+    ),
     hand(scene, seat),
-    isRefused && element('div', 'refused', `✕ ${words.illegal}`, tokens(refused, words)));
+    isRefused && element('div', 'refused', `✕ ${words.illegal}`, tokens(refused, words)),
+  );
 }
 
 /**
@@ -87,7 +107,11 @@ function hand({ view, words, hands, acting, legal, chosen, refused = '' }, seat)
   const [cards, count] = [hands?.[seat], view.antallKort[seat]];
   if (!cards) {
     const backs = Array.from({ length: count }, () => element('span', 'card back'));
-    return element('div', { class: 'hand backs', role: 'img', 'aria-label': `${words.hiddenCards}: ${count}` }, ...backs);
+    return element(
+      'div',
+      { class: 'hand backs', role: 'img', 'aria-label': `${words.hiddenCards}: ${count}` },
+      ...backs,
+    );
   }
   const face = (/** @type {Card} */ card) => {
     if (seat !== acting) return cardFace(card, words);
@@ -104,9 +128,18 @@ function hand({ view, words, hands, acting, legal, chosen, refused = '' }, seat)
  */
 function centre({ view, words, names, acting, flagged }) {
   const { kort: plays, vinner: winner } = trickOnShow(view);
-  return element('div', 'centre', ...plays.map(({ spiller: seat, kort: card }, order) => {
-    const look = classes(placeOf(view, seat), order === 0 && 'led', seat === winner && 'winner', flagged && seat === acting && 'flagged');
-    const remarks = [names[seat], order === 0 && words.led, seat === winner && words.takesTrick];
-    return cardFace(card, words, look, remarks.filter(Boolean).join(', '));
-  }));
+  return element(
+    'div',
+    'centre',
+    ...plays.map(({ spiller: seat, kort: card }, order) => {
+      const look = classes(
+        placeOf(view, seat),
+        order === 0 && 'led',
+        seat === winner && 'winner',
+        flagged && seat === acting && 'flagged',
+      );
+      const remarks = [names[seat], order === 0 && words.led, seat === winner && words.takesTrick];
+      return cardFace(card, words, look, remarks.filter(Boolean).join(', '));
+    }),
+  );
 }

@@ -38,5 +38,19 @@ export interface ScoreRow {
   totals: readonly number[];
 }
 
-export interface BotPin { name: string; version: number; settings: string }
-export interface Placing { rank: number; id: string; name: string; score: number; points: number; games: number; wins: number; final: number | null; bots: BotPin[] }
+export interface BotPin {
+  name: string;
+  version: number;
+  settings: string;
+}
+export interface Placing {
+  rank: number;
+  id: string;
+  name: string;
+  score: number;
+  points: number;
+  games: number;
+  wins: number;
+  final: number | null;
+  bots: BotPin[];
+}

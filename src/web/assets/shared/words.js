@@ -27,7 +27,14 @@ const en = {
   notAllowed: 'not allowed',
   hiddenCards: 'Hidden cards',
   plot: 'Each player’s total after each round',
-  standings: 'Standings', rank: 'Rank', name: 'Name', total: 'Score', games: 'Games', wins: 'Wins', finalist: 'final', nothingYet: 'Nothing yet.',
+  standings: 'Standings',
+  rank: 'Rank',
+  name: 'Name',
+  total: 'Score',
+  games: 'Games',
+  wins: 'Wins',
+  finalist: 'final',
+  nothingYet: 'Nothing yet.',
 };
 
 /** @type {typeof en} */
@@ -57,7 +64,14 @@ const no = {
   notAllowed: 'ikke lov',
   hiddenCards: 'Skjulte kort',
   plot: 'Hver spillers sum etter hver runde',
-  standings: 'Resultater', rank: 'Nr.', name: 'Navn', total: 'Score', games: 'Kamper', wins: 'Seire', finalist: 'finale', nothingYet: 'Ingenting ennå.',
+  standings: 'Resultater',
+  rank: 'Nr.',
+  name: 'Navn',
+  total: 'Score',
+  games: 'Kamper',
+  wins: 'Seire',
+  finalist: 'finale',
+  nothingYet: 'Ingenting ennå.',
 };
 
 export const WORDS = { en, no };
