@@ -15,7 +15,7 @@ pub(super) fn link<'a>(modules: impl Iterator<Item = &'a Asset>) -> String {
             if let Some((names, source)) = import(&line) {
                 script += &format!("const {names} = modules['{}'];", resolve(path, source));
             } else if let Some(declaration) = line.strip_prefix("export ") {
-                exports.extend(declaration.split([' ', '(']).nth(1));
+                exports.extend(declaration.split([' ', '(']).nth(1).map(str::to_owned));
                 script += declaration;
             } else {
                 script += &line;
