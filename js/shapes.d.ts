@@ -164,12 +164,13 @@ export interface Finding {
   paragraph: number | null;
 }
 
-/** A ruling, a change of player or an abandonment. `player` is who sat in the seat just before it. */
+/** A ruling, a change of player, an abandonment or a look at the cards. `player` is who sat in the seat just before it. */
 export type Intervention = { source: string; game: string; entry: number; step: number } & (
   | { kind: 'adjust'; seat: number; player: string; points: number; by: string; why: string }
   | { kind: 'void'; by: string; why: string }
   | { kind: 'player'; seat: number; player: string; successor: string }
   | { kind: 'abandon'; reason: string }
+  | { kind: 'shown' }
   | { kind: 'substitute'; seat: number; player: string; successor: string; by: string; why: string }
   | { kind: 'stop'; by: string; why: string }
   | { kind: 'absent'; seat: number; player: string; by: string; why: string }
@@ -198,7 +199,13 @@ export interface Report {
   paperGames: number;
   paperRounds: number;
   /** The counts are whole, and the first 1,000 are listed. */
-  interventions: { rulings: number; playerChanges: number; abandonments: number; listed: Intervention[] };
+  interventions: {
+    rulings: number;
+    playerChanges: number;
+    abandonments: number;
+    shown: number;
+    listed: Intervention[];
+  };
   /** The moves in valid games that a clock made. */
   timeOuts: number;
   erased: { source: string; game: string; revision: number; head: string; why: string; time: number }[];

@@ -26,7 +26,8 @@ pub(crate) fn bot_moves(log: &GameLog) -> impl Iterator<Item = (Step, Seat, BotP
             | Effect::Resume
             | Effect::Paper(_)
             | Effect::Mark(_)
-            | Effect::Revoke(_) => {}
+            | Effect::Revoke(_)
+            | Effect::Shown => {}
         }
         None
     })
@@ -47,7 +48,8 @@ pub(crate) fn pinned_genomes(log: &GameLog) -> BTreeSet<Hash> {
         | Effect::Resume
         | Effect::Paper(_)
         | Effect::Mark(_)
-        | Effect::Revoke(_) => None,
+        | Effect::Revoke(_)
+        | Effect::Shown => None,
     });
     let genome = |pin: BotPin| {
         pin.settings.split(',').find_map(|setting| setting.strip_prefix("genome=")?.parse().ok())

@@ -227,6 +227,7 @@ fn entry(node: Node<'_>, rules: &Rules) -> Result<Entry, Fault> {
                 Verdict::Round { number: paper::number(node.get("number"))?, row: row()? };
             (ruling(verdict), &["number", "row", "by", "why"])
         }
+        "shown" => (Ok(Change::Shown), &[]),
         "resume" => (Ok(Change::Resume), &[]),
         "revoke" => {
             (node.get("seat").optional(read::seat).map(|seat| Change::Revoke { seat }), &["seat"])

@@ -189,6 +189,7 @@ pub(crate) fn change_entries<M: SerializeMap>(
             map.serialize_entry("house", house)
         }
         Change::Sheet(mark) => mark_entries(map, mark),
+        Change::Shown => map.serialize_entry("kind", "shown"),
         Change::Resume => map.serialize_entry("kind", "resume"),
         Change::Revoke { seat } => {
             map.serialize_entry("kind", "revoke")?;

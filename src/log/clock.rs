@@ -106,6 +106,7 @@ impl Timing {
             | Effect::Rule(_)
             | Effect::End(_)
             | Effect::Revoke(_)
+            | Effect::Shown
             | Effect::Paper(_)
             | Effect::Mark(_) => return,
         }

@@ -36,6 +36,8 @@ pub enum Change {
     Paper(HouseRules),
     /// Something is written on a paper game's sheet.
     Sheet(Mark),
+    /// The operator asked for the cards of this game while they were secret. It changes nothing.
+    Shown,
 }
 
 /// What can be written on a score sheet. An impossible round is refused.
@@ -197,7 +199,7 @@ impl Entry {
                 return Err(Fault::malformed("an entry of the clock must have a time"));
             }
             Change::Clock(clock) => clock.check()?,
-            Change::TimedOut(_) | Change::Resume => {}
+            Change::TimedOut(_) | Change::Resume | Change::Shown => {}
             Change::Revoke { seat } => seat.map_or(Ok(()), check_seat)?,
             Change::Player { seat, player } => check_seat(*seat).and(player.check())?,
             Change::Abandon { reason } => check_length("the reason", reason, MAX_REASON_BYTES)?,

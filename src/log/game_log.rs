@@ -248,7 +248,7 @@ impl GameLog {
         match effect {
             Effect::Move(action) => self.play(action, emit)?,
             Effect::Rule(ruling) => self.rulings.add(ruling, self.revision + 1, status)?,
-            Effect::Paper(_) | Effect::Mark(_) => {}
+            Effect::Paper(_) | Effect::Mark(_) | Effect::Shown => {}
             Effect::Revoke(seat) => self.revocations[seat.map_or(MAX_SEATS, Seat::index)] += 1,
             _ if self.status() != Status::Running => return Err(Fault::Ended),
             Effect::TimeOut(action)

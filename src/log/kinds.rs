@@ -53,6 +53,8 @@ pub(crate) enum Effect<'a> {
     Paper(HouseRules),
     /// A correction may also follow the game's end.
     Mark(&'a Mark),
+    /// It may also follow the game's end, since other tables may still be playing the same cards.
+    Shown,
 }
 
 impl Change {
@@ -70,7 +72,8 @@ impl Change {
             Change::Player { .. }
             | Change::Substitute { .. }
             | Change::Ruling(_)
-            | Change::Abandon { .. } => Author::Operator,
+            | Change::Abandon { .. }
+            | Change::Shown => Author::Operator,
         }
     }
 
@@ -86,7 +89,8 @@ impl Change {
             | Change::Resume
             | Change::Paper(_)
             | Change::Sheet(_)
-            | Change::Revoke { .. } => Audience::Everybody,
+            | Change::Revoke { .. }
+            | Change::Shown => Audience::Everybody,
         }
     }
 
@@ -106,6 +110,7 @@ impl Change {
             Change::Paper(house) => Effect::Paper(*house),
             Change::Sheet(mark) => Effect::Mark(mark),
             Change::Revoke { seat } => Effect::Revoke(*seat),
+            Change::Shown => Effect::Shown,
         }
     }
 }

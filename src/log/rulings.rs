@@ -48,7 +48,8 @@ impl Ending {
             | Effect::Resume
             | Effect::Paper(_)
             | Effect::Mark(_)
-            | Effect::Revoke(_) => {}
+            | Effect::Revoke(_)
+            | Effect::Shown => {}
         }
     }
 }

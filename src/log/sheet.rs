@@ -154,7 +154,8 @@ impl GameLog {
             | Effect::End(_)
             | Effect::SetClock(_)
             | Effect::Resume
-            | Effect::Revoke(_) => true,
+            | Effect::Revoke(_)
+            | Effect::Shown => true,
         };
         is_open.then_some(()).ok_or(Fault::Ended)
     }

@@ -40,7 +40,8 @@ impl Change {
             | Effect::End(_)
             | Effect::SetClock(_)
             | Effect::Resume
-            | Effect::Revoke(_) => Ok(()),
+            | Effect::Revoke(_)
+            | Effect::Shown => Ok(()),
         };
         outcome.map(|()| events).map_err(|illegal| Fault::Illegal { seat: None, illegal })
     }

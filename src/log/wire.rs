@@ -61,6 +61,7 @@ const DISPUTE: u8 = 22;
 const TO_PAPER: u8 = 23;
 const RULED_ROUND: u8 = 24;
 const WITH_EVIDENCE: u8 = 25;
+const SHOWN: u8 = 26;
 
 // A value's code is its place in its list.
 const ORIGINS: [Origin; 3] = [Origin::Live, Origin::Imported, Origin::Simulated];
@@ -286,6 +287,7 @@ pub(crate) fn encode_entry(entry: &Entry, out: &mut Vec<u8>) {
         Change::TimedOut(action) => {
             put(out, &(TIMED_OUT, inner_to_wire(Change::Action(*action)), notes))
         }
+        Change::Shown => put(out, &(SHOWN, notes)),
         Change::Resume => put(out, &(RESUME, notes)),
         Change::Revoke { seat } => put(out, &(REVOKE, seat.map(seat_to_wire), notes)),
     }
@@ -446,6 +448,7 @@ fn decode_rare_change(kind: u8, bytes: &[u8], rules: &Rules) -> Result<(Change, 
             let (_, action, notes): (u8, ByteBuf, NotesV1) = read(bytes)?;
             (Change::TimedOut(move_from_wire(&action, rules)?), notes)
         }
+        SHOWN => (Change::Shown, read::<(u8, NotesV1)>(bytes)?.1),
         RESUME => (Change::Resume, read::<(u8, NotesV1)>(bytes)?.1),
         REVOKE => {
             let (_, seat, notes): (u8, Option<u8>, NotesV1) = read(bytes)?;

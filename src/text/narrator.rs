@@ -151,6 +151,7 @@ impl Narrator {
             Change::Sheet(Mark::Propose { seat, motion }) => say!(lang, "{} proposes: {}", "{} foreslår: {}", self.name(*seat), self.motion(motion)),
             Change::Sheet(Mark::Confirm { seat, .. }) => say!(lang, "{} confirms", "{} bekrefter", self.name(*seat)),
             Change::Sheet(Mark::Dispute { seat, why }) => say!(lang, "{} disputes it ({})", "{} er uenig ({})", self.name(*seat), printable(why)),
+            Change::Shown => say!(lang, "The operator asked to see all the cards", "Operatøren ba om å få se alle kortene"),
             Change::Resume => say!(lang, "The clock starts again", "Klokken starter igjen"),
             Change::Revoke { seat: Some(seat) } => say!(lang, "{} gets a new token", "{} får ny tilgangskode", self.name(*seat)),
             Change::Revoke { seat: None } => say!(lang, "The spectators get a new token", "Tilskuerne får ny tilgangskode"),

@@ -1,4 +1,4 @@
-//! What was done to games from outside their play: rulings, changes of player and abandonments.
+//! What was done to games from outside their play: rulings, changes of player, abandonments and looks at the cards.
 #![deny(clippy::wildcard_enum_match_arm)]
 
 use serde::Serialize;
@@ -22,11 +22,13 @@ pub struct Interventions {
     pub player_changes: u64,
     /// The games that were given up.
     pub abandonments: u64,
+    /// The times that the operator asked for a running game's cards.
+    pub shown: u64,
     /// The first [`Interventions::MAX_LISTED`] of them all, in the order read.
     pub listed: Vec<Intervention>,
 }
 
-/// One ruling, change of player or abandonment. Its text is users' text.
+/// One ruling, change of player, abandonment or look at the cards. Its text is users' text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Intervention {
@@ -86,6 +88,9 @@ pub enum InterventionKind {
     /// A ruling wrote a round of the sheet. `impossible` says why no legal round gives it, if none does.
     #[non_exhaustive]
     Round { number: u16, row: Row, impossible: Option<String>, by: String, why: String },
+    /// The operator asked for the cards while they were secret.
+    #[non_exhaustive]
+    Shown {},
 }
 
 impl Interventions {
@@ -94,7 +99,7 @@ impl Interventions {
 
     /// How many there are, listed or not.
     pub fn count(&self) -> u64 {
-        self.rulings + self.player_changes + self.abandonments
+        self.rulings + self.player_changes + self.abandonments + self.shown
     }
 
     pub(super) fn of(game: Valid<'_>, source: &str, lang: Lang) -> Interventions {
@@ -120,6 +125,7 @@ impl Interventions {
                     &mut found.player_changes
                 }
                 InterventionKind::Abandon { .. } => &mut found.abandonments,
+                InterventionKind::Shown {} => &mut found.shown,
             } += 1;
             if found.listed.len() < Interventions::MAX_LISTED {
                 let evidence =
@@ -149,6 +155,7 @@ impl Interventions {
         self.rulings += more.rulings;
         self.player_changes += more.player_changes;
         self.abandonments += more.abandonments;
+        self.shown += more.shown;
         let room = Interventions::MAX_LISTED - self.listed.len();
         self.listed.extend(more.listed.into_iter().take(room));
     }
@@ -171,6 +178,7 @@ impl InterventionKind {
             | Effect::Paper(_)
             | Effect::Mark(_)
             | Effect::Revoke(_) => return None,
+            Effect::Shown => InterventionKind::Shown {},
             Effect::Seat(seat, successor) => {
                 let player = std::mem::replace(&mut players[seat.index()], successor.clone());
                 let (player, successor) = (player.title(seat, lang), successor.title(seat, lang));
@@ -273,6 +281,11 @@ impl Intervention {
                 lang,
                 "ruling by {by}: entry {revision} is undone: {why}",
                 "avgjørelse av {by}: oppføring {revision} er omgjort: {why}"
+            ),
+            InterventionKind::Shown {} => say!(
+                lang,
+                "the operator asked to see all the cards",
+                "operatøren ba om å få se alle kortene"
             ),
             InterventionKind::Abandon { reason } => {
                 say!(lang, "the game was abandoned: {reason}", "kampen ble avbrutt: {reason}")

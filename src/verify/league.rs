@@ -274,7 +274,7 @@ impl Policy {
                     let cause = words!("the game has a ruling by {by:?}, who is not among the league's directors", "kampen har en avgjørelse av {by:?}, som ikke er blant ligaens turneringsledere");
                     Some(Finding::new(Code::LeagueDirector, cause))
                 }
-                (_, _, Effect::Revoke(_)) => None,
+                (_, _, Effect::Revoke(_) | Effect::Shown) => None,
                 (None, ..) | (_, None, _) if was_over => {
                     let cause = words!("the game was over, and has been changed; only one of the directors in league.toml may do that", "kampen var ferdig, og er endret; det kan bare en av turneringslederne i league.toml gjøre");
                     Some(Finding::new(Code::AgainstChanged, cause))

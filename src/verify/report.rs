@@ -118,7 +118,7 @@ pub struct Report {
     pub paper_games: u64,
     /// The rounds on their sheets.
     pub paper_rounds: u64,
-    /// The valid games' rulings, changes of player and abandonments.
+    /// The valid games' rulings, changes of player, abandonments and looks at the cards.
     pub interventions: Interventions,
     /// The moves in valid games that a clock made, `NESTE` among them.
     pub time_outs: u64,

@@ -5,8 +5,8 @@ use amerikaner_replay::{Deals, Points, Rules, Seat};
 use serde_json::json;
 
 use crate::samples;
-use crate::schemas::assert_described;
-use crate::support::{Scratch, assert_contains, column};
+use crate::schemas::{assert_described, validator};
+use crate::support::{Scratch, assert_contains, column, json_lines};
 
 /// A log of games that have these entries and no moves.
 fn log_of(games: &[(&str, Vec<Change>)]) -> Scratch {
@@ -52,7 +52,8 @@ fn each_kind_is_counted_and_listed() {
 fn a_game_without_any_says_nothing_of_them() {
     let scratch = Scratch::with("game.jsonl", &samples::finished());
     assert!(!scratch.run("verify game.jsonl", 0).stdout.contains("Rulings"));
-    let none = json!({ "rulings": 0, "playerChanges": 0, "abandonments": 0, "listed": [] });
+    let none =
+        json!({ "rulings": 0, "playerChanges": 0, "abandonments": 0, "shown": 0, "listed": [] });
     assert_eq!(scratch.verify("game.jsonl", 0)["interventions"], none);
 }
 
@@ -74,4 +75,28 @@ fn allow_abandoned_still_refuses_a_running_game() {
     assert_eq!(refused("log.amlog --require-finished"), json!(["left", "open"]));
     assert_eq!(refused("log.amlog --require-finished --allow-abandoned"), json!(["open"]));
     scratch.verify("log.amlog --require-finished --allow-abandoned --game left", 0);
+}
+
+#[test]
+fn a_look_at_the_cards_is_listed_and_changes_nothing() {
+    let over = vec![Change::Shown, Change::Abandon { reason: "rain".into() }];
+    let old = log_of(&[("a", over.clone())]);
+    let scratch = log_of(&[("a", [over, vec![Change::Shown]].concat())]);
+    scratch.write("old.amlog", old.read("log.amlog"));
+    scratch.write("league/league.toml", "");
+    scratch.run("export log.amlog --out league/log.jsonl", 0);
+    scratch.run("export league/log.jsonl --out again.amlog", 0);
+    assert_eq!(scratch.read("again.amlog"), scratch.read("log.amlog"));
+    assert_eq!(scratch.list("log.amlog")[0]["status"], "abandoned");
+
+    let report = scratch.verify("league --against old.amlog", 0);
+    let all = &report["interventions"];
+    assert_eq!([&all["rulings"], &all["shown"]], [0, 2]);
+    assert_eq!(column(&all["listed"], "kind"), json!(["shown", "abandon", "shown"]));
+    assert_described("verify-report", &[report]);
+    let lines = json_lines(&scratch.run("export log.amlog --out -", 0).stdout);
+    assert!(lines.iter().all(|line| validator("log-line").is_valid(line)), "{lines:?}");
+    assert_contains(&scratch.run("verify log.amlog", 0).stdout, "Looks at the cards: 2.");
+    assert_contains(&scratch.run("replay log.amlog", 0).stdout, "The operator asked to see");
+    assert_contains(&scratch.run("replay log.amlog --lang no", 0).stdout, "Operatøren ba om");
 }

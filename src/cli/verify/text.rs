@@ -122,12 +122,15 @@ pub(super) fn sections(report: &Report, lang: Lang) -> Vec<Section> {
 }
 
 fn counts_of(all: &Interventions, lang: Lang) -> String {
-    let Interventions { rulings, player_changes, abandonments, .. } = all;
-    let line = say!(
+    let Interventions { rulings, player_changes, abandonments, shown, .. } = all;
+    let mut line = say!(
         lang,
         "Rulings: {rulings}. Changes of player: {player_changes}. Abandonments: {abandonments}.",
         "Avgjørelser: {rulings}. Spillerbytter: {player_changes}. Avbrutte kamper: {abandonments}."
     );
+    if *shown > 0 {
+        line += &say!(lang, " Looks at the cards: {shown}.", " Innsyn i kortene: {shown}.");
+    }
     match all.count() - all.listed.len() as u64 {
         0 => line,
         unlisted => say!(lang, "{line} Not listed: {unlisted}.", "{line} Ikke listet: {unlisted}."),

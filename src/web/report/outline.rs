@@ -12,7 +12,7 @@ use crate::log::{Change, GameLog, Step, Verdict};
 pub(super) enum Kind {
     /// A move, a deal, or what is written on a score sheet.
     Play,
-    /// A ruling, a change of player or an abandonment.
+    /// A ruling, a change of player, an abandonment or a look at the cards.
     Notice,
     /// Clocks and tokens.
     Upkeep,
@@ -29,7 +29,7 @@ impl Kind {
             | Effect::Deal(_)
             | Effect::Paper(_)
             | Effect::Mark(_) => Kind::Play,
-            Effect::Seat(..) | Effect::Rule(_) | Effect::End(_) => Kind::Notice,
+            Effect::Seat(..) | Effect::Rule(_) | Effect::End(_) | Effect::Shown => Kind::Notice,
             Effect::SetClock(_) | Effect::Resume | Effect::Revoke(_) => Kind::Upkeep,
         }
     }
