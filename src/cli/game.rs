@@ -2,15 +2,21 @@
 
 use std::path::PathBuf;
 
-use anyhow::bail;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
 
+use crate::cli::door::Door;
 use crate::cli::output::{Exit, Out};
-use crate::cli::remote::{Door, InDoubt, address};
+use crate::cli::remote::InDoubt;
 use crate::cli::{Common, args};
-use crate::club::{Club, ClubError};
-use crate::log::{Change, GameLog, Player};
-use crate::store::{Instruction, Outcome, StoreError};
+use crate::club::Refusal;
+use crate::club::answer::Stored;
+use crate::club::request::values::BotName;
+use crate::club::request::{
+    AbandonGame, Decision, GetGame, RevokeSeat, RevokeSpectators, SeatPlayer,
+};
+use crate::club::subject::GameId;
+use crate::log::GameLog;
+use crate::server::Route;
 use crate::{Lang, Seat};
 
 #[derive(clap::Subcommand)]
@@ -66,7 +72,7 @@ pub struct Target {
     store: PathBuf,
     /// The game
     #[arg(long, value_name = "ID")]
-    pub game: String,
+    pub game: GameId,
     /// Change nothing unless the game is at this revision
     #[arg(long, value_name = "N")]
     revision: Option<u64>,
@@ -75,54 +81,40 @@ pub struct Target {
     command_id: Option<String>,
 }
 
-/// One change, as a server is asked for it.
-pub struct Request {
-    pub method: &'static str,
-    pub path: String,
-    pub body: Value,
-}
-
 pub fn run(command: Command, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
-    let (target, answer) = match &command {
+    let (stored, target) = match command {
         Command::Seat { target, seat, name, bot } => {
-            let request = Request {
-                method: "PUT",
-                path: format!("/seats/{seat}"),
-                body: json!({ "name": name, "bot": bot }),
-            };
-            let change = |club: &Club| {
-                let bot = bot
-                    .as_deref()
-                    .map(|bot| anyhow::Ok(club.enlist_in(&target.game, &args::bot(bot)?)?))
-                    .transpose()?;
-                Ok(Change::Player {
-                    seat: *seat,
-                    player: Player { name: name.clone(), ..bot.unwrap_or_default() },
-                })
-            };
-            (target, target.change("seat", request, change)?)
+            (target.seat("seat", seat, SeatPlayer { name, ..SeatPlayer::default() }, bot)?, target)
         }
-        Command::Sheet(args) => return super::sheet::run(args, common, out).map(|()| Exit::Fine),
-        Command::Revoke { target, seat, .. } => {
-            let path =
-                seat.map_or("/spectators/revoke".into(), |seat| format!("/seats/{seat}/revoke"));
-            let request = Request { method: "POST", path, body: json!({}) };
-            (target, target.change("revoke", request, |_| Ok(Change::Revoke { seat: *seat }))?)
+        Command::Sheet(args) => return super::sheet::run(&args, common, out).map(|()| Exit::Fine),
+        Command::Revoke { target, seat: Some(seat), .. } => {
+            let about = (target.game.clone(), seat);
+            (target.change(target.door()?, "revoke", &about, RevokeSeat::default())?, target)
         }
+        Command::Revoke { target, seat: None, .. } => (
+            target.change(target.door()?, "revoke", &target.game, RevokeSpectators::default())?,
+            target,
+        ),
         Command::Abandon { target, why } => {
-            let request =
-                Request { method: "POST", path: "/abandon".into(), body: json!({ "reason": why }) };
-            (
-                target,
-                target
-                    .change("abandon", request, |_| Ok(Change::Abandon { reason: why.clone() }))?,
-            )
+            let request = AbandonGame { reason: Some(why), ..AbandonGame::default() };
+            (target.change(target.door()?, "abandon", &target.game, request)?, target)
         }
     };
-    let token =
-        answer["token"].as_str().map(|token| format!(" The token is {token}.")).unwrap_or_default();
-    let text = format!("It is entry {} of {}.{token}", answer["revision"], target.game);
-    super::tournament::tell(common, out, answer, text).map(|()| Exit::Fine)
+    let token = stored.token.iter().flatten().map(|token| format!(" The token is {token}."));
+    let text = format!(
+        "It is entry {} of {}.{}",
+        stored.revision,
+        &*target.game,
+        String::from_iter(token)
+    );
+    super::tournament::tell(common, out, &stored, text).map(|()| Exit::Fine)
+}
+
+/// As much of a game's row as names a change.
+#[derive(Deserialize)]
+struct Standing {
+    revision: u64,
+    tournament: Option<String>,
 }
 
 impl Target {
@@ -130,48 +122,49 @@ impl Target {
         Ok(super::inputs::select(&self.store, Some(&self.game), lang)?.log)
     }
 
-    /// Makes a change in the store, or asks the server that has it open. The answer is the server's.
-    /// `kind` starts a command id, if none was given.
-    pub fn change(
+    pub fn door(&self) -> anyhow::Result<Door> {
+        Door::to(&self.store, false)
+    }
+
+    pub fn seat(
         &self,
         kind: &str,
-        request: Request,
-        change: impl FnOnce(&Club) -> anyhow::Result<Change>,
-    ) -> anyhow::Result<Value> {
-        let door = Door::to(&self.store, false, None)?;
-        let (revision, is_drawn) = match &door {
-            Door::Open(club) => (
-                club.store().read(&self.game, GameLog::revision)?,
-                club.tournament_of(&self.game)?.is_some(),
-            ),
-            Door::Served(server) => {
-                let game = server.call("GET", &address("games", &self.game, ""), &Value::Null)?;
-                (game["revision"].as_u64().unwrap_or(0), game["tournament"].is_string())
-            }
+        seat: Seat,
+        request: SeatPlayer,
+        bot: Option<String>,
+    ) -> anyhow::Result<Stored> {
+        let door = self.door()?.with_bots(bot.iter().map(|bot| (bot, "--bot".into())))?;
+        self.change(
+            door,
+            kind,
+            &(self.game.clone(), seat),
+            SeatPlayer { bot: Some(BotName(bot)), ..request },
+        )
+    }
+
+    /// `kind` starts a command id, if none was given.
+    pub fn change<R: Route + Decision + Serialize>(
+        &self,
+        door: Door,
+        kind: &str,
+        about: &R::About,
+        mut request: R,
+    ) -> anyhow::Result<Stored> {
+        let Standing { revision, tournament } = match &door {
+            Door::Open(club) => Standing {
+                revision: club.store().read(&self.game, GameLog::revision)?,
+                tournament: club.tournament_of(&self.game)?.map(|evening| evening.name().into()),
+            },
+            Door::Served(server) => serde_json::from_slice(&server.send(&self.game, &GetGame {})?)?,
         };
         // A tournament knows a repeated decision by its contents.
-        let needs_id = !is_drawn || kind == "revoke";
+        let needs_id = tournament.is_none() || kind == "revoke";
         let command_id =
             self.command_id.clone().or(needs_id.then(|| format!("{kind}-{}", revision + 1)));
-        let answer = match &door {
-            Door::Open(club) => {
-                let instruction = Instruction {
-                    expected_revision: self.revision,
-                    command_id: command_id.clone(),
-                    ..change(club)?.into()
-                };
-                self.instruct(club, &instruction)
-            }
-            Door::Served(server) => {
-                let Request { method, path, mut body } = request;
-                (body["revision"], body["commandId"]) =
-                    (self.revision.into(), command_id.clone().into());
-                server.call(method, &address("games", &self.game, &path), &body)
-            }
-        };
-        answer.map_err(|error| {
+        request.guard(self.revision, command_id.clone());
+        door.ask_last(about, request).map_err(|error| {
             if error.is::<InDoubt>()
-                || matches!(error.downcast_ref(), Some(ClubError::Store(StoreError::Io { .. })))
+                || matches!(error.downcast_ref(), Some(Refusal::Unavailable { .. }))
             {
                 let how =
                     command_id.map(|id| format!(" with --command-id {id}")).unwrap_or_default();
@@ -181,16 +174,5 @@ impl Target {
             }
             error
         })
-    }
-
-    fn instruct(&self, club: &Club, instruction: &Instruction) -> anyhow::Result<Value> {
-        let (outcome, version) = match club.instruct(&self.game, instruction)? {
-            Outcome::Applied(version) => ("applied", version),
-            Outcome::Duplicate(version) => ("duplicate", version),
-            Outcome::Conflict { revision } => bail!("the game is at revision {revision}"),
-            Outcome::Illegal(illegal) => bail!(illegal.message(Lang::English)),
-        };
-        club.store().close()?;
-        Ok(json!({ "outcome": outcome, "revision": version.revision, "head": version.head }))
     }
 }

@@ -5,6 +5,7 @@ mod args;
 mod backup;
 mod bot;
 mod completions;
+mod door;
 mod double_click;
 mod erase;
 mod export;
@@ -30,6 +31,7 @@ mod solve;
 mod story;
 mod tables;
 mod telling;
+mod token;
 mod tournament;
 mod verify;
 mod welcome;
@@ -95,6 +97,9 @@ enum Command {
         after_help = "Example:\n  amerikaner-replay game seat club --game final --seat 2 --bot master"
     )]
     Game(game::Command),
+    /// Let directors and programs in, and shut them out
+    #[command(subcommand, after_help = "Example:\n  amerikaner-replay token invite club")]
+    Token(token::Command),
     /// Measure, explain and train bots
     #[command(
         subcommand,
@@ -158,6 +163,7 @@ fn run(command: Command, common: &Common, out: &mut Out) -> anyhow::Result<Exit>
         Command::Serve(args) => serve::run(args, common, out),
         Command::Feed(args) => feed::run(args, common, out),
         Command::Game(command) => game::run(command, common, out),
+        Command::Token(command) => token::run(command, common, out),
         Command::Simulate(args) => simulate::run(args, common, out),
         Command::Completions(args) => completions::run(args, common, out),
         Command::Man(args) => man::run(args, common, out),

@@ -10,9 +10,10 @@ use anyhow::Context;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::Lang;
+use crate::cli::door;
 use crate::cli::passwords::hidden_in;
-use crate::club::ClubError;
 use crate::club::input::Meter;
+use crate::club::{ClubError, Refusal};
 use crate::store::StoreError;
 use crate::store::files::{keep_private, put_in_place};
 use crate::tournament::TournamentError;
@@ -67,7 +68,10 @@ impl Failure {
             Some(ClubError::Tournament(cause)) => tournament = Some(cause),
             _ => {}
         }
-        complain(format_args!("{error:#}"));
+        complain(Vec::from_iter(error.chain().map(|cause| door::in_words(cause, lang))).join(": "));
+        if let Some(Refusal::Unsound { .. }) = error.chain().find_map(door::refusal_in) {
+            return Exit::FoundWrong;
+        }
         match (error.downcast_ref(), store, tournament) {
             (Some(Failure(exit, _)), _, _) => *exit,
             (_, Some(StoreError::Damaged(_) | StoreError::CannotRepair(_)), _)

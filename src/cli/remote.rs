@@ -4,17 +4,13 @@ use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, anyhow};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use crate::Seed;
-use crate::cli::{inputs, output};
-use crate::club::Club;
-use crate::server::Config;
-use crate::store::StoreError;
-use crate::tournament::SigningKey;
+use crate::cli::door::Refused;
+use crate::cli::output;
+use crate::server::{Config, Error, InPath, Messages, PathValues, Route};
+use crate::{Seed, Words};
 
 const FILE: &str = "serving";
 const MAX_ANSWER_BYTES: u64 = 4 << 30;
@@ -69,83 +65,50 @@ impl Remote {
         serde_json::from_slice(&std::fs::read(folder.join(FILE)).ok()?).ok()
     }
 
-    pub fn call(&self, method: &str, path: &str, body: &Value) -> anyhow::Result<Value> {
-        serde_json::from_slice(&self.fetch(method, path, body)?)
-            .context("the store's server did not answer in JSON")
+    pub fn address(&self) -> SocketAddr {
+        self.address
     }
 
-    pub fn fetch(&self, method: &str, path: &str, body: &Value) -> anyhow::Result<Vec<u8>> {
+    /// Gives the answer's bytes.
+    pub fn send<R: Route + Serialize>(
+        &self,
+        about: &R::About,
+        request: &R,
+    ) -> anyhow::Result<Vec<u8>> {
         // The token must not go to a proxy that the environment names, nor follow a redirection.
         let config = ureq::Agent::config_builder()
             .proxy(None)
             .max_redirects(0)
             .http_status_as_error(false)
             .timeout_global(Some(PATIENCE));
+        let PathValues { id, n } = about.values();
+        let id = utf8_percent_encode(&id, NON_ALPHANUMERIC).to_string();
+        let has_body = matches!(R::METHOD, "post" | "put");
         let request = ureq::http::Request::builder()
-            .method(method)
-            .uri(format!("http://{}{path}", self.address))
+            .method(&*R::METHOD.to_uppercase())
+            .uri(format!(
+                "http://{}{}",
+                self.address,
+                R::PATH.replace("{n}", &n).replace("{id}", &id)
+            ))
             .header("authorization", format!("Bearer {}", self.token))
-            .body(if body.is_null() { String::new() } else { body.to_string() })?;
+            .body(if has_body { serde_json::to_string(request)? } else { String::new() })?;
         let in_doubt = |error: ureq::Error| InDoubt(error.to_string());
         let mut response = config.build().new_agent().run(request).map_err(in_doubt)?;
-        let bytes = response
-            .body_mut()
-            .with_config()
-            .limit(MAX_ANSWER_BYTES)
-            .read_to_vec()
-            .map_err(in_doubt)?;
-        let message = || {
-            let answer: Value = serde_json::from_slice(&bytes).unwrap_or_default();
-            answer["message"].as_str().unwrap_or("the store's server gave no reason").to_owned()
-        };
-        match response.status() {
-            status if status.is_success() => Ok(bytes),
-            status if status.is_server_error() => Err(InDoubt(message()).into()),
-            _ => Err(anyhow!(message())),
+        let body = response.body_mut().with_config().limit(MAX_ANSWER_BYTES);
+        let bytes = body.read_to_vec().map_err(in_doubt)?;
+        if response.status().is_success() {
+            return Ok(bytes);
         }
-    }
-}
-
-/// The address of a game or a tournament, and then `rest`.
-pub fn address(kind: &str, id: &str, rest: &str) -> String {
-    format!("/{kind}/{}{rest}", utf8_percent_encode(id, NON_ALPHANUMERIC))
-}
-
-/// The way to write to a store: it is open here, or its server is asked.
-pub enum Door {
-    Open(Club),
-    Served(Remote),
-}
-
-impl Door {
-    pub fn to(location: &Path, may_create: bool, key: Option<SigningKey>) -> anyhow::Result<Door> {
-        match (inputs::open_store(location, may_create), Remote::of(location)) {
-            (Err(error), Some(server))
-                if matches!(error.downcast_ref(), Some(StoreError::Locked(_))) =>
+        Err(match serde_json::from_slice::<Error>(&bytes) {
+            Ok(Error { reason, messages: Messages { en, no }, .. })
+                if response.status().is_client_error() =>
             {
-                Ok(Door::Served(server))
+                Refused { reason, words: Words { english: en, norwegian: no } }.into()
             }
-            (store, _) => Ok(Door::Open(key.into_iter().fold(Club::new(store?), Club::with_key))),
-        }
-    }
-
-    /// Does `work`, or posts the request that does the same. Both answer alike.
-    pub fn post<T: Serialize>(
-        &self,
-        path: &str,
-        body: &Value,
-        work: impl FnOnce(&Club) -> anyhow::Result<T>,
-    ) -> anyhow::Result<Value> {
-        match self {
-            Door::Open(club) => Ok(serde_json::to_value(work(club)?)?),
-            Door::Served(server) => server.call("POST", path, body),
-        }
-    }
-
-    pub fn close(self) -> anyhow::Result<()> {
-        match self {
-            Door::Open(club) => Ok(club.store().close()?),
-            Door::Served(_) => Ok(()),
-        }
+            error => {
+                InDoubt(error.map_or("it gave no reason".into(), |error| error.message)).into()
+            }
+        })
     }
 }

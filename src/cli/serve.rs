@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Context;
-use serde_json::json;
 
 use crate::Seed;
 use crate::cli::output::{self, Exit, Out};
@@ -15,7 +14,7 @@ use crate::cli::remote::CallingCard;
 use crate::cli::welcome::Welcome;
 use crate::cli::{Common, args, inputs, tournament};
 use crate::printable::printable;
-use crate::server::{Config, ServerError, serve};
+use crate::server::{Config, ServerError, serve_club};
 use crate::store::Store;
 use crate::tournament::SigningKey;
 
@@ -28,14 +27,14 @@ const TOKEN_FILE_BYTES: u64 = 4096;
 
 /// Serve the pages for players and directors, and a store's games over HTTP
 ///
-/// It prints a link that opens as the operator.
+/// It prints a link that makes one browser a director.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  amerikaner-replay serve --store club --lan")]
 pub struct Args {
     /// The store, which is made if it is new: a folder, or a postgres:// URL that servers can share [default: that of `play`]
     #[arg(long)]
     store: Option<PathBuf>,
-    /// The IP address and port; port 0 takes a free one [default: 127.0.0.1:8080]
+    /// The IP address and port; port 0 takes a free one [default: 127.0.0.1:8080, or with --lan 0.0.0.0:8080]
     #[arg(long, value_name = "ADDR")]
     listen: Option<SocketAddr>,
     /// Let the phones on this network in, limit each one's rate, and print a QR code
@@ -47,7 +46,7 @@ pub struct Args {
     /// A file with the operator's token [default: $AMERIKANER_TOKEN, or else the store's own]
     #[arg(long, value_name = "FILE")]
     token_file: Option<PathBuf>,
-    /// Answer each move with a checkpoint of its game, signed with this secret key
+    /// Sign checkpoints and tournaments with this secret key, in place of the store's own
     #[arg(long, value_name = "FILE")]
     key: Option<PathBuf>,
     /// Let new games name the bot neat:FILE, spelt as here. Repeat it for each genome
@@ -78,7 +77,14 @@ pub struct Args {
     log_requests: bool,
 }
 
+#[derive(serde::Serialize)]
+struct Listening {
+    address: SocketAddr,
+}
+
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
+    let own = if args.lan { Ipv4Addr::UNSPECIFIED } else { Ipv4Addr::LOCALHOST };
+    let listen = args.listen.unwrap_or(SocketAddr::new(own.into(), 8080));
     // Read first, so that a bad token leaves no new store behind.
     let given = given_token(args.token_file.as_deref())?;
     let signing_key = args.key.map(|path| tournament::read(&path, SigningKey::read)).transpose()?;
@@ -86,11 +92,9 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let named_bots = args.genome.iter().map(named).collect::<Result<_, _>>()?;
     let location = args.store.map_or_else(inputs::default_store, Ok)?;
     let store = inputs::open_store(&location, true)?;
-    // A token that was given is not printed, since output tends to end up in a log.
-    let (mut config, own_token) = match given {
-        Some(config) => (config, None),
-        None => stored_token(&store, &location).map(|(config, token)| (config, Some(token)))?,
-    };
+    // Whoever gives a token runs a service, whose output ends up in a log. So no code is printed then.
+    let is_attended = given.is_none();
+    let mut config = given.map_or_else(|| stored_token(&store, &location), Ok)?;
     config.signing_key = signing_key;
     config.named_bots = named_bots;
     config.max_connections = args.max_connections;
@@ -103,35 +107,36 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
         args.log_requests.then_some(|line| _ = writeln!(io::stderr(), "{}", printable(line)));
     config.report = |line| output::complain(line);
 
-    let everywhere = |port| SocketAddr::new(Ipv4Addr::UNSPECIFIED.into(), port);
-    let listen = match args.listen.unwrap_or(SocketAddr::new(Ipv4Addr::LOCALHOST.into(), 8080)) {
-        listen if args.lan && listen.ip().is_loopback() => everywhere(listen.port()),
-        listen => listen,
-    };
     let listener =
         TcpListener::bind(listen).with_context(|| format!("cannot listen on {listen}"))?;
     let address = listener.local_addr()?;
-    if args.lan {
+    let is_for_room = args.lan && !address.ip().is_loopback();
+    if args.lan && !is_for_room {
+        output::note(format_args!(
+            "no phone can reach {address}; to let the network in, give --listen 0.0.0.0:{}",
+            address.port()
+        ));
+    } else if args.lan {
         output::note("tokens and cards travel unencrypted, so use a network whose users you trust");
     } else if !address.ip().is_loopback() {
         output::note("tokens and cards travel unencrypted: put a proxy with TLS in front");
     }
-    let welcome = Welcome::new(address, args.lan, own_token)?;
+    let welcome = Welcome::new(address, is_for_room)?;
     config.room_address = welcome.room_address();
     // Other processes can write to a database by themselves.
     let _card = (!store.is_shared())
         .then(|| CallingCard::leave(&location, address, &mut config))
         .transpose()?;
-    serve(store, listener, config, || {
+    serve_club(store, listener, config, |club| {
         let said = match common.json {
-            true => out.json(&json!({ "address": address })),
+            true => out.json(&Listening { address }),
             false => out
                 .say(format_args!("listening on http://{address}"))
-                .and_then(|()| welcome.tell(common.lang, out)),
+                .and_then(|()| welcome.tell(is_attended.then_some(club), common.lang, out)),
         };
         said.and_then(|()| out.finish()).unwrap_or_else(output::complain);
         if args.open {
-            welcome.open_page();
+            welcome.open_page(club);
         }
     })
     .map_err(|error| match error {
@@ -144,7 +149,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
 
 fn given_token(file: Option<&Path>) -> anyhow::Result<Option<Config>> {
     let config = match (file, env::var(TOKEN_VARIABLE)) {
-        (Some(file), _) => return token_in(file).map(|(config, _)| Some(config)),
+        (Some(file), _) => return token_in(file).map(Some),
         (None, Err(VarError::NotPresent)) => return Ok(None),
         // That error would quote the value.
         (None, Err(VarError::NotUnicode(_))) => Err(ServerError::BadToken),
@@ -154,12 +159,12 @@ fn given_token(file: Option<&Path>) -> anyhow::Result<Option<Config>> {
 }
 
 /// A folder's store is open, so its lock keeps two servers from making a token each.
-fn stored_token(store: &Store, location: &Path) -> anyhow::Result<(Config, String)> {
+fn stored_token(store: &Store, location: &Path) -> anyhow::Result<Config> {
     if let Some(token) = store.operator_token()? {
         output::note(
             "the operator's token is in the database: SELECT token FROM amerikaner.tokens",
         );
-        return Ok((Config::new(&token).context("the table amerikaner.tokens")?, token));
+        return Config::new(&token).context("the table amerikaner.tokens");
     }
     let file = location.join(TOKEN_FILE);
     if !file.exists() {
@@ -169,13 +174,10 @@ fn stored_token(store: &Store, location: &Path) -> anyhow::Result<(Config, Strin
     token_in(&file)
 }
 
-fn token_in(file: &Path) -> anyhow::Result<(Config, String)> {
+fn token_in(file: &Path) -> anyhow::Result<Config> {
     let mut token = String::new();
     File::open(file)
         .and_then(|file| file.take(TOKEN_FILE_BYTES).read_to_string(&mut token))
         .with_context(|| format!("cannot read {}", file.display()))?;
-    Ok((
-        Config::new(token.trim()).with_context(|| file.display().to_string())?,
-        token.trim().to_owned(),
-    ))
+    Config::new(token.trim()).with_context(|| file.display().to_string())
 }

@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, bail, ensure};
-use serde_json::json;
 
 use crate::Lang;
+use crate::cli::door::Door;
 use crate::cli::output::{Failure, Out};
-use crate::cli::remote::{Door, address};
 use crate::cli::{Common, inputs};
-use crate::log::{Change, GameLog, Mark};
-use crate::store::{Instruction, Outcome};
+use crate::club::request::MarkSheet;
+use crate::club::request::values::{UnreadRow, Whole};
+use crate::club::subject::GameId;
+use crate::log::GameLog;
 use crate::tournament::folded;
 use crate::verify::{Cells, Reading};
 
@@ -26,12 +27,18 @@ pub struct Args {
     store: PathBuf,
     /// The game
     #[arg(long, value_name = "ID")]
-    game: String,
+    game: GameId,
     /// The sheet, as .csv or .xlsx
     sheet: PathBuf,
     /// What its cells hold
     #[arg(long, default_value = "tricks", value_name = "tricks|points|totals")]
     cells: Cells,
+}
+
+#[derive(serde::Serialize)]
+struct Written {
+    written: usize,
+    unchanged: usize,
 }
 
 /// Those who began in the seats, as a printed sheet has them.
@@ -75,23 +82,19 @@ pub fn run(args: &Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
             place + 1
         );
     }
-    let (door, new) = (
-        Door::to(&args.store, false, None)?,
-        lines.get(stored.lines().len()..).unwrap_or_default(),
-    );
+    let (door, new) =
+        (Door::to(&args.store, false)?, lines.get(stored.lines().len()..).unwrap_or_default());
     for (line, revision) in new.iter().zip(log.revision()..) {
-        let command_id = format!("sheet-{}", revision + 1);
-        let body = json!({ "revision": revision, "commandId": command_id, "write": line.row });
-        door.post(&address("games", &args.game, "/sheet"), &body, |club| {
-            let instruction = Instruction {
-                expected_revision: Some(revision),
-                ..Change::Sheet(Mark::Write(line.row)).into()
-            };
-            let is_stored = matches!(club.instruct(&args.game, &instruction)?, Outcome::Applied(_));
-            is_stored
-                .then_some(())
-                .context("somebody else wrote on the sheet meanwhile; repeat the command")
-        })?;
+        let request = MarkSheet {
+            revision: Whole(revision),
+            head: None,
+            command_id: format!("sheet-{}", revision + 1),
+            propose: None,
+            confirm: None,
+            dispute: None,
+            write: Some(UnreadRow(serde_json::to_value(line.row)?)),
+        };
+        door.ask(&args.game, request).context("not every round was written; repeat the command")?;
     }
     door.close()?;
     let text =
@@ -99,7 +102,7 @@ pub fn run(args: &Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
     super::tournament::tell(
         common,
         out,
-        json!({ "written": new.len(), "unchanged": lines.len() - new.len() }),
+        Written { written: new.len(), unchanged: lines.len() - new.len() },
         text,
     )
 }

@@ -4,11 +4,13 @@ use std::io;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 use anstyle::{AnsiColor, Color, Style};
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use qrcode::render::unicode::Dense1x2;
 use qrcode::{EcLevel, QrCode};
 
 use crate::cli::output::{self, Out};
+use crate::club::Club;
+use crate::club::access::Actor;
+use crate::club::request::Invite;
 use crate::lang::{Lang, say};
 
 /// A camera needs dark on light, whatever the terminal's own colours are.
@@ -18,15 +20,10 @@ const PAPER: Style =
 pub struct Welcome {
     own: SocketAddr,
     room: Option<SocketAddr>,
-    token: Option<String>,
 }
 
 impl Welcome {
-    pub fn new(
-        address: SocketAddr,
-        is_for_room: bool,
-        token: Option<String>,
-    ) -> io::Result<Welcome> {
+    pub fn new(address: SocketAddr, is_for_room: bool) -> io::Result<Welcome> {
         let at = |ip| SocketAddr::new(ip, address.port());
         let (own, room) = match address.ip().is_unspecified() {
             true => (
@@ -40,42 +37,35 @@ impl Welcome {
                 "this machine is on no network, so no phone can reach it; connect it, and start again",
             );
         }
-        Ok(Welcome { own, room, token })
+        Ok(Welcome { own, room })
     }
 
     pub fn room_address(&self) -> Option<String> {
         self.room.map(|address| format!("http://{address}/"))
     }
 
-    fn link(&self, address: SocketAddr) -> String {
-        let fragment =
-            |token| format!("#operator={}", utf8_percent_encode(token, NON_ALPHANUMERIC));
-        format!("http://{address}/{}", self.token.as_deref().map(fragment).unwrap_or_default())
-    }
-
-    pub fn open_page(&self) {
-        if open::that_detached(self.link(self.own)).is_err() {
+    pub fn open_page(&self, club: &Club) {
+        if open::that_detached(link(self.own, Some(club))).is_err() {
             output::note("no browser could be started, so open the link yourself");
         }
     }
 
-    pub fn tell(&self, lang: Lang, out: &mut Out) -> io::Result<()> {
-        let link = |address| self.link(address);
-        out.say(match self.token {
+    /// Without the club, the links have no code.
+    pub fn tell(&self, club: Option<&Club>, lang: Lang, out: &mut Out) -> io::Result<()> {
+        let own = link(self.own, club);
+        out.say(match club {
             Some(_) => say!(
                 lang,
-                "Open this link, and keep it to yourself: {}",
-                "Åpne denne lenken, og hold den for deg selv: {}",
-                link(self.own)
+                "Open this link to direct. It works once, so keep it to yourself: {own}",
+                "Åpne denne lenken for å lede. Den virker én gang, så hold den for deg selv: {own}"
             ),
             None => say!(
                 lang,
-                "Open {}, and give the operator's token there.",
-                "Åpne {}, og oppgi operatørens tilgangskode der.",
-                link(self.own)
+                "The pages are at {own}, and `amerikaner-replay token invite STORE` lets a director in.",
+                "Sidene er på {own}, og `amerikaner-replay token invite STORE` slipper inn en turneringsleder."
             ),
         })?;
-        let Some(link) = self.room.map(link) else { return Ok(()) };
+        let Some(link) = self.room.map(|address| link(address, club)) else { return Ok(()) };
         out.say(say!(
             lang,
             "The same on your own phone: {link}",
@@ -88,6 +78,15 @@ impl Welcome {
             .lines()
             .try_for_each(|line| out.say(format_args!("{PAPER}{line}{PAPER:#}")))
     }
+}
+
+/// Each has a code of its own. A browser that is a director already needs none.
+fn link(address: SocketAddr, club: Option<&Club>) -> String {
+    let invited = club.map(|club| club.handle(&Actor::Operator, &(), Invite {}));
+    let invitation =
+        invited.and_then(|invited| invited.inspect_err(|error| output::complain(error)).ok());
+    let fragment = invitation.map(|invitation| format!("#code={}", invitation.code));
+    format!("http://{address}/{}", fragment.unwrap_or_default())
 }
 
 /// A club's router nearly always gives out 192.168 addresses, while virtual machines and tunnels tend to take the others.

@@ -48,9 +48,7 @@ impl Club {
                     && *old.key() == key
                     && secret.is_none_or(|secret| old.is_of(&secret));
                 return match is_same && evening.rounds().is_empty() && !evening.is_closed() {
-                    true => {
-                        Ok((Vec::new(), Vec::new(), Opened { opening: old.clone(), is_new: false }))
-                    }
+                    true => Ok((Vec::new(), Vec::new(), Opened::of(old, false))),
                     false => Err(Refusal::NameOfTournament { name: name.clone() }.into()),
                 };
             }
@@ -68,7 +66,7 @@ impl Club {
                 Record::new(RecordKind::Secret, fresh.to_bytes().into()),
                 opening.record().clone(),
             ];
-            Ok((Vec::new(), records, Opened { opening: opening.clone(), is_new: true }))
+            Ok((Vec::new(), records, Opened::of(&opening, true)))
         })
     }
 

@@ -18,28 +18,36 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod answers;
+#[cfg(feature = "server")]
+pub(crate) mod access;
+pub(crate) mod answer;
 pub(crate) mod audit;
 #[cfg(feature = "cli")]
 pub(crate) mod backup;
+#[cfg(feature = "server")]
+mod board;
 mod desk;
 mod directing;
 mod error;
 mod evenings;
+#[cfg(feature = "server")]
+pub(crate) mod host;
 pub(crate) mod import;
 pub(crate) mod input;
 pub(crate) mod inputs;
 mod league_file;
 mod live;
 mod refusal;
+#[cfg(feature = "server")]
+pub(crate) mod request;
 mod results;
 mod seal;
 mod start;
-pub(crate) mod turns;
 #[cfg(feature = "server")]
-pub(crate) mod wording;
+pub(crate) mod subject;
+pub(crate) mod turns;
 
-pub use answers::{Attendance, Closed, Drawn, Opened, RollCall};
+pub use answer::{Attendance, Closed, Drawn, Opened, RollCall};
 pub use desk::Desk;
 pub use error::ClubError;
 pub use import::{Import, Imported};
@@ -72,6 +80,8 @@ pub struct Club {
     kept_key: Arc<OnceLock<Arc<SigningKey>>>,
     /// Keeps a ruling from landing while a tournament's step reads the games.
     desk: Arc<Mutex<()>>,
+    #[cfg(feature = "server")]
+    host: Arc<host::Host>,
 }
 
 impl Club {
@@ -92,6 +102,8 @@ impl Club {
             key: None,
             kept_key: Arc::default(),
             desk: Arc::default(),
+            #[cfg(feature = "server")]
+            host: Arc::default(),
         }
     }
 

@@ -78,6 +78,20 @@ refusals! {
     "unauthorized" 401 {
         Unauthorized = "unauthorized", "this link or token is not valid here; ask for a new one", "denne lenken virker ikke lenger; be om en ny";
     }
+    "forbidden" 403 {
+        NeedsOperator = "needs-operator", "this needs the operator's token", "dette krever operatørens tilgangskode";
+        NeedsDirector = "needs-director", "this needs a director, or the operator's token", "dette kan bare en turneringsleder gjøre";
+        NeedsSeat = "needs-seat", "this needs a seat's token", "dette kan bare en av spillerne ved bordet gjøre";
+        NotJoined = "not-joined", "this is a link to a seat; join with it to get the seat's token", "dette er en lenke til en plass; åpne den for å sette deg";
+        OnlyReads = "only-reads", "this token only reads", "med denne lenken kan du bare se på";
+        OperatorInQuery = "operator-in-query", "the operator's token is not taken in an address, which ends up in logs; send it as a header, or use a reader's token", "operatørens tilgangskode kan ikke stå i en adresse, for adresser havner i logger";
+        StillRunning = "still-running", "that shows every hand, so it waits until the game is over", "dette viser alle hendene, så det må vente til kampen er slutt";
+        MayResume = "may-resume", "a stopped table may yet play on with these cards; ask again when the next round is called", "kortene kan fortsatt være i spill; prøv igjen når neste runde er ropt opp";
+        Withheld = "withheld", "the game is withheld until every table of its duplicate group is done", "andre bord spiller fortsatt med de samme kortene; prøv igjen når runden er over";
+        SeatTaken = "seat-taken", "the seat in the next game is another's now", "en annen har fått plassen i neste kamp";
+        CodeSpent = "code-spent", "this link is used or too old: it works once, within an hour. Ask a director for a new one, or start the server again", "denne lenken er brukt eller for gammel: den virker én gang, innen en time. Be en turneringsleder om en ny, eller start programmet på nytt";
+        TooManyDevices { most: usize } = "too-many-devices", "this link has been opened on {most} devices; ask for a new one", "denne lenken er åpnet på {most} enheter; be om en ny";
+    }
     "wrong-seat" 403 {
         WrongSeat = "wrong-seat", "that move is another seat's to make", "det trekket er det en annen som skal gjøre";
     }
@@ -87,6 +101,18 @@ refusals! {
     "no-such-tournament" 404 {
         NoTournaments { name: String } = "no-tournaments", "there is no tournament {name:?}, nor any other; open one first", "det finnes ingen turnering {name:?}, og heller ingen andre; åpne en først";
         NoSuchTournament { name: String, latest: String } = "no-such-tournament", "there is no tournament {name:?}; the latest are {latest}", "det finnes ingen turnering {name:?}; de siste er {latest}";
+    }
+    "no-such-token" 404 {
+        NoSuchToken { id: String } = "no-such-token", "no token has the id {id:?}", "ingen tilgang har id-en {id:?}";
+    }
+    "no-such-route" 404 {
+        NoSuchRoute = "no-such-route", "there is nothing at this address", "det finnes ingenting på denne adressen";
+    }
+    "wrong-method" 405 {
+        WrongMethod = "wrong-method", "the Allow header lists this route's methods", "denne adressen tar ikke imot en slik forespørsel";
+    }
+    "timeout" 408 {
+        TooSlow = "timeout", "the body came too slowly", "forespørselen kom for sakte";
     }
     "conflict" 409 {
         Conflict { revision: u64 } = "conflict", "the game is at revision {revision}", "noen kom deg i forkjøpet, og kampen er nå på revisjon {revision}";
@@ -136,13 +162,27 @@ refusals! {
         OutOfOrder { words: Words } = "out-of-order", "{words}", "{words:#}";
         SecretInPlay { game: String, count: usize } = "secret-in-play", "the secret would give away the cards of {game:?}; games that are not over in this store: {count}", "hemmeligheten ville røpe kortene i {game:?}; kamper som ikke er slutt: {count}";
         GenomeMissing { name: String, bot: String } = "genome-missing", "{name:?} plays as {bot}; give that genome's file", "{name:?} spiller som {bot}; oppgi filen med det genomet";
+        TooManyTokens { most: usize } = "too-many-tokens", "a club may have {most} directors and readers; revoke some first", "en klubb kan ha {most} turneringsledere og lesere; fjern noen først";
         Unusable { words: Words } = "unusable", "{words}", "{words:#}";
     }
     "erased" 410 {
         Erased { words: Words } = "erased", "{words}", "{words:#}";
     }
+    "too-large" 413 {
+        TooLarge = "too-large", "a body may have 64 KiB, and a roster 2 MiB", "en forespørsel kan være på 64 KiB, og en spillerliste på 2 MiB";
+    }
+    "rate-limited" 429 {
+        RateLimited = "rate-limited", "this token is making too many requests", "det kommer for mange forespørsler med denne lenken";
+    }
     "internal" 500 {
+        Unsound { cause: String } = "unsound", "the store holds something wrong, and the server has told its operator what", "noe i lageret er galt, og serveren har sagt fra til operatøren om hva";
         Failed { cause: String } = "internal", "the server failed, and has told its operator why", "serveren feilet, og har sagt fra til operatøren om hvorfor";
+    }
+    "damaged" 503 {
+        Damaged = "damaged", "the store is damaged, or cannot keep its second copy; the server has told its operator how", "lageret er skadet, eller får ikke skrevet kopien sin; serveren har sagt fra til operatøren";
+    }
+    "too-many-connections" 503 {
+        Full = "too-many-connections", "the server is full; try again later", "serveren er full; prøv igjen om litt";
     }
     "unavailable" 503 {
         Unavailable { cause: String } = "unavailable", "the store is unavailable; repeat the request later", "lageret svarer ikke; prøv igjen om litt";
@@ -153,7 +193,9 @@ impl Refusal {
     /// What went wrong through no fault of the asker's. It may name files or servers, so it is for the operator.
     pub fn cause(&self) -> Option<&str> {
         match self {
-            Refusal::Failed { cause } | Refusal::Unavailable { cause } => {
+            Refusal::Failed { cause }
+            | Refusal::Unsound { cause }
+            | Refusal::Unavailable { cause } => {
                 Some(cause.as_str()).filter(|cause| !cause.is_empty())
             }
             _ => None,
@@ -222,6 +264,7 @@ impl From<StoreError> for Refusal {
             StoreError::NoSuchRevision { .. } => {
                 Refusal::NoSuchRevision { words: words("kampen er ikke kommet så langt") }
             }
+            StoreError::Damaged(_) => Refusal::Unsound { cause: error.to_string() },
             StoreError::WrongSeat => Refusal::WrongSeat,
             StoreError::Refused(fault) => fault.into(),
             StoreError::Io { .. } => Refusal::Unavailable { cause: error.to_string() },
@@ -235,7 +278,7 @@ impl From<TournamentError> for Refusal {
         match error {
             TournamentError::Disallowed(words) => Refusal::Malformed { words },
             TournamentError::Invalid(cause) => Refusal::malformed(cause),
-            error => Refusal::failed(error),
+            error => Refusal::Unsound { cause: error.to_string() },
         }
     }
 }

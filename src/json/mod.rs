@@ -38,6 +38,22 @@ macro_rules! serialize {
         })*
     };
 }
+#[cfg(feature = "tournament")]
+pub(crate) use serialize;
+
+/// Defines structs that go out as JSON. The tests make the OpenAPI file from them.
+#[cfg(feature = "tournament")]
+macro_rules! answers {
+    ($($(#[$meta:meta])* $name:ident { $($(#[$field_meta:meta])* $field:ident: $type:ty),* $(,)? })*) => {$(
+        #[derive(serde::Serialize)]
+        #[cfg_attr(all(test, feature = "server"), derive(schemars::JsonSchema))]
+        #[serde(rename_all = "camelCase")]
+        $(#[$meta])*
+        pub(crate) struct $name { $($(#[$field_meta])* pub(crate) $field: $type),* }
+    )*};
+}
+#[cfg(feature = "tournament")]
+pub(crate) use answers;
 
 mod compare;
 pub(crate) mod encoding;
@@ -64,3 +80,5 @@ pub use hashed_writer::JsonLogWriter;
 #[cfg(feature = "store")]
 pub(crate) use hashed_writer::change_entries;
 pub use transcript_writer::{TranscriptOptions, write_transcript};
+#[cfg(feature = "server")]
+pub(crate) use write::BriefView;

@@ -179,5 +179,6 @@ macro_rules! deserialize_with {
 
 deserialize_with!(
     Suit => suit, Card => card, CardSet => cards, Seat => seat, Bid => bid, Points => points,
-    Action => action, Rules => rules, Game => super::state::game
+    Action => action, Rules => rules, Game => super::state::game,
+    crate::log::Hash => Node::parsed, crate::log::BotPin => super::hashed::pin
 );

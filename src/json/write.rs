@@ -8,7 +8,7 @@ use crate::deal::{Deal, Deals};
 use crate::engine::{
     Action, Call, Event, Events, Game, Legal, Phase, RoundResult, Table, Trick, View,
 };
-use crate::log::Hash;
+use crate::log::{Hash, Status};
 use crate::rules::{Bid, PerSeat, Points, Rules, Seat};
 
 /// A seat's bid in the auction.
@@ -27,6 +27,7 @@ serialize! {
     Card: |card, out| object!(out, { "farge": card.suit(), "verdi": card.rank() });
     CardSet: |cards, out| out.collect_seq(cards.iter());
     Seat: |seat, out| out.serialize_u8(seat.index() as u8);
+    Status: |status, out| out.serialize_str(status.name());
     Hash: |hash, out| out.collect_str(hash);
     Phase: |phase, out| out.serialize_str(name_of(&PHASES, *phase));
     Events: |events, out| out.collect_seq(events);
@@ -124,17 +125,7 @@ serialize! {
         Legal::Next => object!(out, { "fase": Phase::RoundOver, "kanFortsette": true }),
         Legal::Finished => object!(out, { "fase": Phase::Finished }),
     };
-    View: |view, out| {
-        let (mut map, table) = (out.serialize_map(None)?, view.table());
-        table_entries(&mut map, table)?;
-        map.serialize_entry("deg", &view.seat())?;
-        map.serialize_entry("dinHånd", &view.hand())?;
-        map.serialize_entry("antallKort", &table.hand_sizes())?;
-        map.serialize_entry("makker", &table.partner())?;
-        map.serialize_entry("dittVrak", &view.discard())?;
-        map.serialize_entry("lovligeKort", &view.legal_cards())?;
-        map.end()
-    };
+    View: |view, out| write_view(view, true, out);
     Game: |game, out| {
         let (mut map, table) = (out.serialize_map(None)?, game.table());
         let (kitty, discard) = match table.contract() {
@@ -142,7 +133,7 @@ serialize! {
             Some(_) => (CardSet::EMPTY, game.face_down()),
         };
         let has_lead = table.phase() == Phase::Play || table.tricks_played() > 0;
-        table_entries(&mut map, table)?;
+        table_entries(&mut map, table, true)?;
         map.serialize_entry("giving", &Sizes(table.rules()))?;
         map.serialize_entry("antallSpillere", &table.rules().seat_count())?;
         map.serialize_entry("frø", &Source(game.deals()))?;
@@ -162,8 +153,33 @@ impl<T: Serialize> Serialize for PerSeat<T> {
     }
 }
 
+/// A view with no tricks in its history, for a page that is sent one after each card.
+#[cfg(feature = "server")]
+pub(crate) struct BriefView(pub(crate) View);
+
+#[cfg(feature = "server")]
+serialize! {
+    BriefView: |BriefView(view), out| write_view(view, false, out);
+}
+
+fn write_view<S: Serializer>(view: &View, has_tricks: bool, out: S) -> Result<S::Ok, S::Error> {
+    let (mut map, table) = (out.serialize_map(None)?, view.table());
+    table_entries(&mut map, table, has_tricks)?;
+    map.serialize_entry("deg", &view.seat())?;
+    map.serialize_entry("dinHånd", &view.hand())?;
+    map.serialize_entry("antallKort", &table.hand_sizes())?;
+    map.serialize_entry("makker", &table.partner())?;
+    map.serialize_entry("dittVrak", &view.discard())?;
+    map.serialize_entry("lovligeKort", &view.legal_cards())?;
+    map.end()
+}
+
 /// What a view and a state have in common.
-fn table_entries<M: SerializeMap>(map: &mut M, table: &Table) -> Result<(), M::Error> {
+fn table_entries<M: SerializeMap>(
+    map: &mut M,
+    table: &Table,
+    has_tricks: bool,
+) -> Result<(), M::Error> {
     map.serialize_entry("regler", table.rules())?;
     map.serialize_entry("fase", &table.phase())?;
     map.serialize_entry("iTur", &table.turn())?;
@@ -185,6 +201,9 @@ fn table_entries<M: SerializeMap>(map: &mut M, table: &Table) -> Result<(), M::E
     map.serialize_entry("stikkVunnet", &table.tricks_won())?;
     map.serialize_entry("stikkSpilt", &table.tricks_played())?;
     map.serialize_entry("forrigeStikk", &table.tricks().next_back().map(Taken))?;
-    map.serialize_entry("historikk", &table.tricks().map(Taken).collect::<Vec<_>>())?;
+    map.serialize_entry(
+        "historikk",
+        &Vec::from_iter(table.tricks().filter(|_| has_tricks).map(Taken)),
+    )?;
     map.serialize_entry("sisteRunde", &table.result())
 }

@@ -1,6 +1,5 @@
 //! What all requests and bots share.
 
-use std::collections::HashSet;
 use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -9,11 +8,10 @@ use tokio::sync::{Semaphore, watch};
 
 use super::Config;
 use super::agenda::Agenda;
-use super::board::Boards;
 use super::metrics::Metrics;
-use super::reply::Refusal;
 use super::thinkers::Thinkers;
-use crate::club::Club;
+use crate::club::host::Hosting;
+use crate::club::{Club, Refusal};
 use crate::store::Store;
 
 const READERS: usize = 8;
@@ -22,33 +20,37 @@ const REPEAT_AFTER: Duration = Duration::from_secs(5);
 pub(super) struct App {
     pub(super) club: Club,
     pub(super) config: Config,
-    pub(super) agenda: Agenda,
+    pub(super) agenda: Arc<Agenda>,
     pub(super) thinkers: Thinkers,
     pub(super) metrics: Metrics,
     /// When the server was last known to be able to take moves.
     pub(super) last_beat: AtomicU64,
-    pub(super) boards: Boards,
-    /// The games whose table is calling for the director.
-    pub(super) calls: Mutex<HashSet<String>>,
-    pub(super) reports: Semaphore,
-    readers: Semaphore,
+    /// One at a time, since each solves a whole game.
+    pub(super) reports: Arc<Semaphore>,
+    readers: Arc<Semaphore>,
     stopping: watch::Sender<bool>,
     last_report: Mutex<Option<(String, Instant)>>,
 }
 
 impl App {
     pub(super) fn new(store: Store, config: Config) -> App {
+        let agenda = Arc::<Agenda>::default();
+        let woken = agenda.clone();
+        let club = Club::new(store).hosting(Hosting {
+            operator: Some(config.operator.clone()),
+            named_bots: config.named_bots.clone(),
+            room_address: config.room_address.clone(),
+            wake: Some(Box::new(move |game| woken.push(game))),
+        });
         App {
-            club: config.signing_key.clone().into_iter().fold(Club::new(store), Club::with_key),
+            club: config.signing_key.clone().into_iter().fold(club, Club::with_key),
             config,
-            agenda: Agenda::default(),
+            agenda,
             thinkers: Thinkers::default(),
             metrics: Metrics::new(),
             last_beat: AtomicU64::new(0),
-            boards: Boards::default(),
-            calls: Mutex::default(),
-            reports: Semaphore::new(1),
-            readers: Semaphore::new(READERS),
+            reports: Semaphore::new(1).into(),
+            readers: Semaphore::new(READERS).into(),
             stopping: watch::Sender::new(false),
             last_report: Mutex::default(),
         }
@@ -65,7 +67,7 @@ impl App {
     ) -> Result<T, Refusal> {
         let app = self.clone();
         let done = tokio::task::spawn_blocking(move || work(&app)).await;
-        done.unwrap_or_else(|panic| Err(Refusal::internal(panic)))
+        done.unwrap_or_else(|panic| Err(Refusal::failed(panic)))
             .inspect_err(|refusal| refusal.cause().into_iter().for_each(|cause| self.report(cause)))
     }
 
@@ -75,8 +77,21 @@ impl App {
         self: &Arc<App>,
         work: impl FnOnce(&App) -> Result<T, Refusal> + Send + 'static,
     ) -> Result<T, Refusal> {
-        let _turn = self.readers.acquire().await;
-        self.blocking(work).await
+        self.among(&self.readers, work).await
+    }
+
+    /// The work holds its place, so a caller who hangs up does not let the next one begin.
+    pub(super) async fn among<T: Send + 'static>(
+        self: &Arc<App>,
+        places: &Arc<Semaphore>,
+        work: impl FnOnce(&App) -> Result<T, Refusal> + Send + 'static,
+    ) -> Result<T, Refusal> {
+        let place = places.clone().acquire_owned().await;
+        self.blocking(move |app| {
+            let _place = place;
+            work(app)
+        })
+        .await
     }
 
     /// An outage fails every request alike, so a cause that was just told is not told again.

@@ -5,18 +5,18 @@ use std::num::{NonZeroU16, NonZeroU32};
 use std::time::Duration;
 
 use super::ServerError;
-use super::tokens::Tokens;
+use crate::club::access::OperatorToken;
 
 /// The operator's token and the limits.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Config {
-    pub(super) tokens: Tokens,
+    pub(super) operator: OperatorToken,
     /// Connections beyond this many get 503. An event stream holds one.
     pub max_connections: NonZeroU16,
     /// How long a client may take over a request's headers, over its body, or to go on reading.
     pub client_timeout: Duration,
-    /// With a key, each move is answered with a signed checkpoint of its game. It signs tournaments too.
+    /// The key that signs checkpoints and tournaments, in place of the one that the store keeps.
     pub signing_key: Option<crate::tournament::SigningKey>,
     /// Further bots that a new game can name, such as those of genome files. The server never opens
     /// a path that a client names.
@@ -44,7 +44,7 @@ impl Config {
     /// The defaults, with this token for the operator: at least 16 characters, and random.
     pub fn new(operator_token: &str) -> Result<Config, ServerError> {
         Ok(Config {
-            tokens: Tokens::new(operator_token).ok_or(ServerError::BadToken)?,
+            operator: OperatorToken::new(operator_token).ok_or(ServerError::BadToken)?,
             max_connections: Config::MAX_CONNECTIONS,
             client_timeout: Config::CLIENT_TIMEOUT,
             signing_key: None,
@@ -61,6 +61,6 @@ impl Config {
     /// Lets in the holder of this token as the operator too. No seat's token depends on it.
     #[cfg(feature = "cli")]
     pub(crate) fn add_deputy(&mut self, token: &str) {
-        self.tokens.deputy = Some(super::tokens::digest(token));
+        self.operator.add_deputy(token);
     }
 }

@@ -4,40 +4,20 @@ use std::pin::Pin;
 use std::sync::Arc;
 
 use axum::extract::State;
-use axum::http::{HeaderMap, Uri};
+use axum::http::HeaderMap;
 use axum::response::sse::Event;
-use serde::Deserialize;
 
-use super::access::Cards;
 use super::app::App;
-use super::reply::{self, JSON, Refusal, Reply};
-use super::request::{GamePath, Token, query};
+use super::door::Call;
+use super::reply::{self, JSON, Reply};
 use super::streams::{self, Followed, PAGE};
-use super::values::{Head, PageSize};
+use crate::club::Refusal;
+use crate::club::access::Cards;
+use crate::club::request::{FollowEvents, GetEvents};
 use crate::store::{Feed, Update};
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Scan {
-    #[serde(default)]
-    since: u64,
-    head: Option<Head>,
-    limit: Option<PageSize>,
-}
-
-pub(super) async fn scan(
-    State(app): State<Arc<App>>,
-    Token(token): Token,
-    GamePath { id }: GamePath,
-    uri: Uri,
-) -> Reply {
-    let open = move |app: &App| {
-        app.may_see(&app.admit(&token, &id)?, Cards::InPlay)?;
-        let Scan { since, head, limit } = query(&uri)?;
-        head.map(|Head(head)| app.store().check_head(&id, since, head)).transpose()?;
-        Ok((app.store().follow(&id, since)?, limit.map_or(usize::MAX, |PageSize(limit)| limit)))
-    };
-    let ((mut feed, limit), mut sent) = (app.in_turn(open).await?, 0);
+pub(super) async fn scan(State(app): State<Arc<App>>, call: Call<GetEvents>) -> Reply {
+    let ((mut feed, limit), mut sent) = (app.in_turn(move |app| call.ask(app)).await?, 0);
     streams::in_parts(app, JSON, move |_, out| {
         if sent == 0 {
             out.extend(br#"{"updates":["#);
@@ -57,29 +37,17 @@ pub(super) async fn scan(
     .await
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Following {
-    #[serde(default)]
-    since: u64,
-    head: Option<Head>,
-    /// A browser's EventSource cannot send a header.
-    token: Option<String>,
-}
-
 pub(super) async fn stream(
     State(app): State<Arc<App>>,
-    Token(token): Token,
-    GamePath { id }: GamePath,
-    uri: Uri,
+    call: Call<FollowEvents>,
     headers: HeaderMap,
 ) -> Reply {
-    let Following { since, head, token: in_query } = query(&uri)?;
-    let (token, last) = (in_query.unwrap_or(token), streams::last_event(&headers, "a revision")?);
+    let (call, last) =
+        (streams::with_token_in_query(&app, call)?, streams::last_event(&headers, "a revision")?);
     let open = move |app: &App| {
-        app.may_see(&app.admit(&token, &id)?, Cards::InPlay)?;
-        head.map(|Head(head)| app.store().check_head(&id, since, head)).transpose()?;
-        Ok(Follower { feed: app.store().follow(&id, last.unwrap_or(since))?, token, id })
+        let asked = call.ask(app)?;
+        let feed = last.map_or(Ok(asked), |last| app.store().follow(&call.about, last))?;
+        Ok(Follower { feed, call })
     };
     let follower = app.in_turn(open).await?;
     Ok(streams::events(app, Vec::new(), follower))
@@ -87,8 +55,7 @@ pub(super) async fn stream(
 
 struct Follower {
     feed: Feed,
-    token: String,
-    id: String,
+    call: Call<FollowEvents>,
 }
 
 impl Followed for Follower {
@@ -99,7 +66,7 @@ impl Followed for Follower {
     fn read(&mut self, app: &App) -> Result<(Vec<Event>, bool), Refusal> {
         let updates = self.feed.page(PAGE)?;
         // The token may have been revoked since the stream began.
-        app.may_see(&app.admit(&self.token, &self.id)?, Cards::InPlay)?;
+        app.club.may_see(&self.call.admit(app)?, &self.call.about, Cards::InPlay)?;
         let message = |update: &Update| {
             Event::default().id(update.version.revision.to_string()).data(reply::text(update))
         };

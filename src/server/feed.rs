@@ -1,78 +1,54 @@
-//! The feed of all games, in pages or as server-sent events.
+//! The feed of all games, as server-sent events.
 
 use std::pin::Pin;
 use std::sync::Arc;
 
 use axum::extract::State;
-use axum::http::{HeaderMap, Uri};
+use axum::http::HeaderMap;
 use axum::response::sse::Event;
-use serde::{Deserialize, Serialize};
 
 use super::app::App;
-use super::reply::{self, Refusal, Reply};
-use super::request::{Token, query};
+use super::door::Call;
+use super::reply::{self, Reply};
 use super::streams::{self, Followed, PAGE};
-use super::values::{After, PageSize};
-use crate::store::{News, NewsFeed, Position};
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Paging {
-    after: Option<After>,
-    #[serde(default)]
-    limit: PageSize,
-}
-
-#[derive(Serialize)]
-struct Page {
-    updates: Vec<News>,
-    next: Option<Position>,
-}
-
-pub(super) async fn page(State(app): State<Arc<App>>, Token(token): Token, uri: Uri) -> Reply {
-    app.require_operator(&token)?;
-    let Paging { after, limit: PageSize(limit) } = query(&uri)?;
-    app.in_turn(move |app| {
-        let mut feed = app.store().news(after.map(|After(position)| position));
-        reply::ok(&Page { updates: feed.page(limit)?, next: feed.position() })
-    })
-    .await
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Following {
-    after: Option<After>,
-    token: Option<String>,
-}
+use crate::club::Refusal;
+use crate::club::request::FollowFeed;
+use crate::store::{News, NewsFeed};
 
 pub(super) async fn stream(
     State(app): State<Arc<App>>,
-    Token(token): Token,
-    uri: Uri,
+    call: Call<FollowFeed>,
     headers: HeaderMap,
 ) -> Reply {
-    let Following { after, token: in_query } = query(&uri)?;
-    app.require_operator(&in_query.unwrap_or(token))?;
-    let after =
-        streams::last_event(&headers, "a position")?.or(after.map(|After(position)| position));
+    let call = streams::with_token_in_query(&app, call)?;
     // Read before the answer begins, so that a position of another history gets its 409.
     let open = move |app: &App| {
-        let mut feed = app.store().news(after);
-        Ok((feed.read(app)?.0, feed))
+        let asked = call.ask(app)?;
+        let last = streams::last_event(&headers, "a position")?;
+        let mut follower =
+            Follower { feed: last.map_or(asked, |last| app.store().news(Some(last))), call };
+        Ok((follower.read(app)?.0, follower))
     };
-    let (first, feed) = app.in_turn(open).await?;
-    Ok(streams::events(app, first, feed))
+    let (first, follower) = app.in_turn(open).await?;
+    Ok(streams::events(app, first, follower))
 }
 
-impl Followed for NewsFeed {
+struct Follower {
+    feed: NewsFeed,
+    call: Call<FollowFeed>,
+}
+
+impl Followed for Follower {
     fn changed(&self) -> Pin<Box<dyn Future<Output = ()> + Send>> {
-        Box::pin(NewsFeed::changed(self))
+        Box::pin(self.feed.changed())
     }
 
-    fn read(&mut self, _: &App) -> Result<(Vec<Event>, bool), Refusal> {
+    fn read(&mut self, app: &App) -> Result<(Vec<Event>, bool), Refusal> {
+        let page = self.feed.page(PAGE)?;
+        // The token may have been revoked since the stream began.
+        self.call.admit(app)?;
         let message =
             |news: &News| Event::default().id(news.position.to_string()).data(reply::text(news));
-        Ok((self.page(PAGE)?.iter().map(message).collect(), true))
+        Ok((page.iter().map(message).collect(), true))
     }
 }

@@ -14,9 +14,10 @@ use serde::Serialize;
 use tower_http::cors::CorsLayer;
 
 use super::app::App;
-use super::reply::{self, Refusal};
-use super::request::{Token, query};
+use super::call::{Token, token_in_query};
+use super::reply;
 use super::{ServerError, streams};
+use crate::club::Refusal;
 use crate::log::Hash;
 
 /// After so many requests the rate limit forgets the tokens that are idle, made-up ones among them.
@@ -38,13 +39,7 @@ pub(super) fn around(routes: Router, app: &Arc<App>) -> Result<Router, ServerErr
 
 /// What a connection beyond the limit is answered by.
 pub(super) fn when_full(app: &Arc<App>) -> Router {
-    let refuse = async || {
-        let message = "the server is full; try again later";
-        (
-            [(header::RETRY_AFTER, "1")],
-            Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "too-many-connections", message),
-        )
-    };
+    let refuse = async || ([(header::RETRY_AFTER, "1")], Refusal::Full);
     outermost(Router::new().fallback(refuse), app)
 }
 
@@ -57,7 +52,7 @@ fn outermost(router: Router, app: &Arc<App>) -> Router {
     }
     let cors = CorsLayer::new()
         .allow_origin(origins)
-        .allow_methods([Method::GET, Method::POST, Method::PUT])
+        .allow_methods([Method::GET, Method::POST, Method::PUT, Method::DELETE])
         .allow_headers([
             header::AUTHORIZATION,
             header::CONTENT_TYPE,
@@ -88,11 +83,6 @@ fn origin(text: &str) -> Result<HeaderValue, ServerError> {
 
 struct Rates(DefaultKeyedRateLimiter<Hash>, AtomicU64);
 
-#[derive(serde::Deserialize)]
-struct TokenInQuery {
-    token: Option<String>,
-}
-
 async fn limit_rate(
     State(rates): State<Arc<Rates>>,
     Token(token): Token,
@@ -104,15 +94,10 @@ async fn limit_rate(
         limiter.retain_recent();
     }
     // Both count, so that a made-up one cannot cover for the one that lets the caller in.
-    let in_query = query::<TokenInQuery>(request.uri()).ok().and_then(|query| query.token);
+    let in_query = token_in_query(request.uri());
     let mut tokens = in_query.into_iter().chain([token]).filter(|token| !token.is_empty());
     if tokens.any(|token| limiter.check_key(&Hash::of(token.as_bytes())).is_err()) {
-        let refusal = Refusal::new(
-            StatusCode::TOO_MANY_REQUESTS,
-            "rate-limited",
-            "this token is making too many requests",
-        );
-        return ([(header::RETRY_AFTER, "1")], refusal).into_response();
+        return ([(header::RETRY_AFTER, "1")], Refusal::RateLimited).into_response();
     }
     next.run(request).await
 }
@@ -151,7 +136,7 @@ async fn mend_refusal(headers: HeaderMap, request: Request, next: Next) -> Respo
     let response = next.run(request).await;
     match response.status() {
         // The layer that refuses a large body says so in plain text.
-        StatusCode::PAYLOAD_TOO_LARGE => Refusal::too_large().into_response(),
+        StatusCode::PAYLOAD_TOO_LARGE => Refusal::TooLarge.into_response(),
         StatusCode::SERVICE_UNAVAILABLE | StatusCode::TOO_MANY_REQUESTS
             if headers
                 .get(header::ACCEPT)

@@ -12,38 +12,38 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod access;
 mod agenda;
 mod app;
-mod board;
+mod call;
+mod codes;
 mod config;
 mod connections;
-mod directing;
+mod door;
 mod duties;
 mod events;
 mod feed;
-mod games;
 mod layers;
 mod metrics;
-mod new_game;
+#[cfg(test)]
+mod openapi;
+mod operations;
 mod pages;
-mod play;
 mod pulse;
 mod reply;
-mod request;
-mod room;
 mod routes;
-mod sheets;
+mod slow;
 mod stall;
 mod streams;
 mod sweep;
-mod tables;
 mod thinkers;
-mod tokens;
-mod tournaments;
-mod values;
 
 pub use config::Config;
+#[cfg(feature = "cli")]
+pub(crate) use {
+    call::{InPath, PathValues},
+    reply::{Error, Messages},
+    routes::Route,
+};
 
 use std::io;
 use std::net::TcpListener;
@@ -82,7 +82,17 @@ pub fn serve(
     config: Config,
     ready: impl FnOnce(),
 ) -> Result<(), ServerError> {
+    serve_club(store, listener, config, |_| ready())
+}
+
+pub(crate) fn serve_club(
+    store: Store,
+    listener: TcpListener,
+    config: Config,
+    ready: impl FnOnce(&crate::club::Club),
+) -> Result<(), ServerError> {
     let service = Service::start(store, config)?;
+    let ready = || ready(&service.0.club);
     let served =
         connections::run(&service.0, service.router(), listener, ready).map_err(ServerError::Io);
     served.and(service.close())

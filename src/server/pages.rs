@@ -11,7 +11,8 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use serde::Deserialize;
 
-use super::reply::{Refusal, Reply};
+use super::reply::Reply;
+use crate::club::Refusal;
 use crate::log::Hash;
 use crate::web::site;
 
@@ -43,7 +44,7 @@ static FILES: LazyLock<HashMap<String, File>> = LazyLock::new(|| {
 });
 
 fn serve(name: &str, asked: &HeaderMap) -> Reply {
-    let file = FILES.get(name).ok_or_else(Refusal::no_such_route)?;
+    let file = FILES.get(name).ok_or(Refusal::NoSuchRoute)?;
     let has = |name, part: &str| {
         asked
             .get(name)
@@ -86,5 +87,5 @@ pub(super) async fn asset(
     path: Result<Path<AssetPath>, axum::extract::rejection::PathRejection>,
     asked: HeaderMap,
 ) -> Reply {
-    serve(&path.map_err(|_| Refusal::no_such_route())?.file, &asked)
+    serve(&path.map_err(|_| Refusal::NoSuchRoute)?.file, &asked)
 }

@@ -1,18 +1,13 @@
-//! Answers, and the status and code of each error.
-
-use std::fmt::Display;
+//! Answers and refusals as HTTP.
 
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 
-use crate::club::ClubError;
-use crate::engine::Illegal;
+use crate::club::Refusal;
+use crate::club::answer::Document;
+use crate::json::answers;
 use crate::lang::Lang;
-use crate::log::{Fault, Hash};
-use crate::paper::Impossible;
-use crate::store::{StoreError, Version};
-use crate::tournament::TournamentError;
 
 pub(super) type Reply = Result<Response, Refusal>;
 
@@ -24,180 +19,80 @@ pub(super) fn typed(content_type: &'static str, body: impl IntoResponse) -> Resp
         .into_response()
 }
 
-/// JSON with its keys sorted, as clients have always had it.
 pub(super) fn text(body: &impl Serialize) -> String {
-    serde_json::to_value(body).expect("an answer has string keys").to_string()
+    serde_json::to_string(body).expect("an answer has string keys")
 }
 
-pub(super) fn json(status: StatusCode, body: &impl Serialize) -> Response {
-    typed(JSON, (status, text(body)))
+pub(super) trait Respond {
+    fn respond(self, status: StatusCode) -> Response;
 }
 
-pub(super) fn ok(body: &impl Serialize) -> Reply {
-    Ok(json(StatusCode::OK, body))
-}
-
-/// Where an entry has brought its game.
-#[derive(Serialize)]
-pub(super) struct Stored {
-    revision: u64,
-    head: Hash,
-}
-
-impl From<Version> for Stored {
-    fn from(Version { revision, head }: Version) -> Stored {
-        Stored { revision, head }
+impl<T: Serialize> Respond for T {
+    fn respond(self, status: StatusCode) -> Response {
+        typed(JSON, (status, text(&self)))
     }
 }
 
-/// An error, as the client gets it.
-#[derive(Serialize)]
-pub(super) struct Refusal {
-    #[serde(skip)]
-    status: StatusCode,
-    code: &'static str,
-    message: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    revision: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    paragraph: Option<u8>,
-    /// For the operator alone, since it may name files or servers.
-    #[serde(skip)]
-    cause: Option<String>,
-}
-
-impl Refusal {
-    pub(super) fn new(status: StatusCode, code: &'static str, message: impl Display) -> Refusal {
-        Refusal {
-            status,
-            code,
-            message: message.to_string(),
-            revision: None,
-            paragraph: None,
-            cause: None,
-        }
-    }
-
-    pub(super) fn too_large() -> Refusal {
-        Refusal::new(
-            StatusCode::PAYLOAD_TOO_LARGE,
-            "too-large",
-            "a body may have 64 KiB, and a roster 2 MiB",
-        )
-    }
-
-    pub(super) fn no_such_route() -> Refusal {
-        Refusal::new(StatusCode::NOT_FOUND, "no-such-route", "/openapi.json lists the routes")
-    }
-
-    pub(super) fn malformed(message: impl Display) -> Refusal {
-        Refusal::new(StatusCode::BAD_REQUEST, "malformed", message)
-    }
-
-    pub(super) fn unauthorized() -> Refusal {
-        let message = "send a token that is valid here, as `Authorization: Bearer TOKEN`";
-        Refusal::new(StatusCode::UNAUTHORIZED, "unauthorized", message)
-    }
-
-    pub(super) fn forbidden(message: &str) -> Refusal {
-        Refusal::new(StatusCode::FORBIDDEN, "forbidden", message)
-    }
-
-    pub(super) fn conflict(revision: u64) -> Refusal {
-        let message = format!("the game is at revision {revision}");
-        Refusal {
-            revision: Some(revision),
-            ..Refusal::new(StatusCode::CONFLICT, "conflict", message)
-        }
-    }
-
-    pub(super) fn illegal(illegal: Illegal, lang: Lang) -> Refusal {
-        let refusal =
-            Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, illegal.code(), illegal.message(lang));
-        Refusal { paragraph: Some(illegal.paragraph()), ..refusal }
-    }
-
-    pub(super) fn impossible(cause: Impossible, lang: Lang) -> Refusal {
-        Refusal::new(
-            StatusCode::UNPROCESSABLE_ENTITY,
-            Fault::Impossible(cause).code(),
-            cause.message(lang),
-        )
-    }
-
-    pub(super) fn unavailable() -> Refusal {
-        let message = "the store is unavailable; repeat the request later";
-        Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "unavailable", message)
-    }
-
-    pub(super) fn internal(cause: impl Display) -> Refusal {
-        let message = "the server failed, and has told its operator why";
-        Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, "internal", message).caused_by(cause)
-    }
-
-    pub(super) fn cause(&self) -> Option<&str> {
-        self.cause.as_deref()
-    }
-
-    fn caused_by(self, cause: impl Display) -> Refusal {
-        Refusal { cause: Some(cause.to_string()), ..self }
+impl Respond for Document {
+    fn respond(self, status: StatusCode) -> Response {
+        typed(self.media_type, (status, self.bytes))
     }
 }
 
-impl From<Fault> for Refusal {
-    fn from(fault: Fault) -> Refusal {
-        match fault {
-            Fault::Ended | Fault::CommandReused(_) => {
-                Refusal::new(StatusCode::CONFLICT, fault.code(), fault)
-            }
-            Fault::Impossible(cause) => Refusal::impossible(cause, Lang::English),
-            _ => Refusal::malformed(fault),
-        }
+answers! {
+    /// Why a request was not carried out.
+    #[derive(serde::Deserialize)]
+    Error {
+        /// Its kind. An illegal move has its rule's code.
+        code: String,
+        /// What tells it from others of its kind.
+        reason: String,
+        /// In English, or as `?lang=` asks.
+        message: String,
+        messages: Messages,
+        /// The game's revision, in a conflict.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        revision: Option<u64>,
+        /// The paragraph of REGLER.md that a move breaks.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        paragraph: Option<u8>,
     }
+
+    #[derive(serde::Deserialize)]
+    Messages { en: String, no: String }
 }
 
-impl From<StoreError> for Refusal {
-    fn from(error: StoreError) -> Refusal {
-        let (status, code) = match error {
-            StoreError::NoSuchGame(_) => (StatusCode::NOT_FOUND, "no-such-game"),
-            StoreError::Erased(_) => (StatusCode::GONE, "erased"),
-            StoreError::Diverged(_) => (StatusCode::CONFLICT, "diverged"),
-            StoreError::IdTaken(_) => (StatusCode::CONFLICT, "id-taken"),
-            StoreError::NotLive(_) => (StatusCode::CONFLICT, "not-live"),
-            StoreError::NoSuchRevision { .. } => (StatusCode::BAD_REQUEST, "no-such-revision"),
-            StoreError::WrongSeat => (StatusCode::FORBIDDEN, "wrong-seat"),
-            StoreError::Refused(fault) => return fault.into(),
-            StoreError::Io { .. } => return Refusal::unavailable().caused_by(error),
-            _ => return Refusal::internal(error),
-        };
-        Refusal::new(status, code, error)
+pub(super) fn refuse(refusal: &Refusal, lang: Lang) -> Response {
+    let error = Error {
+        code: refusal.code().into(),
+        reason: refusal.reason().into(),
+        message: refusal.message(lang),
+        messages: Messages {
+            en: refusal.message(Lang::English),
+            no: refusal.message(Lang::Norwegian),
+        },
+        revision: if let Refusal::Conflict { revision } = refusal { Some(*revision) } else { None },
+        paragraph: if let Refusal::Illegal(illegal) = refusal {
+            Some(illegal.paragraph())
+        } else {
+            None
+        },
+    };
+    let status = StatusCode::from_u16(refusal.status()).expect("a refusal has a status of HTTP's");
+    let mut response = error.respond(status);
+    if status == StatusCode::UNAUTHORIZED {
+        response.headers_mut().insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
     }
-}
-
-impl From<ClubError> for Refusal {
-    fn from(error: ClubError) -> Refusal {
-        match error {
-            ClubError::Store(error) => error.into(),
-            ClubError::Refused(refusal) if refusal.cause().is_none() => Refusal::new(
-                StatusCode::from_u16(refusal.status()).expect("a status"),
-                refusal.code(),
-                refusal,
-            ),
-            ClubError::Tournament(TournamentError::Invalid(_) | TournamentError::Disallowed(_)) => {
-                Refusal::malformed(error)
-            }
-            error => Refusal::internal(error),
-        }
-    }
+    response
 }
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        let mut response = json(self.status, &self);
-        if self.status == StatusCode::UNAUTHORIZED {
-            let scheme = HeaderValue::from_static("Bearer");
-            response.headers_mut().insert(header::WWW_AUTHENTICATE, scheme);
-        }
-        response
+        refuse(&self, Lang::English)
     }
+}
+
+/// The server is stopping, or the cause has been told already.
+pub(super) fn unavailable() -> Refusal {
+    Refusal::Unavailable { cause: String::new() }
 }

@@ -1,111 +1,126 @@
-//! The table of routes, and those about the server itself.
+//! The table of routes. The router, the command's calls and the OpenAPI file are all made from it.
 
 use std::sync::Arc;
 
 use axum::Router;
-use axum::extract::State;
-use axum::http::StatusCode;
-use axum::routing::{get, post, put};
-use serde::Serialize;
+use axum::routing::{delete, get, post, put};
 use tower_http::limit::RequestBodyLimitLayer;
 
 use super::app::App;
-use super::reply::{self, JSON, Refusal, Reply};
-use super::request::Token;
-use super::{
-    board, directing, events, feed, games, metrics, new_game, pages, play, room, sheets, tables,
-    tournaments,
-};
+use super::call::InPath;
+use super::codes::QrCodes;
+use super::door::answer;
+use super::{events, feed, operations, pages, slow};
+use crate::club::Refusal;
+use crate::club::request::*;
 
 const MAX_BODY_BYTES: usize = 64 << 10;
 const MAX_ROSTER_BYTES: usize = 2 << 20;
-const OPENAPI: &str = include_str!("../../schemas/openapi.json");
-/// The OpenAPI file refers to this one by a relative address.
-const DEFINITIONS: &str = include_str!("../../schemas/amerikaner.schema.json");
+
+pub(crate) trait Route: Request<About: InPath> {
+    /// In lower case.
+    const METHOD: &str;
+    const PATH: &str;
+}
+
+/// A request is answered by [`answer`] unless a handler follows `by`. What follows `as` stands for an answer
+/// that is no struct: a media type, or the struct that has its shape.
+macro_rules! routes {
+    (
+        $($method:ident $path:literal $operation:ident: $request:ident $(by $handler:path,)? $(as $shape:expr)?;)*
+        ---
+        $($own_path:literal $own_operation:ident: $own_handler:path, $summary:literal $need:ident as $own_shape:expr;)*
+    ) => {
+        $(impl Route for $request {
+            const METHOD: &str = stringify!($method);
+            const PATH: &str = $path;
+        })*
+
+        fn all() -> Router<Arc<App>> {
+            Router::new()
+                $(.route($path, $method(routes!(@or $($handler,)? answer::<$request>,)).layer(limit($path))))*
+                $(.route($own_path, get($own_handler).layer(limit($own_path))))*
+        }
+
+        #[cfg(test)]
+        pub(super) fn describe(api: &mut super::openapi::Api) {
+            use super::openapi::{Need, Updates, json, media};
+            $(api.request::<$request>(
+                stringify!($operation),
+                routes!(@or $($shape,)? json::<<$request as Request>::Answer>(),),
+            );)*
+            $(api.plain($own_path, stringify!($own_operation), $summary, Need::$need, $own_shape);)*
+        }
+    };
+    (@or $first:expr, $($other:expr,)?) => { $first };
+}
+
+routes! {
+    get "/games" listGames: ListGames;
+    post "/games" createGame: CreateGame;
+    get "/games/{id}" getGame: GetGame;
+    get "/games/{id}/tokens" getTokens: GetTokens;
+    post "/games/{id}/join" join: Join;
+    put "/games/{id}/seats/{n}" seatPlayer: SeatPlayer;
+    post "/games/{id}/seats/{n}/revoke" revokeSeat: RevokeSeat;
+    post "/games/{id}/spectators/revoke" revokeSpectators: RevokeSpectators;
+    post "/games/{id}/rulings" rule: Rule;
+    post "/games/{id}/abandon" abandonGame: AbandonGame;
+    post "/games/{id}/resume" resume: Resume;
+    get "/games/{id}/view" getView: GetView;
+    post "/games/{id}/actions" act: Act;
+    post "/games/{id}/sheet" markSheet: MarkSheet;
+    post "/games/{id}/call" callDirector: CallDirector;
+    post "/games/{id}/again" playAgain: PlayAgain;
+    get "/games/{id}/decisions" getDecisions: GetDecisions;
+    get "/games/{id}/events" getEvents: GetEvents by events::scan, as json::<Updates>();
+    get "/games/{id}/stream" followEvents: FollowEvents by events::stream, as media("text/event-stream");
+    get "/games/{id}/log" getLog: GetLog by slow::log, as media("application/x-ndjson");
+    get "/games/{id}/scene" getScene: GetScene by slow::scene,;
+    get "/games/{id}/report" getReport: GetReport by slow::report, as json::<serde_json::Map<_, _>>();
+    get "/feed" getFeed: GetFeed;
+    get "/feed/stream" followFeed: FollowFeed by feed::stream, as media("text/event-stream");
+    get "/tournaments" listTournaments: ListTournaments;
+    post "/tournaments" openTournament: OpenTournament;
+    get "/tournaments/{id}" getTournament: GetTournament;
+    post "/tournaments/{id}/check-in" checkIn: CheckIn;
+    post "/tournaments/{id}/roster" checkInRoster: CheckInRoster;
+    post "/tournaments/{id}/withdraw" withdraw: Withdraw;
+    post "/tournaments/{id}/roll-call" rollCall: CallRoll;
+    post "/tournaments/{id}/draw" draw: Draw;
+    post "/tournaments/{id}/close" closeTournament: CloseTournament;
+    post "/tournaments/{id}/timer" setTimer: SetTimer;
+    post "/tournaments/{id}/new-link" newLink: NewLink;
+    get "/tournaments/{id}/links" getLinks: GetLinks;
+    get "/tournaments/{id}/board" getBoard: GetBoard;
+    get "/tournaments/{id}/standings" getStandings: GetStandings;
+    get "/tournaments/{id}/log" getTournamentLog: GetTournamentLog as media("application/octet-stream");
+    get "/tournaments/{id}/sheets" getSheets: GetSheets as media("text/html; charset=utf-8");
+    get "/season" getSeason: GetSeason;
+    post "/invitations" invite: Invite;
+    post "/directors" redeem: Redeem;
+    get "/tokens" listTokens: ListTokens;
+    post "/tokens" createToken: CreateToken;
+    delete "/tokens/{id}" revokeToken: RevokeToken;
+    get "/room" getRoom: GetRoom;
+    post "/qr" qrCodes: QrCodes;
+    ---
+    "/" pages: pages::app, "The pages for players and directors" Nothing as media("text/html; charset=utf-8");
+    "/report" reportPage: pages::report, "The page that shows a game's report" Nothing as media("text/html; charset=utf-8");
+    "/assets/{file}" asset: pages::asset, "A page's script or style sheet" Nothing as media("text/javascript; charset=utf-8 | text/css; charset=utf-8");
+    "/openapi.json" openapi: operations::openapi, "This file" Nothing as json::<serde_json::Map<_, _>>();
+    "/amerikaner.schema.json" definitions: operations::definitions, "The shapes of the files and of the command's JSON" Nothing as json::<serde_json::Map<_, _>>();
+    "/health" health: operations::health, "Whether the store takes writes" Nothing as json::<operations::Health>();
+    "/metrics" metrics: operations::metrics, "Counts for Prometheus" Read as media(super::metrics::CONTENT_TYPE);
+}
+
+fn limit(path: &str) -> RequestBodyLimitLayer {
+    let has_players = [CheckIn::PATH, CheckInRoster::PATH].contains(&path);
+    RequestBodyLimitLayer::new(if has_players { MAX_ROSTER_BYTES } else { MAX_BODY_BYTES })
+}
 
 pub(super) fn router(app: Arc<App>) -> Router {
-    Router::new()
-        .route("/", get(pages::app))
-        .route("/report", get(pages::report))
-        .route("/assets/{file}", get(pages::asset))
-        .route("/room", get(room::show))
-        .route("/qr", post(room::codes))
-        .route("/health", get(health))
-        .route("/openapi.json", get(async || reply::typed(JSON, OPENAPI)))
-        .route("/amerikaner.schema.json", get(async || reply::typed(JSON, DEFINITIONS)))
-        .route("/metrics", get(measure))
-        .route("/feed", get(feed::page))
-        .route("/feed/stream", get(feed::stream))
-        .route("/games", get(games::list))
-        .route("/games", post(new_game::create))
-        .route("/games/{id}", get(games::summary))
-        .route("/games/{id}/tokens", get(games::tokens))
-        .route("/games/{id}/seats/{n}", put(directing::seat))
-        .route("/games/{id}/seats/{n}/revoke", post(directing::revoke_seat))
-        .route("/games/{id}/spectators/revoke", post(directing::revoke_spectators))
-        .route("/games/{id}/rulings", post(directing::rule))
-        .route("/games/{id}/abandon", post(directing::abandon))
-        .route("/games/{id}/resume", post(play::resume))
-        .route("/games/{id}/log", get(games::log))
-        .route("/games/{id}/view", get(play::view))
-        .route("/games/{id}/actions", post(play::act))
-        .route("/games/{id}/sheet", post(sheets::mark))
-        .route("/games/{id}/events", get(events::scan))
-        .route("/games/{id}/stream", get(events::stream))
-        .route("/games/{id}/scene", get(tables::scene))
-        .route("/games/{id}/call", post(tables::call))
-        .route("/games/{id}/again", post(tables::again))
-        .route("/games/{id}/decisions", get(tables::decisions))
-        .route("/games/{id}/report", get(tables::report))
-        .route("/tournaments", get(tournaments::list))
-        .route("/tournaments", post(tournaments::open))
-        .route("/tournaments/{id}", get(tournaments::show))
-        .route("/tournaments/{id}/check-in", post(tournaments::check_in))
-        .route("/tournaments/{id}/withdraw", post(tournaments::withdraw))
-        .route("/tournaments/{id}/roll-call", post(tournaments::roll_call))
-        .route("/tournaments/{id}/draw", post(tournaments::draw))
-        .route("/tournaments/{id}/close", post(tournaments::close))
-        .route("/tournaments/{id}/standings", get(tournaments::standings))
-        .route("/tournaments/{id}/log", get(tournaments::log))
-        .route("/tournaments/{id}/board", get(board::show))
-        .route("/tournaments/{id}/links", get(tournaments::links))
-        .route("/tournaments/{id}/new-link", post(tournaments::new_link))
-        .route("/tournaments/{id}/timer", post(tournaments::timer))
-        .route("/tournaments/{id}/sheets", get(tournaments::sheets))
-        .route("/season", get(tournaments::season))
-        .fallback(async || Refusal::no_such_route())
-        // A layer covers only the routes above it.
-        .layer(RequestBodyLimitLayer::new(MAX_BODY_BYTES))
-        .route(
-            "/tournaments/{id}/roster",
-            post(tournaments::roster).layer(RequestBodyLimitLayer::new(MAX_ROSTER_BYTES)),
-        )
-        .method_not_allowed_fallback(async || {
-            let message = "the Allow header lists this route's methods";
-            Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "wrong-method", message)
-        })
+    (all().fallback(async || Refusal::NoSuchRoute))
+        .method_not_allowed_fallback(async || Refusal::WrongMethod)
         .with_state(app)
-}
-
-#[derive(Serialize)]
-struct Health {
-    status: &'static str,
-    /// Whether the older part of the store is still being read through.
-    checking: bool,
-}
-
-async fn health(State(app): State<Arc<App>>) -> Reply {
-    // The failure was reported when it happened, and a probe would repeat it without end.
-    app.blocking(|app| app.store().health().map_err(|_| Refusal::unavailable())).await?;
-    let condition = app.store().condition();
-    if !condition.problems.is_empty() {
-        let message = "the store is damaged, or cannot keep its second copy; the server has told its operator how";
-        return Err(Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "damaged", message));
-    }
-    reply::ok(&Health { status: "ok", checking: condition.is_checking })
-}
-
-async fn measure(State(app): State<Arc<App>>, Token(token): Token) -> Reply {
-    app.require_operator(&token)?;
-    Ok(reply::typed(metrics::CONTENT_TYPE, app.metrics.text(&app.store().condition())))
 }

@@ -13,7 +13,11 @@ use axum::response::sse::{Event, KeepAlive, Sse};
 use futures_util::{StreamExt, stream};
 
 use super::app::App;
-use super::reply::{self, Refusal, Reply};
+use super::call::token_in_query;
+use super::door::Call;
+use super::reply::{self, Reply};
+use crate::club::Refusal;
+use crate::club::request::Request;
 
 pub(super) const CONTENT_TYPE: &str = "text/event-stream";
 /// A browser gives a stream up for good at any status but 200, so this is how it is told to try again.
@@ -120,4 +124,16 @@ pub(super) fn last_event<T: std::str::FromStr>(
             .ok_or_else(|| Refusal::malformed(format!("Last-Event-ID must be {what}")))
     };
     headers.get("last-event-id").map(read).transpose()
+}
+
+/// A browser's EventSource cannot send a header.
+pub(super) fn with_token_in_query<R: Request>(
+    app: &App,
+    call: Call<R>,
+) -> Result<Call<R>, Refusal> {
+    match token_in_query(&call.uri) {
+        Some(token) if app.config.operator.is(&token) => Err(Refusal::OperatorInQuery),
+        Some(token) => Ok(Call { token, ..call }),
+        None => Ok(call),
+    }
 }

@@ -110,11 +110,11 @@ impl Store {
 
     /// Appends what the operator decides, or what a seat writes on a score sheet. Moves go through [`Store::submit`].
     pub fn instruct(&self, id: &str, instruction: &Instruction) -> Result<Outcome, StoreError> {
-        let Instruction { change, expected_revision, expected_head, command_id, time } =
+        let Instruction { change, expected_revision, expected_head, command_id, time, actor } =
             instruction.clone();
         let seat = if let Author::Scorer(seat) = change.author() { Some(seat) } else { None };
         let command = command_id.map(|id| Command { seat, id });
-        let entry = Entry { command, time, ..change.into() };
+        let entry = Entry { command, time, actor, ..change.into() };
         self.update(id, |log| {
             if let Some(answer) = settled(log, &entry, expected_revision, expected_head)? {
                 return Ok(answer);

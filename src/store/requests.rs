@@ -89,6 +89,8 @@ pub struct Instruction {
     pub command_id: Option<String>,
     /// The caller's time, in milliseconds since 1970.
     pub time: Option<u64>,
+    /// Who gives it, if the change does not say.
+    pub actor: Option<String>,
 }
 
 impl From<Change> for Instruction {
@@ -99,6 +101,7 @@ impl From<Change> for Instruction {
             expected_head: None,
             command_id: None,
             time: None,
+            actor: None,
         }
     }
 }

@@ -47,9 +47,10 @@ pub struct Entrant {
 pub fn read_roster(input: impl Read + Send) -> Result<Vec<Entrant>, TournamentError> {
     // Without a heading, a title could not be told from a player.
     let sheet = Sheet::read(input, is_heading).map_err(|error| match error {
-        SheetError::NoHeading => {
-            invalid("the roster needs a heading with a column called navn or name")
-        }
+        SheetError::NoHeading => TournamentError::Disallowed(crate::lang::words!(
+            "the roster needs a heading with a column called navn or name",
+            "spillerlisten må ha en kolonne som heter navn"
+        )),
         other => invalid(other),
     })?;
     let (columns, mut roster) = (Columns::of(&sheet), Roster::default());

@@ -115,6 +115,11 @@ impl Code {
         lang.pick(english, norwegian)
     }
 
+    #[cfg(feature = "tournament")]
+    pub(crate) fn telling(self, fault: &Fault) -> Words {
+        if let Fault::Disallowed(words) = fault { words.clone() } else { self.quoting(fault) }
+    }
+
     /// For a cause that exists only in English, such as a parser's or the system's.
     pub(crate) fn quoting(self, cause: impl ToString) -> Words {
         Words::quoting(self.meaning(Lang::Norwegian).trim_end_matches('.'), cause)

@@ -82,6 +82,7 @@ impl Finding {
             Fault::Impossible(cause) => {
                 Finding { seat: cause.seat(), ..bare }.worded(Words::of(|lang| cause.message(lang)))
             }
+            Fault::Disallowed(words) => bare.worded(words.clone()),
             _ => Finding::quoting(Code::of_fault(fault), fault),
         }
     }

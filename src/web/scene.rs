@@ -1,15 +1,16 @@
-//! A live table as one seat or a spectator may know it. `assets/app/types.d.ts` describes it.
+//! A live table as one seat or a spectator may know it.
 
-use serde_json::{Map, Value, json};
+use std::collections::BTreeMap;
 
 use super::report::{house_rules, result, rule};
 use crate::cards::CardSet;
-use crate::engine::{Event, Game, Legal, View};
+use crate::engine::{Event, Game, Legal};
+use crate::json::{BriefView, answers};
 use crate::lang::{Lang, say};
 use crate::log::kinds::Effect;
 use crate::log::{GameLog, Status, Step};
 use crate::review::tally;
-use crate::rules::Seat;
+use crate::rules::{Points, Seat};
 use crate::text::{Narrator, Pace, Sight, rules_in_brief};
 
 /// A page that is further behind gets the table as it is now.
@@ -17,13 +18,44 @@ const MAX_FRAMES: u64 = 64;
 /// The last rounds, for the score table.
 const MAX_ROUNDS: usize = 200;
 
+answers! {
+    Drawing {
+        seat: Option<Seat>,
+        names: Vec<String>,
+        house_rules: String,
+        rules_in_brief: Vec<String>,
+        frames: Vec<Frame>,
+        /// Whether the frames do not follow on what the page has shown.
+        is_jump: bool,
+        /// Only when they have changed.
+        rounds: Option<Vec<ScoredRound>>,
+        adjustments: Vec<Points>,
+        result: Option<String>,
+        help: Option<Help>,
+        /// A sheet's rounds, in words.
+        told: Option<Vec<String>>,
+        proposed: Option<String>,
+    }
+
+    /// The table after one entry.
+    Frame { revision: u64, view: BriefView, text: Vec<String>, by_bot: bool }
+
+    /// For the seat to act: the rule, why each other card is refused, and the cards that it may call.
+    Help { rule: String, why_not: BTreeMap<String, String>, callable: CardSet }
+
+    ScoredRound { round: u32, text: String, made: bool, points: Vec<Points>, totals: Vec<Points> }
+
+    /// A ruling or a change of player.
+    Decision { revision: u64, text: Option<String>, can_undo: bool }
+}
+
 /// `since` is the revision that the page has shown, if its history is this log's.
-pub(crate) fn scene(
+pub(crate) fn drawing(
     log: &GameLog,
     seat: Option<Seat>,
     since: Option<u64>,
     lang: Lang,
-) -> Map<String, Value> {
+) -> Drawing {
     let (rules, since) =
         (log.header().setup().rules, since.filter(|since| log.revision() - since <= MAX_FRAMES));
     let steps: Vec<_> =
@@ -43,49 +75,49 @@ pub(crate) fn scene(
             .into_iter()
             .map(|(_, sentence)| sentence + ".")
             .collect();
-        json!({ "revision": step.revision, "view": view(&step.after, seat), "text": text, "byBot": is_bots })
+        Frame { revision: step.revision, view: view(&step.after, seat), text, by_bot: is_bots }
     };
     let frames: Vec<_> = steps.iter().map(frame).collect();
-    let Value::Object(scene) = json!({
-        "seat": seat,
-        "names": names,
-        "houseRules": house_rules(&rules, lang),
-        "rulesInBrief": rules_in_brief(&rules, lang),
-        "frames": frames,
-        "isJump": since.is_none(),
-        "rounds": rounds,
-        "adjustments": Vec::from_iter(rules.seats().map(|seat| log.adjustment(seat))),
-        "result": (log.status() != Status::Running).then(|| result(log, None, lang)),
-        "help": seat.filter(|&seat| log.view(Some(seat)).is_to_act()).map(|seat| help(log.game(), seat, lang)),
-        "told": log.sheet().map(|sheet| Vec::from_iter(sheet.lines().iter().map(|line| narrator.row(&line.row)))),
-        "proposed": log.sheet().and_then(|sheet| sheet.proposal()).map(|(_, motion)| narrator.motion(&motion)),
-    }) else {
-        unreachable!("a scene is an object")
-    };
-    scene
+    Drawing {
+        seat,
+        names,
+        house_rules: house_rules(&rules, lang),
+        rules_in_brief: rules_in_brief(&rules, lang),
+        frames,
+        is_jump: since.is_none(),
+        rounds,
+        adjustments: rules.seats().map(|seat| log.adjustment(seat)).collect(),
+        result: (log.status() != Status::Running).then(|| result(log, None, lang)),
+        help: seat
+            .filter(|&seat| log.view(Some(seat)).is_to_act())
+            .map(|seat| help(log.game(), seat, lang)),
+        told: log
+            .sheet()
+            .map(|sheet| sheet.lines().iter().map(|line| narrator.row(&line.row)).collect()),
+        proposed: log
+            .sheet()
+            .and_then(|sheet| sheet.proposal())
+            .map(|(_, motion)| narrator.motion(&motion)),
+    }
 }
 
-fn view(game: &Game, seat: Option<Seat>) -> Value {
-    let view: View = seat.map_or_else(|| game.spectator_view(), |seat| game.view(seat));
-    let mut view = json!(view);
-    view["historikk"] = json!([]);
-    view
+fn view(game: &Game, seat: Option<Seat>) -> BriefView {
+    BriefView(seat.map_or_else(|| game.spectator_view(), |seat| game.view(seat)))
 }
 
-/// For the seat to act: the rule, why each other card is refused, and the cards that it may call.
-fn help(game: &Game, seat: Seat, lang: Lang) -> Value {
+fn help(game: &Game, seat: Seat, lang: Lang) -> Help {
     let (legal, hand) = (game.legal(), game.view(seat).hand());
     let refused = if let Legal::Play { cards, .. } = legal { hand - cards } else { CardSet::EMPTY };
-    let why_not: Map<_, _> = refused
+    let why_not = refused
         .iter()
-        .map(|card| (card.pretty(), game.table().refuse_card(hand, card).message(lang).into()))
+        .map(|card| (card.pretty(), game.table().refuse_card(hand, card).message(lang)))
         .collect();
     let callable =
         if let Legal::Choose { callable, .. } = legal { callable } else { CardSet::EMPTY };
-    json!({ "rule": rule(game, &legal, lang), "whyNot": why_not, "callable": callable })
+    Help { rule: rule(game, &legal, lang), why_not, callable }
 }
 
-fn rounds(log: &GameLog, narrator: &Narrator) -> Vec<Value> {
+fn rounds(log: &GameLog, narrator: &Narrator) -> Vec<ScoredRound> {
     let line = |step: Step| {
         let (table, lang) = (step.after.table(), narrator.lang);
         let result = step.entry.action().and(table.result())?;
@@ -98,16 +130,20 @@ fn rounds(log: &GameLog, narrator: &Narrator) -> Vec<Value> {
             narrator.name(result.contract.declarer),
             tally(table, lang)?
         );
-        Some(
-            json!({ "round": u32::from(table.round()) + 1, "text": text, "made": result.made, "points": result.points, "totals": table.scores() }),
-        )
+        Some(ScoredRound {
+            round: u32::from(table.round()) + 1,
+            text,
+            made: result.made,
+            points: result.points.to_vec(),
+            totals: table.scores().to_vec(),
+        })
     };
     let mut rounds: Vec<_> = log.steps().filter_map(line).collect();
     rounds.split_off(rounds.len().saturating_sub(MAX_ROUNDS))
 }
 
 /// Every ruling and change of player, for the director.
-pub(crate) fn decisions(log: &GameLog, lang: Lang) -> Vec<Value> {
+pub(crate) fn decisions(log: &GameLog, lang: Lang) -> Vec<Decision> {
     let mut narrator = Narrator::new(log, Sight::Nobody, lang);
     let steps = log.steps().filter(|step| {
         matches!(step.entry.change.effect(), Effect::Rule(_) | Effect::Seat(..) | Effect::End(_))
@@ -115,7 +151,7 @@ pub(crate) fn decisions(log: &GameLog, lang: Lang) -> Vec<Value> {
     let told = |step: Step| {
         let text =
             narrator.tell(&step, Pace::ByCard).into_iter().next().map(|(_, sentence)| sentence);
-        json!({ "revision": step.revision, "text": text, "canUndo": log.can_undo(step.revision) })
+        Decision { revision: step.revision, text, can_undo: log.can_undo(step.revision) }
     };
     steps.map(told).collect()
 }

@@ -1,18 +1,15 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
-use serde_json::{Value, json};
+use anyhow::ensure;
 
-use super::{Named, items, label};
+use super::{Named, label};
+use crate::cli::Common;
 use crate::cli::output::Out;
-use crate::cli::remote::Door;
-use crate::cli::{Common, args};
-use crate::club::Club;
+use crate::club::Attendance;
+use crate::club::request::{self, Newcomer};
+use crate::club::subject::MemberName;
 use crate::printable::printable;
-use crate::tournament::{Arrival, Entrant, read_roster};
-
-/// So many players fit in a request, whatever their names.
-const PLAYERS_PER_REQUEST: usize = 100;
+use crate::tournament::{Entrant, read_roster};
 
 /// Let players in, at any time. They are in every round whose roll is not called yet
 ///
@@ -49,7 +46,7 @@ pub struct Withdraw {
     tournament: Named,
     /// Her id or her name
     #[arg(long, value_name = "ID-OR-NAME")]
-    player: String,
+    player: MemberName,
 }
 
 pub fn check_in(args: CheckIn, common: &Common, out: &mut Out) -> anyhow::Result<()> {
@@ -59,43 +56,17 @@ pub fn check_in(args: CheckIn, common: &Common, out: &mut Out) -> anyhow::Result
         None => vec![Entrant { line: 0, name: player.unwrap_or_default(), id, bot }],
     };
     ensure!(!entrants.is_empty(), "the roster has no players");
-    let arrival = |club: &Club, Entrant { line, name, id, bot }: Entrant| {
-        let place = || {
-            roster
-                .as_ref()
-                .map_or("--bot".into(), |path| format!("{}: line {line}", path.display()))
-        };
-        let bot = bot.as_deref().map(args::bot).transpose().with_context(place)?;
-        anyhow::Ok(Arrival { name, id, bot: bot.map(|bot| club.enter_bot(&bot)).transpose()? })
+    let place = |line| {
+        roster.as_ref().map_or("--bot".into(), |path| format!("{}: line {line}", path.display()))
     };
-    let door = tournament.door(None)?;
-    let at_once =
-        if matches!(door, Door::Served(_)) { PLAYERS_PER_REQUEST } else { entrants.len() };
-    let (mut players, mut changed, mut present) = (Vec::new(), 0, Value::Null);
-    for some in entrants.chunks(at_once) {
-        let each = some
-            .iter()
-            .map(|Entrant { name, id, bot, .. }| json!({ "name": name, "id": id, "bot": bot }));
-        let answer = door.post(
-            &tournament.address("/check-in"),
-            &json!({ "players": Vec::from_iter(each) }),
-            |club| {
-                let arrivals: anyhow::Result<Vec<_>> =
-                    some.iter().map(|entrant| arrival(club, entrant.clone())).collect();
-                Ok(club.desk(&tournament.name).check_in(&arrivals?)?)
-            },
-        )?;
-        players.extend_from_slice(items(&answer["players"]));
-        (changed, present) =
-            (changed + answer["changed"].as_u64().unwrap_or(0), answer["present"].clone());
-    }
-    door.close()?;
-    tell(
-        "Checked in",
-        json!({ "players": players, "changed": changed, "present": present }),
-        common,
-        out,
-    )
+    let bots =
+        entrants.iter().filter_map(|entrant| Some((entrant.bot.as_ref()?, place(entrant.line))));
+    let door = tournament.door()?.with_bots(bots)?;
+    let players =
+        entrants.into_iter().map(|Entrant { name, id, bot, .. }| Newcomer { name, id, bot });
+    let answer =
+        door.ask_last(&tournament.name, request::CheckIn { players: players.collect() })?;
+    tell("Checked in", &answer, common, out)
 }
 
 pub fn withdraw(
@@ -103,18 +74,14 @@ pub fn withdraw(
     common: &Common,
     out: &mut Out,
 ) -> anyhow::Result<()> {
-    let door = tournament.door(None)?;
-    let withdraw = |club: &Club| Ok(club.desk(&tournament.name).withdraw(&player)?);
-    let answer =
-        door.post(&tournament.address("/withdraw"), &json!({ "player": player }), withdraw)?;
-    door.close()?;
-    tell("Withdrawn", answer, common, out)
+    let answer = tournament.door()?.ask_last(&tournament.name, request::Withdraw { player })?;
+    tell("Withdrawn", &answer, common, out)
 }
 
-fn tell(what: &str, answer: Value, common: &Common, out: &mut Out) -> anyhow::Result<()> {
-    for player in items(&answer["players"]).iter().filter(|_| !common.json) {
-        out.say(printable(&label(player)))?;
+fn tell(what: &str, answer: &Attendance, common: &Common, out: &mut Out) -> anyhow::Result<()> {
+    for player in answer.players.iter().filter(|_| !common.json) {
+        out.say(printable(&label(&player.name, Some(&player.id))))?;
     }
-    let text = format!("{what} now: {}. Present: {}.", answer["changed"], answer["present"]);
+    let text = format!("{what} now: {}. Present: {}.", answer.changed, answer.present);
     super::tell(common, out, answer, text)
 }

@@ -1,12 +1,10 @@
 use std::path::PathBuf;
 
-use serde_json::{Value, json};
-
 use super::{Named, OwnKey};
 use crate::cli::Common;
 use crate::cli::export::{check_ending, write_log};
 use crate::cli::output::Out;
-use crate::cli::remote::Door;
+use crate::club::request::{CloseTournament, GetTournamentLog};
 use crate::verify::{Item, Source};
 
 /// Make the standings final, seal them, and write the one file that players check
@@ -29,19 +27,10 @@ pub struct Args {
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
     check_ending(&args.out)?;
-    let (tournament, key) = (&args.tournament, args.key.read()?);
-    let body = json!({ "key": key.as_ref().map(|key| key.reveal()) });
-    let door = tournament.door(key)?;
-    let answer = door.post(&tournament.address("/close"), &body, |club| {
-        Ok(club.desk(&tournament.name).close()?)
-    })?;
-    let mut file = Vec::new();
-    match &door {
-        Door::Open(club) => club.desk(&tournament.name).write_evidence(&mut file)?,
-        Door::Served(server) => {
-            file = server.fetch("GET", &tournament.address("/log"), &Value::Null)?
-        }
-    }
+    let (name, key) = (&args.tournament.name, args.key.read()?);
+    let door = args.tournament.door()?;
+    let answer = door.ask(name, CloseTournament { key })?;
+    let file = door.fetch(name, GetTournamentLog {})?;
     door.close()?;
     write_log(&args.out, false, out, |writer| {
         Source::reader("the tournament's file", &file[..]).try_for_each(|item| {
@@ -52,7 +41,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
             }
         })
     })?;
-    let [head, key] = ["head", "key"].map(|key| answer[key].as_str().unwrap_or_default());
+    let (head, key) = (answer.head, &answer.key);
     let text =
         format!("Publish {}. Its head is {head}, sealed with the key {key}", args.out.display());
     super::tell(common, out, answer, text)

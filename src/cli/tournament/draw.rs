@@ -1,10 +1,9 @@
 use std::path::PathBuf;
 
-use serde_json::json;
-
-use super::{Named, OwnKey, items, label};
+use super::{Named, OwnKey, label};
 use crate::cli::Common;
 use crate::cli::output::{self, BOLD, Out};
+use crate::club::request::{self, CallRoll};
 use crate::printable::printable;
 
 /// Fix who is in the next round, and sign that. Show it to the room before the dice are rolled
@@ -42,24 +41,20 @@ pub struct Draw {
 }
 
 pub fn roll_call(args: RollCall, common: &Common, out: &mut Out) -> anyhow::Result<()> {
-    let (tournament, key) = (&args.tournament, args.key.read()?);
-    let body = json!({ "final": args.r#final, "key": key.as_ref().map(|key| key.reveal()) });
-    let door = tournament.door(key)?;
-    let answer = door.post(&tournament.address("/roll-call"), &body, |club| {
-        Ok(club.desk(&tournament.name).roll_call(args.r#final)?)
-    })?;
-    door.close()?;
-    let note = answer["signedHead"].as_str().unwrap_or_default();
-    args.out.iter().try_for_each(|path| super::write(path, false, note))?;
+    let request = CallRoll { r#final: Some(args.r#final), key: args.key.read()? };
+    let answer = args.tournament.door()?.ask_last(&args.tournament.name, request)?;
+    let note = answer.signed_head.to_string();
+    args.out.iter().try_for_each(|path| super::write(path, false, &note))?;
     if common.json {
         return Ok(out.json(&answer)?);
     }
-    let players = items(&answer["players"]);
-    players.iter().try_for_each(|player| out.say(printable(&label(player))))?;
+    for player in &answer.players {
+        out.say(printable(&label(&player.name, Some(&player.id))))?;
+    }
     out.say(format_args!(
         "\nPresent for round {}: {}. Let the players keep this, and then roll the dice:\n",
-        answer["round"],
-        players.len()
+        answer.round,
+        answer.players.len()
     ))?;
     Ok(note.lines().try_for_each(|line| out.say(printable(line)))?)
 }
@@ -69,34 +64,25 @@ pub fn draw(
     common: &Common,
     out: &mut Out,
 ) -> anyhow::Result<()> {
-    let (door, body) =
-        (tournament.door(None)?, json!({ "outsideValue": outside_value, "final": r#final }));
-    let answer = door.post(&tournament.address("/draw"), &body, |club| {
-        Ok(club.desk(&tournament.name).draw(&outside_value, r#final)?)
-    })?;
-    door.close()?;
-    if answer["new"] == false {
+    let request = request::Draw { outside_value, r#final: Some(r#final) };
+    let answer = tournament.door()?.ask_last(&tournament.name, request)?;
+    let (round, number) = (&answer.round, answer.round.round);
+    if !answer.new {
         output::note(format_args!(
-            "round {} was drawn from this value already, and nothing changed; a new round needs a new value",
-            answer["round"]
+            "round {number} was drawn from this value already, and nothing changed; a new round needs a new value"
         ));
     }
     if common.json {
         return Ok(out.json(&answer)?);
     }
-    let kind = if answer["final"] == true { ", the final" } else { "" };
+    let kind = if round.r#final { ", the final" } else { "" };
     out.say(format_args!(
-        "{BOLD}Round {}{kind}{BOLD:#}, drawn from {}, with the players from seat 0:",
-        answer["round"],
-        printable(&format!("{:?}", outside_value.trim()))
+        "{BOLD}Round {number}{kind}{BOLD:#}, drawn from {}, with the players from seat 0:",
+        printable(&format!("{:?}", round.outside_value))
     ))?;
-    for table in items(&answer["tables"]) {
-        let players: Vec<_> = items(&table["players"]).iter().map(label).collect();
-        out.say(printable(&format!(
-            "{}: {}",
-            table["game"].as_str().unwrap_or_default(),
-            players.join(", ")
-        )))?;
+    for table in &round.tables {
+        let players = table.players.iter().map(|player| label(&player.name, player.id.as_deref()));
+        out.say(printable(&format!("{}: {}", table.game, Vec::from_iter(players).join(", "))))?;
     }
     Ok(())
 }

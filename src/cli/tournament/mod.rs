@@ -22,12 +22,13 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use serde_json::Value;
 
 use crate::Seed;
 use crate::cli::Common;
+use crate::cli::door::Door;
 use crate::cli::output::{self, Exit, Out};
-use crate::cli::remote::{Door, address};
+use crate::club::request::values::SecretKey;
+use crate::club::subject::TournamentName;
 use crate::tournament::{SigningKey, TournamentError};
 
 #[derive(clap::Subcommand)]
@@ -83,16 +84,12 @@ struct Named {
     store: PathBuf,
     /// The tournament's name
     #[arg(long)]
-    name: String,
+    name: TournamentName,
 }
 
 impl Named {
-    fn door(&self, key: Option<SigningKey>) -> anyhow::Result<Door> {
-        Door::to(&self.store, false, key)
-    }
-
-    fn address(&self, step: &str) -> String {
-        address("tournaments", &self.name, step)
+    fn door(&self) -> anyhow::Result<Door> {
+        Door::to(&self.store, false)
     }
 }
 
@@ -104,22 +101,14 @@ struct OwnKey {
 }
 
 impl OwnKey {
-    fn read(&self) -> anyhow::Result<Option<SigningKey>> {
-        self.key.as_deref().map(|path| read(path, SigningKey::read)).transpose()
+    fn read(&self) -> anyhow::Result<Option<SecretKey>> {
+        self.key.as_deref().map(|path| read(path, SigningKey::read).map(SecretKey)).transpose()
     }
 }
 
-fn items(list: &Value) -> &[Value] {
-    list.as_array().map_or(&[], Vec::as_slice)
-}
-
 /// A player in a step's answer. One with no id is a bot that fills a seat.
-fn label(player: &Value) -> String {
-    format!(
-        "{} ({})",
-        player["name"].as_str().unwrap_or_default(),
-        player["id"].as_str().unwrap_or("bot")
-    )
+fn label(name: &str, id: Option<&str>) -> String {
+    format!("{name} ({})", id.unwrap_or("bot"))
 }
 
 /// Reads one of a tournament's files. An error names it.
@@ -155,7 +144,7 @@ fn refuse_to_replace(paths: &[&Path]) -> anyhow::Result<()> {
 pub fn tell(
     common: &Common,
     out: &mut Out,
-    json: serde_json::Value,
+    json: impl serde::Serialize,
     text: String,
 ) -> anyhow::Result<()> {
     if common.json {

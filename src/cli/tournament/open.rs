@@ -1,14 +1,14 @@
 use std::path::PathBuf;
 
-use serde_json::json;
-
 use super::OwnKey;
 use crate::cli::Common;
-use crate::cli::args::{self, RulesArgs};
+use crate::cli::args::RulesArgs;
+use crate::cli::door::Door;
 use crate::cli::output::Out;
 use crate::cli::paper_args::HouseArgs;
-use crate::cli::remote::Door;
-use crate::tournament::{Opening, Pairing, Scoring, Terms};
+use crate::club::request::OpenTournament;
+use crate::club::request::values::{OnPaper, PairingName, ScoringName, SecretSeed};
+use crate::tournament::{Opening, Pairing, Scoring};
 
 /// Begin an evening, and write the commitment to publish before the first draw
 ///
@@ -66,26 +66,25 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
     if there.is_none() {
         super::refuse_to_replace(&[&args.out])?;
     }
-    let body = json!({
-        "name": name, "regler": rules, "scoring": scoring.name(), "pairing": pairing.name(), "fill": args.fill, "paper": paper,
-        "secret": secret.map(|secret| secret.reveal()), "key": key.as_ref().map(|key| key.reveal()),
-    });
-    let door = Door::to(&args.store, true, key)?;
-    let answer = door.post("/tournaments", &body, |club| {
-        let fill = args
-            .fill
-            .as_deref()
-            .map(|bot| anyhow::Ok(club.enter_bot(&args::bot(bot)?)?))
-            .transpose()?;
-        Ok(club.open_tournament(&Terms { name, rules, scoring, pairing, fill, paper }, secret)?)
-    })?;
-    door.close()?;
-    let opening = Opening::read(answer["opening"].to_string().as_bytes())?;
-    if there.is_some_and(|there| there != opening) {
+    let door = Door::to(&args.store, true)?
+        .with_bots(args.fill.iter().map(|bot| (bot, "--fill".into())))?;
+    let request = OpenTournament {
+        name,
+        regler: Some(rules),
+        scoring: Some(ScoringName(scoring)),
+        pairing: Some(PairingName(pairing)),
+        fill: args.fill,
+        paper: Some(OnPaper(paper)),
+        secret: secret.map(SecretSeed),
+        key,
+    };
+    let answer = door.ask_last(&(), request)?;
+    let opening = &answer.opening;
+    if there.is_some_and(|there| there != *opening) {
         super::refuse_to_replace(&[&args.out])?;
     }
     super::write(&args.out, false, &opening.to_json())?;
-    let repeat = if answer["new"] == true { "" } else { "It was open already; nothing changed. " };
+    let repeat = if answer.is_new { "" } else { "It was open already; nothing changed. " };
     let text = format!(
         "{repeat}Publish {} before the first draw. Its hash is {}.",
         args.out.display(),

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
-use crate::cli::game::{Request, Target};
+use crate::cli::game::Target;
 use crate::cli::output::Out;
 use crate::cli::sheet::names;
 use crate::cli::{Common, args};
-use crate::club::Club;
-use crate::club::wording::Wording;
-use crate::log::Change;
+use crate::club::answer::Landing;
+use crate::club::request::Rule;
+use crate::club::request::values::{UnreadMotion, Whole};
 use crate::paper::Motion;
 use crate::written::{Cells, Columns, decode_round};
 use crate::{Points, Seat};
@@ -112,26 +112,26 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
         let cells = if args.points { Cells::Points } else { Cells::Tricks };
         let row =
             Columns::read_line(names(&target.log(common.lang)?), &line, cells).context("--row")?;
-        anyhow::Ok(Motion::Round { number, row })
+        anyhow::Ok(UnreadMotion(serde_json::to_value(Motion::Round { number, row })?))
     });
     let evidence =
         args.evidence.map(|path| read_evidence(&path).with_context(|| path.display().to_string()));
     let (round, evidence) = (round.transpose()?, evidence.transpose()?);
     decide(
         &target,
-        &Wording {
+        Rule {
             adjust,
-            absent,
-            void,
-            end: false,
-            undo,
-            paper,
+            absent: Some(absent),
+            void: Some(void),
+            undo: undo.map(Whole),
+            paper: Some(paper),
             round,
             seat,
             player,
-            by,
+            by: Some(by),
             why,
             evidence,
+            ..Rule::default()
         },
         common,
         out,
@@ -143,7 +143,7 @@ pub fn end(
     common: &Common,
     out: &mut Out,
 ) -> anyhow::Result<()> {
-    decide(&target, &Wording { end: true, by, why, ..Wording::default() }, common, out)
+    decide(&target, Rule { end: Some(true), by: Some(by), why, ..Rule::default() }, common, out)
 }
 
 fn read_evidence(path: &Path) -> anyhow::Result<String> {
@@ -152,24 +152,14 @@ fn read_evidence(path: &Path) -> anyhow::Result<String> {
     Ok(decode_round(&bytes)?)
 }
 
-fn decide(
-    target: &Target,
-    wording: &Wording,
-    common: &Common,
-    out: &mut Out,
-) -> anyhow::Result<()> {
-    let request =
-        Request { method: "POST", path: "/rulings".into(), body: serde_json::to_value(wording)? };
-    let ruling = |club: &Club| {
-        Ok(Change::Ruling(
-            club.store().read(&target.game, |log| wording.ruling(log, common.lang))??,
-        ))
+fn decide(target: &Target, request: Rule, common: &Common, out: &mut Out) -> anyhow::Result<()> {
+    let stored = target.change(target.door()?, "ruling", &target.game, request)?;
+    let (revision, game) = (stored.revision, &*target.game);
+    let text = match stored.outcome {
+        Landing::Duplicate => {
+            format!("The ruling is entry {revision} of {game} already; nothing changed.")
+        }
+        Landing::Applied => format!("The ruling is entry {revision} of {game}."),
     };
-    let answer = target.change("ruling", request, ruling)?;
-    let (revision, game) = (&answer["revision"], &target.game);
-    let text = match answer["outcome"] == "duplicate" {
-        true => format!("The ruling is entry {revision} of {game} already; nothing changed."),
-        false => format!("The ruling is entry {revision} of {game}."),
-    };
-    super::tell(common, out, answer, text)
+    super::tell(common, out, stored, text)
 }

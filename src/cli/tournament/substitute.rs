@@ -1,11 +1,8 @@
-use serde_json::json;
-
 use super::rule::Decision;
 use crate::Seat;
-use crate::cli::game::Request;
 use crate::cli::output::Out;
 use crate::cli::{Common, args};
-use crate::log::Change;
+use crate::club::request::SeatPlayer;
 
 /// Let a person or a bot take over a seat, or give it back
 ///
@@ -33,21 +30,15 @@ pub struct Args {
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
     let Args { decision: Decision { target, by, why }, seat, player, bot } = args;
-    let body = json!({ "name": player, "bot": bot, "by": by, "why": why });
-    let answer = target.change(
-        "substitute",
-        Request { method: "PUT", path: format!("/seats/{seat}"), body },
-        |club| {
-            let bot = bot.as_deref().map(args::bot).transpose()?;
-            let player = club.substitute(&target.game, seat, player.as_deref(), bot.as_ref())?;
-            Ok(Change::Substitute { seat, player, by, why })
-        },
-    )?;
-    let token = answer["token"]
-        .as_str()
-        .map(|token| format!(" The seat's token is {token}."))
-        .unwrap_or_default();
-    let text =
-        format!("The substitution is entry {} of {}.{token}", answer["revision"], target.game);
-    super::tell(common, out, answer, text)
+    let request =
+        SeatPlayer { name: player, by: Some(by), why: Some(why), ..SeatPlayer::default() };
+    let stored = target.seat("substitute", seat, request, bot)?;
+    let token = stored.token.iter().flatten().map(|token| format!(" The seat's token is {token}."));
+    let text = format!(
+        "The substitution is entry {} of {}.{}",
+        stored.revision,
+        &*target.game,
+        String::from_iter(token)
+    );
+    super::tell(common, out, stored, text)
 }

@@ -6,9 +6,10 @@ use serde_bytes::ByteArray;
 
 use crate::deal::Seed;
 use crate::json::composed;
+use crate::lang::Words;
 use crate::log::outcome::Outcome;
 use crate::log::wire::{self, PlayerV1};
-use crate::log::{BotPin, Fault, Hash, Player, Record, RecordKind};
+use crate::log::{BotPin, Fault, Hash, Player, Record, RecordKind, disallowed};
 
 /// A member's number is her place in the order of first check-ins, from 0.
 #[derive(Clone, Debug)]
@@ -163,17 +164,23 @@ impl Entry {
 }
 
 /// Such text is typed again and compared, so it has one spelling.
-pub(super) fn check_text(what: &str, text: &str, most_bytes: usize) -> Result<(), Fault> {
-    let cause = if text.trim().is_empty() {
-        "must not be blank".into()
-    } else if text.len() > most_bytes {
-        format!("has {} bytes, and may have {most_bytes}", text.len())
+pub(crate) fn check_text(what: Words, text: &str, most_bytes: usize) -> Result<(), Fault> {
+    let length = text.len();
+    Err(if text.trim().is_empty() {
+        disallowed!("{what} must not be blank", "{what:#} kan ikke være tomt")
+    } else if length > most_bytes {
+        disallowed!(
+            "{what} has {length} bytes, and may have {most_bytes}",
+            "{what:#} er på {length} byte, og kan være på høyst {most_bytes}"
+        )
     } else if text.trim() != text || text.contains(char::is_control) || composed(text) != text {
-        "must be one line, with no blank at either end".into()
+        disallowed!(
+            "{what} must be one line, with no blank at either end",
+            "{what:#} må være én linje, uten mellomrom først eller sist"
+        )
     } else {
         return Ok(());
-    };
-    Err(Fault::Malformed(format!("{what} {cause}")))
+    })
 }
 
 pub(super) fn check_bot(bot: &BotPin) -> Result<(), Fault> {

@@ -19,7 +19,8 @@ const MAX_OUTSIDE_BYTES: usize = 1000;
 const MAX_ENTRIES: usize = 100_000;
 
 /// Somebody who has checked in.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, serde::Deserialize)]
+#[cfg_attr(all(test, feature = "server"), derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Member {
     /// What she is known by, also from one evening to the next.
@@ -106,7 +107,7 @@ impl Breach {
 impl From<Fault> for Breach {
     fn from(fault: Fault) -> Breach {
         let code = Code::of_fault(&fault);
-        Breach::new(code, code.quoting(fault))
+        Breach::new(code, code.telling(&fault))
     }
 }
 
@@ -279,8 +280,8 @@ impl Evening {
 
     fn check_in(&mut self, id: String, Player { name, bot }: Player) -> Result<(), Breach> {
         let name = name.unwrap_or_default();
-        check_text("a player's name", &name, MAX_NAME_BYTES)?;
-        check_text("a player's id", &id, MAX_ID_BYTES)?;
+        check_text(words!("a player's name", "navnet på en spiller"), &name, MAX_NAME_BYTES)?;
+        check_text(words!("a player's id", "et medlemsnummer"), &id, MAX_ID_BYTES)?;
         bot.iter().try_for_each(entry::check_bot)?;
         Breach::unless(bot.is_none() || self.terms().paper.is_none(), || {
             words!("a bot cannot play with real cards", "en bot kan ikke spille med ekte kort")
@@ -403,7 +404,7 @@ impl Evening {
                 ),
             ));
         };
-        check_text("an outside value", &outside_value, MAX_OUTSIDE_BYTES)?;
+        check_text(words!("an outside value", "terningkastet"), &outside_value, MAX_OUTSIDE_BYTES)?;
         if tables
             .iter()
             .flatten()

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 
 use super::{Arrival, DrawnTable, Evening, Member};
 use crate::json::composed;
+use crate::lang::words;
 use crate::log::{Hash, Player};
 use crate::rules::Seat;
+use crate::tournament::TournamentError::{self, Disallowed};
 use crate::tournament::roster::folded;
-use crate::tournament::{TournamentError, invalid};
 
 /// The id of one who has no member number. It is the same in any store, so that a season adds up.
 fn id_from_name(name: &str) -> String {
@@ -18,7 +19,7 @@ fn listed<'a>(members: impl Iterator<Item = (&'a str, &'a str)>) -> String {
     const MOST: usize = 50;
     let mut each: Vec<_> =
         members.take(MOST + 1).map(|(id, name)| format!("{name:?} (id {id})")).collect();
-    each.iter_mut().skip(MOST).for_each(|last| *last = "and more".into());
+    each.iter_mut().skip(MOST).for_each(|last| *last = "…".into());
     each.join(", ")
 }
 
@@ -38,10 +39,14 @@ impl Namesakes {
         let known = listed(all.iter().map(|(id, name)| (&**id, &**name)));
         Some(match Vec::from_iter(all.iter().filter(|(_, known)| known == name))[..] {
             [(id, _)] => Ok(id.clone()),
-            [] => Err(invalid(format!(
-                "is {name:?} the same person as {known}? They differ only in case or blanks. If so, give that name or id; if not, give her an id of her own"
+            [] => Err(Disallowed(words!(
+                "is {name:?} the same person as {known}? They differ only in case or blanks. If so, give that name or id; if not, give her an id of her own",
+                "er {name:?} samme person som {known}? Bruk i så fall det navnet. Hvis ikke, gi henne et eget medlemsnummer"
             ))),
-            _ => Err(invalid(format!("which {name:?} is this? Give her id: {known}"))),
+            _ => Err(Disallowed(words!(
+                "which {name:?} is this? Give her id: {known}",
+                "hvilken {name:?} er dette? Oppgi medlemsnummeret: {known}"
+            ))),
         })
     }
 }
@@ -71,8 +76,9 @@ impl Evening {
                     .unwrap_or_else(|| Ok(id_from_name(&name)))?,
             };
             if found.iter().any(|(taken, _)| *taken == id) {
-                return Err(invalid(format!(
-                    "{name:?} (id {id}) is there twice; give two people an id each"
+                return Err(Disallowed(words!(
+                    "{name:?} (id {id}) is there twice; give two people an id each",
+                    "{name:?} (id {id}) står der to ganger; gi to personer hvert sitt medlemsnummer"
                 )));
             }
             tonight.add(&id, &name);
@@ -111,16 +117,20 @@ impl Evening {
                 [] => {}
                 [only] => return Ok(only),
                 _ => {
-                    return Err(invalid(format!(
+                    return Err(Disallowed(words!(
                         "which {text:?} is this? Give her id: {}",
+                        "hvilken {text:?} er dette? Oppgi medlemsnummeret: {}",
                         names(test)
                     )));
                 }
             }
         }
-        Err(invalid(match names(&|_| true) {
-            all if all.is_empty() => "nobody has checked in".into(),
-            all => format!("nobody here has the id or name {text:?}; the players are {all}"),
+        Err(Disallowed(match names(&|_| true) {
+            all if all.is_empty() => words!("nobody has checked in", "ingen er sjekket inn"),
+            all => words!(
+                "nobody here has the id or name {text:?}; the players are {all}",
+                "ingen her har medlemsnummeret eller navnet {text:?}; spillerne er {all}"
+            ),
         }))
     }
 }

@@ -1,41 +1,99 @@
-//! An evening as programs see it. It holds no secret.
+//! An evening as programs are told of it.
 
-use serde::{Serialize, Serializer};
-use serde_json::{Value, json};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::{DrawnRound, DrawnTable, Evening};
+use super::{DrawnRound, DrawnTable, Evening, Member, Opening, SignedHead};
+use crate::json::{answers, serialize};
+use crate::log::{BotPin, Hash};
 
-impl Evening {
-    /// A seat that a bot fills has no id.
-    pub(crate) fn round_to_json(&self, round: &DrawnRound) -> Value {
-        let player = |seat: &Option<usize>| match seat.map(|number| &self.members()[number]) {
-            Some(member) => json!({ "id": member.id, "name": member.name, "bot": member.bot }),
-            None => {
-                json!({ "id": null, "name": self.terms().fill.as_ref().map(|bot| bot.name()), "bot": self.terms().fill })
-            }
-        };
-        let table = |table: &DrawnTable| json!({ "game": table.game, "players": Vec::from_iter(table.seats.iter().map(player)) });
-        json!({
-            "round": round.number,
-            "final": round.is_final,
-            "outsideValue": round.outside_value,
-            "time": round.time,
-            "ends": round.ends,
-            "tables": Vec::from_iter(round.tables.iter().map(table)),
-        })
+answers! {
+    /// A tournament's players and rounds.
+    Overview {
+        name: String,
+        opening: Opening,
+        head: Hash,
+        players: Vec<Member>,
+        rounds: Vec<SeatedRound>,
+        roll_called: bool,
+        closed: bool,
+    }
+
+    #[derive(Deserialize)]
+    SeatedRound {
+        round: u32,
+        r#final: bool,
+        outside_value: String,
+        time: u64,
+        /// When the round is to be over, if a time is set.
+        ends: Option<u64>,
+        tables: Vec<SeatedTable>,
+    }
+
+    #[derive(Deserialize)]
+    SeatedTable { game: String, players: Vec<SeatedPlayer> }
+
+    #[derive(Deserialize)]
+    SeatedPlayer {
+        /// Null for a bot that fills the seat.
+        id: Option<String>,
+        name: String,
+        bot: Option<BotPin>,
     }
 }
 
-impl Serialize for Evening {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        crate::json::object!(out, {
-            "name": self.name(),
-            "opening": self.opening(),
-            "head": self.head(),
-            "players": self.members(),
-            "rounds": Vec::from_iter(self.rounds().iter().map(|round| self.round_to_json(round))),
-            "rollCalled": self.call.is_some(),
-            "closed": self.is_closed(),
-        })
+impl Evening {
+    pub(crate) fn seated(&self, round: &DrawnRound) -> SeatedRound {
+        let fill = &self.terms().fill;
+        let player = |seat: &Option<usize>| match seat.map(|number| self.members()[number].clone())
+        {
+            Some(Member { id, name, bot, .. }) => SeatedPlayer { id: Some(id), name, bot },
+            None => SeatedPlayer {
+                id: None,
+                name: fill.iter().map(BotPin::name).collect(),
+                bot: fill.clone(),
+            },
+        };
+        let table = |table: &DrawnTable| SeatedTable {
+            game: table.game.clone(),
+            players: table.seats.iter().map(player).collect(),
+        };
+        SeatedRound {
+            round: round.number,
+            r#final: round.is_final,
+            outside_value: round.outside_value.clone(),
+            time: round.time,
+            ends: round.ends,
+            tables: round.tables.iter().map(table).collect(),
+        }
+    }
+
+    pub(crate) fn overview(&self) -> Overview {
+        Overview {
+            name: self.name().into(),
+            opening: self.opening().clone(),
+            head: self.head(),
+            players: self.members().to_vec(),
+            rounds: self.rounds().iter().map(|round| self.seated(round)).collect(),
+            roll_called: self.call.is_some(),
+            closed: self.is_closed(),
+        }
+    }
+}
+
+serialize! {
+    Evening: |evening, out| evening.overview().serialize(out);
+    SignedHead: |note, out| out.collect_str(note);
+}
+
+impl<'de> Deserialize<'de> for SignedHead {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<SignedHead, D::Error> {
+        SignedHead::read(String::deserialize(input)?.as_bytes()).map_err(de::Error::custom)
+    }
+}
+
+impl<'de> Deserialize<'de> for Opening {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Opening, D::Error> {
+        let file = serde_json::Value::deserialize(input)?.to_string();
+        Opening::read(file.as_bytes()).map_err(de::Error::custom)
     }
 }

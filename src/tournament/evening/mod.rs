@@ -22,9 +22,15 @@ pub use act::Act;
 #[cfg(feature = "club")]
 pub(crate) use act::Deed;
 pub(crate) use chains::Chains;
+#[cfg(feature = "server")]
+pub(crate) use entry::check_text;
 pub(crate) use entry::{Entry, Pin};
 pub(crate) use fold::Breach;
 pub use fold::{DrawnRound, DrawnTable, Evening, Member};
+#[cfg(feature = "server")]
+pub(crate) use json::Overview;
+#[cfg(feature = "club")]
+pub(crate) use json::SeatedRound;
 pub(super) use opening::FILE_VERSION;
 pub use opening::{Opening, Pairing, Scoring, Terms};
 pub use ranking::{Placing, Ranking};

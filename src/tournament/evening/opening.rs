@@ -116,7 +116,11 @@ impl Terms {
     }
 
     fn check(&self) -> Result<(), Fault> {
-        super::entry::check_text("a tournament's name", &self.name, MAX_NAME_BYTES)?;
+        super::entry::check_text(
+            crate::lang::words!("a tournament's name", "navnet på en turnering"),
+            &self.name,
+            MAX_NAME_BYTES,
+        )?;
         if matches!(&*self.name, "." | "..") {
             return Err(disallowed!(
                 "a tournament cannot be called . or .., which clients drop from an address",
@@ -186,7 +190,11 @@ impl Opening {
         time: u64,
     ) -> Result<Opening, TournamentError> {
         let terms = Terms { name: composed(&terms.name).into_owned(), ..terms.clone() };
-        Opening::checked(terms, secret_hash(secret), key.clone(), time).map_err(invalid)
+        Opening::checked(terms, secret_hash(secret), key.clone(), time).map_err(|fault| match fault
+        {
+            Fault::Disallowed(words) => TournamentError::Disallowed(words),
+            fault => invalid(fault),
+        })
     }
 
     fn checked(

@@ -12,8 +12,10 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::app::App;
-use super::reply::Refusal;
+use crate::club::Refusal;
+use crate::club::subject::{GameId, TokenId, TournamentName};
 use crate::json::node::Unambiguous;
+use crate::rules::Seat;
 
 /// The bearer token. A missing one is empty, which is nobody's.
 pub(super) struct Token(pub(super) String);
@@ -30,28 +32,68 @@ impl<S: Sync> FromRequestParts<S> for Token {
     }
 }
 
-/// The `{id}` of a route. A router that this one is nested in may have parameters of its own.
-#[derive(Deserialize)]
-pub(super) struct GamePath {
-    pub(super) id: String,
+/// The `{id}` and `{n}` of a route. A router that this one is nested in may have parameters of its own.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct PathValues {
+    pub(crate) id: String,
+    pub(crate) n: String,
 }
 
-impl<S: Send + Sync> FromRequestParts<S> for GamePath {
+impl<S: Send + Sync> FromRequestParts<S> for PathValues {
     type Rejection = Refusal;
 
-    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<GamePath, Refusal> {
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<PathValues, Refusal> {
         let path = Path::from_request_parts(parts, state).await;
         path.map(|Path(path)| path)
             .map_err(|_| Refusal::malformed("an id in the path must be UTF-8"))
     }
 }
 
-/// The query string. Like a body it is read late, so that a stranger gets 401 whatever he sends.
+/// What a request is about, as a path has it.
+pub(crate) trait InPath: Sized {
+    fn read(path: PathValues) -> Result<Self, Refusal>;
+
+    #[cfg(feature = "cli")]
+    fn values(&self) -> PathValues;
+}
+
+macro_rules! in_path {
+    ($($type:ty: |$path:pat_param| $read:expr, |$about:pat_param| ($id:expr, $n:expr);)*) => {$(
+        impl InPath for $type {
+            fn read($path: PathValues) -> Result<Self, Refusal> {
+                Ok($read)
+            }
+
+            #[cfg(feature = "cli")]
+            fn values(&self) -> PathValues {
+                let $about = self;
+                PathValues { id: $id.to_string(), n: $n.to_string() }
+            }
+        }
+    )*};
+}
+
+in_path! {
+    (): |_| (), |_| ("", "");
+    GameId: |path| GameId(path.id), |id| (id, "");
+    TournamentName: |path| TournamentName(path.id), |name| (name, "");
+    TokenId: |path| TokenId(path.id), |id| (id, "");
+    (GameId, Seat): |path| (GameId(path.id), seat(&path.n)?), |(id, seat)| (id, seat);
+}
+
+fn seat(number: &str) -> Result<Seat, Refusal> {
+    let seat = number.parse().ok().and_then(Seat::new);
+    seat.ok_or_else(|| Refusal::malformed("seats are numbered from 0 to 5"))
+}
+
+/// The query string.
 pub(super) fn query<T: DeserializeOwned>(uri: &Uri) -> Result<T, Refusal> {
     Query::try_from_uri(uri).map(|Query(query)| query).map_err(unreadable)
 }
 
 /// A body that came within the limits of size and time.
+#[derive(Default)]
 pub(super) struct Body(Bytes);
 
 impl FromRequest<Arc<App>> for Body {
@@ -63,21 +105,17 @@ impl FromRequest<Arc<App>> for Body {
         {
             Ok(Ok(bytes)) => Ok(Body(bytes)),
             Ok(Err(refused)) if refused.status() == StatusCode::PAYLOAD_TOO_LARGE => {
-                Err(Refusal::too_large())
+                Err(Refusal::TooLarge)
             }
             Ok(Err(broken)) => Err(Refusal::malformed(broken)),
-            Err(_) => Err(Refusal::new(
-                StatusCode::REQUEST_TIMEOUT,
-                "timeout",
-                "the body came too slowly",
-            )),
+            Err(_) => Err(Refusal::TooSlow),
         }
     }
 }
 
 impl Body {
-    pub(super) fn bytes(&self) -> &[u8] {
-        &self.0
+    pub(super) fn into_bytes(self) -> Vec<u8> {
+        self.0.into()
     }
 
     /// An empty body reads as `{}`.
@@ -97,4 +135,13 @@ impl Body {
 /// In the words of the manual, which calls a field a key.
 fn unreadable(error: impl ToString) -> Refusal {
     Refusal::malformed(error.to_string().replacen(" field `", " key `", 1))
+}
+
+#[derive(Deserialize)]
+struct TokenInQuery {
+    token: Option<String>,
+}
+
+pub(super) fn token_in_query(uri: &Uri) -> Option<String> {
+    query::<TokenInQuery>(uri).ok()?.token
 }

@@ -1,25 +1,37 @@
 //! What the steps of an evening answer. Each serializes as its route and its command do.
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
-use crate::json::object;
+use crate::json::{answers, object};
 use crate::log::Hash;
+use crate::tournament::evening::SeatedRound;
 use crate::tournament::{
     DrawnRound, Evening, Member, Opening, Ranking, SignedHead, SigningKey, VerifyingKey,
 };
 
 /// A tournament that is open.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(all(test, feature = "server"), derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Opened {
+    /// Its hash.
+    commitment: Hash,
     /// The commitment to publish.
     pub opening: Opening,
     /// False if the step was a repeat.
+    #[serde(rename = "new")]
     pub is_new: bool,
 }
 
+impl Opened {
+    pub(in crate::club) fn of(opening: &Opening, is_new: bool) -> Opened {
+        Opened { commitment: opening.hash(), opening: opening.clone(), is_new }
+    }
+}
+
 /// Players who came or left.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(all(test, feature = "server"), derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Attendance {
     /// Those that the step named, with their ids.
@@ -31,7 +43,7 @@ pub struct Attendance {
 }
 
 impl Attendance {
-    pub(super) fn of(evening: &Evening, ids: &[String], changed: usize) -> Attendance {
+    pub(in crate::club) fn of(evening: &Evening, ids: &[String], changed: usize) -> Attendance {
         let member =
             |id: &String| evening.members().iter().find(|member| member.id == *id).cloned();
         Attendance {
@@ -43,12 +55,15 @@ impl Attendance {
 }
 
 /// Who is in the next round.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(all(test, feature = "server"), derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct RollCall {
     /// The round, from 1.
     pub round: usize,
     /// Whether it is the final.
+    #[serde(rename = "final")]
     pub is_final: bool,
     /// Those who were present.
     pub players: Vec<Member>,
@@ -57,7 +72,7 @@ pub struct RollCall {
 }
 
 impl RollCall {
-    pub(super) fn of(evening: &Evening, key: &SigningKey) -> RollCall {
+    pub(in crate::club) fn of(evening: &Evening, key: &SigningKey) -> RollCall {
         let round = evening.rounds().len() + 1;
         let (call, signed_head) = evening
             .call_of(round)
@@ -105,24 +120,28 @@ pub struct Closed {
     pub is_new: bool,
 }
 
-impl Serialize for Opened {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        object!(out, { "commitment": self.opening.hash(), "opening": self.opening, "new": self.is_new })
+answers! {
+    /// A round that was drawn.
+    #[derive(Deserialize)]
+    NewRound {
+        #[serde(flatten)]
+        round: SeatedRound,
+        /// False if the step was a repeat.
+        new: bool,
+        signed_head: Option<SignedHead>,
     }
 }
 
-impl Serialize for RollCall {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        object!(out, { "round": self.round, "final": self.is_final, "players": self.players, "signedHead": self.signed_head.to_string() })
+impl From<&Drawn> for NewRound {
+    fn from(drawn: &Drawn) -> NewRound {
+        let round = drawn.evening.seated(drawn.round());
+        NewRound { round, new: drawn.is_new, signed_head: drawn.signed_head.clone() }
     }
 }
 
 impl Serialize for Drawn {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let mut round = self.evening.round_to_json(self.round());
-        round["new"] = self.is_new.into();
-        round["signedHead"] = self.signed_head.as_ref().map(SignedHead::to_string).into();
-        round.serialize(out)
+        NewRound::from(self).serialize(out)
     }
 }
 

@@ -1,16 +1,16 @@
 //! Values in requests that are read as a log's are, and not as serde would.
 
 use serde::de::Error;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
 use crate::deal::Seed;
 use crate::engine::{Action, Illegal};
 use crate::json::node::Node;
-use crate::json::{paper, read};
+use crate::json::{paper, read, serialize};
 use crate::lang::Lang;
-use crate::log::{Fault, Hash, Status};
-use crate::paper::HouseRules;
+use crate::log::{Fault, GameLog, Hash, Status};
+use crate::paper::{HouseRules, Motion, Row};
 use crate::store::Position;
 use crate::tournament::{Pairing, Scoring, SigningKey};
 
@@ -19,7 +19,7 @@ macro_rules! values {
     ($($(#[$doc:meta])* $name:ident($type:ty) = $read:expr;)*) => {$(
         $(#[$doc])*
         #[derive(Clone)]
-        pub(super) struct $name(pub(super) $type);
+        pub(crate) struct $name(pub(crate) $type);
 
         impl<'de> Deserialize<'de> for $name {
             fn deserialize<D: Deserializer<'de>>(input: D) -> Result<$name, D::Error> {
@@ -85,6 +85,18 @@ values! {
         size.ok_or_else(|| node.expected(format!("a whole number from 1 to {LARGEST_PAGE}")))
     };
 
+    /// What a device calls itself. It is secret, so that no other can pass for it.
+    DeviceId(String) = |node| match node.text()? {
+        id if (16..=128).contains(&id.len()) => Ok(id.to_owned()),
+        _ => Err(node.expected("16 to 128 random characters")),
+    };
+
+    /// It is read once the number of seats is known.
+    UnreadMotion(Value) = |node| Ok(node.value.clone());
+
+    /// The same, for a row.
+    UnreadRow(Value) = |node| Ok(node.value.clone());
+
     /// The name of a bot, or none for a person.
     BotName(Option<String>) = |node| match node.value {
         Value::Null | Value::Bool(false) => Ok(None),
@@ -98,4 +110,34 @@ impl Default for PageSize {
     fn default() -> PageSize {
         PageSize(100)
     }
+}
+
+// Those that a command sends to its server.
+serialize! {
+    Whole: |Whole(number), out| number.serialize(out);
+    Head: |Head(hash), out| hash.serialize(out);
+    SecretSeed: |SecretSeed(seed), out| seed.reveal().serialize(out);
+    SecretKey: |SecretKey(key), out| key.reveal().serialize(out);
+    ScoringName: |ScoringName(scoring), out| scoring.name().serialize(out);
+    PairingName: |PairingName(pairing), out| pairing.name().serialize(out);
+    OnPaper: |OnPaper(house), out| house.serialize(out);
+    BotName: |BotName(name), out| name.serialize(out);
+    UnreadMotion: |UnreadMotion(value), out| value.serialize(out);
+    UnreadRow: |UnreadRow(value), out| value.serialize(out);
+}
+
+impl UnreadMotion {
+    pub(super) fn read(&self, log: &GameLog) -> Result<Motion, Fault> {
+        paper::motion(Node::root(&self.0).strict(), log.players().len())
+    }
+}
+
+impl UnreadRow {
+    pub(super) fn read(&self, log: &GameLog) -> Result<Row, Fault> {
+        paper::row(Node::root(&self.0).strict(), log.players().len())
+    }
+}
+
+pub(crate) fn language(code: &Option<LangCode>) -> Lang {
+    code.as_ref().map(|LangCode(lang)| *lang).unwrap_or_default()
 }

@@ -1,0 +1,113 @@
+//! The store's records of access, and what they add up to. None holds a token.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::PoisonError;
+
+use serde::{Deserialize, Serialize};
+
+use crate::club::{Club, Refusal};
+use crate::log::{Hash, Record, RecordKind};
+
+/// What a listed token is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Role {
+    Director,
+    Reader,
+    Projector,
+}
+
+/// One record, as JSON.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub(super) enum Line {
+    Grant(Grant),
+    Revoke { id: String, by: Option<String>, time: u64 },
+    Device(Visit),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Grant {
+    pub(super) token: Hash,
+    pub(super) role: Role,
+    pub(super) name: String,
+    /// The director who invited her.
+    pub(super) by: Option<String>,
+    /// The hash of the code that she came with.
+    pub(super) code: Option<Hash>,
+    pub(super) time: u64,
+}
+
+/// The first time that a device opened a link.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Visit {
+    pub(super) holder: Hash,
+    pub(super) link: Hash,
+    pub(super) device: Hash,
+    pub(super) time: u64,
+}
+
+#[derive(Default)]
+pub(in crate::club) struct Ledger {
+    /// How many of the store's records are folded in.
+    known: usize,
+    pub(super) grants: HashMap<Hash, Grant>,
+    pub(super) revoked: HashSet<String>,
+    pub(super) visits: HashMap<Hash, Vec<Visit>>,
+}
+
+impl Ledger {
+    fn add(&mut self, line: Line) {
+        match line {
+            Line::Grant(grant) => drop(self.grants.insert(grant.token, grant)),
+            Line::Revoke { id, .. } => drop(self.revoked.insert(id)),
+            Line::Device(visit) => self.visits.entry(visit.holder).or_default().push(visit),
+        }
+    }
+}
+
+impl Club {
+    /// Reads the ledger as the store has it now, so that a revocation holds at once on every server.
+    pub(super) fn ledger<T>(&self, read: impl FnOnce(&Ledger) -> T) -> Result<T, Refusal> {
+        let lock = || self.host.ledger.lock().unwrap_or_else(PoisonError::into_inner);
+        loop {
+            let known = lock().known;
+            let (records, count) = self.store.records_after(RecordKind::Access, known)?;
+            // One that cannot be read may be a revocation, so nobody is let in past it.
+            let lines: Result<Vec<Line>, _> =
+                records.iter().map(|record| serde_json::from_slice(record.data())).collect();
+            let lines =
+                lines.map_err(|error| Refusal::failed(format!("a record of access: {error}")))?;
+            let mut ledger = lock();
+            if count < known {
+                *ledger = Ledger::default();
+            } else if ledger.known == known {
+                lines.into_iter().for_each(|line| ledger.add(line));
+                ledger.known = count;
+            }
+            if ledger.known >= count && count >= known {
+                return Ok(read(&ledger));
+            }
+        }
+    }
+
+    /// Stores the line that `plan` makes of the ledger, if it makes one, in one step with its checks.
+    pub(super) fn write_ledger(
+        &self,
+        plan: impl Fn(&Ledger) -> Result<Option<Line>, Refusal>,
+    ) -> Result<(), Refusal> {
+        if self.ledger(&plan)??.is_none() {
+            return Ok(());
+        }
+        self.store.add_planned(|| {
+            let record = self.ledger(&plan)??.map(|line| {
+                Record::new(
+                    RecordKind::Access,
+                    serde_json::to_vec(&line).expect("it has string keys"),
+                )
+            });
+            Ok((Vec::new(), Vec::from_iter(record), ()))
+        })
+    }
+}

@@ -1,0 +1,129 @@
+//! Who is asking, and every permission, cards included.
+
+mod devices;
+mod ledger;
+mod staff;
+mod tokens;
+
+pub(crate) use devices::Device;
+pub(super) use devices::Holder;
+pub(super) use ledger::Ledger;
+pub(crate) use ledger::Role;
+pub(crate) use tokens::OperatorToken;
+pub(super) use tokens::{Guest, Tokens};
+
+use super::subject::{GameId, MemberNumber, Scope, TournamentName};
+use super::{Club, Refusal};
+use crate::log::{GameLog, Status};
+use crate::rules::Seat;
+
+/// Who makes a request.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Actor {
+    /// A backend, or the store's owner.
+    Operator,
+    /// A browser that runs evenings and tables. `id` is that of her token.
+    Director {
+        id: String,
+        name: String,
+    },
+    Reader,
+    Seat(GameId, Seat),
+    /// One who has a seat's link, and must be logged before she gets its token.
+    Invited(GameId, Seat),
+    Spectator(GameId),
+    Player(TournamentName, MemberNumber),
+    Projector(TournamentName),
+    Stranger,
+}
+
+/// What a request takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Need {
+    Nothing,
+    /// To read what the whole room may know of any game or tournament.
+    Read,
+    /// The same, of the one that the token is for.
+    Follow,
+    /// To run evenings and tables.
+    Direct,
+    /// To play in a game, or to direct it.
+    TakePart,
+    Play,
+    Join,
+}
+
+/// How much of a game's cards an answer shows.
+#[derive(Clone, Copy)]
+pub(crate) enum Cards {
+    /// Those on the table, and a seat's own: a view, events or a stream.
+    InPlay,
+    /// Every hand, and the seed: the log or a report.
+    All,
+}
+
+impl Actor {
+    /// It asks no store, so a door can call it before it reads a request.
+    pub(crate) fn may(&self, need: Need, scope: Scope<'_>) -> Result<(), Refusal> {
+        use Actor::*;
+        let is_at_home = match self {
+            Operator | Director { .. } | Reader => true,
+            Seat(game, _) | Invited(game, _) | Spectator(game) => scope == Scope::Game(game),
+            Player(name, _) | Projector(name) => scope == Scope::Tournament(name),
+            Stranger => false,
+        };
+        Err(match (need, self) {
+            (Need::Nothing, _) => return Ok(()),
+            _ if !is_at_home => Refusal::Unauthorized,
+            (Need::Join, Invited(..)) | (Need::Play, Seat(..)) => return Ok(()),
+            (_, Invited(..)) => Refusal::NotJoined,
+            (Need::Follow, _) | (Need::Read, Reader) | (Need::TakePart, Seat(..)) => return Ok(()),
+            (Need::Read | Need::Direct | Need::TakePart, Operator | Director { .. }) => {
+                return Ok(());
+            }
+            (_, Player(..) | Projector(_)) => Refusal::Unauthorized,
+            (Need::Play | Need::Join, _) => Refusal::NeedsSeat,
+            (_, Reader) | (Need::TakePart, _) => Refusal::OnlyReads,
+            (Need::Read | Need::Direct, _) => Refusal::NeedsDirector,
+        })
+    }
+
+    /// For what would let her know cards, or let a program in.
+    pub(super) fn be_operator(&self) -> Result<(), Refusal> {
+        (*self == Actor::Operator).then_some(()).ok_or(Refusal::NeedsOperator)
+    }
+
+    pub(super) fn seat(&self) -> Option<Seat> {
+        if let Actor::Seat(_, seat) = self { Some(*seat) } else { None }
+    }
+
+    /// A director acts under her own name, whatever her request says.
+    pub(super) fn name(&self) -> Option<&str> {
+        if let Actor::Director { name, .. } = self { Some(name) } else { None }
+    }
+
+    /// A seat's token shows its hand, so only the operator gets it. Others get the seat's link.
+    pub(super) fn token_for(&self, tokens: &Tokens, log: &GameLog, seat: Seat) -> Option<String> {
+        tokens.of_seat(log, seat).filter(|_| self.be_operator().is_ok())
+    }
+}
+
+impl Club {
+    /// Whether anybody can still play with this game's cards.
+    pub(super) fn is_in_play(&self, id: &GameId) -> Result<bool, Refusal> {
+        Ok(self.store.read(id, GameLog::status)? == Status::Running || self.may_resume(id)?)
+    }
+
+    /// Every answer that shows a card passes here first. No game is locked meanwhile.
+    pub(crate) fn may_see(&self, actor: &Actor, id: &GameId, cards: Cards) -> Result<(), Refusal> {
+        match cards {
+            Cards::All if self.store.read(id, GameLog::status)? == Status::Running => {
+                Err(Refusal::StillRunning)
+            }
+            Cards::All if self.may_resume(id)? => Err(Refusal::MayResume),
+            Cards::InPlay if actor.seat().is_some() => Ok(()),
+            _ if self.store.withholds(id)? => Err(Refusal::Withheld),
+            _ => Ok(()),
+        }
+    }
+}

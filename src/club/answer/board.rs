@@ -1,0 +1,96 @@
+//! A tournament as its pages draw it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::club::access::Device;
+use crate::club::subject::GameId;
+use crate::json::answers;
+use crate::log::Status;
+use crate::rules::{Points, Seat};
+use crate::tournament::evening::SeatedRound;
+use crate::tournament::{Member, Opening, Ranking};
+
+answers! {
+    Polled {
+        /// Null if it is at the version that was asked with.
+        board: Option<Board>,
+        /// The server's time, since a phone's may be wrong.
+        now: u64,
+        version: String,
+    }
+
+    /// What everybody is told.
+    Common {
+        opening: Opening,
+        closed: bool,
+        present: usize,
+        roll_call: Option<Called>,
+        /// One for each roll call; null if the server lacks the tournament's key.
+        signed_heads: Vec<Option<String>>,
+        outside_values: Vec<String>,
+        ends: Option<u64>,
+        ranking: Ranking,
+    }
+
+    /// A roll call that waits for its draw.
+    Called { round: usize, r#final: bool, present: usize }
+
+    PlayerBoard {
+        #[serde(flatten)]
+        common: Arc<Common>,
+        own: OwnPart,
+    }
+
+    OwnPart { member: Member, is_called: Option<bool>, games: Vec<OwnGame>, devices: Vec<Device> }
+
+    #[derive(Clone)]
+    OwnGame {
+        game: GameId,
+        round: u32,
+        table: usize,
+        seat: Seat,
+        /// Null while another has her seat.
+        token: Option<String>,
+        status: Status,
+        names: Vec<String>,
+    }
+
+    RoomBoard {
+        #[serde(flatten)]
+        common: Arc<Common>,
+        #[serde(flatten)]
+        room: Arc<RoomPart>,
+    }
+
+    RoomPart {
+        r#final: Option<FinalTable>,
+        players: Vec<Member>,
+        rounds: Vec<SeatedRound>,
+        /// By the game's id.
+        tables: BTreeMap<String, TableStanding>,
+    }
+
+    /// The final, with its spectators' token.
+    FinalTable { game: GameId, token: String }
+
+    TableStanding {
+        status: Status,
+        names: Vec<String>,
+        /// Null while other tables play the same cards.
+        scores: Option<Vec<Points>>,
+        played: u32,
+        turn: Option<Seat>,
+        moved: Option<u64>,
+        on_paper: bool,
+        is_calling: bool,
+    }
+}
+
+#[derive(serde::Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(untagged)]
+pub(crate) enum Board {
+    Player(PlayerBoard),
+    Room(RoomBoard),
+}

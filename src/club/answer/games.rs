@@ -1,0 +1,122 @@
+//! Answers about games.
+
+use serde::{Deserialize, Serialize};
+
+use crate::club::access::Device;
+use crate::club::subject::GameId;
+use crate::engine::{Legal, View};
+use crate::json::answers;
+use crate::log::{Hash, Status};
+use crate::paper::Sheet;
+use crate::store::{News, Position, Summary};
+use crate::web::scene::{Decision, Drawing};
+
+/// Whether an entry is in the log since now, or since an earlier try.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Landing {
+    Applied,
+    Duplicate,
+}
+
+answers! {
+    /// An entry is in the log, durably.
+    #[derive(Deserialize)]
+    Stored {
+        outcome: Landing,
+        revision: u64,
+        head: Hash,
+        /// After a move: a seal of the game at this revision, unless the server lacks its tournament's key.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        checkpoint: Option<String>,
+        /// Where a token is at stake: the new one. It is null for a bot, and a director is given no seat's.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        token: Option<Option<String>>,
+        /// What a person joins that seat with.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        link: Option<String>,
+    }
+
+    GameTokens {
+        id: GameId,
+        /// One for each seat; null for a bot, in a game that is not live, and for a director.
+        tokens: Vec<Option<String>>,
+        /// What a person joins each seat with.
+        links: Vec<Option<String>>,
+        spectator: String,
+    }
+
+    Created {
+        #[serde(flatten)]
+        tokens: GameTokens,
+        revision: u64,
+        head: Hash,
+    }
+
+    /// A game, and the asker's token in it.
+    SeatToken { id: GameId, token: String }
+
+    GamePage {
+        games: Vec<Summary>,
+        /// The `after` of the next page.
+        next: Option<String>,
+    }
+
+    FeedPage { updates: Vec<News>, next: Option<Position> }
+
+    /// A game as one seat or a spectator knows it now.
+    Seen {
+        revision: u64,
+        head: Hash,
+        status: Status,
+        visning: View,
+        /// What the asker may send now.
+        lovlige: Option<Legal>,
+        deadline: Option<u64>,
+        clock: Option<ClockFace>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        sheet: Option<Sheet>,
+    }
+
+    ClockFace {
+        /// The server's time, since a phone's may be wrong.
+        now: u64,
+        move_ms: u32,
+        banks_ms: Vec<u32>,
+        paused: bool,
+    }
+
+    /// A table as its page draws it.
+    Scene {
+        #[serde(flatten)]
+        drawing: Drawing,
+        now: Seen,
+        checkpoint: Option<String>,
+        is_drawn: bool,
+        is_calling: bool,
+        /// Those that have opened a link to this seat.
+        devices: Vec<Device>,
+    }
+
+    Decisions { decisions: Vec<Decision> }
+
+    Resumed { resumed: bool }
+
+    Calling { calling: bool }
+}
+
+/// A game's row, with the tournament that drew it.
+#[derive(Serialize)]
+pub(crate) struct GameRow {
+    #[serde(flatten)]
+    pub(crate) summary: Summary,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) tournament: Option<String>,
+}
+
+/// An answer that is made in another form than as a struct.
+pub(crate) struct Document {
+    pub(crate) media_type: &'static str,
+    pub(crate) bytes: Vec<u8>,
+}

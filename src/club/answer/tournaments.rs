@@ -1,0 +1,63 @@
+//! Answers about a club's tournaments, and about who is let in.
+
+use serde::{Deserialize, Serialize};
+
+use crate::club::access::Role;
+use crate::club::subject::TokenId;
+use crate::json::answers;
+use crate::log::Hash;
+use crate::tournament::Ranking;
+
+answers! {
+    Tournaments { tournaments: Vec<ListedTournament> }
+
+    ListedTournament { name: String, time: u64, players: usize, rounds: usize, closed: bool }
+
+    /// A tournament that is closed.
+    #[derive(Deserialize)]
+    Sealed { head: Hash, key: String, ranking: Relayed<Ranking>, new: bool }
+
+    Links { projector: String, players: Vec<PlayerLink> }
+
+    PlayerLink { id: String, name: String, token: String }
+
+    #[derive(Deserialize)]
+    Room {
+        /// Where the room's phones reach the server, if not where the asker does.
+        address: Option<String>,
+    }
+
+    #[derive(Deserialize)]
+    Invitation {
+        /// It makes one browser a director, at `/#code=CODE`.
+        code: String,
+        /// In milliseconds since 1970.
+        expires: u64,
+    }
+
+    /// The token is not shown again.
+    #[derive(Deserialize)]
+    NewToken { id: TokenId, name: String, token: String }
+
+    #[derive(Deserialize)]
+    ListedTokens { tokens: Vec<ListedToken> }
+
+    #[derive(Deserialize)]
+    ListedToken {
+        id: TokenId,
+        role: Role,
+        /// A projector has its tournament's.
+        name: String,
+        invited_by: Option<String>,
+        time: u64,
+    }
+}
+
+/// A part of an answer that a command only prints, and so need not understand when its server sends it.
+#[derive(Serialize, Deserialize)]
+#[serde(untagged, bound(deserialize = ""))]
+pub(crate) enum Relayed<T> {
+    #[serde(skip_deserializing)]
+    Own(T),
+    Heard(serde_json::Value),
+}

@@ -1,0 +1,60 @@
+//! What a club keeps while it answers requests.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use super::access::{Ledger, OperatorToken};
+use super::board::Boards;
+use super::{Club, Refusal};
+use crate::bots::Bot;
+use crate::deal::Seed;
+
+/// What a club's door is set up with. The default recognises no token, and hands out none.
+#[derive(Default)]
+pub(crate) struct Hosting {
+    pub(crate) operator: Option<OperatorToken>,
+    /// A request names a bot, and never a file.
+    pub(crate) named_bots: BTreeMap<String, Bot>,
+    pub(crate) room_address: Option<String>,
+    /// Is told of each game that may now wait for a bot or for its clock.
+    pub(crate) wake: Option<Box<dyn Fn(&str) + Send + Sync>>,
+}
+
+#[derive(Default)]
+pub(super) struct Host {
+    pub(super) set_up: Hosting,
+    pub(super) salt: OnceLock<Seed>,
+    pub(super) ledger: Mutex<Ledger>,
+    pub(super) boards: Boards,
+    /// The games whose table is calling for the director.
+    calls: Mutex<HashSet<String>>,
+}
+
+impl Club {
+    pub(crate) fn hosting(self, set_up: Hosting) -> Club {
+        Club { host: Arc::new(Host { set_up, ..Host::default() }), ..self }
+    }
+
+    pub(super) fn wake(&self, game: &str) {
+        self.host.set_up.wake.iter().for_each(|wake| wake(game));
+    }
+
+    /// `place` is where the request named it.
+    pub(super) fn named_bot(&self, name: &str, place: &str) -> Result<Bot, Refusal> {
+        let bot = self.host.set_up.named_bots.get(name).cloned().map_or_else(|| name.parse(), Ok);
+        bot.map_err(|error| Refusal::malformed(format!("{place}: {error}")))
+    }
+
+    pub(super) fn is_calling(&self, game: &str) -> bool {
+        self.host.calls.lock().unwrap_or_else(PoisonError::into_inner).contains(game)
+    }
+
+    pub(super) fn set_calling(&self, game: &str, is_calling: bool) {
+        let mut calls = self.host.calls.lock().unwrap_or_else(PoisonError::into_inner);
+        let has_changed = if is_calling { calls.insert(game.into()) } else { calls.remove(game) };
+        drop(calls);
+        if has_changed {
+            self.host.boards.touch();
+        }
+    }
+}

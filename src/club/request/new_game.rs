@@ -1,0 +1,154 @@
+//! Starting games.
+
+use std::fmt;
+
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+
+use super::values::{BotName, Millis, NewId, OnPaper, SecretSeed};
+use super::{Answered, GetTokens, Request};
+use crate::bots::registry::DEFAULT_OPPONENT;
+use crate::club::access::{Actor, Need};
+use crate::club::answer::{Created, SeatToken};
+use crate::club::subject::GameId;
+use crate::club::{Club, Refusal};
+use crate::deal::{Deals, Seed};
+use crate::log::{Clock, Player, Setup};
+use crate::rules::Rules;
+
+requests! {
+    /// Start a game
+    CreateGame {
+        /// By default a random one. Give one to make a retry safe.
+        id: Option<NewId>,
+        regler: Option<Rules>,
+        spillere: Option<Vec<Option<NewPlayer>>>,
+        /// Only the operator may choose it, and only once.
+        #[serde(rename = "frø")]
+        seed: Option<SecretSeed>,
+        clock: Option<NewClock>,
+        paper: Option<OnPaper>,
+    }
+
+    NewClock {
+        move_ms: Millis,
+        bank_ms: Option<Millis>,
+        /// The bot that moves when the time is out; by default `master`.
+        stand_in: Option<String>,
+    }
+
+    /// Who is to sit in a seat.
+    #[derive(Default)]
+    Wish { name: Option<String>, bot: Option<BotName> }
+
+    /// Start or join the table's next game
+    PlayAgain {}
+}
+
+impl Request for CreateGame {
+    type About = ();
+    type Answer = Created;
+    const NEED: Need = Need::Direct;
+    const STATUSES: &[u16] = &[201];
+
+    fn carry_out(self, club: &Club, actor: &Actor, (): &()) -> Answered<Self> {
+        let CreateGame { id, regler, spillere, seed, clock, paper } = self;
+        let (house, is_chosen) = (paper.and_then(|OnPaper(house)| house), seed.is_some());
+        if is_chosen {
+            actor.be_operator()?;
+        }
+        if house.is_some() && (is_chosen || clock.is_some()) {
+            return Err(Refusal::malformed("a game with real cards has no frø and no clock"));
+        }
+        let random = || Seed::random().map_err(Refusal::failed);
+        let id = GameId(match id {
+            Some(NewId(id)) => id,
+            None => hex::encode(&random()?.to_bytes()[..12]),
+        });
+        let seed = seed.map_or_else(random, |SecretSeed(seed)| Ok(seed))?;
+        let mut setup = Setup::new(&*id, regler.unwrap_or(Rules::STANDARD), Deals::Seeded(seed));
+        if let Some(players) = spillere {
+            let player = |(seat, new): (usize, Option<NewPlayer>)| {
+                let wish = new.map_or(Wish::default(), |NewPlayer(wish)| wish);
+                wish.grant(club, &format!("spillere[{seat}].bot"))
+            };
+            setup.players =
+                players.into_iter().enumerate().map(player).collect::<Result<_, _>>()?;
+        }
+        let clock = clock.map(|clock| clock.grant(club)).transpose()?;
+        let version = match house {
+            Some(house) => club.create_paper_game(setup, house)?,
+            None => club.create_game(setup, clock)?,
+        };
+        club.wake(&id);
+        let tokens = GetTokens {}.carry_out(club, actor, &id)?;
+        Ok(Created { tokens, revision: version.revision, head: version.head })
+    }
+}
+
+impl Request for PlayAgain {
+    type About = GameId;
+    type Answer = SeatToken;
+    const NEED: Need = Need::Play;
+
+    fn carry_out(self, club: &Club, actor: &Actor, id: &GameId) -> Answered<Self> {
+        let (seat, tokens) = (actor.seat().ok_or(Refusal::NeedsSeat)?, club.served_tokens()?);
+        let next = GameId(club.play_again(id)?);
+        let player = club.store.read(id, |log| log.players()[seat.index()].clone())?;
+        club.wake(&next);
+        // An old link must not open a seat that has since got a new player, or a new token.
+        let token = club.store.read(&next, |log| {
+            let is_hers = log.players()[seat.index()] == player && log.revocations(Some(seat)) == 0;
+            tokens.of_seat(log, seat).filter(|_| is_hers)
+        })?;
+        let token = token.ok_or(Refusal::SeatTaken)?;
+        club.carry_devices(id, &next, seat)?;
+        Ok(SeatToken { id: next, token })
+    }
+}
+
+impl NewClock {
+    fn grant(self, club: &Club) -> Result<Clock, Refusal> {
+        let name = self.stand_in.as_deref().unwrap_or(DEFAULT_OPPONENT);
+        let clock = club.clock(self.move_ms.0, &club.named_bot(name, "clock.standIn")?)?;
+        Ok(Clock { bank_ms: self.bank_ms.map_or(0, |Millis(bank)| bank), ..clock })
+    }
+}
+
+impl Wish {
+    /// `place` is where the request named the bot.
+    fn grant(self, club: &Club, place: &str) -> Result<Player, Refusal> {
+        let Some(BotName(Some(bot))) = self.bot else {
+            return Ok(Player { name: self.name, bot: None });
+        };
+        Ok(Player { name: self.name, ..club.enlist(&club.named_bot(&bot, place)?)? })
+    }
+}
+
+/// A wish, or just a name. serde's own untagged enums would lose the place of an error.
+pub(crate) struct NewPlayer(Wish);
+
+impl<'de> Deserialize<'de> for NewPlayer {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<NewPlayer, D::Error> {
+        input.deserialize_any(NameOrWish).map(NewPlayer)
+    }
+}
+
+struct NameOrWish;
+
+impl<'de> Visitor<'de> for NameOrWish {
+    type Value = Wish;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(r#"a name, or an object such as {"name":"Åse","bot":true}"#)
+    }
+
+    fn visit_str<E>(self, name: &str) -> Result<Wish, E> {
+        Ok(Wish { name: Some(name.to_owned()), bot: None })
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Wish, A::Error> {
+        Wish::deserialize(MapAccessDeserializer::new(map))
+    }
+}

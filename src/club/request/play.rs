@@ -1,0 +1,266 @@
+//! A seat at its table: its view, its moves, and its marks on a score sheet.
+
+use super::values::{DeviceId, Handling, Head, LangCode, UnreadMotion, UnreadRow, Whole, language};
+use super::{Answered, Request};
+use crate::club::access::{Actor, Cards, Holder, Need};
+use crate::club::answer::{Calling, ClockFace, Landing, Resumed, Scene, Seen, Stored};
+use crate::club::subject::{GameId, MemberNumber};
+use crate::club::{Club, Refusal};
+use crate::engine::Legal;
+use crate::log::clock::Wait;
+use crate::log::{Change, Clock, Fault, GameLog, Hash, Mark, Waiting};
+use crate::rules::Seat;
+use crate::store::{Feed, Instruction, Submission};
+use crate::tournament::Checkpoint;
+use crate::web::scene;
+
+requests! {
+    /// A seat's own view, or a spectator's
+    GetView {}
+
+    /// Make a move
+    Act {
+        handling: Handling,
+        /// The revision that the move was chosen at.
+        revision: Whole,
+        /// The head at that revision.
+        head: Option<Head>,
+        /// Unique for this seat in this game, and the same in each retry.
+        command_id: String,
+    }
+
+    /// Propose, confirm or dispute a round of a paper game. A director writes one
+    #[derive(serde::Serialize)]
+    MarkSheet {
+        revision: Whole,
+        head: Option<Head>,
+        command_id: String,
+        propose: Option<UnreadMotion>,
+        confirm: Option<UnreadMotion>,
+        /// Why.
+        dispute: Option<String>,
+        write: Option<UnreadRow>,
+    }
+
+    /// Start the clock of a table that has paused
+    Resume {}
+
+    /// Call for the director, or stop calling
+    CallDirector { calling: bool }
+
+    /// A table as its page draws it. It waits up to 8 seconds for news after `since`
+    #[derive(Clone)]
+    GetScene { since: Option<u64>, head: Option<Head>, lang: Option<LangCode>, device: Option<DeviceId> }
+}
+
+fn seen(log: &GameLog, seat: Option<Seat>, now: u64) -> (Seen, Option<Wait>) {
+    let visning = log.view(seat);
+    let lovlige = match log.waiting_for() {
+        Waiting::NextRound { .. } => seat.map(|_| Legal::Next),
+        _ => visning.legal(),
+    };
+    let face = |(clock, banks): (&Clock, &[u32])| ClockFace {
+        now,
+        move_ms: clock.move_ms,
+        banks_ms: banks.to_vec(),
+        paused: log.is_paused(),
+    };
+    let seen = Seen {
+        revision: log.revision(),
+        head: log.head(),
+        status: log.status(),
+        visning,
+        lovlige,
+        deadline: None,
+        clock: log.clock().zip(log.banks_ms()).map(face),
+        sheet: log.sheet().cloned(),
+    };
+    (seen, log.timed_wait())
+}
+
+impl Club {
+    /// It may ask the store, so no game may be locked meanwhile.
+    fn with_deadline(&self, (seen, wait): (Seen, Option<Wait>)) -> Result<Seen, Refusal> {
+        Ok(Seen { deadline: wait.map(|wait| self.deadline_of(wait)).transpose()?, ..seen })
+    }
+
+    /// Signed with the key that an audit of the game will go by, or absent. A fixed schedule names no
+    /// key, so there only one that was given can be meant.
+    fn checkpoint(&self, id: &GameId, revision: u64, head: Hash) -> Option<String> {
+        let key = match self.store.read(id, |log| log.header().commitment()).ok()? {
+            None => self.signing_key().ok()?,
+            Some(_) => match self.tournament_of(id).ok()? {
+                Some(evening) => self.desk(evening.name()).committed_key(&evening).ok()?,
+                None => self.key.clone()?,
+            },
+        };
+        Some(Checkpoint::of_game(&key, id, revision, head).to_string())
+    }
+
+    fn with_checkpoint(&self, id: &GameId, stored: Stored) -> Stored {
+        Stored { checkpoint: self.checkpoint(id, stored.revision, stored.head), ..stored }
+    }
+
+    /// Whose links lead to a seat.
+    fn holders(&self, id: &GameId, seat: Seat) -> Result<Vec<Holder>, Refusal> {
+        let drawn = self.tournament_of(id)?.and_then(|evening| {
+            let table = evening.tables().find(|table| table.game == **id)?;
+            Some(Holder::member(&evening, MemberNumber((*table.seats.get(seat.index())?)?)))
+        });
+        Ok([Holder::seat(id, seat)].into_iter().chain(drawn).collect())
+    }
+}
+
+impl Request for GetView {
+    type About = GameId;
+    type Answer = Seen;
+    const NEED: Need = Need::Follow;
+
+    fn carry_out(self, club: &Club, actor: &Actor, id: &GameId) -> Answered<Self> {
+        club.may_see(actor, id, Cards::InPlay)?;
+        club.with_deadline(club.store.read(id, |log| seen(log, actor.seat(), club.now()))?)
+    }
+}
+
+impl Request for Act {
+    type About = GameId;
+    type Answer = Stored;
+    const NEED: Need = Need::Play;
+
+    fn carry_out(self, club: &Club, actor: &Actor, id: &GameId) -> Answered<Self> {
+        let seat = actor.seat().ok_or(Refusal::NeedsSeat)?;
+        let action = self.handling.0.map_err(Refusal::Illegal)?;
+        let submission = Submission {
+            expected_head: self.head.map(|Head(head)| head),
+            ..Submission::new(seat, action, self.revision.0, self.command_id)
+        };
+        let stored = club.submit(id, &submission)?.try_into()?;
+        let has_duties = |log: &GameLog| {
+            log.clock().is_some() || log.players().iter().any(|player| player.bot.is_some())
+        };
+        if club.store.peek(id, has_duties).unwrap_or(true) {
+            club.wake(id);
+        }
+        Ok(club.with_checkpoint(id, stored))
+    }
+
+    fn has_moved(stored: &Stored) -> bool {
+        stored.outcome == Landing::Applied
+    }
+}
+
+impl MarkSheet {
+    fn mark(&self, seat: Option<Seat>, log: &GameLog) -> Result<Mark, Fault> {
+        Ok(match (seat, &self.propose, &self.confirm, &self.dispute, &self.write) {
+            (Some(seat), Some(asked), None, None, None) => {
+                Mark::Propose { seat, motion: asked.read(log)? }
+            }
+            (Some(seat), None, Some(asked), None, None) => {
+                Mark::Confirm { seat, motion: asked.read(log)? }
+            }
+            (Some(seat), None, None, Some(why), None) => Mark::Dispute { seat, why: why.clone() },
+            (None, None, None, None, Some(row)) => Mark::Write(row.read(log)?),
+            _ => Err(Fault::malformed(
+                r#"a seat sends one of "propose", "confirm" and "dispute", and a director "write""#,
+            ))?,
+        })
+    }
+}
+
+impl Request for MarkSheet {
+    type About = GameId;
+    type Answer = Stored;
+    const NEED: Need = Need::TakePart;
+
+    fn carry_out(self, club: &Club, actor: &Actor, id: &GameId) -> Answered<Self> {
+        let mark = club.store.read(id, |log| self.mark(actor.seat(), log))??;
+        let instruction = Instruction {
+            expected_revision: Some(self.revision.0),
+            expected_head: self.head.map(|Head(head)| head),
+            command_id: Some(self.command_id),
+            actor: actor.name().map(str::to_owned),
+            ..Change::Sheet(mark).into()
+        };
+        Ok(club.with_checkpoint(id, club.instruct(id, &instruction)?.try_into()?))
+    }
+}
+
+impl Request for Resume {
+    type About = GameId;
+    type Answer = Resumed;
+    // Any player may, since the table may be waiting for another who is still away.
+    const NEED: Need = Need::TakePart;
+
+    fn carry_out(self, club: &Club, _: &Actor, id: &GameId) -> Answered<Self> {
+        let resumed = club.resume(id)?.is_some();
+        club.wake(id);
+        Ok(Resumed { resumed })
+    }
+}
+
+impl Request for CallDirector {
+    type About = GameId;
+    type Answer = Calling;
+    const NEED: Need = Need::TakePart;
+
+    /// A raised hand is no part of the game, so it is not stored.
+    fn carry_out(self, club: &Club, _: &Actor, id: &GameId) -> Answered<Self> {
+        club.store.read(id, |_| ())?;
+        club.set_calling(id, self.calling);
+        Ok(Calling { calling: self.calling })
+    }
+}
+
+impl GetScene {
+    /// The revision that the page has shown, if its history is this log's.
+    fn shown(&self, log: &GameLog) -> Option<u64> {
+        let is_same = |own| self.head.as_ref().is_none_or(|Head(head)| *head == own);
+        self.since.filter(|&since| log.head_at(since).is_some_and(is_same))
+    }
+}
+
+impl Request for GetScene {
+    type About = GameId;
+    type Answer = Scene;
+    const NEED: Need = Need::Follow;
+    const IS_HEAVY: bool = true;
+
+    fn carry_out(self, club: &Club, actor: &Actor, id: &GameId) -> Answered<Self> {
+        club.may_see(actor, id, Cards::InPlay)?;
+        let seat = actor.seat();
+        let (drawing, now, is_drawn) = club.store.read(id, |log| {
+            let drawing = scene::drawing(log, seat, self.shown(log), language(&self.lang));
+            (drawing, seen(log, seat, club.now()), log.header().commitment().is_some())
+        })?;
+        let (now, device) = (club.with_deadline(now)?, self.device.map(|DeviceId(id)| id));
+        let devices = seat.map(|seat| club.devices(&club.holders(id, seat)?, device.as_deref()));
+        Ok(Scene {
+            checkpoint: seat.and_then(|_| club.checkpoint(id, now.revision, now.head)),
+            is_calling: club.is_calling(id),
+            devices: devices.transpose()?.unwrap_or_default(),
+            drawing,
+            now,
+            is_drawn,
+        })
+    }
+}
+
+/// Gives a feed to wait on if the scene would have no news.
+pub(crate) struct AwaitScene(pub(crate) GetScene);
+
+impl Request for AwaitScene {
+    type About = GameId;
+    type Answer = Option<Feed>;
+    const NEED: Need = Need::Follow;
+    const IS_HEAVY: bool = true;
+
+    fn carry_out(self, club: &Club, actor: &Actor, id: &GameId) -> Answered<Self> {
+        club.may_see(actor, id, Cards::InPlay)?;
+        let last = club
+            .store
+            .read(id, |log| self.0.shown(log).filter(|&shown| shown == log.revision()))?;
+        let Some(revision) = last else { return Ok(None) };
+        let mut feed = club.store.follow(id, revision)?;
+        Ok(feed.page(1)?.is_empty().then_some(feed))
+    }
+}
