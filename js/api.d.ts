@@ -86,7 +86,7 @@ export interface GameOptions {
   /** 1 to 128 bytes. */
   id: string;
   regler?: Partial<Regler>;
-  /** Without it the deals are secure. */
+  /** Without it the deals are secure. With a number, the game is recorded as simulated. */
   frø?: Frø;
   /** For each seat a person's name, null for a nameless person, or a bot. */
   players?: readonly (string | null | { name?: string; bot?: string })[];

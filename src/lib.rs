@@ -41,8 +41,6 @@ pub mod club;
 pub mod json;
 pub mod log;
 pub mod paper;
-#[cfg(feature = "cli")]
-pub mod report;
 #[cfg(feature = "server")]
 pub mod server;
 #[cfg(feature = "bots")]

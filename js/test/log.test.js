@@ -69,7 +69,13 @@ test('a refused move, or an edit of what was handed out, changes nothing', () =>
 });
 
 test("a head tells nothing, since the game's key is random", () => {
-  assert.notEqual(new GameLog({ id: 'a', frø: 42 }).head, new GameLog({ id: 'a', frø: 42 }).head);
+  const frø = '5e'.repeat(32);
+  assert.notEqual(new GameLog({ id: 'a', frø }).head, new GameLog({ id: 'a', frø }).head);
+});
+
+test('a numeric seed gives a simulated game, never a live one', () => {
+  const origin = (frø) => JSON.parse(new GameLog({ id: 'a', frø }).toText().split('\n')[0]).origin;
+  assert.deepEqual([42, '5e'.repeat(32), undefined].map(origin), ['simulated', 'live', 'live']);
 });
 
 test('a changed or cut log never passes, and cannot be read', () => {

@@ -92,12 +92,6 @@ impl Agent {
         }
     }
 
-    /// How many worlds are banked for this view.
-    #[doc(hidden)]
-    pub fn banked(&self, view: &View) -> u32 {
-        self.bank.iter().find(|(banked, ..)| banked == view).map_or(0, |(.., study)| study.worlds())
-    }
-
     /// Returns whether there was time to choose them all.
     fn choose_futures(&mut self, view: &View, deadline: Deadline) -> bool {
         let mut futures =
@@ -159,5 +153,65 @@ fn forecast(view: &View, key: &Seed) -> Vec<(View, u32)> {
 impl fmt::Debug for Agent {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Agent").field("bot", &self.bot).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Deals, Game, Rules, Seat};
+
+    const AMPLE: Duration = Duration::from_secs(600);
+    const QUICK_BOTS: &[&str] = &["pimc:worlds=3:exact=4", "master:worlds=3", "expert:worlds=3"];
+
+    fn bot(name: &str) -> Bot {
+        name.parse().unwrap()
+    }
+
+    impl Agent {
+        fn banked(&self, view: &View) -> u32 {
+            self.bank
+                .iter()
+                .find(|(banked, ..)| banked == view)
+                .map_or(0, |(.., study)| study.worlds())
+        }
+    }
+
+    #[test]
+    fn pondering_off_turn_has_the_answer_ready() {
+        for name in QUICK_BOTS {
+            let (own, greedy, key) =
+                (Seat::new(0).unwrap(), bot("greedy"), Seed::for_simulation(5));
+            let mut game = Game::new(Rules::STANDARD, Deals::Seeded(key)).unwrap();
+            let (mut agent, mut ready) = (Agent::new(bot(name), key), 0);
+            while let Some(seat) = game.table().turn() {
+                let view = game.view(own);
+                if seat != own {
+                    assert!(!agent.ponder(&view, AMPLE));
+                } else if agent.banked(&view) > 0 {
+                    ready += 1;
+                    assert_eq!(
+                        agent.decide_within(&view, Duration::ZERO),
+                        bot(name).decide(&view, &key)
+                    );
+                }
+                game.advance(greedy.decide(&game.view(seat), &key).unwrap().action).unwrap();
+            }
+            assert!(ready >= 3, "{name}: only {ready} positions were foreseen");
+        }
+    }
+
+    #[test]
+    fn pondering_banks_worlds_across_calls() {
+        let game = Game::new(Rules::STANDARD, Deals::Original(3)).unwrap();
+        let (view, key) = (game.view(game.table().turn().unwrap()), Seed::for_simulation(1));
+        let bot = bot("pimc:worlds=400");
+        let mut agent = Agent::new(bot.clone(), key);
+        let mut banked = vec![0];
+        while agent.ponder(&view, Duration::from_millis(1) * banked.len() as u32) {
+            banked.push(agent.banked(&view));
+        }
+        assert!(banked.is_sorted() && agent.banked(&view) == 400);
+        assert_eq!(agent.decide_within(&view, Duration::ZERO), bot.decide(&view, &key));
     }
 }

@@ -5,12 +5,12 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, anyhow, bail, ensure};
 
 use crate::Lang;
 use crate::cli::output;
 use crate::club::{ClubError, Inputs};
-use crate::log::{Erasure, GameLog, Record};
+use crate::log::{Change, Erasure, GameLog, Origin, Record, Status};
 use crate::store::{Store, display_name};
 use crate::verify::{Finding, Item, ReadGame, why_none};
 
@@ -31,6 +31,26 @@ pub struct Selected {
     /// What is wrong with it, or with its file.
     pub problem: Option<Finding>,
     pub records: Vec<Record>,
+}
+
+/// Whether people are still playing the cards in this log. A game that began on paper has none.
+pub fn has_secret_cards(log: &GameLog) -> bool {
+    let is_paper =
+        || log.entries().next().is_some_and(|(first, _)| matches!(first.change, Change::Paper(_)));
+    log.status() == Status::Running && log.header().origin() == Origin::Live && !is_paper()
+}
+
+impl Selected {
+    /// Every command that shows a game's cards goes through here. A log that stops at a bad step
+    /// only looks as if it were running.
+    pub fn for_showing(self, include_running: bool) -> anyhow::Result<Selected> {
+        let is_cut = self.problem.as_ref().is_some_and(|problem| problem.step.is_some());
+        ensure!(
+            include_running || is_cut || !has_secret_cards(&self.log),
+            "the game is still running, and this shows hidden cards: pass --include-running to see them"
+        );
+        Ok(self)
+    }
 }
 
 pub fn select(path: &Path, id: Option<&str>, lang: Lang) -> anyhow::Result<Selected> {

@@ -6,10 +6,11 @@ use std::path::Path;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
-use anyhow::Context;
+use anyhow::{Context, anyhow, ensure};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::Lang;
+use crate::cli::file_kind::{FileKind, belongs_to_a_store};
 use crate::cli::passwords::hidden_in;
 use crate::club::ClubError;
 use crate::club::input::Meter;
@@ -218,7 +219,7 @@ impl Meter for ProgressBar {
 }
 
 /// Writes a file whole or not at all, so that a failure leaves what was there. Only its owner can
-/// read a secret one.
+/// read a secret one. It replaces only a file of the same kind, and never a key, a secret or a token.
 pub fn write_file<T>(
     path: &Path,
     secret: bool,
@@ -228,6 +229,15 @@ pub fn write_file<T>(
     // A device or a pipe must not be replaced.
     if path.metadata().is_ok_and(|found| !found.is_file()) {
         return write(&mut std::fs::File::create(path).with_context(place)?);
+    }
+    ensure!(!belongs_to_a_store(path), "{}: that is one of a store's own files", place());
+    let there = FileKind::of(path).with_context(place)?;
+    let refuse = |FileKind { name, .. }| {
+        anyhow!("{}: it holds {name}; move it away, or name another file", place())
+    };
+    // Before the work, which can be long.
+    if let Some(kind) = there.filter(|kind| !kind.is_replaceable) {
+        return Err(refuse(kind));
     }
     let builder = &mut tempfile::Builder::new();
     #[cfg(unix)]
@@ -244,6 +254,11 @@ pub fn write_file<T>(
     let mut draft = BufWriter::with_capacity(1 << 16, draft);
     let written = write(&mut draft)?;
     let draft = draft.into_inner().map_err(io::IntoInnerError::into_error).with_context(place)?;
+    if let Some(kind) = there
+        && there != FileKind::of(draft.path()).with_context(place)?
+    {
+        return Err(refuse(kind));
+    }
     put_in_place(draft, path).with_context(place)?;
     Ok(written)
 }

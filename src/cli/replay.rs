@@ -34,6 +34,9 @@ pub struct Args {
     /// Add the legal actions and the seats' views at each step
     #[arg(long, requires = "json")]
     views: bool,
+    /// Allow a live game that is not over
+    #[arg(long)]
+    include_running: bool,
     #[command(flatten)]
     paper: PaperArgs,
 }
@@ -50,7 +53,8 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
         }
     }
     let inputs::Selected { log, problem, .. } =
-        inputs::select_among(&games, &args.path, args.game.as_deref())?;
+        inputs::select_among(&games, &args.path, args.game.as_deref())?
+            .for_showing(args.include_running)?;
     args::check_seat(args.seat, &log)?;
     if common.json {
         anyhow::ensure!(

@@ -7,7 +7,6 @@ use crate::cli::output::{self, Exit, Out};
 use crate::cli::paper_args::PaperArgs;
 use crate::cli::proof_args::ProofArgs;
 use crate::cli::{Common, args, inputs};
-use crate::log::{Origin, Status};
 use crate::printable::printable;
 use crate::web::{ReportOptions, report_page};
 
@@ -43,22 +42,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
-    // This also keeps a slip of the hand from replacing a log with its page.
     let extension = args.out.extension().unwrap_or_default().to_ascii_lowercase();
     ensure!(extension == "html" || extension == "htm", "--out must name an .html file");
 
     let mut sources = inputs::find(&[&args.path], common.lang).reading(args.paper.reading()?);
     sources.make_rereadable()?;
     let inputs::Selected { log, problem, records } =
-        inputs::select_among(&sources, &args.path, args.game.as_deref())?;
+        inputs::select_among(&sources, &args.path, args.game.as_deref())?
+            .for_showing(args.include_running)?;
     args::check_seat(args.seat, &log)?;
-    let in_play = log.status() == Status::Running && log.header().origin() == Origin::Live;
-    ensure!(
-        !in_play
-            || problem.as_ref().is_some_and(|problem| problem.step.is_some())
-            || args.include_running,
-        "a running game's page shows hidden cards: pass --include-running to write it"
-    );
 
     let mut options = args.proofs.options()?;
     (options.lang, options.game) = (common.lang, Some(log.id().to_owned()));
@@ -66,7 +58,9 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let options =
         ReportOptions { lang: common.lang, seat: args.seat, all_reasons: args.all_reasons };
     let page = report_page(&log, &records, &audit, problem.as_ref(), &options);
-    output::write_file(&args.out, in_play, |file| Ok(file.write_all(page.as_bytes())?))?;
+    output::write_file(&args.out, inputs::has_secret_cards(&log), |file| {
+        Ok(file.write_all(page.as_bytes())?)
+    })?;
 
     if common.json {
         out.json(&audit)?;

@@ -75,7 +75,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     } else {
         Box::new(File::open(&args.file).context(name.clone())?)
     };
-    let mut problems = read_positions(input).context(name.clone())?;
+    let mut problems = read_positions(input);
     let (mut exit, mut count) = (Exit::Fine, 0);
     loop {
         let batch: Vec<Problem> =

@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::Lang;
 use crate::cli::Common;
 use crate::cli::output::{BOLD, DIM, Out};
-use crate::cli::tables::TableArgs;
+use crate::cli::table_output::TableArgs;
 use crate::cli::tournament::ranking;
 use crate::club::{ClubError, Inputs};
 use crate::lang::say;

@@ -8,7 +8,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use serde_json::Value;
 
 use super::composed;
-use super::encoding::{text_of, transcoded};
+use super::encoding::{cuttable, decode};
 use super::node::Unambiguous;
 use super::usual_line::UsualLine;
 use crate::log::{Fault, MAX_ENTRY_BYTES};
@@ -37,7 +37,11 @@ impl Line {
         if self.is_too_long() {
             return Err(Fault::malformed("the line is over 1 MiB"));
         }
-        match serde_json::from_str(&composed(&text_of(&self.bytes)?)) {
+        let text = decode(&self.bytes).map_err(|mut error| {
+            error.line += self.number - 1;
+            Fault::malformed(error)
+        })?;
+        match serde_json::from_str(&composed(&text)) {
             Ok(Unambiguous(value)) if value.is_object() => Ok(value),
             Ok(_) => Err(Fault::malformed("expected one JSON object on each line")),
             Err(_) if self.bytes.starts_with(b"[") => {
@@ -63,9 +67,9 @@ pub(crate) struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    pub(crate) fn new(input: impl Read + Send + 'a) -> io::Result<Lines<'a>> {
-        let input = BufReader::with_capacity(1 << 16, transcoded(input)?);
-        Ok(Lines { input, scanner: Scanner { line: 1, ..Scanner::default() }, gave_up: false })
+    pub(crate) fn new(input: impl Read + Send + 'a) -> Lines<'a> {
+        let input = BufReader::with_capacity(1 << 16, cuttable(input));
+        Lines { input, scanner: Scanner { line: 1, ..Scanner::default() }, gave_up: false }
     }
 
     /// The next value. One that is too long is the last, since its end may never come.

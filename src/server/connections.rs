@@ -13,14 +13,16 @@ use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{sleep, timeout};
+use tokio_io_timeout::TimeoutWriter;
 
 use super::app::App;
 use super::layers;
-use super::stall::StallGuard;
 
 const MAX_HEADER_BYTES: usize = 16 * 1024;
 /// Connections that are being turned away at once. More wait in the system's backlog.
-const MAX_REFUSALS: usize = 64;
+const MAX_REFUSALS: u16 = 32;
+/// The open files that are kept for the store and the runtime.
+const OWN_FILES: u16 = 80;
 const REFUSAL_TIME: Duration = Duration::from_millis(250);
 /// How long a shutdown waits for the requests under way.
 const GRACE: Duration = Duration::from_secs(10);
@@ -36,10 +38,10 @@ pub(super) fn run(
     ready: impl FnOnce(),
 ) -> io::Result<()> {
     listener.set_nonblocking(true)?;
+    let limit = connection_limit(app);
     // Dropping the runtime waits for the store calls that have begun.
     tokio::runtime::Builder::new_multi_thread().enable_all().build()?.block_on(async {
         let (listener, signal) = (TcpListener::from_std(listener)?, stop_signal()?);
-        let limit = app.config.max_connections.get();
         let places = Arc::new(Semaphore::new(limit.into()));
         ready();
         tokio::select! {
@@ -52,15 +54,43 @@ pub(super) fn run(
     })
 }
 
+/// As many as were asked for, if there are files enough. Connections must never take the store's.
+fn connection_limit(app: &App) -> u16 {
+    let (asked, others) = (app.config.max_connections.get(), u64::from(MAX_REFUSALS + OWN_FILES));
+    // Twice the need, since a program that embeds the server has files of its own.
+    let files = rlimit::increase_nofile_limit(2 * (u64::from(asked) + others)).unwrap_or(u64::MAX);
+    let limit = files.saturating_sub(others).clamp(1, asked.into()) as u16;
+    if limit < asked {
+        (app.config.report)(&format!(
+            "the system allows {files} open files, so connections are limited to {limit}; raise `ulimit -n` for {asked}"
+        ));
+    }
+    limit
+}
+
+/// Whether the process was started to outlive its terminal, as by `nohup`. A handler would undo that.
+#[cfg(unix)]
+#[allow(unsafe_code, reason = "no safe call reads what a signal does")]
+fn ignores_hangup() -> bool {
+    // SAFETY: all zeroes are a valid `sigaction`, and with no new action the call only fills it in.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(libc::SIGHUP, std::ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
 #[cfg(unix)]
 fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
     let (mut interrupt, mut terminate) =
         (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let hangup = (!ignores_hangup()).then(|| signal(SignalKind::hangup())).transpose()?;
     Ok(async move {
         tokio::select! {
             _ = interrupt.recv() => {}
             _ = terminate.recv() => {}
+            Some(()) = async { hangup?.recv().await } => {}
         }
     })
 }
@@ -79,7 +109,7 @@ fn stop_signal() -> io::Result<impl Future<Output = ()>> {
 }
 
 async fn accept(app: &Arc<App>, router: Router, listener: TcpListener, places: &Arc<Semaphore>) {
-    let (refusals, full) = (Arc::new(Semaphore::new(MAX_REFUSALS)), layers::when_full(app));
+    let (refusals, full) = (Arc::new(Semaphore::new(MAX_REFUSALS.into())), layers::when_full(app));
     loop {
         match listener.accept().await {
             Ok((socket, _)) => {
@@ -102,14 +132,14 @@ async fn accept(app: &Arc<App>, router: Router, listener: TcpListener, places: &
 async fn converse(app: Arc<App>, router: Router, socket: TcpStream, _place: OwnedSemaphorePermit) {
     let _ = socket.set_nodelay(true);
     let limit = app.config.client_timeout.min(LONGEST_TIMEOUT);
+    // hyper has no limit for a client that stops reading.
+    let mut socket = TimeoutWriter::new(socket);
+    socket.set_timeout(Some(limit));
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())
         .header_read_timeout(limit)
         .max_buf_size(MAX_HEADER_BYTES)
-        .serve_connection(
-            TokioIo::new(StallGuard::new(socket, limit)),
-            TowerToHyperService::new(router),
-        );
+        .serve_connection(TokioIo::new(Box::pin(socket)), TowerToHyperService::new(router));
     let mut connection = pin!(connection);
     tokio::select! {
         _ = connection.as_mut() => return,

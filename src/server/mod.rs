@@ -34,7 +34,6 @@ mod request;
 mod room;
 mod routes;
 mod sheets;
-mod stall;
 mod streams;
 mod sweep;
 mod tables;
@@ -72,7 +71,7 @@ pub enum ServerError {
     Io(io::Error),
 }
 
-/// Serves until the process gets SIGINT or SIGTERM. It then ends the event streams, finishes the
+/// Serves until the process gets SIGINT, SIGTERM or SIGHUP. It then ends the event streams, finishes the
 /// requests under way and closes the store.
 ///
 /// `ready` is called once those signals are handled. This blocks, so call it outside any async runtime.

@@ -55,7 +55,6 @@ impl Solver {
     }
 
     /// Uses no instruction beyond the target's baseline. The answers and node counts are the same.
-    #[doc(hidden)]
     pub fn set_portable(&mut self, portable: bool) {
         self.portable = portable;
     }

@@ -26,9 +26,9 @@ pub struct Problem {
 /// Reads JSON Lines of positions, saved in any of the ways that a transcript may be.
 pub fn read_positions<'a>(
     input: impl Read + Send + 'a,
-) -> io::Result<impl Iterator<Item = io::Result<Problem>> + Send + 'a> {
-    let mut lines = Lines::new(input)?;
-    Ok(std::iter::from_fn(move || lines.read().transpose()).map(|line| {
+) -> impl Iterator<Item = io::Result<Problem>> + Send + 'a {
+    let mut lines = Lines::new(input);
+    std::iter::from_fn(move || lines.read().transpose()).map(|line| {
         let line = line?;
         let value = line.parse();
         let id = value.as_ref().ok().and_then(|value| match &value["id"] {
@@ -41,7 +41,7 @@ pub fn read_positions<'a>(
             id,
             position: value.and_then(|value| position(Node::root(&value))),
         })
-    }))
+    })
 }
 
 fn position(node: Node<'_>) -> Result<Position, Fault> {

@@ -1,16 +1,14 @@
 //! Reading CSV, with semicolons, commas or tabs.
 
-use std::io::{self, Read};
+use std::io;
 
 use super::limits::{Limit, MAX_COLUMNS, Tally};
 use super::row::Content;
 use super::{Row, Sheet, SheetError};
-use crate::json::encoding::{plain_text, transcoded};
+use crate::json::encoding::decode;
 
 pub(super) fn read(bytes: &[u8], is_heading: &dyn Fn(&Row) -> bool) -> Result<Sheet, SheetError> {
-    let mut unmarked = Vec::new();
-    transcoded(bytes)?.read_to_end(&mut unmarked)?;
-    let text = plain_text(&unmarked);
+    let text = decode(bytes)?;
     for separator in [b';', b',', b'\t'] {
         if let Some(sheet) = Sheet::from_heading(None, rows(&text, separator)?, is_heading) {
             return Ok(sheet);

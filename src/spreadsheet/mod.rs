@@ -49,6 +49,8 @@ pub(crate) enum SheetError {
     #[error("cell {cell} holds {what}")]
     Unreadable { cell: String, what: String },
     #[error(transparent)]
+    NotText(#[from] crate::json::encoding::NotText),
+    #[error(transparent)]
     Io(#[from] std::io::Error),
 }
 

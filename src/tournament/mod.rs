@@ -19,36 +19,34 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#[cfg(all(test, feature = "bots"))]
-mod cheats;
 mod checkpoint;
-mod commitment;
-mod commitment_file;
 mod copies;
 pub(crate) mod evening;
 #[cfg(all(test, feature = "bots"))]
 mod forgeries;
-mod kept;
 #[cfg(test)]
 mod large_seals;
 mod note;
+mod promise;
 mod roster;
+mod schedule;
 mod sealer;
 mod seating;
 mod standings;
 mod starters;
+mod stored_seals;
 
 pub use checkpoint::Checkpoint;
-#[cfg(feature = "club")]
-pub(crate) use commitment::game_id;
-pub use commitment::{Commitment, Plan};
 pub use evening::{
     Act, Appearance, Arrival, Career, DrawnRound, DrawnTable, Evening, Member, Opening, Pairing,
     Placing, Ranking, Score, Scoring, Season, SignedHead, Terms,
 };
 pub use note::{SigningKey, VerifyingKey};
+#[cfg(feature = "club")]
+pub(crate) use promise::game_id;
 pub(crate) use roster::folded;
 pub use roster::{Entrant, read_roster};
+pub use schedule::{Commitment, Plan};
 pub use sealer::Sealer;
 pub use standings::{Standing, Standings};
 
@@ -81,13 +79,10 @@ pub(crate) const MAX_FILE_BYTES: u64 = 200 << 20;
 pub(crate) fn read_text(input: impl std::io::Read + Send) -> Result<String, TournamentError> {
     use std::io::Read;
 
-    use crate::json::encoding::{plain_text, transcoded};
     let mut bytes = Vec::new();
-    transcoded(input)
-        .and_then(|text| text.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(invalid)?;
+    input.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(invalid)?;
     if bytes.len() as u64 > MAX_FILE_BYTES {
         return Err(invalid("the file is over 200 MiB"));
     }
-    Ok(plain_text(&bytes))
+    Ok(crate::json::encoding::decode(&bytes).map_err(invalid)?.into_owned())
 }

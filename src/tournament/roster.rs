@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use super::commitment::MAX_PLAYERS;
+use super::promise::MAX_PLAYERS;
 use super::{TournamentError, invalid};
 use crate::json::composed;
 use crate::spreadsheet::{Row, Sheet, SheetError};

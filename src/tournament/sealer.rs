@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::checkpoint::Games;
-use super::kept::Kept;
+use super::stored_seals::Kept;
 use super::{Checkpoint, SigningKey, TournamentError};
 use crate::log::relation::{History, Relation};
 use crate::log::{Erasure, GameLog, Hash, Record};
@@ -115,7 +115,7 @@ impl Sealer {
         let earlier = self.previous.zip(self.base.take());
         let seal = self.sign(key)?;
         let record = match earlier {
-            Some((previous, base)) => super::kept::record(&seal, previous, &base),
+            Some((previous, base)) => super::stored_seals::record(&seal, previous, &base),
             None => seal.record(),
         };
         Ok((seal, record))

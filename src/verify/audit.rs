@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use super::budget::Budget;
 use super::comparison::{Comparison, Met, Purpose};
 use super::erased::why_none;
-use super::inspection::Inspection;
+use super::game_check::GameCheck;
 use super::memory::LogEnd;
 use super::source::{Found, GameLines};
 use super::valid::{Known, Valid};
@@ -91,8 +91,8 @@ impl Audit {
         self.with_memory.enter(&name);
         let mut genomes = Vec::new();
         let ControlFlow::Continue(()) = source.scan::<_, Infallible>(
-            |game, genomes, beside| Inspection::of(game, genomes, beside, &name, &options),
-            |found, inspection, lines| {
+            |game, genomes, beside| GameCheck::of(game, genomes, beside, &name, &options),
+            |found, game_check, lines| {
                 let mut place =
                     |id: &str| self.lines.extend(lines.map(|lines| (key_of(&name, id), lines)));
                 match &found {
@@ -106,14 +106,14 @@ impl Audit {
                     Found::Known(known) => {
                         self.take_known(&known, &name);
                         progress(&known.header.setup.id, None);
-                        self.take_inspections(inspection);
+                        self.take_inspections(game_check);
                     }
                     Found::Item(Item::Game(game)) => {
-                        if let Some((log, inspection)) =
-                            self.take_game(*game, &name).zip(inspection)
+                        if let Some((log, game_check)) =
+                            self.take_game(*game, &name).zip(game_check)
                         {
                             progress(log.id(), Some(&log));
-                            self.take_or_queue(log, &genomes, inspection);
+                            self.take_or_queue(log, &genomes, game_check);
                         }
                     }
                     Found::Item(Item::Problem(problem)) => self.fail_all_levels(*problem),
@@ -143,30 +143,30 @@ impl Audit {
     }
 
     #[cfg_attr(not(feature = "bots"), allow(unused_variables))]
-    fn take_or_queue(&mut self, log: GameLog, genomes: &[Record], mut inspection: Inspection) {
+    fn take_or_queue(&mut self, log: GameLog, genomes: &[Record], mut game_check: GameCheck) {
         // At once, so that they stay in the order that they were read.
-        self.report.interventions.add(std::mem::take(&mut inspection.interventions));
+        self.report.interventions.add(std::mem::take(&mut game_check.interventions));
         #[cfg(feature = "bots")]
-        if inspection.work.worlds > 0 {
+        if game_check.work.worlds > 0 {
             let genomes = crate::bots::genomes_of(&log, genomes);
-            let done = self.budget.add((log, genomes, inspection), &self.options);
+            let done = self.budget.add((log, genomes, game_check), &self.options);
             return self.take_inspections(done);
         }
-        self.take_inspections([inspection]);
+        self.take_inspections([game_check]);
     }
 
-    fn take_inspections(&mut self, inspections: impl IntoIterator<Item = Inspection>) {
-        for inspection in inspections {
-            self.report.bots += inspection.bots;
-            self.report.time_outs += inspection.time_outs;
-            self.report.interventions.add(inspection.interventions);
-            self.report.reach.outside_programs += u64::from(inspection.has_outside_program);
-            self.lost.extend(inspection.has_outside_program.then_some(Level::Bots));
-            self.remembered.decisions += inspection.remembered_decisions;
-            inspection.met.into_iter().for_each(|met| self.with_memory.meet(met));
-            for finding in inspection.bot_findings {
+    fn take_inspections(&mut self, game_checks: impl IntoIterator<Item = GameCheck>) {
+        for game_check in game_checks {
+            self.report.bots += game_check.bots;
+            self.report.time_outs += game_check.time_outs;
+            self.report.interventions.add(game_check.interventions);
+            self.report.reach.outside_programs += u64::from(game_check.has_outside_program);
+            self.lost.extend(game_check.has_outside_program.then_some(Level::Bots));
+            self.remembered.decisions += game_check.remembered_decisions;
+            game_check.met.into_iter().for_each(|met| self.with_memory.meet(met));
+            for finding in game_check.bot_findings {
                 self.lost.insert(Level::Bots);
-                self.report.add(finding.in_source(&inspection.source));
+                self.report.add(finding.in_source(&game_check.source));
             }
         }
     }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use super::bot_moves::Work;
-use super::inspection::Inspection;
+use super::game_check::GameCheck;
 use super::{Code, Finding, Options};
 use crate::lang::words;
 use crate::log::{GameLog, Record};
@@ -21,7 +21,7 @@ const MOST_WAITING_BYTES: usize = 64 << 20;
 pub(super) type Progress = Arc<dyn Fn(Duration, Duration) + Send + Sync>;
 
 /// A game, its genomes, and all else that was found in it.
-pub(super) type Waiting = (GameLog, Vec<Record>, Inspection);
+pub(super) type Waiting = (GameLog, Vec<Record>, GameCheck);
 
 #[derive(Default)]
 pub(super) struct Budget {
@@ -34,16 +34,16 @@ pub(super) struct Budget {
 
 impl Budget {
     /// Takes a game in, and gives back those that are done with.
-    pub(super) fn add(&mut self, mut game: Waiting, options: &Options) -> Vec<Inspection> {
-        let (log, _, inspection) = &mut game;
-        let Work { worlds, time, costliest_move } = inspection.work;
+    pub(super) fn add(&mut self, mut game: Waiting, options: &Options) -> Vec<GameCheck> {
+        let (log, _, game_check) = &mut game;
+        let Work { worlds, time, costliest_move } = game_check.work;
         if options.max_worlds.is_none() && costliest_move > MINUTE {
             let minutes = minutes(costliest_move);
             let cause = words!(
                 "the bots were not checked: one move asks for about {minutes} minutes of work, and may take one. --max-worlds {worlds} allows this game, and --no-bots leaves the bots out",
                 "botene ble ikke kontrollert: ett trekk krever om lag {minutes} minutters arbeid, og kan ta ett. --max-worlds {worlds} tillater denne kampen, og --no-bots lar botene være"
             );
-            inspection
+            game_check
                 .bot_findings
                 .push(Finding::new(Code::TooManyWorlds, cause).in_game(log.id()));
             return vec![game.2];
@@ -56,7 +56,7 @@ impl Budget {
     }
 
     /// Recomputes all the waiting games, or none if the audit asks for too much.
-    pub(super) fn settle(&mut self, options: &Options) -> Vec<Inspection> {
+    pub(super) fn settle(&mut self, options: &Options) -> Vec<GameCheck> {
         let (waiting, is_allowed) =
             (std::mem::take(&mut self.waiting), self.overrun(options).is_none());
         self.bytes = 0;
@@ -68,11 +68,11 @@ impl Budget {
         if is_allowed && !waiting.is_empty() {
             done(Duration::ZERO);
         }
-        parallel::map(waiting, |(log, genomes, mut inspection)| {
+        parallel::map(waiting, |(log, genomes, mut game_check)| {
             if is_allowed {
-                inspection.recompute_bots(&log, &genomes, options, &done);
+                game_check.recompute_bots(&log, &genomes, options, &done);
             }
-            inspection
+            game_check
         })
     }
 

@@ -132,7 +132,7 @@ impl Interventions {
                     if let Change::Ruling(ruling) = logged.change { ruling.evidence } else { None };
                 #[cfg(feature = "tournament")]
                 let evidence_shows = evidence.as_deref().and_then(|text| {
-                    super::written::fault_in(text, game.header().setup().rules, lang)
+                    super::written_files::fault_in(text, game.header().setup().rules, lang)
                 });
                 #[cfg(not(feature = "tournament"))]
                 let evidence_shows = None;

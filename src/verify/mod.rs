@@ -23,7 +23,7 @@ mod code;
 mod comparison;
 mod erased;
 mod finding;
-mod inspection;
+mod game_check;
 mod interventions;
 mod memory;
 mod memory_file;
@@ -31,9 +31,9 @@ mod options;
 mod pieces;
 mod report;
 mod source;
+mod source_check;
 mod valid;
 mod verdict;
-mod whole;
 
 #[cfg(feature = "bots")]
 mod bot_moves;
@@ -45,27 +45,27 @@ mod checkpoints;
 #[cfg(feature = "tournament")]
 mod dice;
 #[cfg(feature = "tournament")]
+mod evening_check;
+#[cfg(feature = "tournament")]
 mod evidence;
-#[cfg(feature = "tournament")]
-mod hearing;
-#[cfg(feature = "tournament")]
-mod inquiry;
 #[cfg(feature = "tournament")]
 mod league;
 #[cfg(feature = "tournament")]
 mod ledger;
 #[cfg(feature = "tournament")]
+mod matching;
+#[cfg(feature = "tournament")]
 mod promised;
 #[cfg(feature = "tournament")]
 mod proofs;
 #[cfg(feature = "tournament")]
-mod schedule;
+mod schedule_check;
 #[cfg(feature = "tournament")]
 mod tournaments;
 #[cfg(feature = "tournament")]
 mod unused;
 #[cfg(feature = "tournament")]
-mod written;
+mod written_files;
 
 pub use audit::Audit;
 pub use bot_players::{BotPlayer, BotPlayers};
@@ -88,6 +88,6 @@ pub use verdict::{Grade, Statement, Verdict};
 pub use {
     crate::written::{Cells, Reading},
     evidence::{Evidence, EvidenceKind},
-    hearing::AuditedTournament,
     league::Policy,
+    matching::AuditedTournament,
 };

@@ -63,7 +63,7 @@ pub(super) fn split<'a>(name: &str, mut input: impl Read + Send + 'a) -> io::Res
             Blocks { input: BufReader::with_capacity(1 << 14, input), progress: Progress::Hashed };
         return Ok(Box::new(std::iter::from_fn(move || blocks.next().transpose())));
     }
-    let lines = Lines::new(io::Cursor::new(start).chain(input))?;
+    let lines = Lines::new(io::Cursor::new(start).chain(input));
     let mut text = Text { lines, next_first: None, progress: Progress::Start, games: 0 };
     Ok(Box::new(std::iter::from_fn(move || text.next().transpose())))
 }

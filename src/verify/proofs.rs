@@ -1,8 +1,8 @@
 //! What an audit keeps for the checks that need all its games: tournaments, evidence and a league's policy.
 
 use super::checkpoints::Checkpoints;
-use super::hearing::Hearing;
 use super::league::League;
+use super::matching::Matching;
 use super::memory::{LogEnd, LogMemo};
 use super::promised::steerable_bot;
 use super::tournaments::Tournaments;
@@ -81,7 +81,7 @@ impl Proofs {
         let folded =
             Vec::from_iter(all.chains.openings().iter().map(|opening| all.chains.fold(opening)));
         let evenings = Vec::from_iter(folded.iter().map(|(evening, _)| evening));
-        Hearing::new(all, &evenings, options, saw_everything).hold(
+        Matching::new(all, &evenings, options, saw_everything).hold(
             &folded,
             &self.checkpoints,
             report,

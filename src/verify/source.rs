@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::memory::Recall;
 use super::pieces::{Piece, Pieces};
+use super::source_check::SourceCheck;
 use super::valid::{Known, Valid};
-use super::whole::Whole;
 use super::{Code, Finding};
 use crate::json::composed;
 use crate::json::lines::Line;
@@ -122,7 +122,7 @@ impl Done {
     }
 
     /// What is wrong with it beside the pieces that came before.
-    fn add_to(&self, whole: &mut Whole) -> Option<Finding> {
+    fn add_to(&self, whole: &mut SourceCheck) -> Option<Finding> {
         whole.digest_spoiled |= self.spoils_digest;
         self.block.into_iter().for_each(|(tag, hash)| whole.tally.add(tag, hash));
         let is_block = self.block.is_some();
@@ -153,7 +153,7 @@ impl<'a> Source<'a> {
         input: impl Read + Send + 'a,
         reading: &super::Reading,
     ) -> Source<'a> {
-        Source::of_file(name, super::written::split(name, input, reading))
+        Source::of_file(name, super::written_files::split(name, input, reading))
     }
 
     fn of_file(name: &str, pieces: io::Result<Pieces<'a>>) -> Source<'a> {
@@ -179,8 +179,8 @@ impl<'a> Source<'a> {
     }
 
     /// A source that could not be opened, and holds only that problem.
-    #[doc(hidden)]
-    pub fn failed(name: &str, problem: Finding) -> Source<'a> {
+    #[cfg(feature = "club")]
+    pub(crate) fn failed(name: &str, problem: Finding) -> Source<'a> {
         let mut source = Source::new(name, Box::new(std::iter::empty()));
         source.preface.push(source.reader.problem(problem));
         source
@@ -245,7 +245,7 @@ impl<'a> Source<'a> {
         mut take: impl FnMut(Found, Option<T>, Option<GameLines>) -> ControlFlow<B> + Send,
     ) -> ControlFlow<B> {
         let Source { reader, mut pieces, preface } = self;
-        let (mut whole, mut genomes) = (Whole::default(), Vec::new());
+        let (mut whole, mut genomes) = (SourceCheck::default(), Vec::new());
         let (mut batch, mut done) = (next_batch(&mut pieces), Vec::<(Done, _)>::new());
         // A file that was cut to nothing must not hide among good ones.
         if preface.is_empty() && batch.is_empty() && !reader.is_store() {

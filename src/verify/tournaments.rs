@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::inquiry::Inquiry;
+use super::evening_check::EveningCheck;
 use super::ledger::{Ledger, erased_promised};
 use super::valid::Valid;
 use super::{Code, Finding};
@@ -142,10 +142,10 @@ impl Tournaments {
         let (mut ranked, mut findings) = (Vec::new(), self.strays());
         for opening in self.chains.openings().iter().filter(|opening| is_wanted(opening)) {
             let (evening, breach) = self.chains.fold(opening);
-            let inquiry = Inquiry::hold(&evening, breach, self, &|_| true);
-            let mut ranking = inquiry.outcomes().map(|games| evening.ranking(&games));
+            let evening_check = EveningCheck::hold(&evening, breach, self, &|_| true);
+            let mut ranking = evening_check.outcomes().map(|games| evening.ranking(&games));
             ranking.iter_mut().for_each(|ranking| self.substitutes.name_in(ranking, &evening));
-            findings.extend(inquiry.findings);
+            findings.extend(evening_check.findings);
             ranked.extend(ranking.map(|ranking| (evening, ranking)));
         }
         if findings.is_empty() { Ok(ranked) } else { Err(findings) }

@@ -5,7 +5,7 @@ use crate::cards::{Card, CardSet};
 use crate::deal::Deal;
 use crate::engine::{Action, Phase, Table};
 use crate::json::composed;
-use crate::json::encoding::{plain_text, transcoded};
+use crate::json::encoding;
 use crate::log::{Change, Fault, GameLog, MAX_EVIDENCE_BYTES};
 use crate::rules::{Bid, Seat};
 use crate::text::typed_line::{self, Unread};
@@ -98,11 +98,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String, Fault> {
     if bytes.len() > 4 * MAX_EVIDENCE_BYTES {
         return Err(Fault::malformed("a typed round has at most 64 KiB"));
     }
-    let mut plain = Vec::new();
-    transcoded(bytes)
-        .and_then(|mut text| std::io::Read::read_to_end(&mut text, &mut plain))
-        .map_err(Fault::malformed)?;
-    Ok(composed(&plain_text(&plain)).into_owned())
+    Ok(composed(&encoding::decode(bytes).map_err(Fault::malformed)?).into_owned())
 }
 
 fn cards(text: &str, fits: impl Fn(usize) -> bool) -> Result<Vec<Card>, Fault> {

@@ -147,18 +147,6 @@ fn a_running_live_game_must_be_asked_for_and_its_secrets_stay_out() {
 }
 
 #[test]
-fn the_released_function_still_gives_a_page() {
-    let page = amerikaner_replay::report::page(
-        &live_game(2),
-        &[],
-        &Report::default(),
-        None,
-        Lang::Norwegian,
-    );
-    assert_eq!((&data_of(&page)["lang"], frames(&data_of(&page)).len()), (&json!("no"), 5));
-}
-
-#[test]
 fn a_bot_gives_the_reasons_that_bot_explain_does_and_can_be_audited() {
     let scratch = Scratch::new();
     simulate_bots(&scratch, "pimc:fast,greedy", 1);

@@ -4,7 +4,7 @@ use encoding_rs::WINDOWS_1252;
 use serde_json::{Value, json};
 
 use crate::samples;
-use crate::support::{Scratch, json_lines, to_text};
+use crate::support::{Scratch, assert_contains, json_lines, to_text};
 
 fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(to_bytes).collect()
@@ -22,7 +22,7 @@ fn in_other_case(text: &str) -> String {
 fn assert_every_way_of_saving_gives_the_same_game(text: &str) {
     let windows = text.replace('\n', "\r\n");
     let indented: Vec<_> = json_lines(text).iter().map(|line| format!("{line:#}")).collect();
-    let variants: [(&str, Vec<u8>); 14] = [
+    let variants: [(&str, Vec<u8>); 13] = [
         ("bom", format!("\u{feff}{text}").into()),
         ("bom-on-each-line", text.replace('\n', "\n\u{feff}").into()),
         ("crlf", windows.clone().into()),
@@ -31,7 +31,6 @@ fn assert_every_way_of_saving_gives_the_same_game(text: &str) {
         ("no-last-break", text.trim_end().into()),
         ("utf-16le", utf16(&format!("\u{feff}{windows}"), u16::to_le_bytes)),
         ("utf-16be", utf16(&format!("\u{feff}{text}"), u16::to_be_bytes)),
-        ("utf-16-no-bom", utf16(text, u16::to_le_bytes)),
         ("windows-1252", WINDOWS_1252.encode(&windows).0.into()),
         ("decomposed", text.replace('å', "a\u{30a}").replace('Å', "A\u{30a}").into()),
         ("escaped", text.replace('å', "\\u00e5").replace('ø', "\\u00f8").into()),
@@ -71,4 +70,13 @@ fn a_card_may_be_a_short_id_in_any_case() {
     lines[5] = json!({ "type": "Spill", "spiller": 2, "kort": "ha" });
     scratch.write_lines("short/game.jsonl", &lines);
     assert_eq!(scratch.list("short"), scratch.list("clean"));
+}
+
+#[test]
+fn text_that_would_be_misread_is_refused_with_its_line() {
+    let scratch = Scratch::new();
+    scratch.write("game.jsonl", utf16(&to_text(&two_games()), u16::to_le_bytes));
+    assert_contains(&scratch.run("list game.jsonl", 1).stderr, "UTF-16 without a BOM");
+    scratch.write("roster.csv", b"\xEF\xBB\xBFNavn;Merknad\nBj\xC3\xB8rn;\nPer;\nOla;kaf\xE9\n");
+    assert_contains(&scratch.run(crate::tournament::COMMIT, 2).stderr, "line 4: a letter");
 }

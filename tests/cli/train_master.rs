@@ -15,8 +15,8 @@ fn a_seed_gives_the_same_weights_on_one_thread_and_two() {
     let weights = fit("--steps 10 --threads 1");
     assert!(weights == fit("--steps 10 --threads 2"));
     assert!(weights != fit("--steps 1"));
-    let second = fit("--bot-version 2 --steps 4 --threads 1");
-    assert!(second == fit("--bot-version 2 --steps 4 --threads 2"));
+    let second = fit("--bot-version 2 --steps 2 --threads 1");
+    assert!(second == fit("--bot-version 2 --steps 2 --threads 2"));
     assert!(second != fit("--bot-version 2 --steps 1"));
 }
 

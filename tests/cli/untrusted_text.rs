@@ -64,9 +64,10 @@ fn junit_has_a_case_for_each_outcome_and_no_markup_from_users() {
         "?xml testsuites testsuite testcase testcase failure /failure /testcase \
          testcase error /error /testcase /testsuite /testsuites"
     );
-    assert_contains(&xml, r#"<testsuites tests="3" failures="1" errors="1">"#);
-    assert_contains(&xml, r#"name="&lt;good&gt;\u{202e}&quot;&amp;"/>"#);
-    assert_contains(&xml, r#"<failure type="card-not-in-hand""#);
+    assert_contains(&xml, r#" tests="3" "#);
+    assert_contains(&xml, r#" failures="1" errors="1""#);
+    assert_contains(&xml, r#"name="&lt;good&gt;\u{202e}&quot;&amp;" classname="#);
+    assert_contains(&xml, r#"type="card-not-in-hand""#);
 }
 
 #[test]
@@ -81,7 +82,7 @@ fn junit_gives_no_two_cases_one_name() {
         Scratch::with("x.jsonl", &[&good[1][..], &good[0], &good[0], &bad, &bad].concat());
     scratch.run("verify x.jsonl --junit out.xml", 1);
     let xml = scratch.read_text("out.xml");
-    let cases = xml.split(r#"<testcase classname="x.jsonl" name=""#).skip(1);
+    let cases = xml.split(r#"<testcase name=""#).skip(1);
     let names: Vec<_> = cases.filter_map(|rest| rest.split('"').next()).collect();
     assert_eq!(names, ["a (2)", "a", "a (2) (2)", "b", "b (2)"]);
 }

@@ -17,6 +17,7 @@ mod mounted;
 mod openapi;
 mod operations;
 mod pages;
+mod process;
 mod restarts;
 mod secrets;
 mod sheets;

@@ -18,7 +18,6 @@ fn a_signal_ends_streams_finishes_requests_and_closes_the_store() {
         let tokens = server.create("g", people());
         let [mut idle, mut stream, mut mover] = [(); 3].map(|()| server.connect());
         stream.call("GET /games/g/stream", OPERATOR, "").unwrap();
-        stream.chunk().unwrap();
         let body = bid(1, 7, 0, "a").to_string();
         let headers = format!("expect: 100-continue\r\ncontent-length: {}", body.len());
         mover.send(&head("POST /games/g/actions", &tokens[1], &headers)).unwrap();

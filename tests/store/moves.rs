@@ -5,7 +5,7 @@ use std::path::Path;
 use amerikaner_replay::bots::Bot;
 use amerikaner_replay::log::{Player, Setup};
 use amerikaner_replay::store::{Outcome, Snapshot, Store, Submission, Version};
-use amerikaner_replay::verify::{Audit, Options, Report, Source};
+use amerikaner_replay::verify::{Audit, Finding, Options, Report, Source};
 use amerikaner_replay::*;
 
 pub fn setup(id: &str, seed: u64) -> Setup {
@@ -44,7 +44,12 @@ pub fn audit(location: impl AsRef<Path>) -> Report {
     let mut audit = Audit::new(Options::default());
     match Snapshot::open_for_audit(location) {
         Ok(snapshot) => audit.check(Source::store("store", &snapshot), |_| {}),
-        Err(error) => audit.check(Source::failed("store", error.into()), |_| {}),
+        Err(error) => {
+            let (mut report, finding) = (Report::default(), Finding::from(error));
+            if finding.is_unchecked() { &mut report.unchecked } else { &mut report.findings }
+                .push(finding);
+            return report;
+        }
     }
     audit.finish()
 }

@@ -2,13 +2,13 @@
 
 use std::io;
 
-use amerikaner_replay::Action;
 #[cfg(feature = "bots")]
 use amerikaner_replay::bots::{Bot, Turn};
 use amerikaner_replay::json::JsonLogWriter;
 use amerikaner_replay::json::numbers::Numbers;
 use amerikaner_replay::log::{Entry, GameLog, Header, LogWriter, Player, Record, Setup, Waiting};
 use amerikaner_replay::verify::{Item, Source};
+use amerikaner_replay::{Action, Deals};
 use serde_json::{Value, json};
 
 use crate::message::{self, Answer, Refusal, Request};
@@ -128,7 +128,12 @@ pub fn new(request: &Request<'_>) -> Result<Answer, Refusal> {
         let players = players.iter().map(|value| player(value, &mut records));
         setup.players = players.collect::<Result<_, _>>()?;
     }
-    Ok(File { records, log: GameLog::new(Header::live(setup, request.entropy("key")?))? }.saved())
+    // A player can find a numeric seed from one hand, so such a game is no evidence of fair play.
+    let header = match setup.deals {
+        Deals::Original(_) => Header::simulated(setup),
+        _ => Header::live(setup, request.entropy("key")?),
+    };
+    Ok(File { records, log: GameLog::new(header)? }.saved())
 }
 
 fn player(value: &Value, records: &mut Vec<Record>) -> Result<Player, Refusal> {

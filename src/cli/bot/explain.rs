@@ -21,12 +21,16 @@ pub struct Args {
     /// The action's index, from 0, as `replay` shows it
     #[arg(long, value_name = "N")]
     step: u64,
+    /// Allow a live game that is not over
+    #[arg(long)]
+    include_running: bool,
 }
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let (lang, number) = (common.lang, args.step);
     let inputs::Selected { log, problem, records } =
-        inputs::select(&args.path, args.game.as_deref(), lang)?;
+        inputs::select(&args.path, args.game.as_deref(), lang)?
+            .for_showing(args.include_running)?;
     if let Some(problem) = problem {
         return Err(Failure::of(&problem, lang).into());
     }

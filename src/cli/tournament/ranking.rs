@@ -7,7 +7,7 @@ use anyhow::ensure;
 
 use crate::Lang;
 use crate::cli::output::{self, Out};
-use crate::cli::tables::TableArgs;
+use crate::cli::table_output::TableArgs;
 use crate::cli::{Common, inputs};
 use crate::log::BotPin;
 use crate::spreadsheet::{Cell, Table};

@@ -4,7 +4,7 @@ use super::choice;
 use super::ranking::with_bots;
 use crate::cli::output::{self, BOLD, Out};
 use crate::cli::paper_args::PaperArgs;
-use crate::cli::tables::TableArgs;
+use crate::cli::table_output::TableArgs;
 use crate::cli::{Common, inputs};
 use crate::spreadsheet::{Cell, Table};
 use crate::tournament::{Commitment, Opening, Standing};

@@ -3,9 +3,13 @@
 use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
 
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+
 use crate::Lang;
 use crate::printable::printable;
 use crate::verify::Report;
+
+const NAME: &str = "amerikaner-replay verify";
 
 /// `valid_games` are the source and id of each game whose rules and hashes held.
 pub fn write(
@@ -19,35 +23,26 @@ pub fn write(
         .filter_map(|finding| finding.source.as_deref().zip(finding.game.as_deref()))
         .collect();
     let good = || valid_games.iter().filter(|(source, id)| !named.contains(&(&**source, &**id)));
-    let (failures, errors) = (report.findings.len(), report.unchecked.len());
-    let counts = format!(
-        r#"tests="{}" failures="{failures}" errors="{errors}""#,
-        good().count() + failures + errors
-    );
-
-    writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
-    writeln!(
-        out,
-        "<testsuites {counts}>\n  <testsuite name=\"amerikaner-replay verify\" {counts}>"
-    )?;
-    let mut names = CaseNames::default();
+    let (mut suite, mut names) = (TestSuite::new(NAME), CaseNames::default());
     for (source, id) in good() {
-        writeln!(out, "    <testcase {}/>", names.attributes(source, id))?;
+        suite.add_test_case(names.case(source, id, TestCaseStatus::success()));
     }
     for finding in problems() {
+        let kind =
+            if finding.is_unchecked() { NonSuccessKind::Error } else { NonSuccessKind::Failure };
+        let mut status = TestCaseStatus::non_success(kind);
+        status.set_type(finding.code).set_message(&*printable(&finding.message));
+        status.set_description(&*printable(&finding.describe(lang)));
         let source = finding.source.as_deref().unwrap_or("audit");
-        let case = names.attributes(source, finding.game.as_deref().unwrap_or(finding.code));
-        let element = if finding.is_unchecked() { "error" } else { "failure" };
-        let (code, message, detail) =
-            (finding.code, escaped(&finding.message), escaped(&finding.describe(lang)));
-        writeln!(out, "    <testcase {case}>")?;
-        writeln!(
-            out,
-            r#"      <{element} type="{code}" message="{message}">{detail}</{element}>"#
-        )?;
-        writeln!(out, "    </testcase>")?;
+        suite.add_test_case(names.case(
+            source,
+            finding.game.as_deref().unwrap_or(finding.code),
+            status,
+        ));
     }
-    writeln!(out, "  </testsuite>\n</testsuites>")
+    let mut junit = quick_junit::Report::new(NAME);
+    junit.add_test_suite(suite);
+    junit.serialize(out).map_err(io::Error::other)
 }
 
 /// GitLab keeps one case of each class and name, so a repeat gets a number.
@@ -59,25 +54,18 @@ struct CaseNames {
 }
 
 impl CaseNames {
-    fn attributes(&mut self, class: &str, name: &str) -> String {
-        let (class, mut name) = (escaped(class), escaped(name));
+    fn case(&mut self, class: &str, name: &str, status: TestCaseStatus) -> TestCase {
+        let (class, mut name) = (printable(class), printable(name).into_owned());
         // A game's id may itself end in such a number.
         loop {
             let uses = self.uses.entry(format!("{class}_{name}")).or_default();
             *uses += 1;
             if *uses == 1 {
-                return format!(r#"classname="{class}" name="{name}""#);
+                let mut case = TestCase::new(name, status);
+                case.set_classname(&*class);
+                return case;
             }
             name = format!("{name} ({uses})");
         }
     }
-}
-
-/// XML has no spelling for most control characters, so those are made printable first.
-fn escaped(text: &str) -> String {
-    printable(text)
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace('"', "&quot;")
 }

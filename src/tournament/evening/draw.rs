@@ -4,7 +4,7 @@ use super::fold::Call;
 use super::{DrawnRound, DrawnTable, Evening, Pairing, Scoring};
 use crate::deal::{Draws, Seed};
 use crate::log::{Change, GameLog, Player};
-use crate::tournament::commitment::{Promised, group_name};
+use crate::tournament::promise::{Promised, group_name};
 use crate::tournament::seating::{self, History};
 use crate::tournament::{TournamentError, invalid};
 

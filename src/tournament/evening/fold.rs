@@ -9,7 +9,7 @@ use super::{Opening, Terms};
 use crate::deal::Seed;
 use crate::lang::{Words, words};
 use crate::log::{BotPin, Fault, Hash, Player, Record};
-use crate::tournament::commitment::{MAX_PLAYERS, MAX_ROUNDS, game_id};
+use crate::tournament::promise::{MAX_PLAYERS, MAX_ROUNDS, game_id};
 use crate::tournament::roster::folded;
 use crate::verify::Code;
 

@@ -15,8 +15,7 @@ use crate::log::wire::{self, PlayerV1, RulesV1};
 use crate::log::{BotPin, Fault, Hash, Player, Record, RecordKind, check_house};
 use crate::paper::HouseRules;
 use crate::rules::Rules;
-use crate::tournament::commitment::secret_hash;
-use crate::tournament::commitment_file::FORMAT;
+use crate::tournament::promise::{FORMAT, secret_hash};
 use crate::tournament::{TournamentError, VerifyingKey, invalid, read_text};
 
 /// Version 1 of the file is that of a whole schedule.

@@ -10,7 +10,7 @@ use crate::log::outcome::Outcome;
 use crate::tournament::Evening;
 use crate::tournament::evening::{Breach, Pin};
 
-pub(super) struct Inquiry<'a> {
+pub(super) struct EveningCheck<'a> {
     evening: &'a Evening,
     source: &'a str,
     /// For each table of every round, its game, if that is there and began as it was drawn.
@@ -29,20 +29,20 @@ impl Breach {
     }
 }
 
-impl<'a> Inquiry<'a> {
+impl<'a> EveningCheck<'a> {
     /// `breach` is what cut the log short, and `misses` says whether a game that is not there should have been.
     pub(super) fn hold(
         evening: &'a Evening,
         breach: Option<Breach>,
         all: &'a Tournaments,
         misses: &dyn Fn(&str) -> bool,
-    ) -> Inquiry<'a> {
+    ) -> EveningCheck<'a> {
         let (source, secret) = (all.source_of(evening), all.secret_of(evening));
         let (games, findings, newer) = Default::default();
-        let mut inquiry = Inquiry { evening, source, games, findings, newer };
-        secret.iter().for_each(|secret| inquiry.check_seating(secret));
-        inquiry.match_games(secret, all, misses);
-        inquiry.check_results();
+        let mut evening_check = EveningCheck { evening, source, games, findings, newer };
+        secret.iter().for_each(|secret| evening_check.check_seating(secret));
+        evening_check.match_games(secret, all, misses);
+        evening_check.check_results();
         for act in evening.taken_names() {
             let cause = |lang| {
                 say!(
@@ -53,15 +53,15 @@ impl<'a> Inquiry<'a> {
                     act.entry
                 )
             };
-            inquiry.find(Code::NameTaken, Words::of(cause));
+            evening_check.find(Code::NameTaken, Words::of(cause));
         }
         if let Some(breach) = breach {
             // The games after the breach are unknown to the log, which is no further fault.
             let unknown = [Code::DroppedRound, Code::UnpromisedGame].map(Code::name);
-            inquiry.findings.retain(|finding| !unknown.contains(&finding.code));
-            inquiry.findings.insert(0, breach.in_evening(evening, source));
+            evening_check.findings.retain(|finding| !unknown.contains(&finding.code));
+            evening_check.findings.insert(0, breach.in_evening(evening, source));
         }
-        inquiry
+        evening_check
     }
 
     /// Every game as it is now, if each is there.

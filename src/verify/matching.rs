@@ -5,10 +5,10 @@ use std::collections::{HashMap, HashSet};
 use serde::Serialize;
 
 use super::checkpoints::{Checkpoints, Keys};
-use super::inquiry::Inquiry;
+use super::evening_check::EveningCheck;
 use super::tournaments::Tournaments;
 use super::unused::Unused;
-use super::{Code, Evidence, Finding, Options, Report, dice, schedule};
+use super::{Code, Evidence, Finding, Options, Report, dice, schedule_check};
 use crate::lang::{Lang, say, words};
 use crate::log::Hash;
 use crate::tournament::evening::Breach;
@@ -70,7 +70,7 @@ impl AuditedTournament {
     }
 }
 
-pub(super) struct Hearing<'a> {
+pub(super) struct Matching<'a> {
     all: &'a Tournaments,
     evenings: &'a [&'a Evening],
     options: &'a Options,
@@ -85,13 +85,13 @@ pub(super) struct Hearing<'a> {
     notes: Vec<String>,
 }
 
-impl<'a> Hearing<'a> {
+impl<'a> Matching<'a> {
     pub(super) fn new(
         all: &'a Tournaments,
         evenings: &'a [&'a Evening],
         options: &'a Options,
         saw_everything: bool,
-    ) -> Hearing<'a> {
+    ) -> Matching<'a> {
         let mut witnessed =
             options.policy.as_ref().map(|policy| policy.dice.clone()).unwrap_or_default();
         for opening in &options.evidence.openings {
@@ -112,7 +112,7 @@ impl<'a> Hearing<'a> {
             brought().flat_map(|it| it.keys.iter().chain(it.openings.iter().map(Opening::key)));
         let keys = Keys { trusted: given.chain(committed).collect(), of_evenings };
         let (dealt, sealed, findings, notes) = Default::default();
-        Hearing {
+        Matching {
             all,
             evenings,
             options,
@@ -219,7 +219,7 @@ impl<'a> Hearing<'a> {
         for (schedule, is_own) in
             own.chain(of_policy.flat_map(|it| &it.schedules).map(|it| (it, false)))
         {
-            let is_here = schedule::is_here(schedule, self.all);
+            let is_here = schedule_check::is_here(schedule, self.all);
             if is_own {
                 unused.schedule(schedule, is_here);
             }
@@ -229,8 +229,8 @@ impl<'a> Hearing<'a> {
                 self.witnessed.get(&schedule.hash()).map_or(&[][..], Vec::as_slice)
             };
             let secret = secrets.iter().copied().find(|secret| fits(schedule, secret));
-            let found =
-                secret.and_then(|secret| schedule::value_among(values, schedule, secret, self.all));
+            let found = secret
+                .and_then(|secret| schedule_check::value_among(values, schedule, secret, self.all));
             dice.retain(|value| {
                 !is_own || found.as_ref().is_none_or(|(place, _)| *value != given[*place])
             });
@@ -244,10 +244,10 @@ impl<'a> Hearing<'a> {
                 (is_own && evidence.openings.is_empty() && !dice.is_empty()).then(|| dice.remove(0))
             });
             if secret.is_none() && value.is_some() && is_own {
-                self.findings.push(schedule::no_secret(has_stray));
+                self.findings.push(schedule_check::no_secret(has_stray));
             }
             let proof = secret.zip(value.as_deref());
-            let findings = schedule::check(schedule, proof, self.all, &|id| self.misses(id));
+            let findings = schedule_check::check(schedule, proof, self.all, &|id| self.misses(id));
             let (hash, plan) = (schedule.hash(), schedule.plan());
             self.dealt.extend((proof.is_some() && findings.is_empty()).then_some(hash));
             self.findings.extend(findings);
@@ -312,7 +312,8 @@ impl<'a> Hearing<'a> {
         if !is_asked_for && !self.options.evidence.openings.contains(evening.opening()) {
             return;
         }
-        let mut inquiry = Inquiry::hold(evening, breach, self.all, &|id| self.misses(id));
+        let mut evening_check =
+            EveningCheck::hold(evening, breach, self.all, &|id| self.misses(id));
         let heads =
             self.options.evidence.signed_heads.iter().filter(|head| head.commitment() == hash);
         let mut breaches = Vec::from_iter(heads.filter_map(|head| evening.check_head(head).err()));
@@ -326,14 +327,15 @@ impl<'a> Hearing<'a> {
         });
         // What could not be read may hold the rest of the log.
         let breaches = breaches.into_iter().filter(|_| self.saw_everything);
-        inquiry.findings.extend(breaches.map(|breach| breach.in_evening(evening, source)));
-        let is_sound = inquiry.findings.iter().all(Finding::is_unchecked) && self.saw_everything;
+        evening_check.findings.extend(breaches.map(|breach| breach.in_evening(evening, source)));
+        let is_sound =
+            evening_check.findings.iter().all(Finding::is_unchecked) && self.saw_everything;
         let (deals, seal) = (is_sound && has_dice, is_sound && signer.is_some());
         self.dealt.extend(deals.then_some(hash));
         self.sealed.extend(seal.then_some(hash));
         signers.extend(signer);
-        self.findings.extend(inquiry.findings);
-        report.newer.extend(inquiry.newer);
+        self.findings.extend(evening_check.findings);
+        report.newer.extend(evening_check.newer);
 
         let (name, dice) = (
             evening.name(),

@@ -8,7 +8,7 @@ use crate::log::file::{Tally, Trailer};
 use crate::log::{Erasure, Hash};
 
 #[derive(Default)]
-pub(super) struct Whole {
+pub(super) struct SourceCheck {
     pub(super) tally: Tally,
     /// A block's bytes could not be told, so neither can the trailer's digest.
     pub(super) digest_spoiled: bool,
@@ -16,7 +16,7 @@ pub(super) struct Whole {
     erased: HashMap<u128, (u64, Hash)>,
 }
 
-impl Whole {
+impl SourceCheck {
     /// Only a transcript may hold an id twice.
     pub(super) fn game(&mut self, id: &str, must_be_unique: bool) -> Option<Finding> {
         if !self.games.insert(key(id)) && must_be_unique {

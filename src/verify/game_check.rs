@@ -11,7 +11,7 @@ use crate::log::GameLog;
 use crate::log::{Change, Hash, Record};
 
 #[derive(Default)]
-pub(super) struct Inspection {
+pub(super) struct GameCheck {
     pub(super) source: String,
     pub(super) interventions: Interventions,
     pub(super) time_outs: u64,
@@ -30,7 +30,7 @@ pub(super) struct Inspection {
     pub(super) work: Work,
 }
 
-impl Inspection {
+impl GameCheck {
     /// `genomes` are those that have been read so far, and `beside` stands for all else that a store
     /// keeps of the game.
     pub(super) fn of(
@@ -39,7 +39,7 @@ impl Inspection {
         beside: Option<Hash>,
         source: &str,
         options: &Options,
-    ) -> Inspection {
+    ) -> GameCheck {
         let interventions = Interventions::of(game, source, options.lang);
         let time_outs = match game {
             Valid::Known(known) => known.facts.time_outs,
@@ -67,7 +67,7 @@ impl Inspection {
         });
         let before = checked_before(game, genomes, options);
         let bots = before.map(|before| before.counts).unwrap_or_default();
-        let found = Inspection {
+        let found = GameCheck {
             source: source.to_owned(),
             interventions,
             time_outs,
@@ -76,11 +76,11 @@ impl Inspection {
             met,
             #[cfg(feature = "bots")]
             checked_until: before.map_or(0, |before| before.revision),
-            ..Inspection::default()
+            ..GameCheck::default()
         };
         #[cfg(feature = "bots")]
         if let (Valid::Folded(log), true) = (game, options.recomputes_bots()) {
-            let mut found = Inspection { work: bot_moves::work(log, found.checked_until), ..found };
+            let mut found = GameCheck { work: bot_moves::work(log, found.checked_until), ..found };
             if found.work.worlds == 0 {
                 found.recompute_bots(log, genomes, options, &|_| ());
             }

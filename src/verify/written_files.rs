@@ -6,7 +6,7 @@ use std::path::Path;
 use super::Finding;
 use super::pieces::{self, Piece, Pieces};
 use crate::json::composed;
-use crate::json::encoding::transcoded;
+use crate::json::encoding::cuttable;
 use crate::lang::Lang;
 use crate::log::{Checked, file};
 use crate::rules::Rules;
@@ -41,12 +41,8 @@ pub(super) fn split<'a>(
 
 /// A transcript or a log is read as one, whatever its name. So is an empty file.
 fn holds_a_log(bytes: &[u8]) -> bool {
-    let first = transcoded(bytes).ok().and_then(|text| {
-        io::BufReader::new(text)
-            .bytes()
-            .map_while(Result::ok)
-            .find(|byte| !byte.is_ascii_whitespace())
-    });
+    let mut text = io::BufReader::new(cuttable(bytes)).bytes().map_while(Result::ok);
+    let first = text.find(|byte| !byte.is_ascii_whitespace());
     bytes.starts_with(file::MAGIC) || first.is_none_or(|first| first == b'{')
 }
 

@@ -5,15 +5,16 @@ use std::io::Read;
 use serde::Serialize;
 
 use super::commitment::VERSION;
-use super::{Commitment, Plan, TournamentError, invalid, read_text};
+use super::{Commitment, Plan};
 use crate::deal::Seed;
 use crate::json::lines::Line;
 use crate::json::node::Node;
 use crate::json::{hashed, read};
 use crate::log::{Fault, Hash, Player, wire};
 use crate::rules::Rules;
-
-pub(super) const FORMAT: &str = "amerikaner-commitment";
+use crate::tournament::promise::FORMAT;
+use crate::tournament::seating::Schedule;
+use crate::tournament::{TournamentError, evening, invalid, read_text};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -30,7 +31,7 @@ struct File<'a> {
     regler: Rules,
     duplicate: bool,
     players: &'a [Player],
-    schedule: &'a super::seating::Schedule,
+    schedule: &'a Schedule,
 }
 
 impl Commitment {
@@ -87,9 +88,9 @@ impl Commitment {
     }
 }
 
-fn fields(node: Node<'_>) -> Result<(Plan, super::seating::Schedule, Hash), Fault> {
+fn fields(node: Node<'_>) -> Result<(Plan, Schedule, Hash), Fault> {
     node.get("format").named(&[(FORMAT, ())])?;
-    if node.get("version").value == super::evening::FILE_VERSION {
+    if node.get("version").value == evening::FILE_VERSION {
         return Err(node.error("this is the commitment of a tournament that is run round by round; name it with --name"));
     }
     wire::check_version("commitment version", node.get("version").whole(0..=u64::MAX)?, VERSION)?;

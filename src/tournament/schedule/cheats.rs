@@ -1,10 +1,12 @@
 //! Each way for an organizer to cheat. He owns the database, so every forgery has valid hashes.
 
-use super::{Checkpoint, Commitment, Plan, Sealer, SigningKey, TournamentError, forgeries};
 use crate::bots::{Bot, play_out};
 use crate::deal::{Deals, Seed};
 use crate::log::{Change, GameLog, Header, LogWriter, Player, Ruling, Verdict};
 use crate::rules::{Points, Rules, Seat};
+use crate::tournament::{
+    Checkpoint, Commitment, Plan, Sealer, SigningKey, TournamentError, forgeries,
+};
 use crate::verify::{Audit, Evidence, Level, Options, Report, Source};
 
 const VALUE: &str = "3,9,14";

@@ -1,92 +1,19 @@
-//! What an organizer promises before play. The derivations are frozen, and specified in `docs/format.md`.
-
-use std::collections::HashSet;
+//! The promise of a whole schedule. The derivations are frozen, and specified in `docs/format.md`.
 
 use serde::de::IgnoredAny;
 use serde_bytes::ByteArray;
 
-use super::seating::{self, Schedule};
-use super::{TournamentError, invalid};
-use crate::deal::{Deals, Seed};
+use super::Plan;
+use crate::deal::Seed;
 use crate::json::composed;
-use crate::log::{GameLog, Hash, Header, Player, Record, RecordKind, Setup, wire};
-use crate::rules::Rules;
+use crate::log::{GameLog, Hash, Player, Record, RecordKind, wire};
+use crate::tournament::promise::{
+    MAX_PLAYERS, MAX_ROUNDS, Promised, game_id, group_name, secret_hash,
+};
+use crate::tournament::seating::{self, Schedule};
+use crate::tournament::{TournamentError, invalid};
 
 pub(super) const VERSION: u8 = 1;
-pub(super) const MAX_PLAYERS: usize = 1000;
-pub(super) const MAX_ROUNDS: usize = 100;
-
-/// What a tournament is to be.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Plan {
-    /// Its name, which starts each game's id.
-    pub name: String,
-    /// 3 to 1,000 players, each with a name of its own. A bot must do fixed work.
-    pub players: Vec<Player>,
-    /// Where the outside value will come from. Nobody may know it yet, or be able to sway it.
-    pub outside_source: String,
-    /// Exactly how that value will be written, so that the organizer cannot choose among spellings.
-    pub outside_spelling: String,
-    /// The rules. Their number of seats is the size that tables have where the players come out even.
-    pub rules: Rules,
-    /// How many games each player gets: 1 to 100.
-    pub rounds: usize,
-    /// Whether the tables of a round share their deals.
-    pub duplicate: bool,
-}
-
-impl Plan {
-    /// One round under the standard rules, with separate deals.
-    pub fn new(
-        name: impl Into<String>,
-        players: Vec<Player>,
-        outside_source: impl Into<String>,
-        outside_spelling: impl Into<String>,
-    ) -> Plan {
-        let (name, outside_source, outside_spelling) =
-            (name.into(), outside_source.into(), outside_spelling.into());
-        Plan {
-            name,
-            players,
-            outside_source,
-            outside_spelling,
-            rules: Rules::STANDARD,
-            rounds: 1,
-            duplicate: false,
-        }
-    }
-
-    fn check(&self) -> Result<(), TournamentError> {
-        let names: HashSet<_> =
-            self.players.iter().filter_map(|player| player.name.as_deref()).collect();
-        let steerable =
-            |player: &Player| player.bot.as_ref().is_some_and(|bot| !bot.does_fixed_work());
-        let refusals = [
-            (
-                !(3..=MAX_PLAYERS).contains(&self.players.len()),
-                "a tournament has 3 to 1,000 players",
-            ),
-            (!(1..=MAX_ROUNDS).contains(&self.rounds), "a tournament has 1 to 100 rounds"),
-            (names.len() != self.players.len(), "each player needs a name of its own"),
-            (self.name.trim().is_empty(), "a tournament needs a name"),
-            (
-                [&self.outside_source, &self.outside_spelling]
-                    .iter()
-                    .any(|text| text.trim().is_empty()),
-                "the outside value needs a source and a spelling",
-            ),
-            (
-                self.players.iter().any(steerable),
-                "a tournament's bots must do fixed work, with no time budget and no node cap",
-            ),
-        ];
-        refusals
-            .iter()
-            .find(|(applies, _)| *applies)
-            .map_or(Ok(()), |(_, cause)| Err(invalid(cause)))
-    }
-}
 
 /// A promise of which games will be played, and from which secret their cards will come.
 #[derive(Clone, Debug)]
@@ -247,50 +174,9 @@ impl Commitment {
     }
 }
 
-/// What the games of a round have in common.
-pub(super) struct Promised {
-    pub(super) commitment: Hash,
-    pub(super) rules: Rules,
-    pub(super) group: Option<String>,
-}
-
-impl Promised {
-    pub(super) fn game(
-        &self,
-        id: String,
-        players: Vec<Player>,
-        deals: Seed,
-        key: Seed,
-    ) -> Result<GameLog, TournamentError> {
-        let (place, mut switches) =
-            (format!("the game {id:?}, for {} players", players.len()), self.rules.switches());
-        switches.seats = u8::try_from(players.len()).unwrap_or(u8::MAX);
-        let rules = Rules::new(switches).map_err(|error| invalid(format!("{place}: {error}")))?;
-        let header = Header::live(Setup { id, rules, players, deals: Deals::Seeded(deals) }, key);
-        GameLog::new(Header {
-            commitment: Some(self.commitment),
-            group: self.group.clone(),
-            ..header
-        })
-        .map_err(|fault| invalid(format!("{place}: {fault}")))
-    }
-}
-
-pub(super) fn check_outside_value(value: &str) -> Result<(), TournamentError> {
+fn check_outside_value(value: &str) -> Result<(), TournamentError> {
     if value.is_empty() || value.trim() != value {
         return Err(invalid("the outside value must not be empty, or start or end with a blank"));
     }
     Ok(())
-}
-
-pub(super) fn group_name(tournament: &str, round: u32) -> String {
-    format!("{tournament}-r{round}")
-}
-
-pub(crate) fn game_id(tournament: &str, round: u32, table: u32) -> String {
-    format!("{tournament}-r{round}-t{table}")
-}
-
-pub(super) fn secret_hash(secret: &Seed) -> Hash {
-    Hash(secret.derive("commitment", 0).to_bytes())
 }
