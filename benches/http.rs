@@ -9,7 +9,7 @@ use std::fs::File;
 use std::io::Write;
 use std::net::SocketAddr;
 use std::path::Path;
-use std::sync::Barrier;
+use std::sync::{Barrier, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -20,21 +20,26 @@ use serde_json::json;
 use support::server::{Server, TOKEN};
 use support::{median, quantile, seconds};
 
+const GAMES: u64 = 2000;
 const DURATION: Duration = Duration::from_secs(2);
 
 fn main() {
     let scratch = tempfile::tempdir().unwrap();
     let server = Server::start(&scratch.path().join("store"));
     let address = server.address;
-    let seed = Seed::for_simulation(1);
-    let log = simulate("script", Rules::STANDARD, seed, &["greedy".parse().unwrap()]).unwrap();
-    let script: Vec<Action> = log.entries().filter_map(|(entry, _)| entry.action()).collect();
+    // A store takes a seed once, so each game has its own. They are more than two seconds can play.
+    let games = Vec::from_iter((0..GAMES).map(|number| {
+        let seed = Seed::for_simulation(number);
+        let log = simulate("script", Rules::STANDARD, seed, &["greedy".parse().unwrap()]).unwrap();
+        (seed, Vec::from_iter(log.entries().filter_map(|(entry, _)| entry.action())))
+    }));
+    let games = Mutex::new(games);
 
     for clients in [1, 64] {
         let syncs = syncs_a_second(&scratch.path().join("bare"));
         let together = Barrier::new(clients);
         let waits: Vec<f64> = thread::scope(|scope| {
-            let spawn = |_| scope.spawn(|| play(address, seed, &script, &together));
+            let spawn = |_| scope.spawn(|| play(address, &games, &together));
             let threads: Vec<_> = (0..clients).map(spawn).collect();
             threads.into_iter().flat_map(|thread| thread.join().unwrap()).collect()
         });
@@ -54,13 +59,18 @@ fn syncs_a_second(path: &Path) -> f64 {
     1000.0 / seconds(|| (0..1000).for_each(sync))
 }
 
-/// Plays the script in game after game, and returns the seconds that each move took.
-fn play(address: SocketAddr, seed: Seed, script: &[Action], together: &Barrier) -> Vec<f64> {
+/// Plays game after game, and returns the seconds that each move took.
+fn play(
+    address: SocketAddr,
+    games: &Mutex<Vec<(Seed, Vec<Action>)>>,
+    together: &Barrier,
+) -> Vec<f64> {
     let (mut connection, mut waits) = (Connection::open(address).unwrap(), Vec::new());
-    let setup = json!({ "frø": seed.reveal() }).to_string();
     together.wait();
     let start = Instant::now();
     loop {
+        let (seed, script) = games.lock().unwrap().pop().unwrap();
+        let setup = json!({ "frø": seed.reveal() }).to_string();
         let game = connection.call("POST /games", TOKEN, &setup).unwrap().json(201);
         let route = format!("POST /games/{}/actions", game["id"].as_str().unwrap());
         for (revision, action) in script.iter().enumerate() {

@@ -60,6 +60,7 @@ pub(super) const APP: &[Asset] = assets![
     "app/dialog.js",
     "app/shell.js",
     "app/qr.js",
+    "app/access.js",
     "app/board.js",
     "app/witness.js",
     "app/choices.js",

@@ -99,7 +99,10 @@ fn a_game_needs_no_settings_and_gets_its_own_id_and_cards() {
     });
     assert_ne!(one["dinHånd"], other["dinHånd"]);
     server.create("g", json!([{ "bot": true }, "A", "B", "C"]));
-    assert_contains(&server.get("/games/g/log", OPERATOR).body, r#""bot":{"name":"master""#);
+    assert_contains(
+        &server.get("/games/g/log?includeRunning=true", OPERATOR).body,
+        r#""bot":{"name":"master""#,
+    );
 }
 
 #[test]

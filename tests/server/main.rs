@@ -19,6 +19,7 @@ mod operations;
 mod pages;
 mod process;
 mod restarts;
+mod roles;
 mod secrets;
 mod sheets;
 mod streams;

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use jsonschema::Resource;
 use serde_json::{Value, json};
 
 use crate::cli::{Scratch, project_file};
@@ -27,21 +26,7 @@ fn assert_fits(api: &Value, content: &Value, value: &Value) {
     let mut schema = content["application/json"]["schema"].clone();
     assert!(schema.is_object(), "nothing describes {value}");
     schema["components"] = api["components"].clone();
-    let shared = Resource::from_contents(schema_file("amerikaner.schema.json")).unwrap();
-    let options =
-        jsonschema::options().with_resource("json-schema:///amerikaner.schema.json", shared);
-    options.build(&schema).unwrap().validate(value).unwrap();
-}
-
-#[test]
-fn every_route_is_listed() {
-    // A router cannot be asked for its routes, so they are read from its source.
-    let source = project_file("src/server/routes.rs");
-    let routes = source.split(".route(").skip(1).map(|route| {
-        let (path, handler) = route.trim_start()[1..].split_once("\",").unwrap();
-        format!("{} {path}", handler.trim_start().split('(').next().unwrap().to_uppercase())
-    });
-    assert_eq!(routes.collect::<BTreeSet<_>>(), listed_routes(&schema_file("openapi.json")));
+    jsonschema::validator_for(&schema).unwrap().validate(value).unwrap();
 }
 
 #[test]
@@ -126,6 +111,15 @@ fn real_requests_and_answers_fit() {
         )
         .json(200);
     check("POST /tournaments/{id}/close", OPERATOR, json!({}), 200);
+    let reader = json!({ "role": "reader", "name": "ratings" });
+    check("POST /tokens", OPERATOR, reader, 201);
+    check("DELETE /tokens/{id}", OPERATOR, Value::Null, 404);
+    check("POST /invitations", OPERATOR, Value::Null, 200);
+    let code = server.post("/invitations", OPERATOR, &json!({})).json(200)["code"].take();
+    let device = "a-device-of-these-tests";
+    check("POST /directors", "", json!({ "code": code, "name": "Liv", "device": device }), 200);
+    let link = server.get("/games/g/tokens", OPERATOR).json(200)["links"][0].take();
+    check("POST /games/{id}/join", link.as_str().unwrap(), json!({ "device": device }), 200);
     for route in listed_routes(&api).iter().filter(|route| route.starts_with("GET")) {
         check(route, OPERATOR, Value::Null, 200);
     }

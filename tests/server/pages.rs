@@ -134,7 +134,7 @@ fn a_link_opens_its_own_seats_and_nothing_else_until_it_is_replaced() {
 }
 
 #[test]
-fn serve_needs_no_flag_and_prints_the_operators_link_after_its_first_line() {
+fn serve_needs_no_flag_and_prints_a_directors_link_after_its_first_line() {
     let scratch = Scratch::new();
     let mut command = scratch.command("serve --listen 127.0.0.1:0");
     let command = command.env("XDG_DATA_HOME", scratch.path("data")).env_remove("AMERIKANER_TOKEN");
@@ -146,7 +146,8 @@ fn serve_needs_no_flag_and_prints_the_operators_link_after_its_first_line() {
         lines[0].strip_prefix("listening on ").unwrap(),
         scratch.read_text("data/amerikaner-replay/games/operator-token"),
     );
-    assert_contains(&lines[1], &format!("{address}/#operator={}", token.trim()));
+    assert_contains(&lines[1], &format!("{address}/#code="));
+    assert!(!lines[1].contains(token.trim()));
 }
 
 #[test]

@@ -51,7 +51,11 @@ impl Server {
 
     /// Starts a game of two rounds, and returns its tokens. A bot's is empty.
     pub fn create(&self, id: &str, players: Value) -> Vec<String> {
-        let seed = "5e".repeat(32);
+        // A store takes a seed once.
+        let seed = match id {
+            "g" => "5e".repeat(32),
+            _ => blake3::hash(id.as_bytes()).to_string(),
+        };
         let game =
             json!({ "id": id, "regler": { "antallRunder": 2 }, "spillere": players, "frø": seed });
         let created = self.post("/games", OPERATOR, &game).json(201);

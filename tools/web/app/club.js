@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -15,8 +15,8 @@ async function serve(folder, port) {
     stdio: ['ignore', 'pipe', 'ignore'],
   });
   for await (const line of createInterface(server.stdout)) {
-    const [, own, operator] = line.match(/:(\d+)\/#operator=(\w+)$/) ?? [];
-    if (operator) return { server, port: own, operator };
+    const [, own, code] = line.match(/:(\d+)\/#code=(\S+)$/) ?? [];
+    if (code) return { server, port: own, code };
   }
   throw new Error('the server printed no link');
 }
@@ -49,7 +49,8 @@ async function device(club, fragment, { screen = SCREENS.phone, lang = 'en' } = 
 
 export async function inClub(check) {
   const folder = mkdtempSync(join(tmpdir(), 'club-'));
-  let { server, port, operator } = await serve(folder, 0);
+  let { server, port, code } = await serve(folder, 0);
+  const operator = readFileSync(join(folder, 'club/operator-token'), 'utf8').trim();
   const club = {
     folder,
     operator,
@@ -57,6 +58,12 @@ export async function inClub(check) {
     trouble: [],
     origin: `http://${CLUB_HOST}:${port}`,
     device: (fragment, options) => device(club, fragment, options),
+    async director(name, options) {
+      const page = await device(club, { code }, options);
+      await submit(page, { name });
+      await sees(page, '.tiles');
+      return page;
+    },
     run: (...words) => execFileSync(process.env.COMMAND, words, { cwd: folder, encoding: 'utf8' }),
     async ask(path, body, token = operator) {
       const response = await fetch(`http://127.0.0.1:${port}/${path}`, {
@@ -71,7 +78,7 @@ export async function inClub(check) {
       if (server.kill('SIGKILL')) await once(server, 'exit');
     },
     async restart() {
-      ({ server, port, operator } = await serve(folder, port));
+      ({ server, port, code } = await serve(folder, port));
     },
   };
   try {

@@ -20,7 +20,7 @@ async function draw(desk, call, dice, meanwhile = async () => {}) {
 
 test('the director runs an evening from her desk, and a player proves it with what her phone saw', () =>
   inClub(async (club) => {
-    const desk = await club.device({ operator: club.operator }, { screen: SCREENS.desk });
+    const desk = await club.director('Liv', { screen: SCREENS.desk });
     await press(desk, keyed('#tournament=new'));
     await sees(desk, keyed('rounds'));
     await inspect(desk, 'new-tournament');
@@ -79,7 +79,7 @@ test('the director runs an evening from her desk, and a player proves it with wh
       await sees(desk, `dialog [data-key^=${key}]`);
       await inspect(desk, `desk-${key}`);
       await press(desk, `dialog [data-key^=${key}]`);
-      await submit(desk, { by: 'Liv', why: 'A test of patience' });
+      await submit(desk, { why: 'A test of patience' });
       await sees(desk, `[data-game=${game}] h3`, status);
     }
     // Firefox slows the timers of a page that is behind another.
@@ -102,7 +102,7 @@ test('the director runs an evening from her desk, and a player proves it with wh
       writeFileSync(join(club.folder, name), bytes);
     }
     const said = club.run(...(await textOf(phone, '#command')).split(' ').slice(1));
-    assert.match(said, /A test of patience[^]*Levels checked: rules, hashes, deals, seal/);
+    assert.match(said, /Liv[^]*A test of patience[^]*Levels checked: rules, hashes, deals, seal/);
 
     await desk.setViewport(SCREENS.phone);
     await inspect(desk, 'desk-phone');

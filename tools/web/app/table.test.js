@@ -12,13 +12,12 @@ const create = (club, spillere, regler, more = {}) =>
   club.ask('games', { id: 'g', frø: SEED, spillere, regler: { antallSpillere: spillere.length, ...regler }, ...more });
 const revision = async (club) => (await club.ask('games/g')).revision;
 
-test('the operator starts a game in one tap, a stranger gets nowhere, and the page is no secure context', () =>
+test('a director starts a game in one tap, a stranger gets nowhere, and the page is no secure context', () =>
   inClub(async (club) => {
     const stranger = await club.device({ desk: 'friday' }, { lang: 'nb-NO' });
     await sees(stranger, 'main', 'Du trenger en lenke');
     await inspect(stranger, 'door');
-    const page = await club.device({ operator: club.operator });
-    await sees(page, '.tiles');
+    const page = await club.director('Liv');
     assert.deepEqual(await page.evaluate(() => [location.hash, isSecureContext]), ['', false]);
     await inspect(page, 'home');
     await page.click(keyed('quick'));
@@ -35,6 +34,42 @@ test('the operator starts a game in one tap, a stranger gets nowhere, and the pa
     await stranger.goto(await page.$eval('.invitations input', (input) => input.value));
     await sees(stranger, '.place-0 .name', '<i>Ola');
     await sees(stranger, '.countdown');
+    assert.equal(await count(stranger, '#devices'), 0);
+    await page.goto(stranger.url());
+    await sees(page, '.own-hand');
+    await stranger.reload();
+    await sees(stranger, '#devices', 'Andre enheter som har åpnet lenken din: 1');
+    await inspect(stranger, 'other-device');
+  }));
+
+test('a code lets one browser in, a director can be removed, and no browser keeps the operator’s token', () =>
+  inClub(async (club) => {
+    const desk = await club.director('Liv');
+    await press(desk, keyed('#access=all'));
+    await press(desk, keyed('invite-director'));
+    const link = await (await desk.waitForSelector('dialog input')).evaluate(({ value }) => new URL(value).hash.slice(1));
+    const [phone, late] = [await club.device(link, { lang: 'nb' }), await club.device(link, { lang: 'nb' })];
+    await sees(phone, keyed('name'));
+    await inspect(phone, 'welcome');
+    await submit(phone, { name: 'Ola' });
+    await sees(phone, '.tiles');
+    await submit(late, { name: 'Per' });
+    await sees(late, 'dialog', 'lenken er brukt');
+
+    await desk.reload();
+    await sees(desk, '.list', 'invited by Liv');
+    await inspect(desk, 'access');
+    await press(desk, '[data-key^=revoke]');
+    await submit(desk);
+    await desk.waitForFunction(() => document.querySelectorAll('.list li').length === 1);
+    await phone.reload();
+    await sees(phone, 'main', 'Du trenger en lenke');
+
+    await phone.evaluate((token) => localStorage.setItem('amerikaner operator', `"${token}"`), club.operator);
+    await phone.reload();
+    await submit(phone, { name: 'Kari' });
+    await sees(phone, '.tiles');
+    assert.ok(!(await phone.evaluate(() => JSON.stringify(localStorage))).includes(club.operator));
   }));
 
 test('a whole game is played by keyboard, and then reported and played again', () =>

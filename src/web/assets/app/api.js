@@ -1,5 +1,5 @@
 // Requests that are repeated until they are answered. So each must be safe to repeat.
-/** @import { Request } from './types.d.ts' */
+/** @import { Api, Request } from './types.d.ts' */
 
 /** These statuses say nothing of the request itself. */
 const TRY_AGAIN = [408, 429, 502, 503, 504];
@@ -7,10 +7,11 @@ const PATIENCE_MS = 12_000;
 
 /** The server's no. */
 export const Refusal = class extends Error {
-  /** @param {{ code: string, message: string }} answer */
-  constructor({ code, message }) {
-    super(message);
+  /** @param {{ code: string, messages?: Api['Messages'] }} answer */
+  constructor({ code, messages }) {
+    super(code);
     this.code = code;
+    this.messages = messages;
   }
 };
 
@@ -84,7 +85,7 @@ const decode = (/** @type {ArrayBuffer} */ bytes) => JSON.parse(new TextDecoder(
  * @param {Request} request
  */
 async function insist(path, request) {
-  if (!/^[!-~]*$/.test(request.token)) throw new Refusal({ code: 'unauthorized', message: '' });
+  if (!/^[!-~]*$/.test(request.token)) throw new Refusal({ code: 'unauthorized' });
   for (let tries = 0; ; tries += 1) {
     request.signal?.throwIfAborted();
     const answer = await attempt(path, request);
@@ -127,8 +128,3 @@ export const download = async (name, path, token) => saveFile(name, await insist
 export const gamePath = (/** @type {string} */ id, rest = '') => `games/${encodeURIComponent(id)}${rest}`;
 export const tournamentPath = (/** @type {string} */ name, rest = '') =>
   `tournaments/${encodeURIComponent(name)}${rest}`;
-
-/** A page that is no secure context has no `randomUUID`. */
-export function randomId() {
-  return Array.from(crypto.getRandomValues(new Uint8Array(8)), (byte) => byte.toString(16).padStart(2, '0')).join('');
-}

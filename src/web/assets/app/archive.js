@@ -18,7 +18,7 @@ const day = (/** @type {number | null} */ time, /** @type {string} */ locale) =>
  * @param {Screen} screen
  * @param {Record<string, string>} filter
  */
-async function games({ words, operator: token, signal }, filter = {}) {
+async function games({ words, director: token, signal }, filter = {}) {
   const [list, more] = [element('ul', 'list'), element('div')];
   const line = (/** @type {Row} */ { id, status, players, scores, winner, began, withheld }) => {
     const seats = players.map(
@@ -63,7 +63,7 @@ async function games({ words, operator: token, signal }, filter = {}) {
 }
 
 /** @param {Screen} screen */
-async function tournaments({ words, operator: token, signal }) {
+async function tournaments({ words, director: token, signal }) {
   /** @type {{ tournaments: Listed[] }} */
   const { tournaments: all } = await ask('tournaments', { token, signal });
   const line = (/** @type {Listed} */ { name, time, players, closed }) =>
@@ -123,7 +123,7 @@ async function record(screen, { name, evenings, games: played, wins, places, bid
 
 /** @param {Screen} screen */
 async function season(screen) {
-  const { words, params, operator: token, signal } = screen;
+  const { words, params, director: token, signal } = screen;
   const best = Number(params.get('best')) || 0;
   /** @type {{ evenings: string[], clubs: string[], standings: Career[] }} */
   const { evenings, clubs, standings } = await ask(best ? `season?best=${best}` : 'season', {

@@ -2,6 +2,7 @@
 import { element } from '../shared/dom.js';
 import { ask, pause, tournamentPath } from './api.js';
 import { countdown } from './controls.js';
+import { deviceId } from './storage.js';
 /** @import { Board, Words } from './types.d.ts' */
 
 const EVERY_MS = 2000;
@@ -20,7 +21,7 @@ export function followBoard(name, token, signal, draw) {
       const hurried = new Promise((resolve) => {
         hurry = () => resolve(undefined);
       });
-      const answer = await ask(tournamentPath(name, `/board?version=${version}`), { token, signal });
+      const answer = await ask(tournamentPath(name, `/board?version=${version}&device=${deviceId()}`), { token, signal });
       version = answer.version;
       board = answer.board ? { ...answer.board, skew: answer.now - Date.now() } : board;
       draw(board);

@@ -19,7 +19,7 @@ export const playerLink = (tournament, { name, token }) => ({ name, params: { pl
 async function showLink(desk, { id, name }) {
   const {
     screen,
-    screen: { words, operator: token },
+    screen: { words, director: token },
   } = desk;
   /** @type {Links} */
   const { players } = await ask(tournamentPath(desk.name, '/links'), { token });

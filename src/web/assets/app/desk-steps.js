@@ -60,7 +60,7 @@ export function nextStep(desk, board) {
     screen,
     name,
     step,
-    screen: { words, operator },
+    screen: { words, director },
   } = desk;
   const { rollCall, rounds } = board;
   if (board.closed) {
@@ -70,7 +70,7 @@ export function nextStep(desk, board) {
         button(
           'evidence',
           words.evidence,
-          () => download(`${name}.amlog`, tournamentPath(name, '/log'), operator),
+          () => download(`${name}.amlog`, tournamentPath(name, '/log'), director),
           'primary',
         ),
       ),

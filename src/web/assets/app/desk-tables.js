@@ -30,7 +30,7 @@ export function slowness({ status, moved, onPaper }, skew) {
  * @param {TableStanding} table
  */
 async function direct({ screen, refresh }, title, { game, players }, { status, names, onPaper }) {
-  const { words, lang, operator: token } = screen;
+  const { words, lang, director: token } = screen;
   /** @type {{ decisions: { revision: number, text: string, canUndo: boolean }[] }} */
   const { decisions } = await ask(gamePath(game, `/decisions?lang=${lang}`), { token });
   const then = () => {
@@ -52,15 +52,15 @@ async function direct({ screen, refresh }, title, { game, players }, { status, n
     fields = () => /** @type {Child[]} */ ([]),
   ) => button(key, label, () => decide(screen, label, gamePath(game, '/rulings'), body, { fields: fields(), then }));
   const handOver = async (
-    /** @type {{ token: string | null }} */ answer,
+    /** @type {{ link?: string }} */ answer,
     /** @type {Record<string, string>} */ { name },
   ) => {
     then();
-    if (answer.token)
+    if (answer.link)
       showDialog(
         screen,
         words.substitute,
-        ...(await invitations(screen, [{ name, params: { game, token: answer.token } }])),
+        ...(await invitations(screen, [{ name, params: { game, link: answer.link } }])),
       );
   };
   const substitute = (/** @type {number} */ seat) =>
@@ -139,7 +139,7 @@ async function direct({ screen, refresh }, title, { game, players }, { status, n
  * @param {DrawnRound} round
  */
 export function tableCards(desk, { tables, skew }, round) {
-  const { words, operator: token } = desk.screen;
+  const { words, director: token } = desk.screen;
   return element(
     'ul',
     'room',

@@ -12,7 +12,7 @@ import { standingsTable } from '../shared/standings.js';
 
 /** @param {Screen} screen */
 export const showDesk = async (screen) => {
-  const { words, params, operator: token, signal } = screen;
+  const { words, params, director: token, signal } = screen;
   const name = params.get('desk') ?? '';
   const main = shell(screen, name, 'desk');
   const { projector } = await ask(tournamentPath(name, '/links'), { token, signal });

@@ -2,6 +2,7 @@
 import { element } from '../shared/dom.js';
 import { Refusal } from './api.js';
 import { button, form } from './controls.js';
+import { language } from './storage.js';
 /** @import { Child } from '../shared/types.d.ts' */
 /** @import { Screen, Words } from './types.d.ts' */
 
@@ -48,6 +49,6 @@ export function askFirst(screen, title, act, ...children) {
 export function explain(error, words) {
   if (!(error instanceof Refusal)) throw error;
   if (error.code === 'unauthorized') return words.badLink;
-  const known = words.refusals.find(([pattern]) => pattern.test(error.message));
-  return known ? error.message.replace(...known) : `${error.message[0].toUpperCase()}${error.message.slice(1)}`;
+  const message = error.messages?.[language()];
+  return message ? `${message[0].toUpperCase()}${message.slice(1)}.` : words.notDone;
 }

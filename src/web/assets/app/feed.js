@@ -1,7 +1,7 @@
 // Following one game over a line that may fail, at a pace that a person can follow.
-import { Refusal, ask, gamePath, pause, randomId } from './api.js';
+import { Refusal, ask, gamePath, pause } from './api.js';
 import { explain } from './dialog.js';
-import { keep, kept } from './storage.js';
+import { deviceId, keep, kept, randomId } from './storage.js';
 /** @import { Feed, Frame, Scene, Screen } from './types.d.ts' */
 
 /** The time between two moves of bots. */
@@ -32,7 +32,7 @@ function gapBefore(shown, waiting) {
  */
 export const followGame = async ({ lang, words, signal }, game, token, draw, hint) => {
   const look = (/** @type {string} */ query) =>
-    /** @type {Promise<Scene>} */ (ask(gamePath(game, `/scene?lang=${lang}${query}`), { token, signal }));
+    /** @type {Promise<Scene>} */ (ask(gamePath(game, `/scene?lang=${lang}&device=${deviceId()}${query}`), { token, signal }));
   const standstill = (/** @type {Scene} */ { now, frames }) => ({
     revision: now.revision,
     view: now.visning,

@@ -1,36 +1,16 @@
-// The operator's first screen, and the door for everybody else.
+// A director's first screen.
 import { element } from '../shared/dom.js';
 import { ask } from './api.js';
 import { address, button, field, form, linkTo, panel, picker } from './controls.js';
 import { botFor, ownName, startGame } from './new-game.js';
 import { houseOf, rulesFields, rulesOf, seatsField } from './rules-form.js';
 import { shell } from './shell.js';
-import { keep, kept } from './storage.js';
+import { kept } from './storage.js';
 /** @import { Listed, Screen } from './types.d.ts' */
 
 /** @param {Screen} screen */
-export function showDoor(screen) {
-  const { words } = screen;
-  const enter = (/** @type {Record<string, string>} */ { token }) => {
-    location.hash = address({ operator: token.trim() });
-  };
-  shell(screen, 'Amerikaner').append(
-    panel(
-      null,
-      element('p', '', words.needsLink),
-      element(
-        'details',
-        '',
-        element('summary', '', words.operatorToken),
-        form(words.open, enter, field(words.operatorToken, 'token', { type: 'password', required: '' })),
-      ),
-    ),
-  );
-}
-
-/** @param {Screen} screen */
 export const showHome = async (screen) => {
-  const { words, operator: token, signal } = screen;
+  const { words, director: token, signal } = screen;
   const main = shell(screen, 'Amerikaner');
   /** @type {{ tournaments: Listed[] }} */
   const { tournaments } = await ask('tournaments', { token, signal });
@@ -50,10 +30,6 @@ export const showHome = async (screen) => {
       : []),
     ...tournaments.filter(({ closed }) => !closed).map(({ name }) => linkTo({ desk: name }, name, '')),
   ];
-  const signOut = () => {
-    keep('operator', null);
-    location.reload();
-  };
   main.append(
     element(
       'nav',
@@ -67,13 +43,13 @@ export const showHome = async (screen) => {
     ...(open.length > 0
       ? [panel(words.goOn, element('ul', 'list', ...open.map((link) => element('li', '', link))))]
       : []),
-    button('sign-out', words.signOut, signOut, 'plain quiet'),
+    linkTo({ access: 'all' }, words.access, 'button plain quiet'),
   );
 };
 
 /** @param {Screen} screen */
 export function showNewTournament(screen) {
-  const { words, operator: token, signal } = screen;
+  const { words, director: token, signal } = screen;
   const open = async (/** @type {Record<string, string>} */ values) => {
     const { name, scoring, pairing, fill, paper } = values;
     const body = {

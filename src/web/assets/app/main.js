@@ -1,11 +1,12 @@
 // The start of the server's pages: the address's fragment says which screen to show.
 import { element } from '../shared/dom.js';
+import { showAccess, showDoor, showWelcome } from './access.js';
 import { Refusal } from './api.js';
 import { showArchive } from './archive.js';
 import { panel } from './controls.js';
 import { showDesk } from './desk.js';
 import { explain, showDialog } from './dialog.js';
-import { showDoor, showHome, showNewTournament } from './home.js';
+import { showHome, showNewTournament } from './home.js';
 import { showInvitations, showNewGame } from './new-game.js';
 import { showPlayer } from './player.js';
 import { showPrint } from './print.js';
@@ -21,7 +22,8 @@ import { APP_WORDS } from './words.js';
 /** @type {Screens} */
 const BY_LINK = { game: showTable, player: showPlayer, projector: showProjector };
 /** @type {Screens} */
-const FOR_OPERATOR = {
+const FOR_DIRECTOR = {
+  access: showAccess,
   new: showNewGame,
   invite: showInvitations,
   tournament: showNewTournament,
@@ -39,26 +41,23 @@ async function show() {
   leaving.abort();
   leaving = new AbortController();
   const [params, lang] = [new URLSearchParams(location.hash.slice(1)), language()];
-  if (params.has('operator')) {
-    // The desk is often on a screen that others see.
-    keep('operator', params.get('operator'));
-    history.replaceState(null, '', location.pathname);
-  }
   const [own, screen] = [
     leaving,
-    { root, lang, params, words: APP_WORDS[lang], operator: kept('operator', ''), signal: leaving.signal },
+    { root, lang, params, words: APP_WORDS[lang], director: kept('token', ''), signal: leaving.signal },
   ];
   current = screen;
   document.documentElement.lang = screen.words.locale;
   const find = (/** @type {Screens} */ screens) => Object.entries(screens).find(([key]) => params.has(key))?.[1];
   try {
-    await (find(BY_LINK) ?? (screen.operator ? (find(FOR_OPERATOR) ?? showHome) : showDoor))(screen);
+    const isArriving = params.has('code') || params.has('operator') || kept('operator', '');
+    const atDesk = screen.director ? (find(FOR_DIRECTOR) ?? showHome) : showDoor;
+    await (find(BY_LINK) ?? (isArriving ? showWelcome : atDesk))(screen);
   } catch (error) {
     if (screen.signal.aborted) return;
     own.abort();
-    const isOperatorRefused = error instanceof Refusal && error.code === 'unauthorized' && !params.has('token');
-    if (isOperatorRefused) keep('operator', null);
-    if (isOperatorRefused) showDoor({ ...screen, operator: '' });
+    const isDirectorRefused = error instanceof Refusal && error.code === 'unauthorized' && !params.has('token') && !params.has('link');
+    if (isDirectorRefused) keep('token', null);
+    if (isDirectorRefused) showDoor({ ...screen, director: '' });
     else shell(screen, 'Amerikaner').append(panel(null, element('p', { role: 'alert' }, explain(error, screen.words))));
   }
 }

@@ -1,11 +1,11 @@
 // Setting up a game, and inviting its players.
 import { element } from '../shared/dom.js';
-import { Refusal, ask, gamePath, randomId } from './api.js';
+import { Refusal, ask, gamePath } from './api.js';
 import { address, field, form, linkTo, panel, picker, redraw, valuesOf } from './controls.js';
 import { invitations } from './qr.js';
 import { houseOf, rulesFields, rulesOf, seatsField } from './rules-form.js';
 import { shell } from './shell.js';
-import { keep, kept } from './storage.js';
+import { keep, kept, randomId } from './storage.js';
 /** @import { Screen, Words } from './types.d.ts' */
 
 const BOT_NAMES = ['Bot Astrid', 'Bot Bjørn', 'Bot Carina', 'Bot Dag', 'Bot Eli', 'Bot Finn'];
@@ -22,15 +22,15 @@ export const ownName = (/** @type {Words} */ words) => kept('name', '') || words
  * @param {{ spillere: { name: string, bot?: string }[] } & Record<string, unknown>} game
  * @param {number} own
  */
-export const startGame = async ({ operator: token, signal }, game, own) => {
+export const startGame = async ({ director: token, signal }, game, own) => {
   const id = `${new Date().toISOString().slice(0, 10)}-${randomId().slice(0, 8)}`;
   // A repeat of a request whose answer was lost finds its own game there.
   await ask('games', { token, signal, body: { id, ...game } }).catch((error) => {
     if (!(error instanceof Refusal && error.code === 'id-taken')) throw error;
   });
-  const { tokens } = await ask(gamePath(id, '/tokens'), { token, signal });
+  const { links } = await ask(gamePath(id, '/tokens'), { token, signal });
   const isAlone = game.spillere.every(({ bot }, seat) => bot || seat === own) && own >= 0;
-  location.hash = address(isAlone ? { game: id, token: tokens[own] } : { invite: id, seat: String(own) });
+  location.hash = address(isAlone ? { game: id, link: links[own] } : { invite: id, seat: String(own) });
 };
 
 /**
@@ -113,19 +113,19 @@ export function showNewGame(screen) {
 
 /** @param {Screen} screen */
 export const showInvitations = async (screen) => {
-  const { words, params, operator: token, signal } = screen;
+  const { words, params, director: token, signal } = screen;
   const [game, own] = [params.get('invite') ?? '', Number(params.get('seat') ?? -1)];
   const main = shell(screen, words.invite);
-  const [{ tokens, spectator }, { players }] = await Promise.all(
+  const [{ links, spectator }, { players }] = await Promise.all(
     ['/tokens', ''].map((rest) => ask(gamePath(game, rest), { token, signal })),
   );
-  const guests = /** @type {(string | null)[]} */ (tokens).flatMap((pass, seat) =>
-    pass && seat !== own ? [{ name: players[seat] ?? words.seat(seat + 1), params: { game, token: pass } }] : [],
+  const guests = /** @type {(string | null)[]} */ (links).flatMap((link, seat) =>
+    link && seat !== own ? [{ name: players[seat] ?? words.seat(seat + 1), params: { game, link } }] : [],
   );
   redraw(
     main,
     element('p', '', words.inviteHint),
-    tokens[own] && linkTo({ game, token: tokens[own] }, words.takeSeat, 'button primary large'),
+    links[own] && linkTo({ game, link: links[own] }, words.takeSeat, 'button primary large'),
     ...(await invitations(screen, [...guests, { name: words.spectators, params: { game, token: spectator } }])),
   );
 };

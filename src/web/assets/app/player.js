@@ -1,5 +1,6 @@
 // A player's own page for a whole tournament: where she sits, how she stands, and what she has seen.
 import { element, nameTag } from '../shared/dom.js';
+import { otherDevices } from './access.js';
 import { download, tournamentPath } from './api.js';
 import { followBoard, timeLeft } from './board.js';
 import { button, linkTo, panel, update } from './controls.js';
@@ -29,7 +30,7 @@ export function showPlayer(screen) {
 
   return followBoard(name, pass, signal, (/** @type {PlayerBoard} */ board) => {
     const {
-      own: { member, games },
+      own: { member, games, devices },
       ranking: { standings },
       closed,
     } = board;
@@ -38,8 +39,9 @@ export function showPlayer(screen) {
       games.find(({ status }) => status === 'running'),
       standings.find(({ id }) => id === member.id),
     ];
-    update(now, [playing, awaiting(board, words), member.name, place, board.ends, isContradicted], () => [
+    update(now, [playing, awaiting(board, words), member.name, place, board.ends, isContradicted, devices], () => [
       isContradicted && element('p', 'alert wrong', words.contradiction),
+      otherDevices(devices, words),
       element(
         'section',
         'panel hero',

@@ -12,15 +12,15 @@ import { shell } from './shell.js';
  * @param {string} name
  * @returns {Promise<Element[]>}
  */
-function blankSheets({ lang, operator, words }, name) {
+function blankSheets({ lang, director, words }, name) {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
     request.open('GET', tournamentPath(name, `/sheets?lang=${lang}`));
-    request.setRequestHeader('authorization', `Bearer ${operator}`);
+    request.setRequestHeader('authorization', `Bearer ${director}`);
     request.responseType = 'document';
     request.addEventListener('loadend', () => {
       if (request.status === 200) resolve([...request.response.querySelectorAll('.blank')]);
-      else reject(new Refusal({ code: 'refused', message: words.notDone }));
+      else reject(new Refusal({ code: 'refused' }));
     });
     request.send();
   });
@@ -28,7 +28,7 @@ function blankSheets({ lang, operator, words }, name) {
 
 /** @param {Screen} screen */
 export const showPrint = async (screen) => {
-  const { words, params, operator: token, signal } = screen;
+  const { words, params, director: token, signal } = screen;
   const [name, isSheets] = [params.get('print') ?? '', params.get('what') === 'sheets'];
   const main = shell(screen, isSheets ? words.printSheets : words.printLinks, 'printed');
   /** @type {Links} */

@@ -28,7 +28,7 @@ function picture(rows, label) {
  * @param {Screen} screen
  * @param {{ name: string, params: Record<string, string> }[]} guests
  */
-export const invitations = async ({ operator: token, words, signal }, guests) => {
+export const invitations = async ({ director: token, words, signal }, guests) => {
   const base = (await ask('room', { token, signal })).address ?? location.origin + location.pathname;
   const links = guests.map(({ params }) => base + address(params));
   /** @type {string[][]} */

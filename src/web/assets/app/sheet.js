@@ -2,11 +2,11 @@
 import { element } from '../shared/dom.js';
 import { scoreTable } from '../shared/scores.js';
 import { number } from '../shared/words.js';
-import { ask, gamePath, randomId } from './api.js';
+import { ask, gamePath } from './api.js';
 import { button, field, panel, row } from './controls.js';
 import { askFirst, showDialog } from './dialog.js';
 import { roundForm } from './sheet-form.js';
-import { keep, kept } from './storage.js';
+import { randomId } from './storage.js';
 /** @import { Child, ScoreRow } from '../shared/types.d.ts' */
 /** @import { Feed, Screen, Sheet, SheetRow, Words } from './types.d.ts' */
 
@@ -19,11 +19,10 @@ import { keep, kept } from './storage.js';
  * @param {{ method?: string, fields?: Child[], then?: (answer: any, values: Record<string, string>) => unknown }} more
  */
 export function decide(screen, title, path, body, { method, fields = [], then } = {}) {
-  const { words, operator: token } = screen;
+  const { words, director: token } = screen;
   const send = async (/** @type {Record<string, string>} */ values) => {
-    const { by, why } = values;
-    keep('director', by);
-    const answer = await ask(path, { method, token, body: { ...body(values), by, why, commandId: randomId() } });
+    const { why } = values;
+    const answer = await ask(path, { method, token, body: { ...body(values), why, commandId: randomId() } });
     then?.(answer, values);
   };
   askFirst(
@@ -31,7 +30,6 @@ export function decide(screen, title, path, body, { method, fields = [], then } 
     title,
     send,
     ...fields,
-    field(words.by, 'by', { required: '', value: kept('director', '') }),
     field(words.why, 'why', { required: '' }),
   );
 }
@@ -104,7 +102,7 @@ export function drawSheet(screen, feed, sheet) {
       visning: { totalPoeng: totals },
     },
   } = feed.scene;
-  const isDirector = feed.token === screen.operator;
+  const isDirector = feed.token === screen.director;
   const mayWrite = (seat !== null || isDirector) && status !== 'voided' && status !== 'abandoned';
   /** @type {ScoreRow[]} */
   const rows = sheet.rounds.map(({ points, totals: after, made, ruled, counts }, place) => ({

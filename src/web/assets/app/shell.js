@@ -12,13 +12,13 @@ import { keep } from './storage.js';
  * @param {Child[]} tools
  * @returns the element to draw in
  */
-export function shell({ root, words, lang, operator }, title, look = '', ...tools) {
+export function shell({ root, words, lang, director }, title, look = '', ...tools) {
   document.title = title;
   const switchLanguage = () => {
     keep('lang', lang === 'en' ? 'no' : 'en');
     dispatchEvent(new HashChangeEvent('hashchange'));
   };
-  const home = operator && linkTo({}, '♠\ufe0e', 'logo');
+  const home = director && linkTo({}, '♠\ufe0e', 'logo');
   if (home) home.setAttribute('aria-label', words.home);
   const main = element('main', `stack ${look}`);
   fill(

@@ -39,3 +39,14 @@ export function language() {
   const wanted = navigator.languages.find((tag) => /^(en|n[bno])\b/i.test(tag)) ?? 'en';
   return kept('lang', /^n/i.test(wanted) ? 'no' : 'en') === 'no' ? 'no' : 'en';
 }
+
+/** A page that is no secure context has no `randomUUID`. */
+export function randomId() {
+  return Array.from(crypto.getRandomValues(new Uint8Array(8)), (byte) => byte.toString(16).padStart(2, '0')).join('');
+}
+
+/** What this browser calls itself. It tells only the server. */
+export function deviceId() {
+  if (!kept('device', '')) keep('device', randomId() + randomId());
+  return kept('device', '');
+}

@@ -3,6 +3,7 @@ import { cardFace, withCards } from '../shared/cards.js';
 import { element } from '../shared/dom.js';
 import { scoreTable } from '../shared/scores.js';
 import { drawTable } from '../shared/table.js';
+import { otherDevices } from './access.js';
 import { ask, gamePath } from './api.js';
 import { followBoard } from './board.js';
 import { drawChoices, drawHand, legalNow, nothingPicked } from './choices.js';
@@ -11,7 +12,7 @@ import { afterwards, scoreRow, showMenu, showScore, shownRounds } from './extras
 import { followGame } from './feed.js';
 import { drawSheet } from './sheet.js';
 import { shell } from './shell.js';
-import { keep } from './storage.js';
+import { deviceId, keep } from './storage.js';
 import { witness } from './witness.js';
 /** @import { Feed, PlayerBoard, Screen, Words } from './types.d.ts' */
 
@@ -98,7 +99,11 @@ function awaitNextRound({ params, signal }, game) {
 /** @param {Screen} screen */
 export const showTable = async (screen) => {
   const { words, params } = screen;
-  const [game, token] = [params.get('game') ?? '', params.get('token') ?? screen.operator];
+  const [game, link] = [params.get('game') ?? '', params.get('link')];
+  const join = (/** @type {string} */ token) =>
+    ask(gamePath(game, '/join'), { token, signal: screen.signal, body: { device: deviceId() } });
+  /** @type {string} */
+  const token = link ? (await join(link)).token : (params.get('token') ?? screen.director);
   const [tools, cloth, controls, footer] = [
     element('div', 'row'),
     element('div', 'stack cloth'),
@@ -217,14 +222,15 @@ export const showTable = async (screen) => {
       ({ calling: scene.isCalling } = await ask(gamePath(game, '/call'), { token, body: { calling: !isCalling } }));
       draw(feed);
     };
-    update(footer, [isOver, scene.result, isCalling], () => [
+    update(footer, [isOver, scene.result, isCalling, scene.devices], () => [
       isOver && afterwards(screen, feed),
+      otherDevices(scene.devices, words),
       scene.isDrawn &&
         scene.seat !== null &&
         button('call', isCalling ? words.calling : words.callDirector, call, isCalling ? 'calling' : ''),
     ]);
     document.title = legalNow(feed) && now.visning.iTur !== null ? `${words.yourTurn} · Amerikaner` : 'Amerikaner';
-    if (scene.seat !== null && screen.operator) keep('unfinished', isOver ? null : { game, token, names: scene.names });
+    if (scene.seat !== null && screen.director) keep('unfinished', isOver ? null : { game, token, names: scene.names });
   }
 
   await Promise.all([followGame(screen, game, token, draw, say), awaitNextRound(screen, game)]);

@@ -28,9 +28,21 @@ const en = {
   notDone: 'That did not work.',
   badLink: 'This link does not work any more. Ask for a new one.',
   needsLink: 'You need a link to get in. Ask the host or the director for yours.',
-  operatorToken: 'The operator’s token',
   open: 'Open',
-  signOut: 'Forget the operator’s link',
+  needsCode: 'To direct, open the link that the program shows when it starts, or ask a director to invite you.',
+  welcome: 'Welcome',
+  welcomeHint: 'This browser will run games and tournaments. What you decide is logged under your name.',
+  access: 'Who can direct',
+  roles: { director: 'director', reader: 'a program that only reads', projector: 'projector' },
+  inviteDirector: 'Invite a director',
+  inviteDirectorHint: 'The link works once, within an hour. Use it for your own phone too.',
+  invitedBy: filled('invited by {0}'),
+  thisDevice: 'this device',
+  revoke: 'Remove',
+  revokeQuestion: filled('That browser can then no longer direct as {0}.'),
+  newProjectorLink: filled('The projector of {0} stops, until you open it from the desk again.'),
+  otherDevices: filled('Other devices that have opened your link: {0}'),
+  otherDevicesHint: filled('They can see your cards. Opened: {0}. If that was not you, say so, and ask for a new link.'),
   status: { running: 'playing', finished: 'finished', ended: 'ended early', abandoned: 'abandoned', voided: 'void' },
 
   playBots: 'Play against bots',
@@ -141,7 +153,6 @@ const en = {
   byRuling: 'by a ruling',
   notCounted: 'does not count',
   why: 'Why',
-  by: 'Who decides',
 
   hello: filled('Hello, {0}'),
   yourPlace: filled('You are number {0} of {1}.'),
@@ -239,8 +250,6 @@ const en = {
   contracts: filled('Contracts made: {0} of {1}'),
   recordPlot: 'Her score, added up evening by evening',
   isOpen: 'open',
-  /** @type {[RegExp, string][]} What the server's refusals mean, where they are not in this language already. */
-  refusals: [],
 };
 
 /** @type {typeof en} */
@@ -259,9 +268,21 @@ const no = {
   notDone: 'Det gikk ikke.',
   badLink: 'Denne lenken virker ikke lenger. Be om en ny.',
   needsLink: 'Du trenger en lenke for å komme inn. Spør verten eller turneringslederen.',
-  operatorToken: 'Operatørens tilgangskode',
   open: 'Åpne',
-  signOut: 'Glem operatørlenken',
+  needsCode: 'Skal du lede, åpner du lenken som programmet viser når det starter, eller ber en leder om å invitere deg.',
+  welcome: 'Velkommen',
+  welcomeHint: 'Denne nettleseren skal styre kamper og turneringer. Det du avgjør, blir logget under navnet ditt.',
+  access: 'Hvem kan lede',
+  roles: { director: 'turneringsleder', reader: 'et program som bare leser', projector: 'projektor' },
+  inviteDirector: 'Inviter en turneringsleder',
+  inviteDirectorHint: 'Lenken virker én gang, innen en time. Bruk den til din egen telefon også.',
+  invitedBy: filled('invitert av {0}'),
+  thisDevice: 'denne enheten',
+  revoke: 'Fjern',
+  revokeQuestion: filled('Da kan ikke den nettleseren lede som {0} lenger.'),
+  newProjectorLink: filled('Projektoren for {0} stopper, til du åpner den fra turneringen igjen.'),
+  otherDevices: filled('Andre enheter som har åpnet lenken din: {0}'),
+  otherDevicesHint: filled('De kan se kortene dine. Åpnet: {0}. Si fra hvis det ikke var deg, og be om en ny lenke.'),
   status: { running: 'spiller', finished: 'ferdig', ended: 'avsluttet', abandoned: 'avbrutt', voided: 'annullert' },
 
   playBots: 'Spill mot boter',
@@ -372,7 +393,6 @@ const no = {
   byRuling: 'etter avgjørelse',
   notCounted: 'teller ikke',
   why: 'Hvorfor',
-  by: 'Hvem avgjør',
 
   hello: filled('Hei, {0}'),
   yourPlace: filled('Du er nummer {0} av {1}.'),
@@ -470,35 +490,6 @@ const no = {
   contracts: filled('Klarte bud: {0} av {1}'),
   recordPlot: 'Scoren hennes, lagt sammen kveld for kveld',
   isOpen: 'pågår',
-  refusals: [
-    [
-      /^is (".*") the same person as (.*?)\? .*/,
-      'Er $1 samme person som $2? Bruk i så fall det navnet. Hvis ikke, gi henne et eget medlemsnummer.',
-    ],
-    [/^which (".*") is this\? Give her id: (.*)/, 'Hvilken $1 er dette? Oppgi medlemsnummeret: $2'],
-    [
-      /^(".*" \(id .*\)) cannot be renamed to (".*"): another.*/,
-      '$1 kan ikke få navnet $2, for en annen har spilt under det navnet i denne turneringen. Sjekk medlemsnummeret, eller bruk et navn som skiller dem.',
-    ],
-    [/^the name (".*") is taken.*/, 'Navnet $1 er brukt. Velg et annet, gjerne med datoen.'],
-    [/^round (\d+) was drawn from .*/, 'Runde $1 ble trukket med de samme terningene. Kast på nytt.'],
-    [/^round (\d+) is not over.*/, 'Runde $1 er ikke ferdig.'],
-    [/^the roster needs a heading.*/, 'Spillerlisten må ha en kolonne som heter navn.'],
-    [/^the tournament is closed.*/, 'Turneringen er avsluttet, og resultatene er endelige.'],
-    [/^the game is void.*/, 'Kampen er annullert, så avgjørelsen ville ikke telle.'],
-    [/^the game has ended.*/, 'Kampen er slutt.'],
-    [
-      /^the next round is called.*|^that would leave the game unfinished.*/,
-      'Neste runde er ropt opp, så dette bordet kan ikke spille videre. Juster poengene i stedet.',
-    ],
-    [/^a bot cannot play with real cards.*/, 'En bot kan ikke spille med ekte kort.'],
-    [/^a ruling wrote that round.*/, 'Turneringslederen førte den runden, så bare hun kan rette den.'],
-    [
-      /.*(withheld until|may yet play on|over for good|before the game is over).*/,
-      'Kortene kan fortsatt være i spill. Prøv igjen når runden er over.',
-    ],
-    [/.*(minsteBud|målPoeng|antallRunder) must be from (\d+) to (\d+).*/, '$1 må være fra $2 til $3.'],
-  ],
 };
 
 export const APP_WORDS = { en, no };
