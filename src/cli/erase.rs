@@ -8,8 +8,9 @@ use crate::store;
 /// Remove a game from a store for good
 ///
 /// Its id, length and head stay, with the reason, and every audit shows them. The id cannot be used
-/// again. A folder must not be open for writing, so stop its server first. The next backup erases
-/// the game from that backup too; exported files keep it.
+/// again. A folder must not be open for writing, so stop its server first. It refuses while the folder has
+/// files that recovery set aside. The next backup erases the game from that backup too;
+/// exported files keep it.
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  amerikaner-replay erase club --game friday --why \"A player asked for it\""

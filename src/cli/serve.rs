@@ -9,7 +9,6 @@ use std::time::Duration;
 use anyhow::Context;
 use serde_json::json;
 
-use crate::Seed;
 use crate::cli::output::{self, Exit, Out};
 use crate::cli::remote::CallingCard;
 use crate::cli::welcome::Welcome;
@@ -17,12 +16,12 @@ use crate::cli::{Common, args, inputs, tournament};
 use crate::printable::printable;
 use crate::server::{Config, ServerError, serve};
 use crate::store::Store;
+use crate::store::kept::OPERATOR_TOKEN;
 use crate::tournament::SigningKey;
 
 const TOKEN_VARIABLE: &str = "AMERIKANER_TOKEN";
 /// A page makes a few requests a second at the most.
 const LAN_RATE: NonZeroU32 = NonZeroU32::new(100).unwrap();
-const TOKEN_FILE: &str = "operator-token";
 /// More than any token, so that a wrong path such as a device is refused and not read without end.
 const TOKEN_FILE_BYTES: u64 = 4096;
 
@@ -153,20 +152,18 @@ fn given_token(file: Option<&Path>) -> anyhow::Result<Option<Config>> {
     config.map(Some).context(TOKEN_VARIABLE)
 }
 
-/// A folder's store is open, so its lock keeps two servers from making a token each.
 fn stored_token(store: &Store, location: &Path) -> anyhow::Result<(Config, String)> {
-    if let Some(token) = store.operator_token()? {
-        output::note(
-            "the operator's token is in the database: SELECT token FROM amerikaner.tokens",
-        );
-        return Ok((Config::new(&token).context("the table amerikaner.tokens")?, token));
+    let (is_new, token) = (store.kept(OPERATOR_TOKEN)?.is_none(), store.operator_token()?);
+    let place = match store.is_shared() {
+        true => "the database: SELECT token FROM amerikaner.tokens WHERE name = 'operator'".into(),
+        false => location.join(OPERATOR_TOKEN).display().to_string(),
+    };
+    if is_new || store.is_shared() {
+        let verb =
+            if store.is_shared() { "the operator's token is" } else { "made the operator's token" };
+        output::note(format_args!("{verb} in {place}"));
     }
-    let file = location.join(TOKEN_FILE);
-    if !file.exists() {
-        output::write_file(&file, true, |out| Ok(writeln!(out, "{}", Seed::random()?.reveal())?))?;
-        output::note(format_args!("made the operator's token in {}", file.display()));
-    }
-    token_in(&file)
+    Ok((Config::new(&token).context(place)?, token))
 }
 
 fn token_in(file: &Path) -> anyhow::Result<(Config, String)> {

@@ -1,4 +1,4 @@
-//! A whole store, copied game by game and checked on the way.
+//! A whole store, copied game by game and checked on the way, with its key and tokens.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -10,6 +10,7 @@ use crate::lang::Lang;
 use crate::log::relation::{History, Relation};
 use crate::log::{Erasure, GameLog, RecordKind};
 use crate::store::erase::erase_as;
+use crate::store::kept::{self, Kept};
 use crate::store::{Snapshot, Store, StoreError, display_name};
 use crate::verify::{Finding, Item, Source};
 
@@ -27,6 +28,8 @@ pub(crate) struct Copied {
     pub(crate) erased: u64,
     /// What was passed over.
     pub(crate) skipped: Vec<Finding>,
+    /// The names of the key and tokens of which the backup has another, which was left as it is.
+    pub(crate) differing: Vec<&'static str>,
     /// Whether the backup has all that the store's seals can speak of.
     is_whole: bool,
 }
@@ -40,8 +43,9 @@ impl Backup<'_> {
         let erasures = snapshot.records().iter().filter_map(Erasure::of);
         let erasures = erasures.filter(|erasure| !is_in_doubt(&erasure.game)).collect();
         let store = self.copy_erasures(erasures, store, to, &mut copied)?;
-        let access = snapshot.records().iter().filter(|it| it.kind() == RecordKind::Access);
-        store.add(&[], &access.cloned().collect::<Vec<_>>())?;
+        let private = snapshot.records().iter().filter(|record| record.kind().is_private());
+        store.add(&[], &private.cloned().collect::<Vec<_>>())?;
+        copied.differing = self.copy_kept(&snapshot, &store)?;
         // A store must not hold a seal that it contradicts.
         if copied.is_whole && copied.games.refused.is_empty() {
             let seals = snapshot.records().iter().filter(|record| record.kind().is_seal());
@@ -49,6 +53,31 @@ impl Backup<'_> {
         }
         store.close()?;
         Ok(copied)
+    }
+
+    /// Gives the names under which the backup keeps something else.
+    fn copy_kept(
+        &self,
+        snapshot: &Snapshot,
+        store: &Store,
+    ) -> Result<Vec<&'static str>, StoreError> {
+        let (mut differing, mut hidden) = (Vec::new(), Vec::new());
+        for name in kept::NAMES {
+            match snapshot.kept(name)? {
+                // It would be the public half of another key than the backup's.
+                _ if name == kept::PUBLIC_KEY && differing.contains(&kept::CLUB_KEY) => {}
+                Kept::Text(text) if store.keep(name, &text)? != text => differing.push(name),
+                Kept::Text(_) | Kept::Nothing => {}
+                Kept::Hidden => hidden.push(name),
+            }
+        }
+        if !hidden.is_empty() {
+            (self.on_note)(&format!(
+                "only the store's writers may read {}, so this backup can be audited, but cannot go on with a tournament or its links",
+                hidden.join(", ")
+            ));
+        }
+        Ok(differing)
     }
 
     fn open(&self, to: &Path) -> Result<Store, StoreError> {
@@ -83,7 +112,16 @@ impl Backup<'_> {
         })?;
         let importer = importer.map_or_else(open, Ok)?;
         let (store, is_whole) = (importer.store.clone(), skipped.is_empty());
-        Ok((store, Copied { games: importer.finish()?, erased: 0, skipped, is_whole }))
+        Ok((
+            store,
+            Copied {
+                games: importer.finish()?,
+                erased: 0,
+                skipped,
+                differing: Vec::new(),
+                is_whole,
+            },
+        ))
     }
 
     /// Gives the store back, since a folder must be closed while a game is erased from it.

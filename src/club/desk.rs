@@ -1,17 +1,16 @@
 //! The steps of one evening. Each is stored whole or not at all, and repeating one changes nothing.
 
 use std::io::Write;
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::evenings::sound;
+use super::evenings::Games;
 use super::{Attendance, Closed, Club, ClubError, Drawn, Refusal, RollCall};
 use crate::bots::genomes_of;
 use crate::deal::Seed;
 use crate::json::composed;
-use crate::log::outcome::Outcome;
 use crate::log::{Change, GameLog, LogWriter, RecordKind, Status};
-use crate::store::StoreError;
+use crate::store::{Instruction, Step, StoreError};
 use crate::tournament::evening::{Deed, Entry};
 use crate::tournament::{Act, Arrival, Evening, Ranking, SigningKey};
 
@@ -53,24 +52,23 @@ fn refuse_taken_name(evening: &Evening) -> Result<(), ClubError> {
 impl Desk<'_> {
     /// The tournament as it is now.
     pub fn evening(&self) -> Result<Evening, ClubError> {
-        let chains = self.club.chains()?;
-        let names = || chains.openings().iter().map(|opening| &*opening.terms().name);
-        match names().position(|name| name == self.name) {
-            Some(place) => sound(&chains, &chains.openings()[place]),
-            None => Err(Refusal::no_such_tournament(&self.name, &Vec::from_iter(names())).into()),
-        }
+        self.club.evening_named(&self.name).map(Arc::unwrap_or_clone)
     }
 
     /// The standings as they are now.
     pub fn ranking(&self) -> Result<Ranking, ClubError> {
-        self.club.ranking(&self.evening()?)
+        self.club.ranking(&*self.club.evening_named(&self.name)?)
     }
 
     /// Lets players in for the rounds whose roll is not called yet. One who is known by her id gets the new name,
     /// unless another has played under it.
     pub fn check_in(&self, arrivals: &[Arrival]) -> Result<Attendance, ClubError> {
-        self.step(|evening, _| {
-            let mut players = evening.identify(arrivals, &self.club.tournaments()?)?;
+        self.step(|evening, step| {
+            let earlier = step.read(&self.club.register, |register| {
+                let unknown = arrivals.iter().filter(|arrival| arrival.id.is_none());
+                Vec::from_iter(unknown.flat_map(|it| register.namesakes(&composed(it.name.trim()))))
+            })?;
+            let mut players = evening.identify(arrivals, &earlier)?;
             let ids: Vec<_> = players.iter().map(|(id, _)| id.clone()).collect();
             players.retain(|(id, player)| {
                 let mut members = evening.members().iter();
@@ -104,9 +102,9 @@ impl Desk<'_> {
 
     /// Fixes who is in the next round, and signs that. Show it to the room before the dice are rolled.
     pub fn roll_call(&self, is_final: bool) -> Result<RollCall, ClubError> {
-        self.step(|evening, _| {
+        self.step(|evening, step| {
             let key = self.committed_key(evening)?;
-            if self.call_roll(evening, is_final)? {
+            if self.call_roll(evening, step, is_final)? {
                 // A roll call cannot be taken back, so its draw must be known to work.
                 self.seat(&mut evening.clone(), "a trial")?;
             }
@@ -118,7 +116,8 @@ impl Desk<'_> {
     /// outside value again gives the round that it drew.
     pub fn draw(&self, outside_value: &str, is_final: bool) -> Result<Drawn, ClubError> {
         let outside_value = composed(outside_value.trim());
-        self.step(|evening, games| {
+        self.step(|evening, step| {
+            let drawn = evening.rounds().len();
             let used = evening.rounds().iter().find(|round| round.outside_value == outside_value);
             match used.map(|round| (round.number as usize, round.is_final || !is_final)) {
                 Some((number, true))
@@ -131,13 +130,17 @@ impl Desk<'_> {
                     .into());
                 }
                 None => {
-                    self.call_roll(evening, is_final)?;
-                    *games = self.seat(evening, &outside_value)?;
+                    self.call_roll(evening, step, is_final)?;
+                    step.add(self.seat(evening, &outside_value)?, Vec::new());
                 }
             }
             let key = self.committed_key(evening).ok();
             let signed_head = key.and_then(|key| evening.signed_head(evening.rounds().len(), &key));
-            Ok(Drawn { evening: evening.clone(), is_new: !games.is_empty(), signed_head })
+            Ok(Drawn {
+                evening: evening.clone(),
+                is_new: evening.rounds().len() > drawn,
+                signed_head,
+            })
         })
     }
 
@@ -154,49 +157,52 @@ impl Desk<'_> {
 
     /// Revokes a player's link, and the token of each seat that it has led to.
     pub fn replace_link(&self, id_or_name: &str) -> Result<Evening, ClubError> {
-        let (evening, number) = self.step(|evening, _| {
-            let number = evening.member_called(id_or_name)?;
-            evening.append(Entry::NewLink(number as u16), self.club.now())?;
-            Ok((evening.clone(), number))
-        })?;
-        for (table, seat) in evening.seats_of(number) {
-            // Also where a substitute sits, since the old token would come back with the seat.
-            let _ = self.club.instruct(&table.game, &Change::Revoke { seat: Some(seat) }.into())?;
-        }
-        Ok(evening)
+        self.step(|evening, step| {
+            let (number, now) = (evening.member_called(id_or_name)?, self.club.now());
+            evening.append(Entry::NewLink(number as u16), now)?;
+            step.hold(evening.seats_of(number).map(|(table, _)| &*table.game))?;
+            for (table, seat) in evening.seats_of(number) {
+                // Also where a substitute sits, since the old token would come back with the seat.
+                let revoke =
+                    Instruction { time: Some(now), ..Change::Revoke { seat: Some(seat) }.into() };
+                match step.instruct(&table.game, &revoke) {
+                    Ok(_) | Err(StoreError::Erased(_)) => {}
+                    Err(error) => return Err(error.into()),
+                }
+            }
+            Ok(evening.clone())
+        })
     }
 
-    /// Makes the standings final, puts the secret in the log, and seals it.
+    /// Makes the standings final, puts the secret in the log, and seals it with the tournament's own key.
+    /// Only a club that lacks that seals with its organizer's.
     pub fn close(&self) -> Result<Closed, ClubError> {
-        let close = || {
-            self.step(|evening, _| {
-                let key = self.club.key.clone().map_or_else(|| self.committed_key(evening), Ok)?;
-                let games = self.games_over(evening)?;
-                let pins = evening.new_pins(&games);
-                let is_new = !pins.is_empty() || evening.check_seal(&key.verifying_key()).is_err();
-                if is_new {
-                    let (standings, secret) =
-                        (evening.tally(&games).standings(), self.secret(evening)?);
-                    evening.append(Entry::Close { pins, standings, secret }, self.club.now())?;
-                    evening
-                        .append(evening.seal(&key).expect("it was just closed"), self.club.now())?;
-                }
-                Ok(Closed {
-                    head: evening.head(),
-                    key: key.verifying_key(),
-                    ranking: self.club.ranking(evening)?,
-                    is_new,
-                })
-            })
-        };
-        // In a database, another process can rule on a game while the first closing is being made.
-        let is_new = close()?.is_new;
-        Ok(Closed { is_new, ..close()? })
+        self.step(|evening, step| {
+            let key = self.club.key_of(evening)?.or_else(|| self.club.key.clone());
+            let key = key.ok_or_else(|| key_missing(evening))?;
+            let games = self.games_over(evening, step)?;
+            let pins = evening.new_pins(&games.outcomes);
+            let is_new = !pins.is_empty() || evening.check_seal(&key.verifying_key()).is_err();
+            if is_new {
+                let standings = match evening.closings.last() {
+                    Some(last) if games.outcomes.iter().any(|it| it.is_erased) => {
+                        last.standings.clone()
+                    }
+                    _ => evening.tally(&games.outcomes).standings(),
+                };
+                let secret = self.secret(evening)?;
+                evening.append(Entry::Close { pins, standings, secret }, self.club.now())?;
+                evening.append(evening.seal(&key).expect("it was just closed"), self.club.now())?;
+            }
+            let (head, ranking) = (evening.head(), games.ranking(evening));
+            Ok(Closed { head, key: key.verifying_key(), ranking, is_new })
+        })
     }
 
     /// Writes the one file that a player needs, as `.amlog`: the closed tournament's log, and its games.
+    /// Of an erased game it has the erasure.
     pub fn write_evidence(&self, out: impl Write) -> Result<(), ClubError> {
-        let (evening, store) = (self.evening()?, &self.club.store);
+        let (evening, store) = (self.club.evening_named(&self.name)?, &self.club.store);
         if !evening.is_closed() {
             return Err(Refusal::NotClosed.into());
         }
@@ -205,7 +211,13 @@ impl Desk<'_> {
             (LogWriter::new(out).map_err(failed)?, store.records_of(RecordKind::Genome)?);
         evening.records().iter().try_for_each(|record| writer.record(record)).map_err(failed)?;
         for table in evening.tables() {
-            let log = store.log(&table.game)?;
+            let log = match store.log(&table.game) {
+                Err(StoreError::Erased(id)) => {
+                    writer.record(&self.club.erasure_of(&id)?.record()).map_err(failed)?;
+                    continue;
+                }
+                log => log?,
+            };
             let own = genomes_of(&log, &genomes);
             own.iter()
                 .try_for_each(|genome| writer.record(genome))
@@ -216,22 +228,28 @@ impl Desk<'_> {
         Ok(writer.finish().map(drop).map_err(failed)?)
     }
 
-    /// Stores the entries that `work` appends, with the games that it makes.
+    /// Stores the entries that `work` appends, with all else that it does in the step.
     fn step<T>(
         &self,
-        work: impl Fn(&mut Evening, &mut Vec<GameLog>) -> Result<T, ClubError>,
+        work: impl Fn(&mut Evening, &mut Step<'_>) -> Result<T, ClubError>,
     ) -> Result<T, ClubError> {
-        let _alone = self.club.desk.lock().unwrap_or_else(PoisonError::into_inner);
-        self.club.store.add_planned(|| {
-            let (mut evening, mut games) = (self.evening()?, Vec::new());
-            let stored = evening.records().len();
-            let answer = work(&mut evening, &mut games)?;
-            Ok((games, evening.records()[stored..].to_vec(), answer))
+        self.club.store.step(|step| {
+            let evening =
+                step.read(&self.club.register, |register| register.named(&self.name))??;
+            let (stored, mut evening) = (evening.records().len(), Arc::unwrap_or_clone(evening));
+            let answer = work(&mut evening, step)?;
+            step.add(Vec::new(), evening.records()[stored..].to_vec());
+            Ok(answer)
         })
     }
 
     /// Whether the roll had not been called already.
-    fn call_roll(&self, evening: &mut Evening, is_final: bool) -> Result<bool, ClubError> {
+    fn call_roll(
+        &self,
+        evening: &mut Evening,
+        step: &mut Step<'_>,
+        is_final: bool,
+    ) -> Result<bool, ClubError> {
         match &evening.call {
             Some(call) if is_final && !call.is_final => {
                 return Err(Refusal::CalledOrdinary.into());
@@ -239,7 +257,7 @@ impl Desk<'_> {
             Some(_) => return Ok(false),
             None => {}
         }
-        let games = self.games_over(evening)?;
+        let games = self.games_over(evening, step)?.outcomes;
         let tally = evening.tally(&games);
         if tally.is_decided && !evening.is_closed() {
             return Err(Refusal::FinalPlayed.into());
@@ -260,10 +278,12 @@ impl Desk<'_> {
         Ok(games)
     }
 
-    fn games_over(&self, evening: &Evening) -> Result<Vec<Outcome>, ClubError> {
-        let games = self.club.outcomes(evening)?;
-        let running =
-            evening.tables().zip(&games).filter(|(_, game)| game.status == Status::Running);
+    fn games_over(&self, evening: &Evening, step: &mut Step<'_>) -> Result<Games, ClubError> {
+        let games = self.club.games_of(evening, Some(step))?;
+        let running = evening
+            .tables()
+            .zip(&games.outcomes)
+            .filter(|(_, game)| game.status == Status::Running);
         let ids: Vec<_> = running.map(|(table, _)| &*table.game).collect();
         match ids.len() {
             0 => Ok(games),
@@ -284,11 +304,10 @@ impl Desk<'_> {
 
     /// The key that the commitment names.
     pub(crate) fn committed_key(&self, evening: &Evening) -> Result<Arc<SigningKey>, ClubError> {
-        let is_committed = |key: &Arc<SigningKey>| key.verifying_key() == *evening.opening().key();
-        let key =
-            self.club.key.clone().filter(is_committed).map_or_else(|| self.club.kept_key(), Ok)?;
-        Some(key)
-            .filter(is_committed)
-            .ok_or_else(|| Refusal::KeyMissing { key: evening.opening().key().to_string() }.into())
+        self.club.key_of(evening)?.ok_or_else(|| key_missing(evening))
     }
+}
+
+fn key_missing(evening: &Evening) -> ClubError {
+    Refusal::KeyMissing { key: evening.opening().key().to_string() }.into()
 }

@@ -1,7 +1,5 @@
 //! What the operator decides about one game, and when that is refused.
 
-use std::sync::PoisonError;
-
 use super::{Club, ClubError, Refusal};
 use crate::bots::Bot;
 use crate::json::composed;
@@ -20,40 +18,30 @@ impl Club {
     /// repeat if it is the same as the game's last one.
     pub fn instruct(&self, id: &str, instruction: &Instruction) -> Result<Outcome, ClubError> {
         let Instruction { change, command_id, .. } = instruction;
-        let is_decision = matches!(
-            change,
-            Change::Ruling(_)
-                | Change::Substitute { .. }
-                | Change::Player { .. }
-                | Change::Abandon { .. }
-                | Change::Sheet(_)
-                | Change::Paper(_)
-                | Change::Clock(_)
-        );
         let seat = if let Change::Sheet(mark) = change { mark.seat() } else { None };
-        let _alone = is_decision.then(|| self.desk.lock().unwrap_or_else(PoisonError::into_inner));
-        if is_decision {
-            let evening = self.tournament_of(id)?;
-            let repeat = self.store.read(id, |log| {
-                match command_id.clone().map(|id| Command { seat, id }) {
-                    Some(command) if log.revision_of(&command).is_some() => Ok(None),
-                    command => match repeated(log, change)
-                        .filter(|_| command.is_none() && evening.is_some())
-                    {
-                        None => refusal(log, change, evening.as_ref())
-                            .or_else(|| unreadable_evidence(log, change))
-                            .map_or(Ok(None), |cause| Err(ClubError::Refused(cause))),
-                        repeat => Ok(repeat),
-                    },
+        let command = command_id.clone().map(|id| Command { seat, id });
+        self.store.step(|step| {
+            let log = step.log(id)?;
+            let is_known = command.as_ref().is_some_and(|it| log.revision_of(it).is_some());
+            if change.is_decision() && !is_known {
+                let evening = match log.header().commitment() {
+                    Some(commitment) => step.read(&self.register, |it| it.under(commitment))??,
+                    None => None,
+                };
+                let log = step.log(id)?;
+                if command.is_none()
+                    && evening.is_some()
+                    && let Some(version) = repeated(log, change)
+                {
+                    return Ok(Outcome::Duplicate(version));
                 }
-            })??;
-            if let Some(version) = repeat {
-                return Ok(Outcome::Duplicate(version));
+                refusal(log, change, evening.as_deref())
+                    .or_else(|| unreadable_evidence(log, change))
+                    .map_or(Ok(()), Err)?;
             }
-        }
-        Ok(self
-            .store
-            .instruct(id, &Instruction { time: Some(self.now()), ..instruction.clone() })?)
+            let time = Some(self.now().saturating_add(self.lead_of(step.log(id)?)));
+            Ok(step.instruct(id, &Instruction { time, ..instruction.clone() })?)
+        })
     }
 
     /// The player for a [`Change::Substitute`]. The name of the seat's first player gives her the seat back.
@@ -76,26 +64,29 @@ impl Club {
     /// Whether undoing a ruling could set this game's cards in play again, here or at another table.
     /// Until it cannot, show its log to no player.
     pub fn may_resume(&self, id: &str) -> Result<bool, ClubError> {
-        let Some(evening) = self.tournament_of(id)? else { return Ok(false) };
+        let Some(evening) = self.evening_of(id)? else { return Ok(false) };
         let Some(round) = open_round(&evening, id) else { return Ok(false) };
         let is_shared = self.store.read(id, |log| log.header().group().is_some())?;
-        let mut alike = round.tables.iter().filter(|table| is_shared || table.game == id);
-        Ok(alike.try_fold(false, |any, table| {
-            Ok::<_, StoreError>(any || self.store.read(&table.game, GameLog::is_suspended)?)
-        })?)
+        for table in round.tables.iter().filter(|table| is_shared || table.game == id) {
+            match self.store.read(&table.game, GameLog::is_suspended) {
+                Ok(false) | Err(StoreError::Erased(_)) => {}
+                answer => return Ok(answer?),
+            }
+        }
+        Ok(false)
     }
 }
 
 /// The game's round, unless the evening has gone on from it.
 fn open_round<'a>(evening: &'a Evening, id: &str) -> Option<&'a DrawnRound> {
-    let last = evening.rounds().last().filter(|_| evening.call.is_none() && !evening.is_closed());
-    last.filter(|round| round.tables.iter().any(|table| table.game == id))
+    evening.present_round().filter(|round| round.tables.iter().any(|table| table.game == id))
 }
 
 fn repeated(log: &GameLog, change: &Change) -> Option<Version> {
-    let decisions = log.entries().zip(1..).filter(|((entry, _), _)| {
-        matches!(entry.change, Change::Ruling(_) | Change::Substitute { .. })
-    });
+    let is_signed =
+        |change: &Change| matches!(change, Change::Ruling(_) | Change::Substitute { .. });
+    let entries = is_signed(change).then(|| log.entries())?;
+    let decisions = entries.zip(1..).filter(|((entry, _), _)| is_signed(&entry.change));
     let ((last, head), revision) = decisions.last()?;
     (last.change == *change).then_some(Version { revision, head })
 }
@@ -115,10 +106,10 @@ fn refusal(log: &GameLog, change: &Change, evening: Option<&Evening>) -> Option<
     let verdict =
         if let Change::Ruling(Ruling { verdict, .. }) = change { Some(*verdict) } else { None };
     let resumes = || {
-        let mut trial = log.clone();
-        log.status() != Status::Running
-            && trial.append(&change.clone().into()).is_ok()
-            && trial.status() == Status::Running
+        let trial = (log.status() != Status::Running).then(|| log.clone());
+        trial.is_some_and(|mut trial| {
+            trial.append(&change.clone().into()).is_ok() && trial.status() == Status::Running
+        })
     };
     Some(match (change, verdict, evening) {
         (_, _, Some(evening)) if evening.is_closed() => Refusal::Closed,

@@ -1,26 +1,35 @@
 //! A club's tournaments that are run round by round: finding them, opening one, and adding them up.
 
 use std::num::NonZeroUsize;
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 
+use super::register::Register;
 use super::{Club, ClubError, Desk, Opened, Refusal};
 use crate::bots::Bot;
 use crate::deal::Seed;
 use crate::json::composed;
 use crate::log::outcome::Outcome;
-use crate::log::{BotPin, Record, RecordKind};
-use crate::store::StoreError;
-use crate::tournament::evening::{Chains, Substitutes};
-use crate::tournament::{
-    DrawnTable, Evening, Opening, Ranking, Season, SigningKey, Terms, TournamentError, game_id,
-};
+use crate::log::{BotPin, Erasure, GameLog, Record, RecordKind};
+use crate::store::{Step, StoreError};
+use crate::tournament::evening::Substitutes;
+use crate::tournament::{Evening, Opening, Ranking, Season, Terms, TournamentError, game_id};
+
+/// An evening's games, as its standings need them.
+#[derive(Default)]
+pub(super) struct Games {
+    pub(super) outcomes: Vec<Outcome>,
+    substitutes: Substitutes,
+}
+
+impl Games {
+    pub(super) fn ranking(&self, evening: &Evening) -> Ranking {
+        let mut ranking = evening.ranking(&self.outcomes);
+        self.substitutes.name_in(&mut ranking, evening);
+        ranking
+    }
+}
 
 impl Club {
-    /// A club that signs with its organizer's own key. Otherwise one is made, and kept with the store.
-    pub fn with_key(self, key: SigningKey) -> Club {
-        Club { key: Some(Arc::new(key)), ..self }
-    }
-
     /// The pin of a bot that is to play in a tournament. Unlike with [`Club::enlist`] it gets no time
     /// budget, by which the organizer could steer it.
     pub fn enter_bot(&self, bot: &Bot) -> Result<BotPin, ClubError> {
@@ -36,14 +45,15 @@ impl Club {
         secret: Option<Seed>,
     ) -> Result<Opened, ClubError> {
         let key = self.signing_key()?.verifying_key();
-        let fresh = secret.map_or_else(random, Ok)?;
+        let fresh = secret.map_or_else(Seed::random, Ok).map_err(StoreError::no_entropy)?;
         let opening = Opening::new(terms, &fresh, &key, self.now())?;
         let name = &opening.terms().name;
-        let _alone = self.desk.lock().unwrap_or_else(PoisonError::into_inner);
         self.store.add_planned(|| {
-            let chains = self.chains()?;
-            if let Some(old) = chains.openings().iter().find(|old| old.terms().name == *name) {
-                let evening = sound(&chains, old)?;
+            let (earlier, is_used) = self.register.read(&self.store, |register| {
+                (register.find(name), register.openings().iter().any(|old| old.is_of(&fresh)))
+            })?;
+            if let Some(evening) = earlier? {
+                let old = evening.opening();
                 let is_same = old.terms() == opening.terms()
                     && *old.key() == key
                     && secret.is_none_or(|secret| old.is_of(&secret));
@@ -54,7 +64,7 @@ impl Club {
                     false => Err(Refusal::NameOfTournament { name: name.clone() }.into()),
                 };
             }
-            if chains.openings().iter().any(|old| old.is_of(&fresh)) {
+            if is_used {
                 return Err(Refusal::SecretUsed.into());
             }
             match self.store.read(&game_id(name, 1, 1), |_| ()) {
@@ -79,11 +89,11 @@ impl Club {
 
     /// Every tournament that was opened here, oldest first.
     pub fn tournaments(&self) -> Result<Vec<Evening>, ClubError> {
-        let chains = self.chains()?;
-        chains.openings().iter().map(|opening| sound(&chains, opening)).collect()
+        let all = self.register.read(&self.store, Register::all)??;
+        Ok(all.into_iter().map(Arc::unwrap_or_clone).collect())
     }
 
-    /// Adds up the closed tournaments. With `best`, only that many of each player's count.
+    /// Adds up the closed tournaments that have all their games. With `best`, only that many of each player's count.
     pub fn season(&self, best: Option<NonZeroUsize>) -> Result<Season, ClubError> {
         let ranked = |evening: Evening| {
             let ranking = self.ranking(&evening)?;
@@ -94,75 +104,66 @@ impl Club {
         Ok(Season::of(&evenings?, best))
     }
 
-    pub(super) fn chains(&self) -> Result<Chains, ClubError> {
-        Ok(Chains::of(&self.store.records_of(RecordKind::Tournament)?))
+    /// The tournament of this name, as it is now.
+    pub(crate) fn evening_named(&self, name: &str) -> Result<Arc<Evening>, ClubError> {
+        self.register.read(&self.store, |register| register.named(&composed(name)))?
     }
 
     /// The tournament that drew a game, if any did.
+    pub(crate) fn evening_of(&self, game: &str) -> Result<Option<Arc<Evening>>, ClubError> {
+        match self.store.read(game, |log| log.header().commitment())? {
+            Some(commitment) => self.register.read(&self.store, |it| it.under(commitment))?,
+            None => Ok(None),
+        }
+    }
+
+    /// A copy of [`Club::evening_of`].
+    #[cfg(feature = "server")]
     pub(crate) fn tournament_of(&self, game: &str) -> Result<Option<Evening>, ClubError> {
-        let Some(hash) = self.store.read(game, |log| log.header().commitment())? else {
-            return Ok(None);
-        };
-        let chains = self.chains()?;
-        chains
-            .openings()
-            .iter()
-            .find(|opening| opening.hash() == hash)
-            .map(|opening| sound(&chains, opening))
-            .transpose()
+        Ok(self.evening_of(game)?.map(Arc::unwrap_or_clone))
     }
 
     pub(crate) fn ranking(&self, evening: &Evening) -> Result<Ranking, ClubError> {
-        let (mut ranking, mut substitutes) =
-            (evening.ranking(&self.outcomes(evening)?), Substitutes::default());
-        evening
-            .tables()
-            .try_for_each(|table| self.store.read(&table.game, |log| substitutes.add(log)))?;
-        substitutes.name_in(&mut ranking, evening);
-        Ok(ranking)
+        Ok(self.games_of(evening, None)?.ranking(evening))
     }
 
-    pub(crate) fn outcomes(&self, evening: &Evening) -> Result<Vec<Outcome>, ClubError> {
-        let outcome = |table: &DrawnTable| {
-            let outcome = self.store.read(&table.game, |log| {
+    /// Reads them as a part of a step, or else each as it is.
+    pub(super) fn games_of(
+        &self,
+        evening: &Evening,
+        mut step: Option<&mut Step<'_>>,
+    ) -> Result<Games, ClubError> {
+        if let Some(step) = &mut step {
+            step.hold(evening.tables().map(|table| &*table.game))?;
+        }
+        let mut games = Games::default();
+        for table in evening.tables() {
+            let mut take = |log: &GameLog| {
+                games.substitutes.add(log);
                 let is_drawn = log.header().commitment() == Some(evening.opening().hash())
                     && log.players().len() == table.seats.len();
                 is_drawn.then(|| log.outcome())
-            })?;
+            };
+            let read = match &mut step {
+                Some(step) => step.log(&table.game).map(&mut take),
+                None => self.store.read(&table.game, take),
+            };
+            let outcome = match read {
+                Err(StoreError::Erased(id)) => {
+                    Some(Outcome::erased(&self.erasure_of(&id)?, table.seats.len()))
+                }
+                read => read?,
+            };
             let cause =
                 || format!("the store's game {:?} is not the one that was drawn", table.game);
-            Ok(outcome.ok_or_else(|| TournamentError::Contradiction(cause()))?)
-        };
-        evening.tables().map(outcome).collect()
-    }
-
-    /// The organizer's own key, or else the one that the store keeps.
-    pub(crate) fn signing_key(&self) -> Result<Arc<SigningKey>, ClubError> {
-        self.key.clone().map_or_else(|| self.kept_key(), Ok)
-    }
-
-    pub(super) fn kept_key(&self) -> Result<Arc<SigningKey>, ClubError> {
-        if let Some(key) = self.kept_key.get() {
-            return Ok(key.clone());
+            games.outcomes.push(outcome.ok_or_else(|| TournamentError::Contradiction(cause()))?);
         }
-        let offer = SigningKey::new("club", &random()?)?.reveal();
-        let key = SigningKey::read(self.store.keep("club.key", &offer)?.as_bytes())?;
-        self.store.keep("club.key.pub", &key.verifying_key().to_string())?;
-        Ok(self.kept_key.get_or_init(|| Arc::new(key)).clone())
+        Ok(games)
     }
-}
 
-fn random() -> Result<Seed, ClubError> {
-    Ok(Seed::random().map_err(StoreError::no_entropy)?)
-}
-
-pub(super) fn sound(chains: &Chains, opening: &Opening) -> Result<Evening, ClubError> {
-    match chains.fold(opening) {
-        (evening, None) => Ok(evening),
-        (evening, Some(breach)) => Err(TournamentError::Contradiction(format!(
-            "the tournament {:?}: {}",
-            evening.name(),
-            breach.words.english
-        )))?,
+    pub(super) fn erasure_of(&self, id: &str) -> Result<Erasure, StoreError> {
+        let records = self.store.records_of(RecordKind::Erasure)?;
+        let erasure = records.iter().filter_map(Erasure::of).find(|erasure| erasure.game == id);
+        erasure.ok_or_else(|| StoreError::Damaged(format!("no record has the erasure of {id:?}")))
     }
 }

@@ -98,7 +98,8 @@ impl Importer {
                 RecordKind::Seal
                 | RecordKind::SealChanges
                 | RecordKind::Erasure
-                | RecordKind::Access => {}
+                | RecordKind::Access
+                | RecordKind::UsedSeed => {}
             },
             Item::Problem(_) | Item::Note(_) => {}
         }

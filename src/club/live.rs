@@ -8,12 +8,26 @@ use crate::deal::{Deals, Seed};
 use crate::log::clock::Wait;
 use crate::log::{Change, Clock, GameLog, Setup, Status};
 use crate::paper::HouseRules;
-use crate::store::{Instruction, Mover, Outcome, StoreError, Submission, Version};
+use crate::store::{Instruction, Mover, Outcome, StoreError, Submission, Version, new_game};
 
 impl Club {
     /// Starts a live game with a random key. A clock is its first entry, and starts at once.
     pub fn create_game(&self, setup: Setup, clock: Option<Clock>) -> Result<Version, ClubError> {
         Ok(self.store.create_game_at(setup, self.now(), clock.map(Change::Clock))?)
+    }
+
+    /// [`Club::create_game`], for a seed that the caller chose. It is refused if any game of the store is
+    /// dealt from it, or if it was given before, also for a game that has since been erased.
+    pub(crate) fn create_game_from_given_seed(
+        &self,
+        setup: Setup,
+        clock: Option<Clock>,
+    ) -> Result<Version, ClubError> {
+        let log = new_game(setup, self.now(), clock.map(Change::Clock))?;
+        match self.store.create_unless_seed_used(&log)? {
+            true => Ok(Version::of(&log)),
+            false => Err(Refusal::SeedUsed.into()),
+        }
     }
 
     /// Starts a game that is played with real cards. Its players write on its sheet through [`Club::instruct`].
@@ -68,11 +82,12 @@ impl Club {
         if self.store.is_shared() && self.store.peek(id, draws).unwrap_or(true) {
             self.hear_of_restarts()?;
         }
-        let mover = Mover::Seat { awake_since: self.awake_since.load(Ordering::SeqCst) };
-        Ok(self.store.submit_as(
+        let mover = Mover::Seat { awake_since: self.awake_since() };
+        Ok(self.store.submit_ahead(
             id,
             Submission { time: Some(time), ..submission.clone() },
             mover,
+            |log| self.lead_of(log),
         )?)
     }
 
@@ -97,16 +112,64 @@ impl Club {
     /// no entry. On a database, call it when a program starts to serve; a folder's club begins so.
     pub fn restart_clocks(&self) -> Result<(), ClubError> {
         let now = self.now();
-        self.awake_since.fetch_max(now, Ordering::SeqCst);
+        self.awake_since.store(now, Ordering::SeqCst);
         Ok(self.store.restart_clocks(now)?)
     }
 
     pub(crate) fn deadline_of(&self, wait: Wait) -> Result<u64, ClubError> {
-        Ok(Wait { since: wait.since.max(self.hear_of_restarts()?), ..wait }.deadline())
+        Ok(Wait { since: self.as_past(wait.since).max(self.hear_of_restarts()?), ..wait }
+            .deadline())
     }
 
     fn hear_of_restarts(&self) -> Result<u64, ClubError> {
-        let theirs = self.store.clocks_restarted()?;
-        Ok(self.awake_since.fetch_max(theirs, Ordering::SeqCst).max(theirs))
+        let theirs = self.as_past(self.store.clocks_restarted()?);
+        self.awake_since.fetch_max(theirs, Ordering::SeqCst);
+        Ok(self.awake_since().max(theirs))
+    }
+
+    fn awake_since(&self) -> u64 {
+        self.as_past(self.awake_since.load(Ordering::SeqCst))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::log::Header;
+    use crate::rules::Rules;
+    use crate::store::{Store, erase};
+
+    #[test]
+    fn a_given_seed_deals_one_game_whatever_became_of_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let location = &std::env::var_os("TMP_LOC").map_or(folder.path().to_owned(), Into::into);
+        let open = || Club::new(Store::open_or_create(location).unwrap());
+        let seeds = [1, 2, 3].map(|number| Deals::Seeded(Seed::for_simulation(number)));
+        let setup = |id: &str, deals| Setup::new(id, Rules::STANDARD, deals);
+        let give = |club: &Club, id: &str, deals| {
+            let created = club.create_game_from_given_seed(setup(id, deals), None);
+            created.map(drop).map_err(|error| Refusal::from(error).reason())
+        };
+
+        let club = open();
+        club.create_game(setup("older", seeds[0]), None).unwrap();
+        let imported = GameLog::new(Header::simulated(setup("imported", Deals::Original(7))));
+        club.store().add(&[imported.unwrap()], &[]).unwrap();
+        assert_eq!(give(&club, "gone", seeds[1]), Ok(()));
+        assert_eq!(give(&club, "gone", seeds[1]), Err("id-taken"));
+        assert_eq!(give(&club, "new", seeds[0]), Err("seed-used"));
+        drop(club);
+        erase(location, "gone", "asked").unwrap();
+
+        let club = &open();
+        for deals in [seeds[0], seeds[1], Deals::Original(7)] {
+            assert_eq!(give(club, "new", deals), Err("seed-used"));
+        }
+        assert_eq!(give(club, "gone", seeds[2]), Err("id-taken"));
+        let racing = std::thread::scope(|scope| {
+            let threads = ["a", "b", "c"].map(|id| scope.spawn(move || give(club, id, seeds[2])));
+            threads.map(|thread| thread.join().unwrap())
+        });
+        assert_eq!(racing.iter().filter(|answer| **answer == Err("seed-used")).count(), 2);
     }
 }

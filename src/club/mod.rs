@@ -29,11 +29,14 @@ mod evenings;
 pub(crate) mod import;
 pub(crate) mod input;
 pub(crate) mod inputs;
+mod keys;
 mod league_file;
 mod live;
 mod refusal;
+mod register;
 mod results;
 mod seal;
+mod set_back;
 mod start;
 pub(crate) mod turns;
 #[cfg(feature = "server")]
@@ -56,7 +59,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use crate::bots::Bot;
 use crate::log::BotPin;
-use crate::store::{Store, wall_time};
+use crate::store::{Folded, Store, wall_time};
 use crate::tournament::SigningKey;
 
 /// A store, and what may be done to it. Clones share both.
@@ -70,8 +73,8 @@ pub struct Club {
     awake_since: Arc<AtomicU64>,
     key: Option<Arc<SigningKey>>,
     kept_key: Arc<OnceLock<Arc<SigningKey>>>,
-    /// Keeps a ruling from landing while a tournament's step reads the games.
-    desk: Arc<Mutex<()>>,
+    register: Arc<Folded<register::Register>>,
+    future_times: Arc<set_back::FutureTimes>,
 }
 
 impl Club {
@@ -91,7 +94,8 @@ impl Club {
             awake_since,
             key: None,
             kept_key: Arc::default(),
-            desk: Arc::default(),
+            register: Arc::default(),
+            future_times: Arc::default(),
         }
     }
 

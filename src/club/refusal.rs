@@ -136,6 +136,7 @@ refusals! {
         OutOfOrder { words: Words } = "out-of-order", "{words}", "{words:#}";
         SecretInPlay { game: String, count: usize } = "secret-in-play", "the secret would give away the cards of {game:?}; games that are not over in this store: {count}", "hemmeligheten ville røpe kortene i {game:?}; kamper som ikke er slutt: {count}";
         GenomeMissing { name: String, bot: String } = "genome-missing", "{name:?} plays as {bot}; give that genome's file", "{name:?} spiller som {bot}; oppgi filen med det genomet";
+        ClubKeyMissing { key: String } = "club-key-missing", "this store's last tournament was opened with the key {key}, which it does not keep; give that key, or put it back in the store. A new one would be another club's", "den siste turneringen i dette lageret ble åpnet med nøkkelen {key}, som ikke ligger her; oppgi den, eller legg den tilbake i lageret. En ny nøkkel ville vært en annen klubbs";
         Unusable { words: Words } = "unusable", "{words}", "{words:#}";
     }
     "erased" 410 {
@@ -222,6 +223,7 @@ impl From<StoreError> for Refusal {
             StoreError::NoSuchRevision { .. } => {
                 Refusal::NoSuchRevision { words: words("kampen er ikke kommet så langt") }
             }
+            StoreError::TournamentClosed(_) => Refusal::Closed,
             StoreError::WrongSeat => Refusal::WrongSeat,
             StoreError::Refused(fault) => fault.into(),
             StoreError::Io { .. } => Refusal::Unavailable { cause: error.to_string() },

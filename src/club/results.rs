@@ -86,7 +86,8 @@ pub fn standings(games: &Inputs, commitment: Option<&Commitment>) -> Result<Stan
 }
 
 /// The tournaments of these names, or with no names all, each with its standings. Every draw, deal and
-/// rank is made again first, and any finding is an error.
+/// rank is made again first, and any finding is an error. An erased game is not: a note and
+/// [`Ranking::erased`] name it.
 pub fn rankings(games: &Inputs, names: &[&str]) -> Result<Vec<(Evening, Ranking)>, ClubError> {
     let mut evenings = Tournaments::default();
     games.each_item_from(None, |item, source| {
@@ -102,11 +103,20 @@ pub fn rankings(games: &Inputs, names: &[&str]) -> Result<Vec<(Evening, Ranking)
     if let Some(name) = names.iter().find(|name| !known.contains(&name.as_ref())) {
         return Err(Refusal::no_such_tournament(name, &known).into());
     }
-    evenings
+    let ranked = evenings
         .ranked(|opening| {
             names.is_empty() || names.iter().any(|name| *name == opening.terms().name)
         })
-        .map_err(ClubError::Found)
+        .map_err(ClubError::Found)?;
+    for (evening, ranking) in &ranked {
+        for game in &ranking.erased {
+            (games.on_note)(&format!(
+                "the game {game:?} was erased, so the tournament {:?} cannot be audited, and counts in no season",
+                evening.name()
+            ));
+        }
+    }
+    Ok(ranked)
 }
 
 /// The games that lie beside a tournament's own.

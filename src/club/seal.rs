@@ -29,20 +29,20 @@ pub fn seal(
         Err(StoreError::Locked(_)) => None,
         store => Some(store?),
     };
-    loop {
+    let sign = || {
         let snapshot = Snapshot::open(&location)?;
         let mut sealer = Sealer::new(snapshot.records(), earlier.to_vec())?;
         Source::store(&display_name(&location), &snapshot).try_for_each(|item| {
             item.valid_game()?.map_or(Ok(()), |log| sealer.add(log).map_err(ClubError::from))
         })?;
-        let (checkpoint, record) = sealer.sign_for_store(key)?;
-        let Some(store) = &store else {
-            return Ok(Sealed { checkpoint, is_kept: false, notices: Vec::new() });
-        };
-        // In a database another seal can come between, and this one must then follow it.
-        if store.add_record_after(&record, snapshot.records().len())? {
-            store.close()?;
-            return Ok(Sealed { checkpoint, is_kept: true, notices: store.notices().to_vec() });
-        }
-    }
+        Ok::<_, ClubError>(sealer.sign_for_store(key)?)
+    };
+    let Some(store) = store else {
+        return Ok(Sealed { checkpoint: sign()?.0, is_kept: false, notices: Vec::new() });
+    };
+    // In a database another seal can come between, and this one must then follow it.
+    let checkpoint = store
+        .add_planned(|| sign().map(|(checkpoint, seal)| (Vec::new(), vec![seal], checkpoint)))?;
+    store.close()?;
+    Ok(Sealed { checkpoint, is_kept: true, notices: store.notices().to_vec() })
 }

@@ -124,7 +124,13 @@ impl Club {
             expected_head: Some(head),
             ..Submission::unnamed(seat, decision.action, revision, decision.receipt)
         };
-        match self.store.submit_as(id, submission, mover)? {
+        // The clock may have been set back since the time-out fell due.
+        let lead = |log: &GameLog| {
+            let due = log.timed_wait().filter(|_| duty.is_time_out).zip(time);
+            self.lead_of(log)
+                .max(due.map_or(0, |(wait, time)| wait.deadline().saturating_sub(time)))
+        };
+        match self.store.submit_ahead(id, submission, mover, lead)? {
             Outcome::Applied(version) | Outcome::Duplicate(version) => Ok(Some(version)),
             Outcome::Conflict { .. } => Ok(None),
             Outcome::Illegal(illegal) => {

@@ -140,6 +140,12 @@ impl GameLog {
             && self.timing().is_some_and(|timing| timing.is_paused(self.players()))
     }
 
+    /// When the present wait began, or the last one, if the game has a clock.
+    #[cfg(feature = "club")]
+    pub(crate) fn waiting_since(&self) -> Option<u64> {
+        self.timing().map(|timing| timing.since)
+    }
+
     /// None unless the clock runs, and the game waits for people.
     pub(crate) fn timed_wait(&self) -> Option<Wait> {
         let timing = self.timing().filter(|timing| !timing.is_paused(self.players()))?;

@@ -3,7 +3,7 @@
 use super::kinds::Effect;
 use super::rulings::{Ending, Rulings};
 use super::sheet::AnySheet;
-use super::{GameLog, Hash, Status};
+use super::{Erasure, GameLog, Hash, Status};
 use crate::engine::{Event, Game};
 use crate::rules::{PerSeat, Points, Seat};
 
@@ -15,6 +15,9 @@ pub(crate) struct Outcome {
     /// How many there have been, in force or not.
     pub(crate) rulings: u64,
     pub(crate) status: Status,
+    /// See [`GameLog::is_suspended`].
+    pub(crate) is_suspended: bool,
+    pub(crate) is_erased: bool,
     pub(crate) winner: Option<Seat>,
     pub(crate) seats: PerSeat<SeatOutcome>,
 }
@@ -27,6 +30,22 @@ pub(crate) struct SeatOutcome {
     /// The rounds that it declared, and those in which it made its contract.
     pub(crate) bids: u32,
     pub(crate) made: u32,
+}
+
+impl Outcome {
+    /// An erased game counts as one that is void.
+    pub(crate) fn erased(erasure: &Erasure, seats: usize) -> Outcome {
+        Outcome {
+            revision: erasure.revision,
+            head: erasure.head,
+            rulings: 0,
+            status: Status::Voided,
+            is_suspended: false,
+            is_erased: true,
+            winner: None,
+            seats: PerSeat::new(seats),
+        }
+    }
 }
 
 impl SeatOutcome {
@@ -64,7 +83,16 @@ impl Fold {
             made: contracts[seat.index()].1,
         });
         let rulings = self.rulings.len() as u64;
-        Outcome { revision, head, rulings, status: self.status(), winner: table.winner(), seats }
+        Outcome {
+            revision,
+            head,
+            rulings,
+            status: self.status(),
+            is_suspended: self.ending.suspends(&self.game),
+            is_erased: false,
+            winner: table.winner(),
+            seats,
+        }
     }
 }
 

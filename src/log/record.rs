@@ -20,10 +20,12 @@ pub enum RecordKind {
     Secret,
     /// A club's tokens and devices. Only a store and its backups hold these.
     Access,
+    /// What stands for a seed that was given for a live game. Only a store and its backups hold these.
+    UsedSeed,
 }
 
 impl RecordKind {
-    pub(crate) const NAMED: [(&str, RecordKind); 8] = [
+    pub(crate) const NAMED: [(&str, RecordKind); 9] = [
         ("commitment", RecordKind::Commitment),
         ("seal", RecordKind::Seal),
         ("genome", RecordKind::Genome),
@@ -32,7 +34,14 @@ impl RecordKind {
         ("tournament", RecordKind::Tournament),
         ("secret", RecordKind::Secret),
         ("access", RecordKind::Access),
+        ("used-seed", RecordKind::UsedSeed),
     ];
+
+    /// Whether it leaves a store only in a backup.
+    #[cfg(feature = "store")]
+    pub(crate) fn is_private(self) -> bool {
+        matches!(self, RecordKind::Access | RecordKind::UsedSeed)
+    }
 
     #[cfg(feature = "tournament")]
     pub(crate) fn is_seal(self) -> bool {

@@ -3,7 +3,7 @@
 
 use super::kinds::Effect;
 use super::{Fault, GameLog, Mark, Ruling, Status, Verdict};
-use crate::engine::Phase;
+use crate::engine::{Game, Phase};
 use crate::log::disallowed;
 use crate::paper::Motion;
 use crate::rules::{MAX_SEATS, Points, Seat};
@@ -19,6 +19,12 @@ impl Ending {
     #[inline]
     pub(super) fn status(self) -> Option<Status> {
         self.voided.map(|_| Status::Voided).or(self.stopped.map(|(_, status)| status))
+    }
+
+    pub(super) fn suspends(self, game: &Game) -> bool {
+        self.status().is_some()
+            && self.stopped.is_none_or(|(_, status)| status == Status::Ended)
+            && game.table().phase() != Phase::Finished
     }
 
     /// Takes in the entry that leads to `revision`.
@@ -150,8 +156,6 @@ impl GameLog {
     /// Whether only rulings keep the game from going on, so that undoing them would start it again.
     #[cfg_attr(not(feature = "store"), allow(dead_code, reason = "only a stored game goes on"))]
     pub(crate) fn is_suspended(&self) -> bool {
-        self.ending.status().is_some()
-            && self.ending.stopped.is_none_or(|(_, status)| status == Status::Ended)
-            && self.game().table().phase() != Phase::Finished
+        self.ending.suspends(self.game())
     }
 }

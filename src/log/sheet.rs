@@ -5,13 +5,18 @@ use crate::log::disallowed;
 use std::sync::Arc;
 
 use super::kinds::Effect;
-use super::{Fault, GameLog, Mark, Status, Verdict};
+use super::{Fault, GameLog, Mark, Ruling, Status, Verdict};
 use crate::engine::{Event, Game};
 use crate::paper::{HouseRules, Line, Motion, Row, Sheet};
 
 /// Each one adds the later rounds up again, so they bound the work of an audit.
 const MAX_CORRECTIONS: u16 = 1000;
 const MAX_ENTRIES: u64 = 25_000;
+/// The director has as many again of both, so that the players cannot use up her room.
+const DIRECTORS_SHARE: u16 = 2;
+/// What a seat may propose beyond one for each round that is written. A store holds it to that, and no audit does.
+#[cfg(feature = "store")]
+const SPARE_PROPOSALS: usize = 1000;
 
 /// A game with recorded cards has none.
 pub(super) type AnySheet = Option<Arc<Sheet>>;
@@ -72,6 +77,7 @@ fn take_mark(sheet: &mut Sheet, mark: &Mark) -> Result<(), Fault> {
                 }
             }
             sheet.proposal = Some((seat, motion));
+            sheet.proposals[seat.index()] += 1;
         }
         (&Mark::Confirm { seat, motion }, Some((proposer, proposed)))
             if seat != proposer && motion == proposed =>
@@ -111,10 +117,11 @@ fn judge(sheet: &Sheet, number: u16, row: Row, is_ruled: bool) -> Result<Line, F
             "neste runde på arket er nummer {next}, så det har ingen runde {number}"
         ));
     }
-    if number < next && sheet.corrections >= MAX_CORRECTIONS {
+    let most = if is_ruled { MAX_CORRECTIONS * DIRECTORS_SHARE } else { MAX_CORRECTIONS };
+    if number < next && sheet.corrections >= most {
         return Err(disallowed!(
-            "a sheet has at most 1,000 corrections",
-            "et ark kan ha høyst 1000 rettelser"
+            "a sheet has at most 1,000 corrections, and the director may make as many again",
+            "et ark kan ha høyst 1000 rettelser, og turneringslederen kan gjøre like mange til"
         ));
     }
     sheet.judge(number, row, is_ruled).map_err(Fault::Impossible)
@@ -126,10 +133,35 @@ fn write(sheet: &mut Sheet, number: u16, line: Line) {
     sheet.proposal = None;
 }
 
+/// The revision from which this can no longer be written on a sheet, since each cursor of the log keeps a copy of
+/// that. Other rulings have no limit, so a game can always be ended.
+fn room_for(effect: Effect<'_>) -> Option<u64> {
+    let is_ruled = matches!(effect, Effect::Rule(Ruling { verdict: Verdict::Round { .. }, .. }));
+    if is_ruled || matches!(effect, Effect::Mark(Mark::Write(_))) {
+        return Some(MAX_ENTRIES * u64::from(DIRECTORS_SHARE));
+    }
+    matches!(effect, Effect::Mark(_)).then_some(MAX_ENTRIES)
+}
+
 impl GameLog {
     /// The score sheet, if the game is played with real cards, or has gone over to them.
     pub fn sheet(&self) -> Option<&Sheet> {
         self.sheet.as_deref()
+    }
+
+    /// Refuses a proposal of a seat that has had its share, so that it cannot fill the sheet for the others.
+    #[cfg(feature = "store")]
+    pub(crate) fn admit_proposal(&self, change: &super::Change) -> Result<(), Fault> {
+        if let (Effect::Mark(Mark::Propose { seat, .. }), Some(sheet)) =
+            (change.effect(), self.sheet())
+            && usize::from(sheet.proposals[seat.index()]) >= SPARE_PROPOSALS + sheet.lines().len()
+        {
+            return Err(disallowed!(
+                "this seat has made too many proposals that came to nothing; let another player or the director write",
+                "denne plassen har kommet med for mange forslag som ikke ble noe av; la en annen spiller eller turneringslederen skrive"
+            ));
+        }
+        Ok(())
     }
 
     /// Whether the game's standing lets this entry reach the sheet. A game that is over can still be corrected.
@@ -138,13 +170,12 @@ impl GameLog {
             (self.status() == Status::Running, self.status().gives_scores());
         let next = self.sheet().map_or(1, next_number);
         let is_open = match effect {
-            // Each mark of the log keeps a copy of the sheet.
-            Effect::Mark(_) | Effect::Rule(_)
-                if self.sheet.is_some() && self.revision() >= MAX_ENTRIES =>
+            _ if self.sheet.is_some()
+                && room_for(effect).is_some_and(|it| self.revision() >= it) =>
             {
                 return Err(disallowed!(
-                    "a paper game has at most 25,000 entries",
-                    "en kamp på ark kan ha høyst 25 000 oppføringer"
+                    "a paper game's sheet takes 25,000 entries, and as many again from the director",
+                    "arket i en kamp tar 25 000 oppføringer, og like mange til fra turneringslederen"
                 ));
             }
             Effect::Paper(_) if self.revision() > 0 => {

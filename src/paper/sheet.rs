@@ -46,6 +46,8 @@ pub struct Sheet {
     lines: Vec<Line>,
     pub(crate) proposal: Option<(Seat, Motion)>,
     pub(crate) corrections: u16,
+    /// How many each seat has made.
+    pub(crate) proposals: [u16; crate::rules::MAX_SEATS],
 }
 
 impl Sheet {
@@ -64,6 +66,7 @@ impl Sheet {
             lines: Vec::new(),
             proposal: None,
             corrections: 0,
+            proposals: Default::default(),
         }
     }
 

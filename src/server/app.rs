@@ -26,7 +26,7 @@ pub(super) struct App {
     pub(super) thinkers: Thinkers,
     pub(super) metrics: Metrics,
     /// When the server was last known to be able to take moves.
-    pub(super) last_beat: AtomicU64,
+    pub(super) last_awake: AtomicU64,
     pub(super) boards: Boards,
     /// The games whose table is calling for the director.
     pub(super) calls: Mutex<HashSet<String>>,
@@ -44,7 +44,7 @@ impl App {
             agenda: Agenda::default(),
             thinkers: Thinkers::default(),
             metrics: Metrics::new(),
-            last_beat: AtomicU64::new(0),
+            last_awake: AtomicU64::new(0),
             boards: Boards::default(),
             calls: Mutex::default(),
             reports: Semaphore::new(1),

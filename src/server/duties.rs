@@ -67,7 +67,7 @@ fn attend(app: &App, game: String, step: impl FnOnce() -> Result<Option<Thinking
 }
 
 fn begin(app: &App, game: String) -> Result<Option<Thinking>, ClubError> {
-    app.excuse_any_outage()?;
+    app.restart_clocks_after_outage()?;
     let duty = match app.club.due(&game)? {
         Due::Now(duty) => duty,
         Due::At(deadline) => {

@@ -26,9 +26,9 @@ mod games;
 mod layers;
 mod metrics;
 mod new_game;
+mod outages;
 mod pages;
 mod play;
-mod pulse;
 mod reply;
 mod request;
 mod room;
@@ -110,7 +110,7 @@ impl Service {
         let app = Arc::new(App::new(store, config));
         let service = Service(app.clone(), layers::around(routes::router(app.clone()), &app)?);
         app.store().check_in_background();
-        pulse::start(&app)?;
+        outages::start(&app)?;
         sweep::start(&service.0)?;
         duties::start(&service.0)?;
         Ok(service)

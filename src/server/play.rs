@@ -75,7 +75,7 @@ impl Seen {
     /// It may ask the store, so no game may be locked meanwhile.
     pub(super) fn with_deadline(mut self, app: &App) -> Result<Seen, Refusal> {
         if let Some(wait) = self.wait {
-            app.excuse_any_outage()?;
+            app.restart_clocks_after_outage()?;
             self.deadline = Some(app.club.deadline_of(wait)?);
         }
         Ok(self)
@@ -132,7 +132,7 @@ pub(super) async fn act(
             body.json()?;
         let outcome = match action {
             Ok(action) => {
-                app.excuse_any_outage()?;
+                app.restart_clocks_after_outage()?;
                 let expected_head = head.map(|Head(head)| head);
                 app.club.submit(
                     &id,

@@ -1,6 +1,10 @@
 //! What a place of storage must offer. The rules, retries and caching are above it, written once.
 
-use super::{Condition, Filter, StoreError, Summary};
+#[cfg(feature = "cli")]
+use super::kept::Kept;
+use super::{Condition, Filter, StoreError, Summary, Version};
+#[cfg(feature = "club")]
+use crate::deal::Deals;
 use crate::log::{Checked, Erasure, GameLog, Hash, Record, RecordKind};
 
 /// A log whose end is to be stored.
@@ -24,6 +28,16 @@ impl Growth<'_> {
     }
 }
 
+/// What a write was planned from. It is overtaken if any of this has changed.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Basis<'a> {
+    /// The number of records, of all kinds.
+    pub(super) records: Option<usize>,
+    /// Games that were read and are not written, in the order of their ids. The writing process holds them.
+    #[cfg_attr(not(feature = "postgres"), allow(dead_code, reason = "no other process writes"))]
+    pub(super) games: &'a [(&'a str, Version)],
+}
+
 /// What came of a write that did not fail.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Written {
@@ -32,8 +46,7 @@ pub(super) enum Written {
     Overtaken,
 }
 
-/// What [`Backend::records_after`] found, at one moment.
-#[cfg(feature = "club")]
+/// What [`Growing::records_after`] found, at one moment.
 pub(super) struct NewRecords {
     pub(super) records: Vec<Record>,
     /// The number of records of all kinds.
@@ -70,8 +83,13 @@ pub(super) trait Growing: Send + Sync {
     /// The records of one kind, or of all, oldest first. Only those are read.
     fn records(&self, kind: Option<RecordKind>) -> Result<Vec<Record>, StoreError>;
 
-    /// Whether a game of this duplicate group is running.
-    fn is_playing(&self, group: &str) -> Result<bool, StoreError>;
+    /// The records of one kind among those after the first `known` of all kinds, oldest first. The
+    /// work is that of what is new.
+    fn records_after(&self, kind: RecordKind, known: usize) -> Result<NewRecords, StoreError>;
+
+    /// Whether a game of this duplicate group is running, or else, if its round `may_resume`, is only
+    /// stopped by a ruling.
+    fn is_playing(&self, group: &str, may_resume: bool) -> Result<bool, StoreError>;
 
     /// The durable items and erasures from a place on, or from the start, in order. Nothing can
     /// come to stand before the last of them later. The first run may begin before `from`, and the
@@ -99,29 +117,26 @@ pub(super) trait Backend: Growing {
         Ok(Some(known))
     }
 
-    /// Stores all of this durably, or none of it. Records that are stored already are skipped. With
-    /// `known_records`, new records are taken only by a store that has just that many. A new game
-    /// keeps its [`GameLog::created`], and an erasure among the records takes its id for good.
+    /// Stores all of this durably, or none of it. Records that are stored already are skipped. A new
+    /// game keeps its [`GameLog::created`], and an erasure among the records takes its id for good.
     fn write(
         &self,
         games: &[Growth<'_>],
         records: &[Record],
-        known_records: Option<usize>,
+        basis: Basis<'_>,
     ) -> Result<Written, StoreError>;
 
     /// The number of records, of all kinds.
-    #[cfg(feature = "club")]
     fn record_count(&self) -> Result<usize, StoreError>;
 
-    /// The records of one kind among those after the first `known` of all kinds, oldest first. The
-    /// work is that of what is new.
+    /// Whether a game that is not erased is dealt from this seed.
     #[cfg(feature = "club")]
-    fn records_after(&self, kind: RecordKind, known: usize) -> Result<NewRecords, StoreError>;
+    fn has_seed(&self, deals: Deals) -> Result<bool, StoreError>;
 
-    /// The text that is kept under this name, for writers' eyes alone and outside every backup. The
-    /// first call's `offer` becomes that text, durably.
+    /// The text that is kept under this name, for writers' eyes alone. If there is none, `offer`
+    /// becomes that text, durably.
     #[cfg(feature = "club")]
-    fn keep(&self, name: &str, offer: &str) -> Result<String, StoreError>;
+    fn keep(&self, name: &str, offer: Option<&str>) -> Result<Option<String>, StoreError>;
 
     /// At most `limit` games that come after the game `after`, in the filter's order. The work is that
     /// of the page, however many games there are.
@@ -150,10 +165,6 @@ pub(super) trait Backend: Growing {
 
     fn condition(&self) -> Condition {
         Condition::default()
-    }
-
-    fn operator_token(&self) -> Result<Option<String>, StoreError> {
-        Ok(None)
     }
 
     /// What was found and dealt with on opening.
@@ -190,6 +201,10 @@ pub(super) trait Archive: Send + Sync {
     fn fingerprint(&self, game: usize) -> Result<(Vec<u8>, Hash), StoreError>;
 
     fn records(&self) -> &[Record];
+
+    /// What [`Backend::keep`] has under a name.
+    #[cfg(feature = "cli")]
+    fn kept(&self, name: &str) -> Result<Kept, StoreError>;
 
     /// Damage that belongs to no one game.
     fn damage(&self) -> &[String];

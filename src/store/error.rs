@@ -54,6 +54,9 @@ pub enum StoreError {
     /// The game was imported or simulated. Its seed and key are no secrets, so it cannot be played on.
     #[error("the game {0:?} is a record of play elsewhere, and cannot be played on")]
     NotLive(String),
+    /// The game is of a tournament that is closed, so nothing more can be decided about it.
+    #[error("the game {0:?} is of a tournament that is closed, and its standings are final")]
+    TournamentClosed(String),
     /// The setup or the entry cannot be part of a log. A command id that was used for another action
     /// gives [`Fault::CommandReused`].
     #[error("{0}")]
@@ -61,6 +64,9 @@ pub enum StoreError {
     /// A repair would have had to guess, or to lose something.
     #[error("nothing was repaired: {0}")]
     CannotRepair(String),
+    /// An erasure would have had to leave the game in a file, or to delete what may be needed.
+    #[error("nothing was erased: {0}")]
+    CannotErase(String),
     /// The storage failed. What was being written may or may not be stored.
     #[error("{place}: {source}")]
     #[non_exhaustive]

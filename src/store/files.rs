@@ -1,5 +1,6 @@
-//! What differs between the systems when files are kept private, renamed and removed.
+//! What differs between the systems when files are kept private, synced, renamed and removed.
 
+use std::fs::File;
 use std::io;
 use std::path::Path;
 use std::time::Duration;
@@ -55,7 +56,7 @@ pub(crate) fn patiently<T>(mut work: impl FnMut() -> io::Result<T>) -> io::Resul
 
 /// Syncs a draft and gives it its name, so that a crash leaves the old file or the new one.
 pub(crate) fn put_in_place(draft: NamedTempFile, path: &Path) -> io::Result<()> {
-    draft.as_file().sync_all()?;
+    sync_all(draft.as_file())?;
     let mut draft = Some(draft.into_temp_path());
     patiently(|| {
         draft.take().expect("a failure gives it back").persist(path).map_err(|failure| {
@@ -68,5 +69,40 @@ pub(crate) fn put_in_place(draft: NamedTempFile, path: &Path) -> io::Result<()> 
 
 pub(crate) fn sync_folder(folder: &Path) -> io::Result<()> {
     // Windows has no documented way to sync a folder. NTFS logs names by itself.
-    if cfg!(unix) { std::fs::File::open(folder.join("."))?.sync_all() } else { Ok(()) }
+    if cfg!(unix) { sync_all(&File::open(folder.join("."))?) } else { Ok(()) }
+}
+
+pub(crate) fn sync_all(file: &File) -> io::Result<()> {
+    or_plain_sync(file.sync_all(), file)
+}
+
+pub(crate) fn sync_data(file: &File) -> io::Result<()> {
+    or_plain_sync(file.sync_data(), file)
+}
+
+/// Whether only [`sync_all`] and [`sync_data`] can sync this file, and the standard library cannot.
+pub(super) fn refuses_full_sync(path: &Path) -> bool {
+    cfg!(target_vendor = "apple")
+        && File::open(path).is_ok_and(|file| file.sync_all().is_err_and(|it| is_refusal(&it)))
+}
+
+/// On macOS the standard library asks for `F_FULLFSYNC`, which a network share refuses. A sync that
+/// has failed in earnest must never be tried again, since the system may have dropped the pages.
+#[cfg(target_vendor = "apple")]
+fn or_plain_sync(full: io::Result<()>, file: &File) -> io::Result<()> {
+    match full {
+        Err(error) if is_refusal(&error) => Ok(rustix::fs::fsync(file)?),
+        full => full,
+    }
+}
+
+#[cfg(not(target_vendor = "apple"))]
+fn or_plain_sync(full: io::Result<()>, _: &File) -> io::Result<()> {
+    full
+}
+
+fn is_refusal(error: &io::Error) -> bool {
+    /// EINVAL, ENOTTY, ENOTSUP and EOPNOTSUPP, as macOS numbers them.
+    const REFUSALS: [i32; 4] = [22, 25, 45, 102];
+    error.raw_os_error().is_some_and(|code| REFUSALS.contains(&code))
 }

@@ -1,15 +1,17 @@
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
 use std::{fmt, io};
 
-use super::backend::{Backend, Growth, Written};
+use super::backend::{Backend, Basis, Growth, Written};
 use super::cache::Cache;
+use super::folded::Folded;
 use super::local::Local;
 use super::location::Location;
 #[cfg(feature = "postgres")]
 use super::postgres::Postgres;
+use super::progress::Progress;
 use super::watchers::Watchers;
 use super::{Filter, StoreError, Summary, lock};
 use crate::log::{Erasure, GameLog, Record, RecordKind};
@@ -49,6 +51,11 @@ pub(super) struct Shared {
     pub(super) cache: Cache,
     pub(super) watchers: Arc<Watchers>,
     changes: AtomicU64,
+    /// See [`Store::step`]. It is locked before any game, or else only tried.
+    pub(super) turn: Mutex<()>,
+    pub(super) progress: Folded<Progress>,
+    #[cfg(feature = "club")]
+    pub(super) given_seeds: Folded<super::seeds::GivenSeeds>,
 }
 
 impl Store {
@@ -100,8 +107,16 @@ impl Store {
     }
 
     pub(super) fn over(backend: impl Backend + 'static, watchers: Arc<Watchers>) -> Store {
-        let (cache, changes) = Default::default();
-        Store(Arc::new(Shared { backend: Box::new(backend), cache, watchers, changes }))
+        Store(Arc::new(Shared {
+            backend: Box::new(backend),
+            cache: Cache::default(),
+            watchers,
+            changes: AtomicU64::default(),
+            turn: Mutex::default(),
+            progress: Folded::default(),
+            #[cfg(feature = "club")]
+            given_seeds: Folded::default(),
+        }))
     }
 
     /// What was found and dealt with on opening, such as a write that a crash tore. Log these.
@@ -118,10 +133,13 @@ impl Store {
         &self,
         games: &[Growth<'_>],
         records: &[Record],
-        known_records: Option<usize>,
+        basis: Basis<'_>,
     ) -> Result<Written, StoreError> {
-        let written = self.0.backend.write(games, records, known_records);
+        let written = self.0.backend.write(games, records, basis);
         self.0.changes.fetch_add(1, Ordering::SeqCst);
+        if matches!(written, Ok(Written::Stored)) {
+            games.iter().for_each(|growth| self.0.watchers.wake(growth.log.id()));
+        }
         written
     }
 
@@ -140,42 +158,6 @@ impl Store {
         let mut cached: Vec<_> = slots.values().map(|slot| lock(&slot.log)).collect();
         cached.iter_mut().for_each(|log| **log = None);
         work()
-    }
-
-    /// Stores what `plan` makes of the records as they are: new games and records, all or none, and
-    /// only if no other record has come meanwhile. Otherwise `plan` is asked again.
-    #[cfg(feature = "club")]
-    pub(crate) fn add_planned<T, E: From<StoreError>>(
-        &self,
-        mut plan: impl FnMut() -> Result<(Vec<GameLog>, Vec<Record>, T), E>,
-    ) -> Result<T, E> {
-        let backend = &self.0.backend;
-        until_not_overtaken(|| {
-            let known = backend.record_count()?;
-            let (logs, records, answer) = match plan() {
-                Ok(planned) => planned,
-                Err(refusal) => return Ok(Some(Err(refusal))),
-            };
-            let growths: Vec<_> = logs.iter().map(|log| Growth { log, stored: None }).collect();
-            if self.holding(&logs, || self.write(&growths, &records, Some(known)))?
-                == Written::Stored
-            {
-                logs.iter().for_each(|log| self.0.watchers.wake(log.id()));
-                return Ok(Some(Ok(answer)));
-            }
-            for log in &logs {
-                if backend.load(log.id())?.is_some() && backend.record_count()? == known {
-                    return Err(StoreError::IdTaken(log.id().to_owned()));
-                }
-            }
-            Ok(None)
-        })?
-    }
-
-    /// See [`Backend::keep`].
-    #[cfg(feature = "club")]
-    pub(crate) fn keep(&self, name: &str, offer: &str) -> Result<String, StoreError> {
-        self.0.backend.keep(name, offer)
     }
 
     fn try_add(
@@ -230,11 +212,8 @@ impl Store {
                 Err(error) => return Err(error),
             }
         }
-        if self.write(&growths, records, None)? == Written::Overtaken {
-            return Ok(None);
-        }
-        growths.iter().for_each(|growth| self.0.watchers.wake(growth.log.id()));
-        Ok(Some(outcomes))
+        let written = self.write(&growths, records, Basis::default())?;
+        Ok((written == Written::Stored).then_some(outcomes))
     }
 
     /// A game's whole log, secrets included.
@@ -288,7 +267,7 @@ impl Store {
         for game in &mut page {
             let Some(group) = game.group.clone() else { continue };
             if !playing.contains_key(&group) {
-                playing.insert(group.clone(), self.0.backend.is_playing(&group)?);
+                playing.insert(group.clone(), self.withholds_group(&group)?);
             }
             if playing[&group] {
                 game.withhold();
@@ -340,21 +319,6 @@ impl Store {
         self.0.backend.condition()
     }
 
-    /// Stores a record that was made from a store of `known` records, such as a seal that names the one
-    /// before it. If another record has come since, nothing is stored and the answer is false.
-    #[doc(hidden)]
-    pub fn add_record_after(&self, record: &Record, known: usize) -> Result<bool, StoreError> {
-        let written = self.write(&[], std::slice::from_ref(record), Some(known))?;
-        Ok(written == Written::Stored)
-    }
-
-    /// The operator's token that a database keeps for all its servers, made at the first call. A folder
-    /// keeps none.
-    #[doc(hidden)]
-    pub fn operator_token(&self) -> Result<Option<String>, StoreError> {
-        self.0.backend.operator_token()
-    }
-
     /// Whether the store can take writes. After a failed write a folder cannot, until it is opened
     /// again. A database can as soon as it is reached again.
     pub fn health(&self) -> Result<(), StoreError> {
@@ -376,10 +340,12 @@ impl Store {
 pub(super) fn until_not_overtaken<T>(
     mut attempt: impl FnMut() -> Result<Option<T>, StoreError>,
 ) -> Result<T, StoreError> {
-    (0..100).find_map(|_| attempt().transpose()).unwrap_or_else(|| {
-        let source = io::Error::other("other writers kept coming first, and nothing was stored");
-        Err(StoreError::Io { place: "the store".into(), source })
-    })
+    (0..100).find_map(|_| attempt().transpose()).unwrap_or_else(|| Err(kept_overtaken()))
+}
+
+pub(super) fn kept_overtaken() -> StoreError {
+    let source = io::Error::other("other writers kept coming first, and nothing was stored");
+    StoreError::Io { place: "the store".into(), source }
 }
 
 fn compare(stored: Option<&GameLog>, offered: &GameLog) -> Added {

@@ -1,11 +1,12 @@
 //! Live games: what a game server calls.
 
-use super::backend::{Growth, Written};
+use super::backend::{Basis, Growth, Written};
 use super::handle::until_not_overtaken;
+use super::step::Step;
 use super::{Instruction, Outcome, Store, StoreError, Submission, Version, lock, wall_time};
 use crate::deal::Seed;
 use crate::engine::{Illegal, Phase, View};
-use crate::log::kinds::Author;
+use crate::log::kinds::{Author, Effect};
 use crate::log::{Change, Command, Entry, Fault, GameLog, Hash, Header, Origin, Setup};
 use crate::rules::Seat;
 
@@ -38,13 +39,7 @@ impl Store {
         time: u64,
         opening: Option<Change>,
     ) -> Result<Version, StoreError> {
-        let key = Seed::random().map_err(StoreError::no_entropy)?;
-        let mut log = GameLog::new(Header::live(setup, key)).map_err(StoreError::Refused)?;
-        log.created = Some(time);
-        if let Some(change) = opening {
-            log.append(&Entry { time: Some(time), ..change.into() })
-                .map_err(StoreError::Refused)?;
-        }
+        let log = new_game(setup, time, opening)?;
         match self.add(std::slice::from_ref(&log), &[])?[..] {
             [super::Added::New] => Ok(Version::of(&log)),
             _ => Err(StoreError::IdTaken(log.id().to_owned())),
@@ -64,6 +59,17 @@ impl Store {
         id: &str,
         submission: Submission,
         mover: Mover,
+    ) -> Result<Outcome, StoreError> {
+        self.submit_ahead(id, submission, mover, |_| 0)
+    }
+
+    /// `lead` tells by how much the game's own time is ahead of the submission's and the mover's.
+    pub(crate) fn submit_ahead(
+        &self,
+        id: &str,
+        submission: Submission,
+        mover: Mover,
+        lead: impl Fn(&GameLog) -> u64,
     ) -> Result<Outcome, StoreError> {
         let Submission {
             seat,
@@ -93,9 +99,10 @@ impl Store {
             if (mover, log.header().origin()) != (Mover::Practising, Origin::Simulated) {
                 require_live(log)?;
             }
-            let entry = timed(log, &entry);
+            let (mut entry, lead) = (timed(log, &entry), lead(log));
+            entry.time = entry.time.map(|time| time.saturating_add(lead));
             if let Mover::Seat { awake_since } = mover {
-                excuse_outage(log, &entry, awake_since)?;
+                restart_wait_after_outage(log, &entry, awake_since.saturating_add(lead))?;
             }
             match log.append(&entry) {
                 Ok(_) => Ok(Outcome::Applied(Version::of(log))),
@@ -109,24 +116,9 @@ impl Store {
     }
 
     /// Appends what the operator decides, or what a seat writes on a score sheet. Moves go through [`Store::submit`].
+    /// Nothing can be decided about a game whose tournament is closed.
     pub fn instruct(&self, id: &str, instruction: &Instruction) -> Result<Outcome, StoreError> {
-        let Instruction { change, expected_revision, expected_head, command_id, time } =
-            instruction.clone();
-        let seat = if let Author::Scorer(seat) = change.author() { Some(seat) } else { None };
-        let command = command_id.map(|id| Command { seat, id });
-        let entry = Entry { command, time, ..change.into() };
-        self.update(id, |log| {
-            if let Some(answer) = settled(log, &entry, expected_revision, expected_head)? {
-                return Ok(answer);
-            }
-            match entry.change.author() {
-                Author::Seat | Author::Clock => return Err(StoreError::WrongSeat),
-                Author::Dealer | Author::Scorer(_) => require_live(log)?,
-                Author::Operator => {}
-            }
-            log.append(&timed(log, &entry)).map_err(StoreError::Refused)?;
-            Ok(Outcome::Applied(Version::of(log)))
-        })
+        self.step(|step| step.instruct(id, instruction))
     }
 
     /// [`Store::instruct`], at whatever revision the game is.
@@ -157,11 +149,16 @@ impl Store {
         self.read(id, |log| (log.view(seat), Version::of(log)))
     }
 
-    /// Whether a game of this one's duplicate group is still running. Until none is, show its log,
-    /// events and views to nobody but its own seats: other tables are playing the same cards.
+    /// Whether a game of this one's duplicate group is running, or is stopped and may yet play on. Until
+    /// none is, show its log, events and views to nobody but its own seats: other tables have the same cards.
     pub fn withholds(&self, id: &str) -> Result<bool, StoreError> {
         let group = self.read(id, |log| log.header().group().map(str::to_owned))?;
-        group.map_or(Ok(false), |group| self.0.backend.is_playing(&group))
+        group.map_or(Ok(false), |group| self.withholds_group(&group))
+    }
+
+    pub(super) fn withholds_group(&self, group: &str) -> Result<bool, StoreError> {
+        let may_resume = self.0.progress.read(self, |progress| progress.may_resume(group))?;
+        self.0.backend.is_playing(group, may_resume)
     }
 
     /// Stores whatever `change` appends. The game stays locked until then, so nobody sees it sooner.
@@ -186,14 +183,83 @@ impl Store {
             let has_grown = log.revision() > stored;
             if has_grown {
                 let growth = Growth { log: &log, stored: Some(stored) };
-                if self.write(&[growth], &[], None)? == Written::Overtaken {
+                if self.write(&[growth], &[], Basis::default())? == Written::Overtaken {
                     return Ok(None);
                 }
-                self.0.watchers.wake(id);
             }
             *cached = Some(log);
             if is_guess && !has_grown { Ok(None) } else { answer.map(Some) }
         })
+    }
+}
+
+impl Step<'_> {
+    /// [`Store::instruct`], as a part of this step.
+    pub(crate) fn instruct(
+        &mut self,
+        id: &str,
+        instruction: &Instruction,
+    ) -> Result<Outcome, StoreError> {
+        let Instruction { change, expected_revision, expected_head, command_id, time } =
+            instruction.clone();
+        let seat = if let Author::Scorer(seat) = change.author() { Some(seat) } else { None };
+        let command = command_id.map(|id| Command { seat, id });
+        let (entry, store) = (Entry { command, time, ..change.into() }, self.store);
+        let log = self.log(id)?;
+        if let Some(answer) = settled(log, &entry, expected_revision, expected_head)? {
+            return Ok(answer);
+        }
+        match entry.change.author() {
+            Author::Seat | Author::Clock => return Err(StoreError::WrongSeat),
+            Author::Dealer | Author::Scorer(_) => require_live(log)?,
+            Author::Operator => {}
+        }
+        log.admit_proposal(&entry.change).map_err(StoreError::Refused)?;
+        if let Some(commitment) = log.header().commitment().filter(|_| entry.change.is_decision())
+            && self.read(&store.0.progress, |progress| progress.is_closed(commitment))?
+        {
+            return Err(StoreError::TournamentClosed(id.to_owned()));
+        }
+        self.change(id, |log| {
+            log.append(&timed(log, &entry)).map_err(StoreError::Refused)?;
+            Ok(Outcome::Applied(Version::of(log)))
+        })
+    }
+}
+
+/// A live game with a random key, and its opening entry.
+pub(crate) fn new_game(
+    setup: Setup,
+    time: u64,
+    opening: Option<Change>,
+) -> Result<GameLog, StoreError> {
+    let key = Seed::random().map_err(StoreError::no_entropy)?;
+    let mut log = GameLog::new(Header::live(setup, key)).map_err(StoreError::Refused)?;
+    log.created = Some(time);
+    if let Some(change) = opening {
+        log.append(&Entry { time: Some(time), ..change.into() }).map_err(StoreError::Refused)?;
+    }
+    Ok(log)
+}
+
+impl Change {
+    /// Whether it can change who plays a game, how, or what it counts for.
+    #[deny(clippy::wildcard_enum_match_arm)]
+    pub(crate) fn is_decision(&self) -> bool {
+        match self.effect() {
+            Effect::Seat(..)
+            | Effect::Rule(_)
+            | Effect::End(_)
+            | Effect::SetClock(_)
+            | Effect::Paper(_)
+            | Effect::Mark(_) => true,
+            Effect::Move(_)
+            | Effect::TimeOut(_)
+            | Effect::Deal(_)
+            | Effect::Resume
+            | Effect::Revoke(_)
+            | Effect::Shown => false,
+        }
     }
 }
 
@@ -249,7 +315,11 @@ fn timed(log: &GameLog, entry: &Entry) -> Entry {
 /// Starts the wait anew from the end of an outage, if this move would otherwise pay for it from the
 /// bank. It is written with the move and not at the restart, so that a repeated request still finds
 /// the revision that it expects.
-fn excuse_outage(log: &mut GameLog, entry: &Entry, awake_since: u64) -> Result<(), StoreError> {
+fn restart_wait_after_outage(
+    log: &mut GameLog,
+    entry: &Entry,
+    awake_since: u64,
+) -> Result<(), StoreError> {
     let would_pay = log
         .timed_wait()
         .is_some_and(|wait| wait.since < awake_since && wait.charge(entry.time.unwrap_or(0)) > 0);

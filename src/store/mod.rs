@@ -31,7 +31,10 @@ mod error;
 mod feed;
 pub(crate) mod files;
 mod fingerprint;
+mod folded;
 mod handle;
+#[cfg(feature = "club")]
+pub(crate) mod kept;
 mod live;
 mod local;
 pub(crate) mod location;
@@ -40,9 +43,12 @@ mod news_feed;
 mod position;
 #[cfg(feature = "postgres")]
 mod postgres;
+mod progress;
 mod repair;
 mod requests;
+mod seeds;
 mod snapshot;
+mod step;
 mod summary;
 mod watchers;
 
@@ -50,9 +56,11 @@ pub use erase::erase;
 pub(crate) use error::ADVICE;
 pub use error::StoreError;
 pub use feed::{Feed, Update};
+#[cfg(feature = "club")]
+pub(crate) use folded::{Folded, RecordFold};
 pub use handle::{Added, Condition, Store};
 #[cfg(feature = "club")]
-pub(crate) use live::Mover;
+pub(crate) use live::{Mover, new_game};
 pub use location::display_name;
 pub use news::{News, NewsKind};
 pub use news_feed::NewsFeed;
@@ -60,6 +68,8 @@ pub use position::Position;
 pub use repair::{Repaired, repair};
 pub use requests::{Instruction, Outcome, Submission, Version};
 pub use snapshot::Snapshot;
+#[cfg(feature = "club")]
+pub(crate) use step::Step;
 pub use summary::{Filter, Summary};
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

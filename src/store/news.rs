@@ -35,8 +35,8 @@ pub enum NewsKind {
     Created { rules: Rules, players: Vec<Player> },
     /// It got an entry.
     Entry,
-    /// It got an entry, whose events are left out because a table of its duplicate group is still
-    /// playing the same cards. Ask for the game's events when the group is done.
+    /// It got an entry, whose events are left out because a table of its duplicate group may still
+    /// play the same cards. Ask for the game's events when the group is done.
     Withheld,
     /// It was erased. Forget what was told of it: the feed no longer has that.
     #[non_exhaustive]

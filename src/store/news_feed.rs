@@ -7,7 +7,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::backend::{Growing, Place, Run};
+use super::folded::Folded;
 use super::location::Location;
+use super::progress::Progress;
 use super::watchers::{ALL_GAMES, Signal};
 use super::{News, NewsKind, Position, Store, StoreError, Update, Version};
 use crate::deal::Seed;
@@ -36,7 +38,7 @@ pub struct NewsFeed {
 
 enum Source {
     Writer(Store, Arc<Signal>),
-    Reader(Box<dyn Growing>),
+    Reader(Box<dyn Growing>, Box<Folded<Progress>>),
 }
 
 /// A game as far as the feed has come.
@@ -66,7 +68,7 @@ impl NewsFeed {
             #[cfg(feature = "postgres")]
             Location::Postgres(url) => super::postgres::follow(&url)?,
         };
-        Ok(NewsFeed::over(Source::Reader(reader), after))
+        Ok(NewsFeed::over(Source::Reader(reader, Box::default()), after))
     }
 
     fn over(source: Source, position: Option<Position>) -> NewsFeed {
@@ -108,7 +110,7 @@ impl NewsFeed {
             }
             match &self.source {
                 Source::Writer(_, signal) => signal.wait(left),
-                Source::Reader(_) => std::thread::sleep(left.min(POLL_EVERY)),
+                Source::Reader(..) => std::thread::sleep(left.min(POLL_EVERY)),
             }
         }
     }
@@ -118,7 +120,7 @@ impl NewsFeed {
     pub(crate) fn changed(&self) -> impl Future<Output = ()> + Send + use<> {
         match &self.source {
             Source::Writer(_, signal) => signal.clone().raised(),
-            Source::Reader(_) => unreachable!("a server follows its own store"),
+            Source::Reader(..) => unreachable!("a server follows its own store"),
         }
     }
 
@@ -225,7 +227,7 @@ impl NewsFeed {
             };
         let is_withheld = match &fold.group {
             Some(group) if !playing.contains_key(group) => {
-                *playing.entry(group.clone()).or_insert(store.is_playing(group)?)
+                *playing.entry(group.clone()).or_insert(self.source.withholds(group)?)
             }
             Some(group) => playing[group],
             None => false,
@@ -263,14 +265,26 @@ impl Source {
     fn store(&self) -> &dyn Growing {
         match self {
             Source::Writer(store, _) => &*store.0.backend,
-            Source::Reader(reader) => &**reader,
+            Source::Reader(reader, _) => &**reader,
+        }
+    }
+
+    fn withholds(&self, group: &str) -> Result<bool, StoreError> {
+        match self {
+            Source::Writer(store, _) => store.withholds_group(group),
+            Source::Reader(reader, progress) => {
+                let (may_resume, _) = progress.read_from(&**reader, |it| it.may_resume(group))?;
+                reader.is_playing(group, may_resume)
+            }
         }
     }
 
     fn fold(&self, id: &str, revision: u64) -> Result<Option<Fold>, StoreError> {
         match self {
             Source::Writer(store, _) => store.read(id, |log| Fold::of(log, revision)),
-            Source::Reader(reader) => Ok(reader.load(id)?.and_then(|log| Fold::of(&log, revision))),
+            Source::Reader(reader, _) => {
+                Ok(reader.load(id)?.and_then(|log| Fold::of(&log, revision)))
+            }
         }
     }
 }

@@ -15,7 +15,7 @@ pub struct Version {
 }
 
 impl Version {
-    pub(super) fn of(log: &GameLog) -> Version {
+    pub(crate) fn of(log: &GameLog) -> Version {
         Version { revision: log.revision(), head: log.head() }
     }
 }

@@ -4,10 +4,12 @@ use std::sync::OnceLock;
 
 use super::StoreError;
 use super::backend::{Archive, Compare};
+use super::folded::RecordFold;
 use super::local::{self, LocalArchive};
 use super::location::{Location, is_url};
+use super::progress::{Progress, is_playing};
 use crate::log::items::take_item;
-use crate::log::{Checked, GameLog, Hash, Record, Status, wire};
+use crate::log::{Checked, GameLog, Hash, Record, wire};
 
 /// A store as it was at one moment. Reading it changes no byte, needs no right to write, and works
 /// beside a writer. [`crate::verify::Source::store`] reads its games.
@@ -86,16 +88,25 @@ impl Snapshot {
 
     /// None if damage leaves that in doubt.
     fn find_open_groups(&self) -> Option<HashSet<String>> {
-        let mut open = HashSet::new();
+        let (mut open, mut progress) = (HashSet::new(), Progress::default());
+        for record in self.records().iter().filter(|record| record.kind() == Progress::KIND) {
+            progress.take(std::slice::from_ref(record));
+        }
         for game in 0..self.game_count() {
             let body = self.archive.body(game).ok()?;
             if let Some(group) = wire::decode_header(take_item(&mut &body[..]).ok()?.0).ok()?.group
-                && GameLog::check(body).log?.status() == Status::Running
+                && is_playing(&GameLog::check(body).log?, progress.may_resume(&group))
             {
                 open.insert(group);
             }
         }
         Some(open)
+    }
+
+    /// What [`super::Store::keep`] has under a name.
+    #[cfg(feature = "cli")]
+    pub(crate) fn kept(&self, name: &str) -> Result<super::kept::Kept, StoreError> {
+        self.archive.kept(name)
     }
 
     pub(crate) fn damage(&self) -> &[String] {

@@ -7,8 +7,8 @@ use super::{Code, Finding, Newer};
 use crate::deal::Seed;
 use crate::lang::{Words, say, words};
 use crate::log::outcome::Outcome;
-use crate::tournament::Evening;
 use crate::tournament::evening::{Breach, Pin};
+use crate::tournament::{DrawnTable, Evening};
 
 pub(super) struct Inquiry<'a> {
     evening: &'a Evening,
@@ -64,9 +64,15 @@ impl<'a> Inquiry<'a> {
         inquiry
     }
 
-    /// Every game as it is now, if each is there.
-    pub(super) fn outcomes(&self) -> Option<Vec<Outcome>> {
-        self.games.iter().map(|game| game.map(Played::now)).collect()
+    /// Every game as it is now, if each is there or erased.
+    pub(super) fn outcomes(&self, all: &Tournaments) -> Option<Vec<Outcome>> {
+        let outcome = |(game, table): (&Option<&Played>, &DrawnTable)| {
+            game.map(Played::now).or_else(|| {
+                let (_, erasure) = all.ledger.erased.get(&table.game)?.first()?;
+                Some(Outcome::erased(erasure, table.seats.len()))
+            })
+        };
+        self.games.iter().zip(self.evening.tables()).map(outcome).collect()
     }
 
     fn find(&mut self, code: Code, words: Words) {

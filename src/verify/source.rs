@@ -160,10 +160,10 @@ impl<'a> Source<'a> {
         Source::new(name, pieces.unwrap_or_else(|error| Box::new([Err(error)].into_iter())))
     }
 
-    /// The games and records of a store, but not its tokens and devices.
+    /// The games and records of a store, but not those that only a backup takes.
     #[cfg(feature = "store")]
     pub fn store(name: &str, snapshot: &'a Snapshot) -> Source<'a> {
-        let records = snapshot.records().iter().filter(|it| it.kind() != RecordKind::Access);
+        let records = snapshot.records().iter().filter(|it| !it.kind().is_private());
         let records = records.cloned().map(Piece::Record);
         let mut source = Source::new(
             name,
@@ -180,8 +180,8 @@ impl<'a> Source<'a> {
     }
 
     /// A source that could not be opened, and holds only that problem.
-    #[doc(hidden)]
-    pub fn failed(name: &str, problem: Finding) -> Source<'a> {
+    #[cfg(feature = "club")]
+    pub(crate) fn failed(name: &str, problem: Finding) -> Source<'a> {
         let mut source = Source::new(name, Box::new(std::iter::empty()));
         source.preface.push(source.reader.problem(problem));
         source

@@ -134,7 +134,8 @@ impl Tournaments {
         findings
     }
 
-    /// The evenings that are wanted, with their standings, if nothing is wrong with them.
+    /// The evenings that are wanted, with their standings, if nothing is wrong with them but erased
+    /// games, which the standings name.
     pub(crate) fn ranked(
         &self,
         is_wanted: impl Fn(&Opening) -> bool,
@@ -143,9 +144,10 @@ impl Tournaments {
         for opening in self.chains.openings().iter().filter(|opening| is_wanted(opening)) {
             let (evening, breach) = self.chains.fold(opening);
             let inquiry = Inquiry::hold(&evening, breach, self, &|_| true);
-            let mut ranking = inquiry.outcomes().map(|games| evening.ranking(&games));
+            let mut ranking = inquiry.outcomes(self).map(|games| evening.ranking(&games));
             ranking.iter_mut().for_each(|ranking| self.substitutes.name_in(ranking, &evening));
-            findings.extend(inquiry.findings);
+            let is_told = |finding: &Finding| finding.code == Code::ErasedPromised.name();
+            findings.extend(inquiry.findings.into_iter().filter(|finding| !is_told(finding)));
             ranked.extend(ranking.map(|ranking| (evening, ranking)));
         }
         if findings.is_empty() { Ok(ranked) } else { Err(findings) }

@@ -91,7 +91,8 @@ fn an_erasure_among_records_takes_an_id_that_is_not_there() {
     assert!(audit(&database.url).is_ok());
 
     let (_database, has_it) = club();
-    assert!(!has_it.add_record_after(&erasures[0][0], 0).unwrap() && has_it.log("b").is_ok());
+    assert!(matches!(has_it.add(&[], &erasures[0]), Err(StoreError::IdTaken(_))));
+    assert!(has_it.log("b").is_ok());
 }
 
 #[test]

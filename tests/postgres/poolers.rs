@@ -3,8 +3,10 @@
 use std::fs;
 use std::process::{Child, Command, Stdio};
 
+use amerikaner_replay::club::Club;
 use amerikaner_replay::log::Status;
 use amerikaner_replay::store::{Filter, Store, StoreError};
+use amerikaner_replay::tournament::Terms;
 use tempfile::TempDir;
 
 use crate::cli::{Scratch, assert_contains};
@@ -121,7 +123,9 @@ fn every_statement_works_and_every_write_has_its_settings_in_either_mode() {
 
         store.create_game(setup("b", 2)).unwrap();
         assert!(matches!(store.create_game(setup("b", 3)), Err(StoreError::IdTaken(_))));
-        assert_eq!(store.operator_token().unwrap(), onlooker.operator_token().unwrap());
+        let open =
+            |store: &Store| Club::new(store.clone()).open_tournament(&Terms::new("cup"), None);
+        assert_eq!(open(&store).unwrap().opening, open(&onlooker).unwrap().opening);
         scratch.run(&format!("backup {url} --out copy"), 0);
         let copy = Store::open(scratch.path("copy")).unwrap();
         (0..3).for_each(|_| _ = make_move(&copy, "a").unwrap());

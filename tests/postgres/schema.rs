@@ -1,6 +1,8 @@
 //! The tables: what they refuse, who may use them, and their versions.
 
+use amerikaner_replay::club::Club;
 use amerikaner_replay::store::{Outcome, Store, StoreError};
+use amerikaner_replay::tournament::{Arrival, Terms};
 use serde_json::json;
 
 use crate::cli::{Scratch, assert_contains, column, project_file};
@@ -66,10 +68,12 @@ fn a_database_that_cannot_hold_every_id_or_has_other_tables_is_refused() {
 fn an_auditor_needs_only_to_read_and_never_gets_the_operators_token() {
     let (database, scratch) = (Database::new(), Scratch::new());
     with_one_move(&database.url);
-    Store::open(&database.url).unwrap().operator_token().unwrap();
+    database.sql("INSERT INTO tokens VALUES ('operator', 'a token')");
     let auditor = database.as_role(&grants_in_manual("auditor"));
     scratch.verify(&format!("{} --require hashes --expect-games 1", auditor.url), 0);
-    scratch.run(&format!("backup {} --out copy", auditor.url), 0);
+    let copied = scratch.run(&format!("backup {} --out copy", auditor.url), 0);
+    assert_contains(&copied.stderr, "only the store's writers may read");
+    assert!(!scratch.path("copy/operator-token").exists());
     assert_contains(&Store::open(&auditor.url).unwrap_err().to_string(), "may not write");
 
     let reader_of_all = database.as_role("GRANT pg_read_all_data TO ROLE");
@@ -87,7 +91,13 @@ fn a_server_needs_no_right_to_change_an_entry_or_to_make_a_schema() {
     with_one_move(&database.as_role("CREATE SCHEMA amerikaner AUTHORIZATION ROLE").url);
     let store = Store::open(database.as_role(&grants_in_manual("server")).url).unwrap();
     store.create_game(setup("b", 1)).unwrap();
-    assert!(make_move(&store, "a").is_some() && store.operator_token().unwrap().is_some());
+    assert!(make_move(&store, "a").is_some());
+    let club = Club::new(store);
+    club.open_tournament(&Terms::new("cup"), None).unwrap();
+    club.desk("cup").check_in(&["A", "B", "C"].map(Arrival::named)).unwrap();
+    club.desk("cup").draw("1", false).unwrap();
+    club.store().abandon("cup-r1-t1", "rain").unwrap();
+    assert!(club.desk("cup").close().unwrap().is_new);
 }
 
 #[test]

@@ -101,6 +101,28 @@ const TLS_ONLY: &str = "hostssl all all 127.0.0.1/32 scram-sha-256";
 
 #[test]
 #[ignore = "needs PostgreSQL: run .ci/postgres"]
+fn a_host_that_is_not_known_to_be_this_machine_must_prove_its_name() {
+    let site = Site::new();
+    // The resolver reads this as the loopback address without asking anybody, and the store does not.
+    let url = site.database.url.replace("127.0.0.1", "0x7f000001");
+    let repair = |parameters: &str, status| {
+        let mut command = site.scratch.command(&format!("repair {url}?{parameters}"));
+        command.env("HOME", site.scratch.path("")).env_remove("PGSSLMODE");
+        run(command.env_remove("PGSSLROOTCERT"), status).stderr
+    };
+    assert_contains(&repair("", 2), "does not support TLS; beyond this machine the default is");
+    repair("sslmode=disable", 0);
+
+    certify(&site.scratch, "named", "0x7f000001", Some("root"));
+    site.use_tls("named", TLS_ONLY);
+    assert_contains(&repair("", 2), "UnknownIssuer; beyond this machine the default is");
+    repair("sslrootcert=root.crt", 0);
+    site.use_tls("signed", TLS_ONLY);
+    assert_contains(&repair("sslrootcert=root.crt", 2), "not valid for name");
+}
+
+#[test]
+#[ignore = "needs PostgreSQL: run .ci/postgres"]
 fn each_mode_checks_what_libpq_checks() {
     let site = Site::new();
     site.accepts("db.test", "sslmode=prefer");

@@ -3,8 +3,10 @@
 use std::sync::Barrier;
 use std::thread;
 
+use amerikaner_replay::club::Club;
 use amerikaner_replay::log::{Change, Fault, Ruling, Status, Verdict};
 use amerikaner_replay::store::{Outcome, Store, StoreError};
+use amerikaner_replay::tournament::Terms;
 use amerikaner_replay::{Action, Bid};
 
 use crate::client::PATIENCE;
@@ -97,7 +99,7 @@ fn racing_for_many_games_gives_each_move_once_and_followers_all_of_them() {
 
 #[test]
 #[ignore = "needs PostgreSQL: run .ci/postgres"]
-fn processes_that_start_together_make_one_store_and_one_game_of_an_id() {
+fn processes_that_start_together_make_one_store_one_key_and_one_game_of_an_id() {
     let (database, barrier) = (Database::new(), Barrier::new(4));
     let start = |number| {
         barrier.wait();
@@ -109,13 +111,14 @@ fn processes_that_start_together_make_one_store_and_one_game_of_an_id() {
             created => created.map(|_| true).unwrap(),
         };
         store.create_game(setup(&format!("own-{number}"), number)).unwrap();
-        (is_first, store.operator_token().unwrap().unwrap())
+        let (club, terms) = (Club::new(store), Terms::new(format!("cup-{number}")));
+        (is_first, club.open_tournament(&terms, None).unwrap().opening.key().clone())
     };
     let started = thread::scope(|scope| {
         [0, 1, 2, 3].map(|number| scope.spawn(move || start(number))).map(|one| one.join().unwrap())
     });
     assert_eq!(started.iter().filter(|(is_first, _)| *is_first).count(), 1);
-    assert!(started.iter().all(|(_, token)| *token == started[0].1));
+    assert!(started.iter().all(|(_, key)| *key == started[0].1));
     let report = audit(&database.url);
     assert!(report.is_ok() && report.games == 5, "{report:?}");
 }

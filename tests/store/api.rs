@@ -22,7 +22,7 @@ on_both_backends!(
     an_added_game_grows_but_is_never_replaced,
     a_snapshot_stays_at_its_moment,
     a_repeated_ruling_is_added_once,
-    a_record_is_kept_once_and_a_seal_that_missed_one_is_not_kept,
+    a_record_is_kept_once,
     any_text_stays_text_and_ids_are_ordered_by_their_bytes,
 );
 
@@ -197,16 +197,14 @@ fn a_repeated_ruling_is_added_once(location: &Path) {
     assert_eq!(store.log("a").unwrap().revision(), 1);
 }
 
-fn a_record_is_kept_once_and_a_seal_that_missed_one_is_not_kept(location: &Path) {
+fn a_record_is_kept_once(location: &Path) {
     let store = Store::create(location).unwrap();
     let [first, second] = [1, 2].map(|seed| {
         let key = SigningKey::new("club", &Seed::for_simulation(seed)).unwrap();
         Sealer::new(&[], Vec::new()).unwrap().sign(&key).unwrap().record()
     });
     store.add(&[], &[first.clone(), first.clone()]).unwrap();
-    assert!(!store.add_record_after(&second, 0).unwrap());
-    assert!(store.add_record_after(&second, 1).unwrap());
-    store.add(&[], std::slice::from_ref(&first)).unwrap();
+    store.add(&[], &[second.clone(), first.clone()]).unwrap();
     assert_eq!(store.records().unwrap(), [first, second]);
     assert_eq!(Snapshot::open(location).unwrap().records(), store.records().unwrap());
 }

@@ -16,6 +16,7 @@ on_both_backends!(
     an_outage_costs_neither_the_move_nor_the_bank,
     of_a_move_and_its_time_out_one_lands,
     the_clock_goes_on_between_rounds,
+    a_system_clock_that_is_set_back_stops_no_game,
 );
 
 #[derive(Clone, Default)]
@@ -112,4 +113,29 @@ fn the_clock_goes_on_between_rounds(location: &Path) {
     club.play_bot("a").unwrap().unwrap();
     let (last, _) = club.store().log("a").unwrap().entries().last().unwrap();
     assert_eq!((last.change, banked(&club)), (Change::TimedOut(Action::Next), 400));
+}
+
+fn a_system_clock_that_is_set_back_stops_no_game(location: &Path) {
+    const HOUR: u64 = 3_600_000;
+    let (mut club, time) = timed(location);
+    time.set(2 * HOUR);
+    club.restart_clocks().unwrap();
+    assert!(matches!(act(&club), Outcome::Applied(_)));
+
+    time.set(HOUR);
+    let clock = club.store().log("a").unwrap().clock().cloned();
+    club.create_game(setup("new", 2), clock).unwrap();
+    for _ in 0..2 {
+        let due = time.now() + 110;
+        assert_eq!(["a", "new"].map(|id| club.deadline(id).unwrap()), [Some(due); 2]);
+        time.set(due - 1);
+        assert_eq!(club.play_bot("a").unwrap(), None);
+        time.set(due);
+        assert!(["a", "new"].iter().all(|id| club.play_bot(id).unwrap().is_some()));
+        assert_eq!(club.deadline("a").unwrap(), Some(due + 110));
+        drop(club);
+        club = time.serve(location);
+    }
+    assert_eq!(club.store().log("a").unwrap().actions(), 3);
+    assert!(audit(location).is_ok());
 }

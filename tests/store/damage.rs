@@ -228,3 +228,19 @@ fn backup_and_repair_work_from_the_command_line() {
         &serde_json::to_value(repair(&live, false).unwrap()).unwrap()
     ));
 }
+
+#[test]
+#[cfg(unix)]
+fn a_start_with_no_room_to_write_leaves_sled_where_it_is() {
+    let folder = TempDir::new().unwrap();
+    let store = Store::create(folder.path()).unwrap();
+    store.create_game(setup("a", 1)).unwrap();
+    store.close().unwrap();
+    let script = r#"trap '' XFSZ; ulimit -f 0; exec "$0" tournament open --name cup --store "$1""#;
+    let mut start = std::process::Command::new("sh");
+    start.args(["-c", script, env!("CARGO_BIN_EXE_amerikaner-replay")]).arg(folder.path());
+    assert_eq!(start.output().unwrap().status.code(), Some(2));
+    assert!(!folder.path().join("sled-replaced-1").exists());
+    assert!(audit(folder.path()).is_ok());
+    assert_eq!(Store::open(folder.path()).unwrap().notices(), [""; 0]);
+}

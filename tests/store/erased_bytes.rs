@@ -72,9 +72,17 @@ fn no_file_keeps_an_erased_game_and_all_else_goes_on() {
         let start = before.iter().position(|(_, game, _)| game == GAME).unwrap();
         let beside = NewsFeed::open(path, Some(before[start].0)).unwrap();
 
+        let refusal = erase(path, GAME, "asked").unwrap_err().to_string();
+        assert!(refusal.contains("replaced-1, sled-replaced-3, torn-1"), "{refusal}");
+        assert_eq!(fs::read(path.join("sled-replaced-3")).unwrap(), journal);
+        fs::remove_dir_all(path.join("replaced-1")).unwrap();
+        ["sled-replaced-3", "torn-1"].iter().for_each(|it| fs::remove_file(path.join(it)).unwrap());
+
         let erasure = erase(path, GAME, "asked").unwrap();
+        fs::write(path.join("torn-1"), "of another game").unwrap();
         assert_eq!((erasure.head, erasure.revision), (head, 13));
         assert_eq!(erase(path, GAME, "again").unwrap(), erasure);
+        assert!(path.join("torn-1").exists());
         assert_eq!(files_with(path, &secrets), [] as [&Path; 0]);
         let report = audit(path);
         assert!(report.is_ok(), "{report:?}");

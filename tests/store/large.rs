@@ -278,3 +278,45 @@ fn the_released_store_has_a_feed_and_opening_changes_no_byte_of_its_journal() {
     let journal = |folder: &Path| fs::read(folder.join("journal")).unwrap();
     assert!(journal(folder.path()) == journal(&released) && audit(folder.path()).is_ok());
 }
+
+/// The index's files before a game was erased, and the folder afterwards.
+fn erased_beside_its_old_index() -> (Files, TempDir) {
+    let folder = large();
+    let mut index = files(folder.path());
+    index.retain(|(name, _)| name.to_str().unwrap().starts_with("index"));
+    amerikaner_replay::store::erase(folder.path(), "live-07", "asked").unwrap();
+    (index, folder)
+}
+
+#[test]
+fn an_index_from_before_an_erasure_is_thrown_away() {
+    let (index, folder) = erased_beside_its_old_index();
+    let expected = everything(&Store::open(folder.path()).unwrap()).unwrap();
+    index.iter().for_each(|(name, bytes)| fs::write(folder.path().join(name), bytes).unwrap());
+    let store = Store::open(folder.path()).unwrap();
+    assert_eq!((everything(&store).unwrap(), checked(&store)), (expected, vec![]));
+    assert!(matches!(store.log("live-07"), Err(StoreError::Erased(_))));
+}
+
+#[test]
+fn a_page_of_an_earlier_index_never_gives_a_wrong_listing() {
+    const PAGE: usize = 4096;
+    let (index, folder) = erased_beside_its_old_index();
+    let expected = everything(&Store::open(folder.path()).unwrap()).unwrap();
+    let (sound, new) = (files(folder.path()), fs::read(folder.path().join("index")).unwrap());
+    let pages = index[0].1.chunks(PAGE).zip(new.chunks(PAGE)).enumerate();
+    let telling =
+        Vec::from_iter(pages.filter(|(_, (old, new))| {
+            old != new && old.windows(7).any(|bytes| bytes == b"live-07")
+        }));
+    assert!(!telling.is_empty());
+    for (number, (old, _)) in telling {
+        let stale = laid_out(&sound);
+        edit(&stale.path().join("index"), |index| {
+            index[number * PAGE..][..PAGE].copy_from_slice(old)
+        });
+        let first = everything(&Store::open(stale.path()).unwrap());
+        let listed = first.or_else(|_| everything(&Store::open(stale.path()).unwrap()));
+        assert_eq!(listed.unwrap(), expected, "page {number}");
+    }
+}

@@ -27,15 +27,19 @@ macro_rules! on_both_backends {
 }
 
 mod api;
+mod backups;
 mod clocks;
 mod club;
 mod damage;
 mod desk;
 mod erased_bytes;
+mod evenings;
 mod kills;
 mod large;
 mod listings;
 mod news;
+mod simulated_evenings;
 mod simulation;
+mod steps;
 
 use moves::{audit, make_move, next_move, setup};

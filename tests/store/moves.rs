@@ -42,9 +42,9 @@ pub fn make_move(store: &Store, id: &str) -> Option<Version> {
 
 pub fn audit(location: impl AsRef<Path>) -> Report {
     let mut audit = Audit::new(Options::default());
-    match Snapshot::open_for_audit(location) {
+    match Snapshot::open_for_audit(&location) {
         Ok(snapshot) => audit.check(Source::store("store", &snapshot), |_| {}),
-        Err(error) => audit.check(Source::failed("store", error.into()), |_| {}),
+        Err(_) => return club::Inputs::find([location]).audit(Options::default(), None).unwrap(),
     }
     audit.finish()
 }

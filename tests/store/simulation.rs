@@ -17,9 +17,11 @@ use crate::clocks::Time;
 const MOVE_MS: u64 = 100;
 const BANK_MS: u64 = 300;
 
-fn seeds(count: u64) -> Vec<u64> {
-    std::env::var("AMERIKANER_TEST_SEED")
-        .map_or((0..count).collect(), |seed| vec![seed.parse().unwrap()])
+/// `AMERIKANER_TEST_SEEDS` gives another count.
+pub fn seeds(count: u64) -> Vec<u64> {
+    let number = |name| std::env::var(name).ok().map(|text| text.parse::<u64>().unwrap());
+    let all = || Vec::from_iter(0..number("AMERIKANER_TEST_SEEDS").unwrap_or(count));
+    number("AMERIKANER_TEST_SEED").map_or_else(all, |seed| vec![seed])
 }
 
 #[test]

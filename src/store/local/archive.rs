@@ -11,6 +11,8 @@ use crate::log::{Checked, GameLog, Hash, Record};
 use crate::store::StoreError;
 use crate::store::backend::{Archive, Compare};
 use crate::store::fingerprint::fingerprint;
+#[cfg(feature = "cli")]
+use crate::store::kept::Kept;
 
 pub(in crate::store) struct LocalArchive {
     reader: Reader,
@@ -136,6 +138,16 @@ impl Archive for LocalArchive {
 
     fn records(&self) -> &[Record] {
         &self.records
+    }
+
+    #[cfg(feature = "cli")]
+    fn kept(&self, name: &str) -> Result<Kept, StoreError> {
+        let folder = self.reader.path.parent().expect("the journal is in a folder");
+        match folder::read_kept(folder, name) {
+            Ok(text) => Ok(text.map_or(Kept::Nothing, Kept::Text)),
+            Err(error) if error.kind() == std::io::ErrorKind::PermissionDenied => Ok(Kept::Hidden),
+            Err(error) => Err(StoreError::at(&folder.join(name))(error)),
+        }
     }
 
     fn damage(&self) -> &[String] {

@@ -1,7 +1,8 @@
-//! The index's file, with a checksum before each of redb's pages.
+//! The index's file, with a checksum for each of redb's pages.
 //!
 //! redb checks its own checksums only when it reads the whole file. A flipped bit in a key would
-//! otherwise hide a game, and a hidden game's id could be taken again.
+//! otherwise hide a game, and a hidden game's id could be taken again. The checksums have a file of
+//! their own, since a page from an earlier time would bring one that fits it.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -10,83 +11,99 @@ use std::sync::Mutex;
 use redb::{BackendError, StorageBackend};
 
 use super::frame::{CHECKSUM_BYTES, checksum};
-use crate::store::lock;
+use crate::store::{files, lock};
 
 const PAGE: usize = 4096;
-const BLOCK: usize = CHECKSUM_BYTES + PAGE;
 
 #[derive(Debug)]
 pub(super) struct Blocks {
-    file: Mutex<File>,
-    /// A second handle, so that a sync does not hold up reads.
-    for_sync: File,
+    files: Mutex<Files>,
+    /// Second handles, so that a sync does not hold up reads.
+    for_sync: Files,
+}
+
+#[derive(Debug)]
+pub(super) struct Files {
+    pub(super) pages: File,
+    pub(super) sums: File,
 }
 
 impl Blocks {
-    pub(super) fn new(file: File) -> io::Result<Blocks> {
-        Ok(Blocks { for_sync: file.try_clone()?, file: Mutex::new(file) })
+    pub(super) fn new(files: Files) -> io::Result<Blocks> {
+        let for_sync = Files { pages: files.pages.try_clone()?, sums: files.sums.try_clone()? };
+        Ok(Blocks { files: Mutex::new(files), for_sync })
     }
 }
 
-/// It covers the page's number, so that a page in the wrong place is damage too.
-fn page_checksum(number: u64, page: &[u8]) -> [u8; CHECKSUM_BYTES] {
-    (u128::from_le_bytes(checksum(page)) ^ u128::from(number)).to_le_bytes()
-}
-
-fn read_block(file: &mut File, number: u64, block: &mut [u8; BLOCK]) -> io::Result<()> {
-    file.seek(SeekFrom::Start(number * BLOCK as u64))?;
-    file.read_exact(block)?;
-    let (sum, page) = block.split_at(CHECKSUM_BYTES);
-    // A block that was never written is zeros, which redb takes for no page of a tree.
-    if sum == page_checksum(number, page) || *block == [0; BLOCK] {
-        return Ok(());
+impl Files {
+    fn seek(&mut self, page: u64) -> io::Result<()> {
+        self.pages.seek(SeekFrom::Start(page * PAGE as u64))?;
+        self.sums.seek(SeekFrom::Start(page * CHECKSUM_BYTES as u64)).map(drop)
     }
-    Err(io::Error::new(io::ErrorKind::InvalidData, format!("its page {number} is damaged")))
+
+    fn read(&mut self, number: u64, page: &mut [u8; PAGE]) -> io::Result<()> {
+        let mut sum = [0; CHECKSUM_BYTES];
+        self.seek(number)?;
+        self.pages.read_exact(page)?;
+        self.sums.read_exact(&mut sum)?;
+        // A page that was never written is zeros, which redb takes for no page of a tree.
+        if sum == checksum(page) || (sum == [0; CHECKSUM_BYTES] && *page == [0; PAGE]) {
+            return Ok(());
+        }
+        Err(io::Error::new(io::ErrorKind::InvalidData, format!("its page {number} is damaged")))
+    }
+
+    fn write(&mut self, number: u64, page: &[u8; PAGE]) -> io::Result<()> {
+        let sum = checksum(page);
+        self.seek(number)?;
+        self.pages.write_all(page)?;
+        self.sums.write_all(&sum)
+    }
 }
 
-/// The number of the block that holds an offset, and which of its bytes are among the next `length`.
+/// The number of the page that holds an offset, and which of its bytes are among the next `length`.
 fn locate(offset: u64, length: usize) -> (u64, std::ops::Range<usize>) {
-    let start = CHECKSUM_BYTES + (offset % PAGE as u64) as usize;
-    (offset / PAGE as u64, start..BLOCK.min(start + length))
+    let start = (offset % PAGE as u64) as usize;
+    (offset / PAGE as u64, start..PAGE.min(start + length))
 }
 
 impl StorageBackend for Blocks {
     fn len(&self) -> Result<u64, BackendError> {
-        Ok(self.for_sync.metadata()?.len() / BLOCK as u64 * PAGE as u64)
+        Ok(self.for_sync.pages.metadata()?.len() / PAGE as u64 * PAGE as u64)
     }
 
     fn read(&self, offset: u64, out: &mut [u8]) -> Result<(), BackendError> {
-        let (mut block, mut done) = ([0; BLOCK], 0);
+        let (mut page, mut done) = ([0; PAGE], 0);
         while done < out.len() {
             let (number, range) = locate(offset + done as u64, out.len() - done);
-            read_block(&mut lock(&self.file), number, &mut block)?;
-            out[done..][..range.len()].copy_from_slice(&block[range.clone()]);
+            lock(&self.files).read(number, &mut page)?;
+            out[done..][..range.len()].copy_from_slice(&page[range.clone()]);
             done += range.len();
         }
         Ok(())
     }
 
     fn set_len(&self, length: u64) -> Result<(), BackendError> {
-        Ok(self.for_sync.set_len(length.div_ceil(PAGE as u64) * BLOCK as u64)?)
+        let pages = length.div_ceil(PAGE as u64);
+        self.for_sync.sums.set_len(pages * CHECKSUM_BYTES as u64)?;
+        Ok(self.for_sync.pages.set_len(pages * PAGE as u64)?)
     }
 
     fn sync_data(&self) -> Result<(), BackendError> {
-        Ok(self.for_sync.sync_data()?)
+        files::sync_data(&self.for_sync.pages)?;
+        Ok(files::sync_data(&self.for_sync.sums)?)
     }
 
     fn write(&self, offset: u64, data: &[u8]) -> Result<(), BackendError> {
-        let (mut block, mut done) = ([0; BLOCK], 0);
+        let (mut page, mut done) = ([0; PAGE], 0);
         while done < data.len() {
             let (number, range) = locate(offset + done as u64, data.len() - done);
-            let mut file = lock(&self.file);
+            let mut files = lock(&self.files);
             if range.len() < PAGE {
-                read_block(&mut file, number, &mut block)?;
+                files.read(number, &mut page)?;
             }
-            block[range.clone()].copy_from_slice(&data[done..][..range.len()]);
-            let (sum, page) = block.split_at_mut(CHECKSUM_BYTES);
-            sum.copy_from_slice(&page_checksum(number, page));
-            file.seek(SeekFrom::Start(number * BLOCK as u64))?;
-            file.write_all(&block)?;
+            page[range.clone()].copy_from_slice(&data[done..][..range.len()]);
+            files.write(number, &page)?;
             done += range.len();
         }
         Ok(())

@@ -24,7 +24,8 @@ pub(super) fn all(shared: &Shared) -> Result<(), StoreError> {
         return Ok(());
     }
     // From here on sled has all that was scanned.
-    let copy = shared.copier.follow(shared).map_err(|error| shared.report_failure(Err(error))).ok();
+    let copy = shared.copier.follow(shared).map_err(|error| shared.report_failure(Err(error)));
+    let copy = copy.ok().flatten();
     for tip in contents.kept_games().take_while(|_| shared.is_running()) {
         shared.report_failure(check_game(shared, tip, copy.as_deref()));
     }

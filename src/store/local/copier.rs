@@ -31,8 +31,9 @@ impl Copier {
         Copier(Mutex::new(copy.map(Arc::new)))
     }
 
-    /// Copies all that the journal has now, unless the store is closed meanwhile.
-    pub(super) fn follow(&self, shared: &Shared) -> Result<Arc<SledCopy>, StoreError> {
+    /// Copies all that the journal has now, unless the store is closed meanwhile. It gives none on a disk
+    /// that sled cannot use.
+    pub(super) fn follow(&self, shared: &Shared) -> Result<Option<Arc<SledCopy>>, StoreError> {
         self.copy(shared, false)
     }
 
@@ -41,11 +42,12 @@ impl Copier {
         self.copy(shared, true).map(drop)
     }
 
-    fn copy(&self, shared: &Shared, closed: bool) -> Result<Arc<SledCopy>, StoreError> {
+    fn copy(&self, shared: &Shared, closed: bool) -> Result<Option<Arc<SledCopy>>, StoreError> {
         let (folder, failed) = (&shared.folder, sled_failed(&shared.folder));
         let mut opened = lock(&self.0);
         let copy = match &*opened {
             Some(copy) => copy.clone(),
+            None if !SledCopy::is_possible(folder) => return Ok(None),
             None => opened.insert(Arc::new(open(shared)?)).clone(),
         };
         let (level, end) = (copy.level(), shared.index.end().offset);
@@ -75,7 +77,7 @@ impl Copier {
         if closed {
             copy.set_level(folder, Level { offset, closed }).map_err(&failed)?;
         }
-        Ok(copy)
+        Ok(Some(copy))
     }
 }
 

@@ -5,6 +5,7 @@
 //! be five sixths of the size: folding gives them back, and the stored head checks them all.
 
 use std::collections::BTreeMap;
+use std::io;
 use std::ops::Bound;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
@@ -12,11 +13,11 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::folder::{self, SLED, SLED_REPLACED};
+use super::folder::{self, JOURNAL, SLED, SLED_REPLACED};
 use super::scan::RecordPart;
 use crate::log::items::{items, put_prefixed, take_prefixed};
 use crate::log::{GameLog, Hash, MAX_GAME_BYTES, Record, wire};
-use crate::store::files::{keep_private, patiently};
+use crate::store::files::{keep_private, patiently, refuses_full_sync, sync_all};
 use crate::store::summary::StoredSummary;
 use crate::store::{StoreError, Summary};
 
@@ -61,11 +62,29 @@ pub(super) struct SledCopy {
 fn guarded<T>(work: impl FnOnce() -> sled::Result<T>) -> CopyResult<T> {
     catch_unwind(AssertUnwindSafe(work))
         .map_err(|_| "sled cannot read its files".to_owned())?
-        .map_err(|error| format!("sled: {error}"))
+        .map_err(|error| match error {
+            sled::Error::Io(error) => io_cause(error),
+            error => format!("sled: {error}"),
+        })
+}
+
+/// Marks a failure that says nothing against sled's files.
+fn io_cause(error: io::Error) -> String {
+    use io::ErrorKind::{
+        FileTooLarge, OutOfMemory, QuotaExceeded, ReadOnlyFilesystem, StorageFull,
+    };
+    /// ENFILE and EMFILE, which have no kind.
+    const TOO_MANY_FILES: [i32; 2] = [23, 24];
+    let is_shortage = matches!(
+        error.kind(),
+        StorageFull | QuotaExceeded | FileTooLarge | OutOfMemory | ReadOnlyFilesystem
+    ) || (cfg!(unix)
+        && error.raw_os_error().is_some_and(|it| TOO_MANY_FILES.contains(&it)));
+    format!("{}: {error}", if is_shortage { SHORTAGE } else { "sled" })
 }
 
 /// A kill while sled opens can leave half a snapshot, which sled would take for its newest.
-fn remove_unfinished_snapshots(path: &Path) -> std::io::Result<()> {
+fn remove_unfinished_snapshots(path: &Path) -> io::Result<()> {
     for entry in std::fs::read_dir(path)? {
         let file = entry?.path();
         if file.extension().is_some_and(|ending| ending == "generating") {
@@ -76,6 +95,11 @@ fn remove_unfinished_snapshots(path: &Path) -> std::io::Result<()> {
 }
 
 impl SledCopy {
+    /// sled does its own syncs, and has no other way on a disk that refuses them.
+    pub(super) fn is_possible(folder: &Path) -> bool {
+        !refuses_full_sync(&folder.join(JOURNAL))
+    }
+
     pub(super) fn open(folder: &Path) -> CopyResult<SledCopy> {
         let path = folder.join(SLED);
         let mut builder = std::fs::DirBuilder::new();
@@ -83,9 +107,9 @@ impl SledCopy {
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
         if !path.is_dir() {
             let made = builder.recursive(true).create(&path).and_then(|()| keep_private(&path));
-            made.map_err(|error| error.to_string())?;
+            made.map_err(io_cause)?;
         }
-        remove_unfinished_snapshots(&path).map_err(|error| error.to_string())?;
+        remove_unfinished_snapshots(&path).map_err(io_cause)?;
         let config =
             sled::Config::new().path(path).cache_capacity(8 << 20).mode(sled::Mode::LowSpace);
         // After a drop, sled's own threads can hold its lock a little longer.
@@ -105,13 +129,18 @@ impl SledCopy {
         if cause == LOCKED {
             return Err(StoreError::Locked(folder.display().to_string()));
         }
+        if cause.starts_with(SHORTAGE) {
+            return Err(sled_failed(folder)(cause.into()));
+        }
+        // On a full disk sled may also panic, or give an error that hides the cause.
+        folder::require_room(folder, 1 << 20)?;
         let (name, aside) = folder::free_name(folder, SLED_REPLACED);
         patiently(|| std::fs::rename(folder.join(SLED), &aside)).map_err(StoreError::at(&aside))?;
         Ok(format!("{cause}; it was rebuilt from the journal, and the old files are in {name}"))
     }
 
     /// Opens a throwaway duplicate, since sled changes its files even to read them.
-    pub(super) fn open_private(folder: &Path) -> std::io::Result<CopyResult<SledCopy>> {
+    pub(super) fn open_private(folder: &Path) -> io::Result<CopyResult<SledCopy>> {
         let private = &mut tempfile::Builder::new();
         #[cfg(unix)]
         private.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
@@ -134,7 +163,7 @@ impl SledCopy {
         guarded(|| self.db.flush())?;
         // sled's own flush does not reach the disk.
         let file = std::fs::File::options().write(true).open(folder.join(SLED).join("db"));
-        file.and_then(|file| file.sync_all()).map_err(|error| error.to_string())
+        file.and_then(|file| sync_all(&file)).map_err(io_cause)
     }
 
     fn get(&self, key: &[u8]) -> CopyResult<Option<sled::IVec>> {
@@ -290,11 +319,12 @@ impl SledCopy {
 }
 
 pub(super) fn sled_failed(folder: &Path) -> impl Fn(String) -> StoreError {
-    move |cause| StoreError::at(&folder.join(SLED))(std::io::Error::other(cause))
+    move |cause| StoreError::at(&folder.join(SLED))(io::Error::other(cause))
 }
 
 /// The error of a database that another process has open, and that must not be replaced.
 const LOCKED: &str = "sled is locked by another process";
+const SHORTAGE: &str = "sled cannot be written to now";
 
 fn damaged_record() -> String {
     "sled's copy of a record is damaged".into()
@@ -323,7 +353,7 @@ fn refold(mut bytes: &[u8], revision: u64) -> Result<GameLog, crate::log::Fault>
     Ok(log)
 }
 
-fn copy_files(from: &Path, to: &Path) -> std::io::Result<()> {
+fn copy_files(from: &Path, to: &Path) -> io::Result<()> {
     std::fs::create_dir(to)?;
     if !from.is_dir() {
         return Ok(());
@@ -335,10 +365,7 @@ fn copy_files(from: &Path, to: &Path) -> std::io::Result<()> {
             copy_files(&entry.path(), &target)?;
         } else if entry.path().is_file() {
             // Not `fs::copy`, which would make the duplicate of a read-only file read-only.
-            std::io::copy(
-                &mut std::fs::File::open(entry.path())?,
-                &mut std::fs::File::create(target)?,
-            )?;
+            io::copy(&mut std::fs::File::open(entry.path())?, &mut std::fs::File::create(target)?)?;
         }
     }
     Ok(())

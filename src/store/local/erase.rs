@@ -8,14 +8,14 @@ use std::path::Path;
 
 use super::Local;
 use super::copy::{Level, sled_failed};
-use super::folder::{self, CLOSED, INDEX, JOURNAL, OPEN, SLED};
+use super::folder::{self, CLOSED, INDEX, INDEX_SUMS, JOURNAL, OPEN, SLED};
 use super::frame::{self, HEAD_BYTES, PART_HEAD_BYTES, PREAMBLE, Position};
 use super::reader::{Reader, no_part};
 use super::recovery::check_all;
 use crate::log::items::take_prefixed;
 use crate::log::{Erasure, GameLog};
-use crate::store::StoreError;
 use crate::store::backend::Backend;
+use crate::store::{StoreError, files};
 
 pub(in crate::store) fn erase(
     folder: &Path,
@@ -29,28 +29,38 @@ pub(in crate::store) fn erase(
     let (contents, copy) = check_all(folder, &reader, &mut Vec::new())?;
     // In case nothing is erased: a repair trusts a sled that was closed where the journal was.
     let closed = folder::read_mark(folder, CLOSED) == Some(contents.end);
-    copy.set_level(folder, Level { offset: contents.end.offset, closed })
-        .map_err(sled_failed(folder))?;
-    drop(copy);
+    if let Some(copy) = copy {
+        copy.set_level(folder, Level { offset: contents.end.offset, closed })
+            .map_err(sled_failed(folder))?;
+    }
     if let Some(erasure) = contents.erasures.get(id) {
-        return folder::remove_leftovers(folder).map(|()| erasure.clone());
+        return Ok(erasure.clone());
     }
     let tip = contents.kept_games().find(|tip| *tip.id == *id);
     let tip = tip.ok_or_else(|| StoreError::NoSuchGame(id.to_owned()))?;
     let erasure = describe(&reader.game(id, tip.offset)?)?;
 
-    folder::remove_leftovers(folder)?;
+    // They are damaged or cut short, so there is no telling which games they hold.
+    let set_aside = folder::set_aside(folder)?.join(", ");
+    if !set_aside.is_empty() {
+        return Err(StoreError::CannotErase(format!(
+            "recovery has set aside files that may hold this game, and the only copy of others: \
+            {set_aside}. Look at them, and delete them or move them out of {}",
+            folder.display()
+        )));
+    }
+    folder::remove_drafts(folder)?;
     let (new, old) = (folder::draft_folder(folder)?, folder::draft_folder(folder)?);
     write_journal(&reader, contents.end, tip.number, &erasure, &new.path().join(JOURNAL))?;
     Local::open(new.path())?.close()?;
     drop(reader);
 
     // After a kill from here on, the journal alone is a whole store, be it the old or the new.
-    folder::move_files(&[INDEX, SLED, CLOSED, OPEN], folder, old.path())?;
+    folder::move_files(&[INDEX, INDEX_SUMS, SLED, CLOSED, OPEN], folder, old.path())?;
     folder::remove(old.path())?;
     folder::sync_folder(folder).map_err(StoreError::at(folder))?;
     folder::move_files(&[JOURNAL], new.path(), folder)?;
-    folder::move_files(&[SLED, INDEX, CLOSED], new.path(), folder)?;
+    folder::move_files(&[SLED, INDEX_SUMS, INDEX, CLOSED], new.path(), folder)?;
     Ok(erasure)
 }
 
@@ -90,5 +100,5 @@ fn write_journal(
     last.extend(record);
     frame::seal(&mut last, end.frames + 1);
     out.write_all(&last).and_then(|()| out.flush()).map_err(failed)?;
-    out.get_ref().sync_all().map_err(failed)
+    files::sync_all(out.get_ref()).map_err(failed)
 }

@@ -13,6 +13,7 @@ use crate::store::files::{keep_private, patiently, put_in_place};
 pub(super) const JOURNAL: &str = "journal";
 pub(super) const SLED: &str = "sled";
 pub(super) const INDEX: &str = "index";
+pub(super) const INDEX_SUMS: &str = "index-sums";
 /// Where the journal ended at the last clean close. It stays through later sessions.
 pub(super) const CLOSED: &str = "closed";
 /// Where the journal ended a moment ago. A clean close removes it.
@@ -91,20 +92,53 @@ pub(super) const TORN: &str = "torn";
 pub(super) const REPLACED: &str = "replaced";
 pub(super) const SLED_REPLACED: &str = "sled-replaced";
 
-/// Removes all that was set aside, and the drafts that crashes have left.
-pub(super) fn remove_leftovers(folder: &Path) -> Result<(), StoreError> {
-    for entry in fs::read_dir(folder).map_err(StoreError::at(folder))? {
-        let entry = entry.map_err(StoreError::at(folder))?;
-        let name = entry.file_name().to_string_lossy().into_owned();
-        let is_set_aside = name.rsplit_once('-').is_some_and(|(stem, number)| {
+fn names_in(folder: &Path) -> io::Result<Vec<String>> {
+    let name = |entry: fs::DirEntry| entry.file_name().to_string_lossy().into_owned();
+    fs::read_dir(folder)?.map(|entry| entry.map(name)).collect()
+}
+
+/// The names of all that was set aside, in order.
+pub(super) fn set_aside(folder: &Path) -> Result<Vec<String>, StoreError> {
+    let mut names = names_in(folder).map_err(StoreError::at(folder))?;
+    names.retain(|name| {
+        name.rsplit_once('-').is_some_and(|(stem, number)| {
             [TORN, REPLACED, SLED_REPLACED].contains(&stem) && number.parse::<u32>().is_ok()
-        });
+        })
+    });
+    names.sort_unstable();
+    Ok(names)
+}
+
+/// Removes the drafts that crashes have left.
+pub(super) fn remove_drafts(folder: &Path) -> Result<(), StoreError> {
+    for name in names_in(folder).map_err(StoreError::at(folder))? {
         // The first release had another name for a repair's draft.
-        if is_set_aside || name.starts_with(DRAFT) || name.starts_with(".repair") {
-            remove(&entry.path())?;
+        if name.starts_with(DRAFT) || name.starts_with(".repair") {
+            remove(&folder.join(name))?;
         }
     }
     sync_folder(folder).map_err(StoreError::at(folder))
+}
+
+/// Fails unless the disk takes this many more bytes.
+pub(super) fn require_room(folder: &Path, bytes: usize) -> Result<(), StoreError> {
+    let probe = || {
+        let mut draft = tempfile::Builder::new().prefix(DRAFT).tempfile_in(folder)?;
+        draft.write_all(&vec![0xFF; bytes])?;
+        crate::store::files::sync_data(draft.as_file())
+    };
+    probe().map_err(StoreError::at(folder))
+}
+
+/// The text of a kept file, if it is there.
+#[cfg(feature = "club")]
+pub(super) fn read_kept(folder: &Path, name: &str) -> io::Result<Option<String>> {
+    /// More than any key or token, so that a device is not read without end.
+    const MOST_BYTES: u64 = 1 << 16;
+    match File::open(folder.join(name)) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        file => Ok(Some(io::read_to_string(io::Read::take(file?, MOST_BYTES))?.trim().to_owned())),
+    }
 }
 
 /// What file managers and systems put in a folder or on a disk unasked, in lower case.
@@ -138,11 +172,7 @@ fn is_litter(name: &str) -> bool {
 
 /// Whether the folder holds nothing but litter, and what an interrupted creation leaves.
 pub(super) fn is_vacant(folder: &Path) -> io::Result<bool> {
-    let names = fs::read_dir(folder)?
-        .map(|entry| Ok(entry?.file_name()))
-        .collect::<io::Result<Vec<_>>>()?;
-    let mut names = names.iter().map(|name| name.to_string_lossy());
-    Ok(names.all(|name| name == LOCK || name.starts_with(DRAFT) || is_litter(&name)))
+    Ok(names_in(folder)?.iter().all(|it| it == LOCK || it.starts_with(DRAFT) || is_litter(it)))
 }
 
 /// A name in the folder that is not taken, such as `torn-1`.

@@ -9,8 +9,9 @@ use super::frame::Position;
 use super::reader::Reader;
 use super::runs::Outlines;
 use super::scan::{Scan, Tip};
-use crate::log::{GameLog, Record, RecordKind, Status};
-use crate::store::backend::{Growing, Place, Run};
+use crate::log::{GameLog, Record, RecordKind};
+use crate::store::backend::{Growing, NewRecords, Place, Run};
+use crate::store::progress::is_playing;
 use crate::store::{StoreError, lock};
 
 pub(in crate::store) fn follow(folder: &Path) -> Result<Box<dyn Growing>, StoreError> {
@@ -101,12 +102,23 @@ impl Growing for Follower {
         })
     }
 
-    fn is_playing(&self, group: &str) -> Result<bool, StoreError> {
+    fn records_after(&self, kind: RecordKind, known: usize) -> Result<NewRecords, StoreError> {
+        self.with(|Seen { reader, scan, .. }| {
+            let parts = &scan.contents.records;
+            let wanted = parts.iter().skip(known).filter(|part| part.kind == kind);
+            let records = wanted.map(|part| reader.record(part.offset, part.hash));
+            let end = |count: usize| Some(parts.get(count.checked_sub(1)?)?.hash.0.to_vec());
+            let (records, count) = (records.collect::<Result<_, _>>()?, parts.len());
+            Ok(NewRecords { records, count, ends: [known, count].map(end) })
+        })
+    }
+
+    fn is_playing(&self, group: &str, may_resume: bool) -> Result<bool, StoreError> {
         self.with(|Seen { reader, scan, groups, .. }| {
             let Some(games) = groups.get_mut(group) else { return Ok(false) };
             for nth in (0..games.len()).rev() {
                 let log = load(reader, &scan.contents.games[games[nth]])?;
-                if log.status() == Status::Running {
+                if is_playing(&log, may_resume) {
                     return Ok(true);
                 }
                 if !log.is_suspended() {

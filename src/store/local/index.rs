@@ -12,8 +12,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use redb::{Database, ReadOnlyTable, ReadableDatabase, ReadableTable, TableDefinition};
 
-use super::blocks::Blocks;
-use super::folder::{self, INDEX};
+use super::blocks::{Blocks, Files};
+use super::folder::{self, INDEX, INDEX_SUMS};
 use super::frame::Position;
 use crate::store::{StoreError, lock};
 
@@ -23,7 +23,7 @@ const SMALL_JOURNAL_BYTES: u64 = 1 << 20;
 const BATCH: usize = 100_000;
 const CACHE_BYTES: usize = 16 << 20;
 /// Another layout of keys or values needs another name, which makes older files count as missing.
-const TABLE: TableDefinition<'_, &[u8], &[u8]> = TableDefinition::new("index 1");
+const TABLE: TableDefinition<'_, &[u8], &[u8]> = TableDefinition::new("index 2");
 /// The empty key holds the position.
 const END: &[u8] = &[];
 
@@ -76,7 +76,11 @@ fn guarded<T>(work: impl FnOnce() -> Result<T, redb::Error>) -> Result<T, String
         .map_err(|error| error.to_string())
 }
 
-fn database(file: File) -> Result<Database, redb::Error> {
+fn database(
+    path: &Path,
+    open: impl Fn(&Path) -> std::io::Result<File>,
+) -> Result<Database, redb::Error> {
+    let file = Files { pages: open(path)?, sums: open(&path.with_file_name(INDEX_SUMS))? };
     Ok(Database::builder().set_cache_size(CACHE_BYTES).create_with_backend(Blocks::new(file)?)?)
 }
 
@@ -93,15 +97,15 @@ impl Index {
 
     /// The index of an empty journal, in the place of any other.
     pub(super) fn empty(folder: &Path) -> Result<Index, StoreError> {
-        folder::remove(&folder.join(INDEX))?;
+        [INDEX, INDEX_SUMS].iter().try_for_each(|name| folder::remove(&folder.join(name)))?;
         Ok(Index::new(folder, IndexFile::NotMade, None, Position::START))
     }
 
     /// None unless the folder has a whole index that can be read.
     pub(super) fn open(folder: &Path) -> Option<Index> {
-        let file = File::options().read(true).write(true).open(folder.join(INDEX)).ok()?;
+        let open = |path: &Path| File::options().read(true).write(true).open(path);
         let opened = guarded(|| {
-            let database = database(file)?;
+            let database = database(&folder.join(INDEX), open)?;
             let table = database.begin_read()?.open_table(TABLE)?;
             let end = table.get(END)?.and_then(|bytes| Position::decode(bytes.value()));
             let end = end.filter(|end| *end != Position::START);
@@ -159,7 +163,7 @@ impl Index {
         let written = guarded(|| {
             let database = match open.take() {
                 Some(database) => database,
-                None => database(folder::create_private(&self.path)?)?,
+                None => database(&self.path, folder::create_private)?,
             };
             write(open.insert(database), &changes, end)
         });

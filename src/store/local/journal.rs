@@ -6,7 +6,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::frame::{self, CHECKSUM_BYTES, HEAD_BYTES, PART_HEAD_BYTES, PartHead, Position};
 use super::index::{Change, Index};
-use crate::store::lock;
+use crate::store::{files, lock};
 
 /// The journal's file. Tests put one here that fails or loses power.
 pub(super) trait Disk: Write + Send {
@@ -16,7 +16,7 @@ pub(super) trait Disk: Write + Send {
 
 impl Disk for File {
     fn sync(&mut self) -> io::Result<()> {
-        self.sync_data()
+        files::sync_data(self)
     }
 
     fn cut(&mut self, length: u64) -> io::Result<()> {

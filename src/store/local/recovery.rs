@@ -12,7 +12,8 @@ use super::index::Index;
 use super::reader::Reader;
 use super::rows::{self, Row, Rows};
 use super::scan::{Contents, Scan, Tip};
-use crate::store::StoreError;
+use crate::log::{Erasure, RecordKind};
+use crate::store::{StoreError, files};
 
 pub(super) struct Recovered {
     pub(super) reader: Reader,
@@ -46,9 +47,12 @@ pub(super) fn recover(folder: &Path) -> Result<Recovered, StoreError> {
             let index = Index::empty(folder)?;
             rows::absorb(&index, &reader, &contents)?;
             index.commit()?;
-            (index, contents, Some(copy))
+            (index, contents, copy)
         }
     };
+    if !SledCopy::is_possible(folder) {
+        notices.push("this disk refuses the syncs that sled needs, so the journal is the only copy; back it up often".into());
+    }
     let path = folder.join(JOURNAL);
     // Windows cannot shorten a file that is open for appending alone.
     let mut file = File::options().write(true).open(&path).map_err(StoreError::at(&path))?;
@@ -56,7 +60,7 @@ pub(super) fn recover(folder: &Path) -> Result<Recovered, StoreError> {
         let torn = reader.read(contents.end.offset, contents.torn_bytes as usize)?;
         let (name, _) = folder::free_name(folder, TORN);
         folder::replace_file(folder, &name, &torn)?;
-        let cut = file.set_len(contents.end.offset).and_then(|()| file.sync_all());
+        let cut = file.set_len(contents.end.offset).and_then(|()| files::sync_all(&file));
         cut.map_err(StoreError::at(&path))?;
         notices.push(format!("a crash interrupted the last write, which was never acknowledged; its {} bytes are in {name}", torn.len()));
     }
@@ -74,6 +78,11 @@ fn resume(folder: &Path, reader: &Reader) -> Option<(Index, Contents)> {
     if scan.contents.end != index.end() {
         rows::absorb(&index, reader, &scan.contents).ok()?;
     }
+    // An erasure keeps every offset and most frames, so an index from before it can seem to fit.
+    for part in rows::records(&index.view(), Some(RecordKind::Erasure)).ok()? {
+        let erasure = Erasure::of(&reader.record(part.offset, part.hash).ok()?)?;
+        index.row(&erasure.game).ok()?.is_none().then_some(())?;
+    }
     Some((index, scan.contents))
 }
 
@@ -82,17 +91,20 @@ pub(super) fn check_all(
     folder: &Path,
     reader: &Reader,
     notices: &mut Vec<String>,
-) -> Result<(Contents, SledCopy), StoreError> {
+) -> Result<(Contents, Option<SledCopy>), StoreError> {
     let contents = Contents::of(reader)?;
     // sled is not touched before this: opening it can destroy what a repair would need.
     contents.require_sound()?;
+    if !SledCopy::is_possible(folder) {
+        return Ok((contents, None));
+    }
     let mut levelled = level(folder, reader, &contents);
     if let Err(Failure::Copy(cause)) = &levelled {
         notices.push(SledCopy::set_aside(folder, cause)?);
         levelled = level(folder, reader, &contents);
     }
     match levelled {
-        Ok(copy) => Ok((contents, copy)),
+        Ok(copy) => Ok((contents, Some(copy))),
         Err(Failure::Copy(cause)) => Err(sled_failed(folder)(cause)),
         Err(Failure::Store(error)) => Err(error),
     }

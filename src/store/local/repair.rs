@@ -9,14 +9,14 @@ use std::path::Path;
 
 use super::Local;
 use super::copy::{CopyRow, SledCopy};
-use super::folder::{self, CLOSED, INDEX, JOURNAL, OPEN, REPLACED, SLED};
+use super::folder::{self, CLOSED, INDEX, INDEX_SUMS, JOURNAL, OPEN, REPLACED, SLED};
 use super::frame::PartHead;
 use super::reader::Reader;
 use super::scan::{Contents, Tip};
 use crate::log::items::{items, put_item};
 use crate::log::{Erasure, Fault, GameLog, Record};
-use crate::store::backend::{Backend, Growth};
-use crate::store::{Repaired, StoreError};
+use crate::store::backend::{Backend, Basis, Growth};
+use crate::store::{Repaired, StoreError, files};
 
 pub(in crate::store) fn repair(folder: &Path, accept_loss: bool) -> Result<Repaired, StoreError> {
     folder::require_store(folder)?;
@@ -53,6 +53,8 @@ pub(in crate::store) fn repair(folder: &Path, accept_loss: bool) -> Result<Repai
         let (name, kept) = folder::free_name(folder, REPLACED);
         swap(folder, draft.path(), &kept)?;
         outcome.kept = Some(name);
+    } else if !SledCopy::is_possible(folder) {
+        return Ok(outcome);
     } else if sled_is_short
         || copy
             .as_ref()
@@ -77,15 +79,15 @@ fn swap(folder: &Path, new: &Path, kept: &Path) -> Result<(), StoreError> {
         if folder.join(JOURNAL).exists() {
             let mut copy = folder::create_private(&kept.join(JOURNAL))?;
             std::io::copy(&mut fs::File::open(folder.join(JOURNAL))?, &mut copy)?;
-            copy.sync_all()?;
+            files::sync_all(&copy)?;
         }
         Ok(())
     };
     keep_journal().map_err(StoreError::at(kept))?;
-    folder::move_files(&[INDEX, CLOSED, OPEN], folder, kept)?;
+    folder::move_files(&[INDEX, INDEX_SUMS, CLOSED, OPEN], folder, kept)?;
     folder::move_files(&[JOURNAL], new, folder)?;
     folder::move_files(&[SLED], folder, kept)?;
-    folder::move_files(&[SLED, INDEX, CLOSED], new, folder)
+    folder::move_files(&[SLED, INDEX_SUMS, INDEX, CLOSED], new, folder)
 }
 
 struct Gathering<'a> {
@@ -134,7 +136,7 @@ impl Gathering<'_> {
             .for_each(|&(offset, head)| orphans.entry(head.game).or_default().push((offset, head)));
 
         let records = self.records()?;
-        new.write(&[], &records, None)?;
+        new.write(&[], &records, Basis::default())?;
         let erased: HashSet<_> = records.iter().filter_map(Erasure::of).map(|it| it.game).collect();
         for (id, traces) in games.extract_if(.., |(id, _)| erased.contains(id)) {
             orphans.remove(&traces.number);
@@ -158,7 +160,7 @@ impl Gathering<'_> {
             new.write(
                 &logs.iter().map(|log| Growth { log, stored: None }).collect::<Vec<_>>(),
                 &[],
-                None,
+                Basis::default(),
             )?;
             self.outcome.games += logs.len() as u64;
         }

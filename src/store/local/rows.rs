@@ -11,7 +11,7 @@ use super::reader::Reader;
 use super::scan::{Contents, RecordPart};
 use crate::log::{GameLog, Hash, RecordKind, wire};
 use crate::store::summary::{IndexedSummary, StoredSummary};
-use crate::store::{StoreError, Summary};
+use crate::store::{StoreError, Summary, seeds};
 
 // The first byte of each key, and what follows it.
 /// An id. It has a [`Row`].
@@ -27,6 +27,8 @@ const RECORD: u8 = b'r';
 /// A record's hash. It has the place.
 const RECORD_HASH: u8 = b'h';
 const RECORD_COUNT: u8 = b'R';
+/// The mark of a game's seed.
+const SEED: u8 = b's';
 /// See [`listing`].
 pub(super) const ORDER: u8 = b'o';
 
@@ -90,6 +92,10 @@ pub(super) fn put_record(changes: &mut Vec<Change>, place: u32, part: &RecordPar
     changes.push(put(RECORD_COUNT, &[], &(place + 1)));
 }
 
+pub(super) fn seed(log: &GameLog) -> Option<Change> {
+    seeds::mark(log.header().setup().deals).map(|mark| put(SEED, &mark.0, &()))
+}
+
 pub(super) fn erased(id: &str) -> Change {
     put(ERASED, id.as_bytes(), &())
 }
@@ -114,6 +120,7 @@ pub(super) fn absorb(
             return Err(StoreError::Damaged(format!("the journal has two games {id:?}")));
         }
         put_game(&mut changes, old.as_ref(), &Row::of(&log, number, offset));
+        changes.extend(seed(&log).filter(|_| old.is_none()));
         index.apply_some(changes)?;
     }
     let mut changes = vec![put(GAME_COUNT, &[], &contents.next_game)];
@@ -190,6 +197,11 @@ pub(super) trait Rows {
 
     fn is_erased(&self, id: &str) -> Result<bool, StoreError> {
         Ok(self.bytes(&key(ERASED, id.as_bytes()))?.is_some())
+    }
+
+    #[cfg(feature = "club")]
+    fn has_seed(&self, mark: Hash) -> Result<bool, StoreError> {
+        Ok(self.bytes(&key(SEED, &mark.0))?.is_some())
     }
 
     fn game_count(&self) -> Result<u32, StoreError> {

@@ -8,7 +8,7 @@ use super::frame::{self, Frame, GameData, HEAD_BYTES, PREAMBLE, PartHead, Positi
 use super::reader::{Cursor, Reader};
 use crate::log::items::take_item;
 use crate::log::{Erasure, Fault, Hash, Record, RecordKind, wire};
-use crate::store::StoreError;
+use crate::store::{StoreError, files};
 
 /// Where a game's last part is, and what it ends in.
 pub(super) struct Tip {
@@ -299,7 +299,7 @@ fn sync_before_reading(file: &File, path: &std::path::Path) -> io::Result<()> {
     // Windows syncs only through a handle that may write.
     let synced = match cfg!(windows) {
         true => File::options().write(true).open(path).and_then(|file| file.sync_data()),
-        false => file.sync_data(),
+        false => files::sync_data(file),
     };
     synced.or_else(|error| match error.kind() {
         ReadOnlyFilesystem | InvalidInput | PermissionDenied | Unsupported => Ok(()),

@@ -15,10 +15,9 @@ use super::rows::{self, Row, Rows};
 use super::runs::Outlines;
 use super::scan::RecordPart;
 use crate::log::items::put_prefixed;
-use crate::log::{Erasure, GameLog, Hash, Record, RecordKind, Status};
-#[cfg(feature = "club")]
-use crate::store::backend::NewRecords;
-use crate::store::backend::{Backend, Growing, Growth, Place, Run, Written};
+use crate::log::{Erasure, GameLog, Hash, Record, RecordKind};
+use crate::store::backend::{Backend, Basis, Growing, Growth, NewRecords, Place, Run, Written};
+use crate::store::progress::lists_playing;
 use crate::store::{Condition, Filter, StoreError, Summary};
 
 /// A writer that finds the index's file this far behind the journal brings it level itself. That
@@ -37,8 +36,9 @@ struct Open {
     background: Background,
     shared: Arc<Shared>,
     outlines: Outlines,
-    /// Held across a write of records, so that their order is the journal's, and across one of new
-    /// games, so that no erasure takes an id meanwhile. Only the first excludes others.
+    /// Held across a write of records, so that their order is the journal's. It is shared by writes that
+    /// no record may overtake: those that were planned from the records, and new games, whose id an
+    /// erasure could take.
     records: RwLock<()>,
     _lock: File,
 }
@@ -156,12 +156,20 @@ impl Open {
         &self,
         games: &[Growth<'_>],
         records: &[Record],
-        known_records: Option<usize>,
+        basis: Basis<'_>,
     ) -> Result<Written, StoreError> {
         let index = &*self.shared.index;
         let is_creating = games.iter().any(|growth| growth.stored.is_none());
-        let _alone = (!records.is_empty()).then(|| self.records.write());
-        let _beside_others = (records.is_empty() && is_creating).then(|| self.records.read());
+        // A step does not hold its new games, so it must keep out all others who create.
+        let is_alone = !records.is_empty() || (is_creating && basis.records.is_some());
+        let _alone = is_alone.then(|| self.records.write());
+        let _beside_others =
+            (!is_alone && (is_creating || basis.records.is_some())).then(|| self.records.read());
+        let is_counted = is_alone || basis.records.is_some();
+        let stored_records = if is_counted { index.record_count()? } else { 0 };
+        if basis.records.is_some_and(|known| known != stored_records as usize) {
+            return Ok(Written::Overtaken);
+        }
 
         let planned = games.iter().map(|growth| Planned::of(growth, index));
         let Some(planned) = planned.collect::<Result<Option<Vec<_>>, _>>()? else {
@@ -169,7 +177,6 @@ impl Open {
         };
         let mut parts: Vec<_> =
             planned.iter().zip(games).map(|(planned, growth)| planned.part(growth)).collect();
-        let stored_records = if records.is_empty() { 0 } else { index.record_count()? };
         let mut new_records: Vec<(RecordKind, Hash, Option<Erasure>)> = Vec::new();
         for record in records {
             let (prefix, erasure) = (record.encode(), Erasure::of(record));
@@ -178,7 +185,7 @@ impl Open {
                 Some(erasure) => index.row(&erasure.game)?.is_some(),
                 None => false,
             };
-            if hides_game || known_records.is_some_and(|known| known != stored_records as usize) {
+            if hides_game {
                 return Ok(Written::Overtaken);
             }
             if index.record_place(hash)?.is_none() && new_records.iter().all(|new| new.1 != hash) {
@@ -190,12 +197,15 @@ impl Open {
         if parts.is_empty() {
             return Ok(Written::Stored);
         }
+        let new_games = games.iter().filter(|growth| growth.stored.is_none());
+        let seeds = Vec::from_iter(new_games.filter_map(|growth| rows::seed(growth.log)));
         let appended = self.journal.append(&parts, |placed, changes| {
             let (of_games, of_records) = placed.split_at(games.len());
             for (game, &(offset, number)) in planned.into_iter().zip(of_games) {
                 let row = Row { number, offset, created: game.created, summary: game.summary };
                 rows::put_game(changes, game.old.as_ref(), &row);
             }
+            changes.extend(seeds);
             let new_records = new_records.into_iter().zip(of_records).zip(stored_records..);
             for (((kind, hash, erasure), &(offset, _)), place) in new_records {
                 rows::put_record(changes, place, &RecordPart { kind, offset, hash });
@@ -214,41 +224,29 @@ impl Backend for Local {
         &self,
         games: &[Growth<'_>],
         records: &[Record],
-        known_records: Option<usize>,
+        basis: Basis<'_>,
     ) -> Result<Written, StoreError> {
-        self.with(|open| open.write(games, records, known_records))
+        self.with(|open| open.write(games, records, basis))
     }
 
-    #[cfg(feature = "club")]
     fn record_count(&self) -> Result<usize, StoreError> {
         self.with(|open| Ok(open.shared.index.record_count()? as usize))
     }
 
     #[cfg(feature = "club")]
-    fn records_after(&self, kind: RecordKind, known: usize) -> Result<NewRecords, StoreError> {
-        self.with(|open| {
-            let Shared { reader, index, .. } = &*open.shared;
-            // A view makes a write beside it copy the newest changes, so none is taken for nothing.
-            let (mut parts, mut count) = (Vec::new(), index.record_count()?);
-            if count as usize > known {
-                let view = index.view();
-                (parts, count) =
-                    (rows::records_from(&view, kind, known as u32)?, view.record_count()?);
-            }
-            let records = parts.iter().map(|part| reader.record(part.offset, part.hash));
-            let records = records.collect::<Result<_, _>>()?;
-            Ok(NewRecords { records, count: count as usize, ends: [None, None] })
-        })
+    fn has_seed(&self, deals: crate::deal::Deals) -> Result<bool, StoreError> {
+        let Some(mark) = crate::store::seeds::mark(deals) else { return Ok(false) };
+        self.with(|open| open.shared.index.has_seed(mark))
     }
 
     #[cfg(feature = "club")]
-    fn keep(&self, name: &str, offer: &str) -> Result<String, StoreError> {
+    fn keep(&self, name: &str, offer: Option<&str>) -> Result<Option<String>, StoreError> {
         self.with(|open| {
-            let (_alone, path) = (open.records.write(), self.folder.join(name));
-            if !path.exists() {
+            let (_alone, path) = (offer.map(|_| open.records.write()), self.folder.join(name));
+            if let Some(offer) = offer.filter(|_| !path.exists()) {
                 folder::replace_file(&self.folder, name, format!("{offer}\n").as_bytes())?;
             }
-            std::fs::read_to_string(&path).map_err(StoreError::at(&path))
+            folder::read_kept(&self.folder, name).map_err(StoreError::at(&path))
         })
     }
 
@@ -315,9 +313,24 @@ impl Growing for Local {
         })
     }
 
-    fn is_playing(&self, group: &str) -> Result<bool, StoreError> {
-        let (group, status) = (Some(group.into()), Some(Status::Running));
-        Ok(!self.list(&Filter { group, status, ..Filter::default() }, None, 1)?.is_empty())
+    fn records_after(&self, kind: RecordKind, known: usize) -> Result<NewRecords, StoreError> {
+        self.with(|open| {
+            let Shared { reader, index, .. } = &*open.shared;
+            // A view makes a write beside it copy the newest changes, so none is taken for nothing.
+            let (mut parts, mut count) = (Vec::new(), index.record_count()?);
+            if count as usize > known {
+                let view = index.view();
+                (parts, count) =
+                    (rows::records_from(&view, kind, known as u32)?, view.record_count()?);
+            }
+            let records = parts.iter().map(|part| reader.record(part.offset, part.hash));
+            let records = records.collect::<Result<_, _>>()?;
+            Ok(NewRecords { records, count: count as usize, ends: [None, None] })
+        })
+    }
+
+    fn is_playing(&self, group: &str, may_resume: bool) -> Result<bool, StoreError> {
+        lists_playing(self, |filter, limit| self.list(filter, None, limit), group, may_resume)
     }
 
     fn runs(&self, from: Option<Place>, limit: usize) -> Result<Vec<Run>, StoreError> {

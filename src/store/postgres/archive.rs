@@ -13,6 +13,8 @@ use super::{order, records};
 use crate::log::{Checked, Erasure, Hash, Record};
 use crate::store::backend::Archive;
 use crate::store::fingerprint::fingerprint;
+#[cfg(feature = "cli")]
+use crate::store::kept::Kept;
 use crate::store::{Repaired, StoreError, lock};
 
 const COUNTS: &str = "
@@ -120,6 +122,17 @@ impl Archive for PostgresArchive {
 
     fn records(&self) -> &[Record] {
         &self.records
+    }
+
+    #[cfg(feature = "cli")]
+    fn kept(&self, name: &str) -> Result<Kept, StoreError> {
+        let read = |connection: &mut Connection| match super::kept::is_hidden(connection)? {
+            true => Ok(Kept::Hidden),
+            false => {
+                Ok(super::kept::keep(connection, name, None)?.map_or(Kept::Nothing, Kept::Text))
+            }
+        };
+        read(&mut lock(&self.connection)).map_err(|failure: Failure| failure.at(&self.name))
     }
 
     fn damage(&self) -> &[String] {

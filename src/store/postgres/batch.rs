@@ -6,7 +6,8 @@ use super::growth::{NewRows, Slot};
 use super::records;
 use super::rows::ERASED;
 use crate::log::{Erasure, Record};
-use crate::store::backend::{Growth, Written};
+use crate::store::Version;
+use crate::store::backend::{Basis, Growth, Written};
 
 /// A transaction that holds the counts. A sequence would leave gaps, which an audit could not tell
 /// from deleted rows.
@@ -22,10 +23,11 @@ pub(super) fn write(
     connection: &mut Connection,
     games: &[Growth<'_>],
     records: &[Record],
-    known_records: Option<usize>,
+    basis: Basis<'_>,
 ) -> Result<Written, Failure> {
     let mut batch = Batch::begin(connection)?;
-    let is_stored = known_records.is_none_or(|known| known as i64 == batch.records)
+    let is_stored = basis.records.is_none_or(|known| known as i64 == batch.records)
+        && batch.hold(basis.games)?
         && batch.add_games(games)? == Written::Stored
         && batch.add_records(records)? == Written::Stored;
     if is_stored {
@@ -61,6 +63,17 @@ impl<'a> Batch<'a> {
         };
         self.slot = Some(Slot { step: slot.step + entries as i64, ..slot });
         Ok(slot)
+    }
+
+    /// Whether these games are as they were seen. Nobody can move them on until the transaction ends.
+    fn hold(&mut self, games: &[(&str, Version)]) -> Result<bool, Failure> {
+        const HOLD: &str = "
+            SELECT FROM amerikaner.games JOIN unnest($1::text[], $2::bytea[]) AS seen (id, head)
+                ON games.id = seen.id AND games.head = seen.head
+            ORDER BY games.id FOR SHARE OF games";
+        let ids = Vec::from_iter(games.iter().map(|(id, _)| id.to_string()));
+        let heads = Vec::from_iter(games.iter().map(|(_, seen)| Some(&seen.head.0[..])));
+        Ok(games.is_empty() || self.connection.query(HOLD, &[&ids, &heads])?.len() == games.len())
     }
 
     fn add_games(&mut self, games: &[Growth<'_>]) -> Result<Written, Failure> {

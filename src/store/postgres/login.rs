@@ -106,6 +106,10 @@ async fn try_address(
                 second => format!("{first}; then: {second}"),
             })?
         }
+        // The driver tells of every failed handshake, and of a server without TLS, in these words alone.
+        (Err(error), None) if error.to_string().contains("TLS") => {
+            return Err(cause(&error) + tls.advice());
+        }
         (connected, _) => connected.map_err(|error| cause(&error))?,
     };
 

@@ -10,6 +10,8 @@ mod connection;
 mod erase;
 mod failure;
 mod growth;
+#[cfg(feature = "club")]
+mod kept;
 mod listing;
 mod login;
 mod migration;

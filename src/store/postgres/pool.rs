@@ -1,16 +1,17 @@
 //! The connections of a process, opened as they are needed.
 
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::connection::{Connection, PATIENCE};
 use super::failure::Failure;
 use super::schema::{self, Version};
 use super::target::Target;
 use super::{migration, order};
-use crate::store::lock;
 
 /// Moves share statements, so more would only use up the database's `max_connections`.
-const SIZE: usize = 8;
+const SIZE: u32 = 8;
 
 /// Opens a connection and checks the store. That is done each time, since the address may have passed
 /// to a standby, or to an upgraded or restored database.
@@ -30,77 +31,70 @@ pub(super) fn connect(target: &Target) -> Result<Connection, Failure> {
 pub(super) struct Pool {
     target: Arc<Target>,
     connect: Connect,
-    state: Mutex<State>,
-    returned: Condvar,
+    places: r2d2::Pool<Places>,
+    is_closed: AtomicBool,
 }
 
-#[derive(Default)]
-struct State {
-    idle: Vec<Connection>,
-    lent: usize,
-    is_closed: bool,
-}
+/// r2d2 lends places, which the borrower fills. If it connected, it would hide each failure until its time ran out.
+struct Places;
 
-/// A place in the pool, which is given back also in a panic.
-struct Loan<'a>(&'a Pool, Option<Connection>);
+impl r2d2::ManageConnection for Places {
+    type Connection = Option<Connection>;
+    type Error = Infallible;
+
+    fn connect(&self) -> Result<Option<Connection>, Infallible> {
+        Ok(None)
+    }
+
+    /// A restart of the database since the last call is no reason to fail the next.
+    fn is_valid(&self, place: &mut Option<Connection>) -> Result<(), Infallible> {
+        place.take_if(|idle| !idle.is_open());
+        Ok(())
+    }
+
+    fn has_broken(&self, _: &mut Option<Connection>) -> bool {
+        false
+    }
+}
 
 impl Pool {
     pub(super) fn new(target: Arc<Target>, connect: Connect) -> Pool {
-        Pool { target, connect, state: Mutex::default(), returned: Condvar::new() }
+        let places = r2d2::Pool::builder().max_size(SIZE).connection_timeout(PATIENCE);
+        let places = places.idle_timeout(None).max_lifetime(None).build(Places);
+        let places = places.expect("an empty place can always be made");
+        Pool { target, connect, places, is_closed: AtomicBool::new(false) }
     }
 
-    /// A connection on which `work` fails is closed, which also ends any transaction on it.
+    /// A connection on which `work` fails or panics is closed, which also ends any transaction on it.
     pub(super) fn with<T>(
         &self,
         work: impl FnOnce(&mut Connection) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
-        let mut loan = self.borrow()?;
-        // A restart of the database since the last call is no reason to fail this one.
-        let idle = loan.1.take().and_then(|mut idle| idle.is_open().then_some(idle));
-        let mut connection = match idle {
-            Some(connection) => connection,
-            None => (self.connect)(&self.target)?,
-        };
+        let busy = |_| Failure::Refused("every connection to the database stays busy".into());
+        let mut place = self.places.get().map_err(busy)?;
+        let idle = place.take();
+        if self.is_closed.load(Ordering::SeqCst) {
+            return Err(Failure::Refused("the store is closed".into()));
+        }
+        let mut connection = idle.map_or_else(|| (self.connect)(&self.target), Ok)?;
         let outcome = work(&mut connection);
-        loan.1 = outcome.is_ok().then_some(connection);
-        if let Err(Failure::Connection(_)) = outcome {
-            // The others went the same way, and each might take a timeout to show it.
-            let idle = std::mem::take(&mut lock(&self.state).idle);
-            drop(idle);
+        *place = outcome.is_ok().then_some(connection);
+        drop(place);
+        // After a lost connection the others went the same way, and each might take a timeout to show it.
+        if matches!(outcome, Err(Failure::Connection(_))) || self.is_closed.load(Ordering::SeqCst) {
+            self.close_idle();
         }
         outcome
     }
 
-    fn borrow(&self) -> Result<Loan<'_>, Failure> {
-        let is_full = |state: &mut State| state.lent == SIZE && !state.is_closed;
-        let waited = self.returned.wait_timeout_while(lock(&self.state), PATIENCE, is_full);
-        let (mut state, wait) = waited.unwrap_or_else(PoisonError::into_inner);
-        if state.is_closed {
-            return Err(Failure::Refused("the store is closed".into()));
-        }
-        if wait.timed_out() {
-            return Err(Failure::Refused("every connection to the database stays busy".into()));
-        }
-        state.lent += 1;
-        Ok(Loan(self, state.idle.pop()))
+    fn close_idle(&self) {
+        let idle = Vec::from_iter(std::iter::from_fn(|| self.places.try_get()));
+        idle.into_iter().for_each(|mut place| *place = None);
     }
 
     /// Calls that are under way run to their end.
     pub(super) fn close(&self) {
-        let mut state = lock(&self.state);
-        state.is_closed = true;
-        state.idle.clear();
-        self.returned.notify_all();
-    }
-}
-
-impl Drop for Loan<'_> {
-    fn drop(&mut self) {
-        let mut state = lock(&self.0.state);
-        state.lent -= 1;
-        if !state.is_closed {
-            state.idle.extend(self.1.take());
-        }
-        self.0.returned.notify_one();
+        self.is_closed.store(true, Ordering::SeqCst);
+        self.close_idle();
     }
 }

@@ -11,8 +11,9 @@ use super::schema::{self, Version};
 use super::stored::StoredGame;
 use super::target::Target;
 use super::{listing, records};
-use crate::log::{GameLog, Record, RecordKind, Status};
-use crate::store::backend::{Growing, Place, Run};
+use crate::log::{GameLog, Record, RecordKind};
+use crate::store::backend::{Growing, NewRecords, Place, Run};
+use crate::store::progress::lists_playing;
 use crate::store::{Filter, StoreError};
 
 pub(super) struct Reader {
@@ -67,13 +68,15 @@ impl Growing for Reader {
         damage.into_iter().next().map_or(Ok(records), |cause| Err(StoreError::Damaged(cause)))
     }
 
-    fn is_playing(&self, group: &str) -> Result<bool, StoreError> {
-        let filter = Filter {
-            group: Some(group.into()),
-            status: Some(Status::Running),
-            ..Filter::default()
+    fn records_after(&self, kind: RecordKind, known: usize) -> Result<NewRecords, StoreError> {
+        self.with(|connection| records::after(connection, kind, known))
+    }
+
+    fn is_playing(&self, group: &str, may_resume: bool) -> Result<bool, StoreError> {
+        let list = |filter: &Filter, limit| {
+            self.with(|connection| listing::list(connection, filter, None, limit))
         };
-        Ok(!self.with(|connection| listing::list(connection, &filter, None, 1))?.is_empty())
+        lists_playing(self, list, group, may_resume)
     }
 
     fn runs(&self, from: Option<Place>, limit: usize) -> Result<Vec<Run>, StoreError> {

@@ -6,7 +6,6 @@ use super::connection::{Connection, column};
 use super::failure::Failure;
 use super::rows::{miscount, wrong_count};
 use crate::log::{Erasure, Hash, Record, RecordKind};
-#[cfg(feature = "club")]
 use crate::store::backend::NewRecords;
 
 const ALL: &str = "
@@ -40,8 +39,7 @@ pub(super) fn read(
     Ok((records, damage))
 }
 
-/// See [`crate::store::backend::Backend::records_after`].
-#[cfg(feature = "club")]
+/// See [`crate::store::backend::Growing::records_after`].
 pub(super) fn after(
     connection: &mut Connection,
     kind: RecordKind,

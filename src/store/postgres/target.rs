@@ -88,6 +88,14 @@ impl Host {
     pub(super) fn is_socket(&self) -> bool {
         self.address.is_none() && self.name.starts_with('/')
     }
+
+    /// No name is looked up for this, since whoever answers could then choose plaintext.
+    pub(super) fn is_this_machine(&self) -> bool {
+        match self.address.or_else(|| self.name.parse().ok()) {
+            Some(address) => address.to_canonical().is_loopback(),
+            None => self.is_socket() || self.name.eq_ignore_ascii_case("localhost"),
+        }
+    }
 }
 
 /// The kind of server that is wanted.
@@ -259,6 +267,21 @@ mod tests {
             };
             let hosts: Vec<_> = read(url).unwrap().hosts.iter().map(describe).collect();
             assert_eq!(hosts.join(", "), expected);
+        }
+    }
+
+    #[test]
+    fn only_this_machine_is_trusted_by_default() {
+        for (url, is_strict) in [
+            ("postgres://localhost,127.0.0.2,[::1],[::ffff:127.0.0.1],%2Frun/d", false),
+            ("postgres://db.example/d?hostaddr=127.0.0.1", false),
+            ("postgres://db.example/d?sslmode=prefer", false),
+            ("postgres://db.example/d", true),
+            ("postgres://localhost,192.0.2.1/d", true),
+            ("postgres://localhost/d?hostaddr=192.0.2.1", true),
+        ] {
+            let tls = &read(url).unwrap().tls;
+            assert_eq!((tls.fallback.is_none(), !tls.advice().is_empty()), (is_strict, is_strict));
         }
     }
 

@@ -1,4 +1,4 @@
-//! TLS, with libpq's meanings of `sslmode` and `sslrootcert`.
+//! TLS, with libpq's meanings of `sslmode` and `sslrootcert`, and a stricter default.
 
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -22,6 +22,8 @@ pub(super) struct Tls {
     /// What to try if the server or the handshake refuses `mode`.
     pub(super) fallback: Option<SslMode>,
     pub(super) connector: MakeRustlsConnect,
+    /// Whether it is `verify-full` because nothing else was asked for.
+    is_strict_by_default: bool,
     /// Why the first connection gave up TLS for plaintext, if it did.
     downgrade: OnceLock<Option<String>>,
 }
@@ -32,7 +34,10 @@ impl Tls {
         let [mode, roots, certificate, key] =
             ["sslmode", "sslrootcert", "sslcert", "sslkey"].map(|key| parameters.get(key).cloned());
         let trusts_system = roots.as_deref() == Some("system");
-        let name = mode.as_deref().unwrap_or(if trusts_system { "verify-full" } else { "prefer" });
+        // Every seed crosses the connection.
+        let is_strict_by_default = mode.is_none() && !hosts.iter().all(Host::is_this_machine);
+        let default = if trusts_system || is_strict_by_default { "verify-full" } else { "prefer" };
+        let name = mode.as_deref().unwrap_or(default);
         let (mode, fallback) = match name {
             "disable" => (SslMode::Disable, None),
             "allow" => (SslMode::Disable, Some(SslMode::Require)),
@@ -49,9 +54,8 @@ impl Tls {
             _ if is_local || name == "disable" => None,
             _ if trusts_system => Some(rustls_native_certs::load_native_certs().certs),
             Some(file) => Some(certificates("sslrootcert", file)?),
-            None if name.starts_with("verify") => {
-                Err(format!("sslmode={name} needs sslrootcert=FILE or sslrootcert=system"))?
-            }
+            None if name == "verify-full" => Some(rustls_native_certs::load_native_certs().certs),
+            None if name == "verify-ca" => Err("sslmode=verify-ca needs sslrootcert=FILE")?,
             None => None,
         };
         #[allow(
@@ -85,8 +89,21 @@ impl Tls {
             mode,
             fallback,
             connector: MakeRustlsConnect::new(config),
+            is_strict_by_default,
             downgrade: OnceLock::new(),
         })
+    }
+
+    /// What to add to the cause when TLS has failed.
+    pub(super) fn advice(&self) -> &'static str {
+        match self.is_strict_by_default {
+            true => {
+                "; beyond this machine the default is sslmode=verify-full. Give the server a \
+                certificate with its name, and add sslrootcert=FILE to the URL if the system does not \
+                know its root. On a network that you trust, sslmode=require or sslmode=disable gives that up"
+            }
+            false => "",
+        }
     }
 
     /// Notices are read on opening, so a later connection may give up TLS only if the first did.

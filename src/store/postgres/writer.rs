@@ -12,11 +12,8 @@ use super::schema::{self, Version};
 use super::stored::StoredGame;
 use super::target::Target;
 use super::{batch, listing, pool};
-use crate::deal::Seed;
 use crate::log::{GameLog, Record, RecordKind};
-#[cfg(feature = "club")]
-use crate::store::backend::NewRecords;
-use crate::store::backend::{Backend, Growing, Growth, Place, Run, Written};
+use crate::store::backend::{Backend, Basis, Growing, Growth, NewRecords, Place, Run, Written};
 use crate::store::watchers::{ALL_GAMES, Watchers};
 use crate::store::{Filter, StoreError, Summary};
 
@@ -53,16 +50,6 @@ impl Postgres {
     ) -> Result<T, StoreError> {
         self.reader.with(work)
     }
-
-    /// The row of `tokens` with this name, which the first to ask gets to fill.
-    fn token(&self, name: &str, offer: &str) -> Result<String, StoreError> {
-        const OFFER: &str = "INSERT INTO amerikaner.tokens VALUES ($1, $2) ON CONFLICT DO NOTHING";
-        const TOKEN: &str = "SELECT token FROM amerikaner.tokens WHERE name = $1";
-        self.with(|connection| {
-            connection.query(OFFER, &[&name, &offer])?;
-            column(&connection.one(TOKEN, &[&name])?, "token")
-        })
-    }
 }
 
 /// What no session can set for itself.
@@ -90,11 +77,11 @@ impl Backend for Postgres {
         &self,
         games: &[Growth<'_>],
         records: &[Record],
-        known_records: Option<usize>,
+        basis: Basis<'_>,
     ) -> Result<Written, StoreError> {
         let written = match (games, records) {
             ([], []) => Ok(Written::Stored),
-            ([growth], []) => {
+            ([growth], []) if basis.records.is_none() && basis.games.is_empty() => {
                 let rows = NewRows::of(growth);
                 match (growth.stored, rows.entries.revisions.len()) {
                     (None, _) => self.with(|connection| rows.create(connection)),
@@ -103,7 +90,7 @@ impl Backend for Postgres {
                     _ => self.with(|connection| rows.extend(connection, None)),
                 }
             }
-            _ => self.with(|connection| batch::write(connection, games, records, known_records)),
+            _ => self.with(|connection| batch::write(connection, games, records, basis)),
         }?;
         if written == Written::Stored {
             // Only the feeds of all games can be following a new game, or a new id's erasure.
@@ -143,26 +130,31 @@ impl Backend for Postgres {
         self.with(|connection| connection.query(RESTART, &[&time.to_string()]).map(drop))
     }
 
-    fn operator_token(&self) -> Result<Option<String>, StoreError> {
-        let offer = Seed::random().map_err(StoreError::no_entropy)?.reveal();
-        self.token("operator", &offer).map(Some)
-    }
-
-    #[cfg(feature = "club")]
     fn record_count(&self) -> Result<usize, StoreError> {
         const COUNT: &str = "SELECT records FROM amerikaner.store";
         self.with(|connection| column(&connection.one(COUNT, &[])?, "records"))
             .map(|count: i64| count as usize)
     }
 
+    /// It looks through every header, so that no other game pays for an index.
     #[cfg(feature = "club")]
-    fn records_after(&self, kind: RecordKind, known: usize) -> Result<NewRecords, StoreError> {
-        self.with(|connection| super::records::after(connection, kind, known))
+    fn has_seed(&self, deals: crate::deal::Deals) -> Result<bool, StoreError> {
+        const HEADERS: &str = "
+            SELECT entry FROM amerikaner.games, LATERAL (
+                SELECT entry FROM amerikaner.entries WHERE game = number AND revision = 0 LIMIT 1
+            ) AS header WHERE position($1 IN entry) > 0";
+        let Some(seed) = crate::store::seeds::bytes(deals) else { return Ok(false) };
+        self.with(|connection| {
+            connection.query(HEADERS, &[&seed])?.iter().try_fold(false, |is_found, row| {
+                let header = crate::log::wire::decode_header(column(row, "entry")?);
+                Ok(is_found || header.is_ok_and(|header| header.setup.deals == deals))
+            })
+        })
     }
 
     #[cfg(feature = "club")]
-    fn keep(&self, name: &str, offer: &str) -> Result<String, StoreError> {
-        self.token(name, offer)
+    fn keep(&self, name: &str, offer: Option<&str>) -> Result<Option<String>, StoreError> {
+        self.with(|connection| super::kept::keep(connection, name, offer))
     }
 
     fn notices(&self) -> &[String] {
@@ -189,8 +181,12 @@ impl Growing for Postgres {
         self.reader.records(kind)
     }
 
-    fn is_playing(&self, group: &str) -> Result<bool, StoreError> {
-        self.reader.is_playing(group)
+    fn records_after(&self, kind: RecordKind, known: usize) -> Result<NewRecords, StoreError> {
+        self.reader.records_after(kind, known)
+    }
+
+    fn is_playing(&self, group: &str, may_resume: bool) -> Result<bool, StoreError> {
+        self.reader.is_playing(group, may_resume)
     }
 
     fn runs(&self, from: Option<Place>, limit: usize) -> Result<Vec<Run>, StoreError> {

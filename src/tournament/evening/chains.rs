@@ -64,6 +64,12 @@ impl Chains {
         fits
     }
 
+    /// The entry that a record follows, unless it is an opening or cannot be read.
+    #[cfg(feature = "club")]
+    pub(crate) fn previous(record: &Record) -> Option<Hash> {
+        entry::link(record.data()).ok().map(|(previous, _)| previous)
+    }
+
     pub(crate) fn openings(&self) -> &[Opening] {
         &self.openings
     }
@@ -71,6 +77,12 @@ impl Chains {
     /// An evening as far as its log is sound, and what stops it there.
     pub(crate) fn fold(&self, opening: &Opening) -> (Evening, Option<Breach>) {
         let mut evening = Evening::open(opening.clone());
+        let breach = self.fold_on(&mut evening);
+        (evening, breach)
+    }
+
+    /// Takes an evening on from where it is.
+    pub(crate) fn fold_on(&self, evening: &mut Evening) -> Option<Breach> {
         while let Some(next) = self.successors.get(&evening.head()) {
             let followed = match &next[..] {
                 [only] => evening.follow(only),
@@ -86,10 +98,10 @@ impl Chains {
                         words.get(lang)
                     )
                 });
-                return (evening, Some(Breach::new(code, placed)));
+                return Some(Breach::new(code, placed));
             }
         }
-        (evening, None)
+        None
     }
 
     /// What is wrong with records that belong to no evening.

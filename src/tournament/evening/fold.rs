@@ -119,7 +119,7 @@ pub struct Evening {
     rounds: Vec<DrawnRound>,
     /// A roll call that waits for its draw.
     pub(crate) call: Option<Call>,
-    /// More than one only if a game changed while the first was being made. The last counts.
+    /// More than one if it was sealed again, with another key or longer games. The last counts.
     pub(crate) closings: Vec<Closing>,
     /// The latest for each game.
     pinned: Vec<Option<Pin>>,
@@ -173,6 +173,11 @@ impl Evening {
         !self.closings.is_empty()
     }
 
+    /// The last round, unless the evening has gone on from it. Its stopped tables can still play on.
+    pub(crate) fn present_round(&self) -> Option<&DrawnRound> {
+        self.rounds.last().filter(|_| self.call.is_none() && !self.is_closed())
+    }
+
     /// The log, with a record for each entry.
     pub fn records(&self) -> &[Record] {
         &self.records
@@ -195,7 +200,9 @@ impl Evening {
     #[cfg(feature = "club")]
     pub(crate) fn new_pins(&self, games: &[crate::log::outcome::Outcome]) -> Vec<Pin> {
         let pins = games.iter().enumerate().map(|(game, outcome)| Pin::of(game, outcome));
-        pins.filter(|&pin| self.pinned[pin.game as usize] != Some(pin)).collect()
+        // An erasure keeps the head, and not the count of rulings.
+        pins.filter(|pin| self.pinned[pin.game as usize].is_none_or(|old| old.head != pin.head))
+            .collect()
     }
 
     /// Takes in a record that names the head as its previous entry.

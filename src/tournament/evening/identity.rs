@@ -48,18 +48,15 @@ impl Namesakes {
 
 impl Evening {
     /// Each arrival's id, and her name and bot. A name without an id is looked for in this evening, and
-    /// then in the club's others.
+    /// then among `earlier`: the ids and names of the club's members who have been called about the same.
     pub(crate) fn identify(
         &self,
         arrivals: &[Arrival],
-        others: &[Evening],
+        earlier: &[(String, String)],
     ) -> Result<Vec<(String, Player)>, TournamentError> {
         let (mut tonight, mut before) = (Namesakes::default(), Namesakes::default());
         self.members().iter().for_each(|member| tonight.add(&member.id, &member.name));
-        others
-            .iter()
-            .flat_map(Evening::members)
-            .for_each(|member| before.add(&member.id, &member.name));
+        earlier.iter().for_each(|(id, name)| before.add(id, name));
         let mut found: Vec<(String, Player)> = Vec::new();
         for Arrival { name, id, bot } in arrivals {
             let name = composed(name.trim()).into_owned();

@@ -56,9 +56,11 @@ pub struct Ranking {
     pub scoring: Scoring,
     /// The players, best first. Once the evening is closed, those who were never drawn are left out.
     pub standings: Vec<Placing>,
-    /// The games that gave no scores, and where they stand. While a duplicate round is being played, all
-    /// its games are here.
+    /// The games that gave no scores, and where they stand. While a table of a duplicate round is
+    /// playing, or may play on, all its games are here.
     pub left_out: Vec<(String, Status)>,
+    /// Those of them that were erased. They count as void, but a closing's ranks and scores stand.
+    pub erased: Vec<String>,
 }
 
 impl Scoring {
@@ -114,7 +116,12 @@ pub(crate) struct Tally {
 
 impl Evening {
     /// `games` are those of the first rounds, or of all, in order. Each has its table's number of seats.
-    pub(crate) fn tally(&self, mut games: &[Outcome]) -> Tally {
+    pub(crate) fn tally(&self, games: &[Outcome]) -> Tally {
+        self.tally_beside(games, None)
+    }
+
+    /// The stopped tables of the round `may_resume` are not taken to be over.
+    fn tally_beside(&self, mut games: &[Outcome], may_resume: Option<u32>) -> Tally {
         let new = |member: &super::Member| Placing {
             id: member.id.clone(),
             name: member.name.clone(),
@@ -124,8 +131,11 @@ impl Evening {
             (Vec::from_iter(self.members().iter().map(new)), Vec::new(), None);
         for round in self.rounds() {
             let Some(own) = games.split_off(..round.tables.len()) else { break };
-            let is_hidden =
-                self.shares_deals(round) && own.iter().any(|game| game.status == Status::Running);
+            let is_playing = |game: &Outcome| {
+                game.status == Status::Running
+                    || (game.is_suspended && may_resume == Some(round.number))
+            };
+            let is_hidden = self.shares_deals(round) && own.iter().any(is_playing);
             let uncounted = round
                 .tables
                 .iter()
@@ -194,7 +204,15 @@ impl Evening {
 
     /// It names the bots that were drawn. `Substitutes::name_in` adds the others.
     pub(crate) fn ranking(&self, games: &[Outcome]) -> Ranking {
-        let Tally { mut players, left_out, .. } = self.tally(games);
+        let may_resume = self.present_round().map(|round| round.number);
+        let Tally { mut players, left_out, .. } = self.tally_beside(games, may_resume);
+        let erased = self.tables().zip(games).filter(|(_, game)| game.is_erased);
+        let erased = Vec::from_iter(erased.map(|(table, _)| table.game.clone()));
+        if let Some(closing) = self.closings.last().filter(|_| !erased.is_empty()) {
+            for (player, &(rank, score)) in players.iter_mut().zip(&closing.standings) {
+                (player.rank, player.score) = (rank.into(), Score(score));
+            }
+        }
         let mut is_drawn = vec![false; players.len()];
         for round in self.rounds() {
             for (_, member) in round.tables.iter().flat_map(|table| seated(&table.seats)) {
@@ -214,7 +232,7 @@ impl Evening {
                 .collect();
         }
         players.sort_by(|a, b| (a.rank, &a.name, &a.id).cmp(&(b.rank, &b.name, &b.id)));
-        Ranking { scoring: self.terms().scoring, standings: players, left_out }
+        Ranking { scoring: self.terms().scoring, standings: players, left_out, erased }
     }
 }
 
@@ -242,11 +260,17 @@ impl Serialize for Ranking {
         struct LeftOut<'a> {
             id: &'a str,
             status: &'static str,
+            #[serde(skip_serializing_if = "std::ops::Not::not")]
+            erased: bool,
         }
         let left_out: Vec<_> = self
             .left_out
             .iter()
-            .map(|(id, status)| LeftOut { id, status: status.name() })
+            .map(|(id, status)| LeftOut {
+                id,
+                status: status.name(),
+                erased: self.erased.contains(id),
+            })
             .collect();
         crate::json::object!(out, {
             "scoring": self.scoring.name(),

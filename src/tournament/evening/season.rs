@@ -65,8 +65,11 @@ pub struct Appearance {
 pub struct Season {
     /// The evenings that count, oldest first.
     pub evenings: Vec<String>,
-    /// Those that do not, since they are not closed.
+    /// Those that do not, since they are not closed, or a game of theirs is erased.
     pub left_out: Vec<String>,
+    /// Those of them that have lost a game to an erasure, and so cannot be audited.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub erased: Vec<String>,
     /// The public keys that opened the evenings that count. Each stands for a club.
     pub clubs: Vec<String>,
     /// The players, best first.
@@ -74,14 +77,15 @@ pub struct Season {
 }
 
 impl Season {
-    /// Adds up the closed evenings. With `best`, only that many of each player's count. Ranks are
+    /// Adds up the closed evenings that have all their games. With `best`, only that many of each player's count. Ranks are
     /// compared and not scores, so evenings of any length, size and scoring weigh the same.
     ///
     /// An id belongs to the club whose key opened the evening. Under two keys it is one person's only
     /// if the name is the same too.
     pub fn of(evenings: &[(Evening, Ranking)], best: Option<NonZeroUsize>) -> Season {
-        let (mut closed, open): (Vec<_>, Vec<_>) =
-            evenings.iter().partition(|(evening, _)| evening.is_closed());
+        let (mut closed, others): (Vec<_>, Vec<_>) = evenings
+            .iter()
+            .partition(|(evening, ranking)| evening.is_closed() && ranking.erased.is_empty());
         closed.sort_by_key(|(evening, _)| (evening.opening().time(), evening.name()));
         let people = People::of(&closed);
         let (mut careers, mut clubs) = (BTreeMap::<_, Career>::new(), Vec::new());
@@ -114,7 +118,9 @@ impl Season {
         let names = |some: Vec<&(Evening, Ranking)>| {
             some.iter().map(|(evening, _)| evening.name().into()).collect()
         };
-        Season { evenings: names(closed), left_out: names(open), clubs, standings }
+        let erased =
+            names(others.iter().copied().filter(|(_, it)| !it.erased.is_empty()).collect());
+        Season { evenings: names(closed), left_out: names(others), erased, clubs, standings }
     }
 }
 

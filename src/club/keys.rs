@@ -1,0 +1,60 @@
+//! The keys that a club signs with: its organizer's own, and the one that its store keeps.
+
+use std::sync::Arc;
+
+use super::{Club, ClubError, Refusal};
+use crate::deal::Seed;
+use crate::log::RecordKind;
+use crate::store::StoreError;
+use crate::store::kept::{CLUB_KEY, PUBLIC_KEY};
+use crate::tournament::{Evening, Opening, SigningKey};
+
+impl Club {
+    /// A club that signs with its organizer's own key. Otherwise one is made, and kept with the store.
+    pub fn with_key(self, key: SigningKey) -> Club {
+        Club { key: Some(Arc::new(key)), ..self }
+    }
+
+    /// The organizer's own key, or else the one that the store keeps. That is made at the first need, but not
+    /// in a store whose tournaments have had another, since a key is what a season knows its club by.
+    pub(crate) fn signing_key(&self) -> Result<Arc<SigningKey>, ClubError> {
+        if let Some(key) = &self.key {
+            return Ok(key.clone());
+        }
+        // Before the key is looked for, since another server makes that before its first tournament.
+        let secrets = self.store.records_of(RecordKind::Secret)?;
+        if self.kept_key()?.is_none() {
+            let is_own = |opening: &&Opening| opening.secret_among(&secrets).is_some();
+            let last = self.register.read(&self.store, |register| {
+                register.openings().iter().rfind(is_own).map(|it| it.key().to_string())
+            })?;
+            if let Some(key) = last {
+                return Err(Refusal::ClubKeyMissing { key }.into());
+            }
+            let seed = Seed::random().map_err(StoreError::no_entropy)?;
+            self.store.keep(CLUB_KEY, &SigningKey::new("club", &seed)?.reveal())?;
+        }
+        let key = self.kept_key()?.ok_or_else(|| Refusal::failed("the club's key was not kept"))?;
+        self.store.keep(PUBLIC_KEY, &key.verifying_key().to_string())?;
+        Ok(key)
+    }
+
+    /// The key that a tournament's commitment names, if the club has it.
+    pub(crate) fn key_of(&self, evening: &Evening) -> Result<Option<Arc<SigningKey>>, ClubError> {
+        let is_committed = |key: &Arc<SigningKey>| key.verifying_key() == *evening.opening().key();
+        match self.key.clone().filter(is_committed) {
+            None => Ok(self.kept_key()?.filter(is_committed)),
+            own => Ok(own),
+        }
+    }
+
+    fn kept_key(&self) -> Result<Option<Arc<SigningKey>>, ClubError> {
+        if self.kept_key.get().is_none()
+            && let Some(text) = self.store.kept(CLUB_KEY)?
+        {
+            let key = SigningKey::read(text.as_bytes())?;
+            self.kept_key.get_or_init(|| Arc::new(key));
+        }
+        Ok(self.kept_key.get().cloned())
+    }
+}
