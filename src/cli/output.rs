@@ -13,7 +13,7 @@ use crate::Lang;
 use crate::cli::door;
 use crate::cli::file_kind::{FileKind, belongs_to_a_store};
 use crate::cli::passwords::hidden_in;
-use crate::club::input::Meter;
+use crate::club::paths::Meter;
 use crate::club::{ClubError, Refusal};
 use crate::store::StoreError;
 use crate::store::files::{keep_private, put_in_place};

@@ -11,9 +11,9 @@ use super::answer::{Called, Common, FinalTable, OwnGame, RoomPart, TableStanding
 use super::subject::{MemberNumber, TournamentName};
 use super::{Club, Refusal};
 use crate::lang::Lang;
-use crate::log::{GameLog, Hash};
+use crate::log::{GameLog, Hash, Status};
 use crate::rules::Seat;
-use crate::store::Summary;
+use crate::store::{StoreError, Summary};
 use crate::tournament::{DrawnTable, Evening};
 
 /// Hundreds of phones ask every few seconds, and the standings fold every game. So a board may lag by this much.
@@ -83,7 +83,7 @@ impl Club {
     }
 
     fn make_board(&self, name: &str, made_of: Option<(u64, u64)>) -> Result<Board, Refusal> {
-        let (evening, tokens) = (Arc::new(self.desk(name).evening()?), self.served_tokens()?);
+        let (evening, tokens) = (self.evening_named(name)?, self.served_tokens()?);
         let mut own =
             vec![(evening.call.as_ref().map(|_| false), Vec::new()); evening.members().len()];
         for &number in evening.call.iter().flat_map(|call| &call.present) {
@@ -92,7 +92,13 @@ impl Club {
         let (mut tables, mut last_table) = (BTreeMap::new(), None);
         for round in evening.rounds() {
             for (DrawnTable { game, seats, .. }, place) in round.tables.iter().zip(1..) {
-                let is_withheld = self.store.withholds(game)?;
+                let is_withheld = match self.store.withholds(game) {
+                    Err(StoreError::Erased(_)) => {
+                        tables.insert(game.clone(), erased(seats.len()));
+                        continue;
+                    }
+                    is_withheld => is_withheld?,
+                };
                 self.store.read(game, |log| {
                     let standing = standing(log, is_withheld, self.is_calling(game));
                     for (seat, member) in log.game().table().rules().seats().zip(seats) {
@@ -136,8 +142,7 @@ impl Club {
     }
 
     fn common_part(&self, evening: &Evening) -> Result<Common, Refusal> {
-        let (key, rounds) =
-            (self.desk(evening.name()).committed_key(evening).ok(), evening.rounds());
+        let (key, rounds) = (self.key_of(evening)?, evening.rounds());
         let called = rounds.len() + usize::from(evening.call.is_some());
         let signed_head = |round| Some(evening.signed_head(round, key.as_ref()?)?.to_string());
         Ok(Common {
@@ -160,6 +165,19 @@ impl Club {
 /// Her link leads to the seat for as long as she is the one who sits there.
 fn is_first_player(log: &GameLog, seat: Seat) -> bool {
     log.players()[seat.index()] == log.header().setup().players[seat.index()]
+}
+
+fn erased(seats: usize) -> TableStanding {
+    TableStanding {
+        status: Status::Voided,
+        names: vec!["–".into(); seats],
+        scores: None,
+        played: 0,
+        turn: None,
+        moved: None,
+        on_paper: false,
+        is_calling: false,
+    }
 }
 
 fn standing(log: &GameLog, is_withheld: bool, is_calling: bool) -> TableStanding {

@@ -8,6 +8,7 @@ use super::board::Boards;
 use super::{Club, Refusal};
 use crate::bots::Bot;
 use crate::deal::Seed;
+use crate::store::Folded;
 
 /// What a club's door is set up with. The default recognises no token, and hands out none.
 #[derive(Default)]
@@ -24,7 +25,7 @@ pub(crate) struct Hosting {
 pub(super) struct Host {
     pub(super) set_up: Hosting,
     pub(super) salt: OnceLock<Seed>,
-    pub(super) ledger: Mutex<Ledger>,
+    pub(super) ledger: Folded<Ledger>,
     pub(super) boards: Boards,
     /// The games whose table is calling for the director.
     calls: Mutex<HashSet<String>>,

@@ -33,15 +33,18 @@ mod evenings;
 #[cfg(feature = "server")]
 pub(crate) mod host;
 pub(crate) mod import;
-pub(crate) mod input;
 pub(crate) mod inputs;
+mod keys;
 mod league_file;
 mod live;
+pub(crate) mod paths;
 mod refusal;
+mod register;
 #[cfg(feature = "server")]
 pub(crate) mod request;
 mod results;
 mod seal;
+mod set_back;
 mod start;
 #[cfg(feature = "server")]
 pub(crate) mod subject;
@@ -64,7 +67,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use crate::bots::Bot;
 use crate::log::BotPin;
-use crate::store::{Store, wall_time};
+use crate::store::{Folded, Store, wall_time};
 use crate::tournament::SigningKey;
 
 /// A store, and what may be done to it. Clones share both.
@@ -78,10 +81,10 @@ pub struct Club {
     awake_since: Arc<AtomicU64>,
     key: Option<Arc<SigningKey>>,
     kept_key: Arc<OnceLock<Arc<SigningKey>>>,
-    /// Keeps a ruling from landing while a tournament's step reads the games.
-    desk: Arc<Mutex<()>>,
     #[cfg(feature = "server")]
     host: Arc<host::Host>,
+    register: Arc<Folded<register::Register>>,
+    future_times: Arc<set_back::FutureTimes>,
 }
 
 impl Club {
@@ -101,9 +104,10 @@ impl Club {
             awake_since,
             key: None,
             kept_key: Arc::default(),
-            desk: Arc::default(),
             #[cfg(feature = "server")]
             host: Arc::default(),
+            register: Arc::default(),
+            future_times: Arc::default(),
         }
     }
 

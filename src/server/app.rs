@@ -24,7 +24,7 @@ pub(super) struct App {
     pub(super) thinkers: Thinkers,
     pub(super) metrics: Metrics,
     /// When the server was last known to be able to take moves.
-    pub(super) last_beat: AtomicU64,
+    pub(super) last_awake: AtomicU64,
     /// One at a time, since each solves a whole game.
     pub(super) reports: Arc<Semaphore>,
     readers: Arc<Semaphore>,
@@ -48,7 +48,7 @@ impl App {
             agenda,
             thinkers: Thinkers::default(),
             metrics: Metrics::new(),
-            last_beat: AtomicU64::new(0),
+            last_awake: AtomicU64::new(0),
             reports: Semaphore::new(1).into(),
             readers: Semaphore::new(READERS).into(),
             stopping: watch::Sender::new(false),

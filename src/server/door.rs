@@ -49,7 +49,7 @@ impl<R: Request> Call<R> {
         let actor = app.club.identify(&self.token, scope)?;
         actor.may(R::NEED, scope)?;
         if let Scope::Game(_) = scope {
-            app.excuse_any_outage()?;
+            app.restart_clocks_after_outage()?;
         }
         Ok(actor)
     }

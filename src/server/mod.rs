@@ -27,8 +27,8 @@ mod metrics;
 #[cfg(test)]
 mod openapi;
 mod operations;
+mod outages;
 mod pages;
-mod pulse;
 mod reply;
 mod routes;
 mod slow;
@@ -119,7 +119,7 @@ impl Service {
         let app = Arc::new(App::new(store, config));
         let service = Service(app.clone(), layers::around(routes::router(app.clone()), &app)?);
         app.store().check_in_background();
-        pulse::start(&app)?;
+        outages::start(&app)?;
         sweep::start(&service.0)?;
         duties::start(&service.0)?;
         Ok(service)

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::cli::{Scratch, assert_contains};
+use crate::cli::{Scratch, assert_contains, json_lines};
 use crate::support::{OPERATOR, Server, bid, people};
 
 const PHONE: &str = "the-players-own-phone";
@@ -38,7 +38,10 @@ fn a_code_makes_one_director_who_stays_until_she_is_revoked() {
     let redeem = |code: &str, name: &str, device: &str| {
         server.post("/directors", "", &json!({ "code": code, "name": name, "device": device }))
     };
-    let code = scratch.json("token invite club", 0)["code"].as_str().unwrap().to_owned();
+    let code = json_lines(&scratch.run("token invite club --json", 0).stdout)[0]["code"]
+        .as_str()
+        .unwrap()
+        .to_owned();
     redeem(&format!("f{code}"), "Liv", LAPTOP).json(403);
     redeem(&code, " ", LAPTOP).json(400);
     let liv = redeem(&code, "Liv", LAPTOP).json(200);
@@ -287,7 +290,9 @@ fn a_large_roster_beside_a_server_is_stored_whole_or_not_at_all() {
     scratch.run("tournament check-in club --name cup --roster bad.csv", 2);
     assert_eq!(server.get("/tournaments/cup", OPERATOR).json(200)["players"], json!([]));
     assert_eq!(
-        scratch.json("tournament check-in club --name cup --roster good.csv", 0)["present"],
+        json_lines(
+            &scratch.run("tournament check-in club --name cup --roster good.csv --json", 0).stdout
+        )[0]["present"],
         900
     );
 }

@@ -10,6 +10,7 @@ use crate::deal::Seed;
 use crate::log::{GameLog, Origin};
 use crate::rules::Seat;
 use crate::store::StoreError;
+use crate::store::kept::TOKEN_SALT;
 use crate::tournament::Evening;
 
 const PASS_BYTES: usize = 16;
@@ -185,7 +186,7 @@ impl Club {
             return Ok(*salt);
         }
         let offer = Seed::random().map_err(Refusal::failed)?.reveal();
-        let kept = digest(self.store.keep("token-salt", &offer)?.trim());
+        let kept = digest(self.store.keep(TOKEN_SALT, &offer)?.trim());
         Ok(*self.host.salt.get_or_init(|| kept))
     }
 }

@@ -99,7 +99,7 @@ impl Request for GetGame {
         }
         Ok(GameRow {
             summary,
-            tournament: club.tournament_of(id)?.map(|evening| evening.name().into()),
+            tournament: club.evening_of(id)?.map(|evening| evening.name().into()),
         })
     }
 }

@@ -16,6 +16,7 @@ use crate::club::subject::{MemberName, MemberNumber, TournamentName};
 use crate::club::{Club, ClubError, Desk, Refusal};
 use crate::log::BotPin;
 use crate::rules::Rules;
+use crate::store::StoreError;
 use crate::tournament::evening::Overview;
 use crate::tournament::{Arrival, Entrant, Evening, Ranking, Season, Terms, read_roster};
 use crate::web::blank_sheets::blank_pages;
@@ -186,7 +187,8 @@ steps! {
     GetSheets: Direct + IS_HEAVY -> Document, |GetSheets { lang }, club, _, name| {
         let evening = club.desk(name).evening()?;
         let tables = evening.rounds().last().into_iter().flat_map(|round| &round.tables);
-        let games = tables.map(|table| club.store.log(&table.game)).collect::<Result<Vec<_>, _>>()?;
+        let logs = tables.map(|table| club.store.log(&table.game));
+        let games: Vec<_> = logs.filter(|log| !matches!(log, Err(StoreError::Erased(_)))).collect::<Result<_, _>>()?;
         let bytes = blank_pages(&games, language(&lang)).into();
         Ok(Document { media_type: "text/html; charset=utf-8", bytes })
     }
