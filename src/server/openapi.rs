@@ -211,6 +211,11 @@ fn adapt(value: &mut Value, wanted: &mut Vec<(String, String)>) {
                 wanted.push((name.into(), title.clone()));
                 object.insert("$ref".into(), format!("{SCHEMAS}{title}").into());
             }
+            // One generator writes code for a constant `true` that does not parse.
+            if object.get("const").is_some_and(Value::is_boolean) {
+                object.remove("const");
+                object.insert("type".into(), "boolean".into());
+            }
             // Generators take a key with a default to be required, and know no Rust's sizes of numbers.
             object.retain(|key, value| match &**key {
                 "default" => value.is_object(),

@@ -1,9 +1,23 @@
 // The pages' types. Those of the server's answers are made from its OpenAPI file by `npm run types`.
+import type { Handling, Kort, LovligeHandlinger, Visning } from '../../../../js/shapes.d.ts';
 import type { components } from '../../../../tools/web/api.d.ts';
 import type { Language } from '../shared/types.d.ts';
 
-export type Api = components['schemas'];
-export type Action = Api['Action'];
+type Generated = components['schemas'];
+
+/** The engine's own shapes are told more exactly by the npm package's types. */
+type Exact<T> = T extends Generated['View']
+  ? Visning
+  : T extends Generated['Legal']
+    ? LovligeHandlinger
+    : T extends Generated['Card']
+      ? Kort
+      : T extends object
+        ? { [Key in keyof T]: Exact<T[Key]> }
+        : T;
+
+export type Api = Exact<Generated>;
+export type Action = Handling;
 export type Bid = Api['Bid'];
 export type Rules = Api['Rules'];
 export type Status = Api['Status'];
@@ -20,7 +34,7 @@ export type OwnGame = Api['OwnGame'];
 export type Links = Api['Links'];
 export type Row = Api['ListRow'];
 export type Listed = Api['ListedTournament'];
-export type Career = Api['Season']['players'][number];
+export type Career = Api['Season']['standings'][number];
 
 /** The server's time less this device's. */
 type Skewed = { skew: number };
