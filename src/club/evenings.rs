@@ -58,9 +58,7 @@ impl Club {
                     && *old.key() == key
                     && secret.is_none_or(|secret| old.is_of(&secret));
                 return match is_same && evening.rounds().is_empty() && !evening.is_closed() {
-                    true => {
-                        Ok((Vec::new(), Vec::new(), Opened { opening: old.clone(), is_new: false }))
-                    }
+                    true => Ok((Vec::new(), Vec::new(), Opened::of(old, false))),
                     false => Err(Refusal::NameOfTournament { name: name.clone() }.into()),
                 };
             }
@@ -78,7 +76,7 @@ impl Club {
                 Record::new(RecordKind::Secret, fresh.to_bytes().into()),
                 opening.record().clone(),
             ];
-            Ok((Vec::new(), records, Opened { opening: opening.clone(), is_new: true }))
+            Ok((Vec::new(), records, Opened::of(&opening, true)))
         })
     }
 
@@ -110,17 +108,11 @@ impl Club {
     }
 
     /// The tournament that drew a game, if any did.
-    pub(crate) fn evening_of(&self, game: &str) -> Result<Option<Arc<Evening>>, ClubError> {
+    pub(crate) fn tournament_of(&self, game: &str) -> Result<Option<Arc<Evening>>, ClubError> {
         match self.store.read(game, |log| log.header().commitment())? {
             Some(commitment) => self.register.read(&self.store, |it| it.under(commitment))?,
             None => Ok(None),
         }
-    }
-
-    /// A copy of [`Club::evening_of`].
-    #[cfg(feature = "server")]
-    pub(crate) fn tournament_of(&self, game: &str) -> Result<Option<Evening>, ClubError> {
-        Ok(self.evening_of(game)?.map(Arc::unwrap_or_clone))
     }
 
     pub(crate) fn ranking(&self, evening: &Evening) -> Result<Ranking, ClubError> {

@@ -18,14 +18,20 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod answers;
+#[cfg(feature = "server")]
+pub(crate) mod access;
+pub(crate) mod answer;
 pub(crate) mod audit;
 #[cfg(feature = "cli")]
 pub(crate) mod backup;
+#[cfg(feature = "server")]
+mod board;
 mod desk;
 mod directing;
 mod error;
 mod evenings;
+#[cfg(feature = "server")]
+pub(crate) mod host;
 pub(crate) mod import;
 pub(crate) mod input;
 pub(crate) mod inputs;
@@ -34,15 +40,17 @@ mod league_file;
 mod live;
 mod refusal;
 mod register;
+#[cfg(feature = "server")]
+pub(crate) mod request;
 mod results;
 mod seal;
 mod set_back;
 mod start;
-pub(crate) mod turns;
 #[cfg(feature = "server")]
-pub(crate) mod wording;
+pub(crate) mod subject;
+pub(crate) mod turns;
 
-pub use answers::{Attendance, Closed, Drawn, Opened, RollCall};
+pub use answer::{Attendance, Closed, Drawn, Opened, RollCall};
 pub use desk::Desk;
 pub use error::ClubError;
 pub use import::{Import, Imported};
@@ -75,6 +83,8 @@ pub struct Club {
     kept_key: Arc<OnceLock<Arc<SigningKey>>>,
     register: Arc<Folded<register::Register>>,
     future_times: Arc<set_back::FutureTimes>,
+    #[cfg(feature = "server")]
+    host: Arc<host::Host>,
 }
 
 impl Club {
@@ -96,6 +106,8 @@ impl Club {
             kept_key: Arc::default(),
             register: Arc::default(),
             future_times: Arc::default(),
+            #[cfg(feature = "server")]
+            host: Arc::default(),
         }
     }
 

@@ -200,11 +200,11 @@ impl Step<'_> {
         id: &str,
         instruction: &Instruction,
     ) -> Result<Outcome, StoreError> {
-        let Instruction { change, expected_revision, expected_head, command_id, time } =
+        let Instruction { change, expected_revision, expected_head, command_id, time, actor } =
             instruction.clone();
         let seat = if let Author::Scorer(seat) = change.author() { Some(seat) } else { None };
         let command = command_id.map(|id| Command { seat, id });
-        let (entry, store) = (Entry { command, time, ..change.into() }, self.store);
+        let (entry, store) = (Entry { command, time, actor, ..change.into() }, self.store);
         let log = self.log(id)?;
         if let Some(answer) = settled(log, &entry, expected_revision, expected_head)? {
             return Ok(answer);

@@ -199,7 +199,7 @@ pub(super) trait Rows {
         Ok(self.bytes(&key(ERASED, id.as_bytes()))?.is_some())
     }
 
-    #[cfg(feature = "club")]
+    #[cfg(feature = "server")]
     fn has_seed(&self, mark: Hash) -> Result<bool, StoreError> {
         Ok(self.bytes(&key(SEED, &mark.0))?.is_some())
     }

@@ -233,7 +233,7 @@ impl Backend for Local {
         self.with(|open| Ok(open.shared.index.record_count()? as usize))
     }
 
-    #[cfg(feature = "club")]
+    #[cfg(feature = "server")]
     fn has_seed(&self, deals: crate::deal::Deals) -> Result<bool, StoreError> {
         let Some(mark) = crate::store::seeds::mark(deals) else { return Ok(false) };
         self.with(|open| open.shared.index.has_seed(mark))

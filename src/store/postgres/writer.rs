@@ -137,7 +137,7 @@ impl Backend for Postgres {
     }
 
     /// It looks through every header, so that no other game pays for an index.
-    #[cfg(feature = "club")]
+    #[cfg(feature = "server")]
     fn has_seed(&self, deals: crate::deal::Deals) -> Result<bool, StoreError> {
         const HEADERS: &str = "
             SELECT entry FROM amerikaner.games, LATERAL (
