@@ -153,7 +153,7 @@ impl Target {
         let Standing { revision, tournament } = match &door {
             Door::Open(club) => Standing {
                 revision: club.store().read(&self.game, GameLog::revision)?,
-                tournament: club.tournament_of(&self.game)?.map(|evening| evening.name().into()),
+                tournament: club.evening_of(&self.game)?.map(|evening| evening.name().into()),
             },
             Door::Served(server) => serde_json::from_slice(&server.send(&self.game, &GetGame {})?)?,
         };

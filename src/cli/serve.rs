@@ -159,17 +159,16 @@ fn given_token(file: Option<&Path>) -> anyhow::Result<Option<Config>> {
 
 fn stored_token(store: &Store, location: &Path) -> anyhow::Result<Config> {
     let (is_new, token) = (store.kept(OPERATOR_TOKEN)?.is_none(), store.operator_token()?);
-    if store.is_shared() {
-        output::note(
-            "the operator's token is in the database: SELECT token FROM amerikaner.tokens WHERE name = 'operator'",
-        );
-        return Config::new(&token).context("the table amerikaner.tokens");
+    let place = match store.is_shared() {
+        true => "the database: SELECT token FROM amerikaner.tokens WHERE name = 'operator'".into(),
+        false => location.join(OPERATOR_TOKEN).display().to_string(),
+    };
+    if is_new || store.is_shared() {
+        let verb =
+            if store.is_shared() { "the operator's token is" } else { "made the operator's token" };
+        output::note(format_args!("{verb} in {place}"));
     }
-    let file = location.join(OPERATOR_TOKEN);
-    if is_new {
-        output::note(format_args!("made the operator's token in {}", file.display()));
-    }
-    Config::new(&token).with_context(|| file.display().to_string())
+    Config::new(&token).context(place)
 }
 
 fn token_in(file: &Path) -> anyhow::Result<Config> {

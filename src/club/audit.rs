@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::input::{Input, Meter, OpenSnapshot};
 use super::league_file::LeagueFile;
+use super::paths::{Input, Meter, OpenSnapshot};
 use super::{ClubError, Inputs, Refusal};
 use crate::lang::say;
 use crate::store::{Snapshot, display_name};

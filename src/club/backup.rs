@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::import::Importer;
-use super::input::Meter;
+use super::paths::Meter;
 use super::{ClubError, Imported};
 use crate::lang::Lang;
 use crate::log::relation::{History, Relation};

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use super::input::{self, Input};
+use super::paths::{self, Input};
 use super::{ClubError, Refusal};
 use crate::lang::Lang;
 use crate::log::{Erasure, GameLog};
@@ -28,7 +28,7 @@ impl Inputs {
     pub fn find(paths: impl IntoIterator<Item: AsRef<Path>>) -> Inputs {
         let (mut each, mut skipped, mut policies) = (Vec::new(), Vec::new(), Vec::new());
         for path in paths {
-            each.extend(input::find(path.as_ref(), &mut skipped));
+            each.extend(paths::find(path.as_ref(), &mut skipped));
             policies.extend(Some(path.as_ref().join("league.toml")).filter(|it| it.is_file()));
         }
         Inputs { each, lang: Lang::default(), on_note: |_| {}, skipped, policies }

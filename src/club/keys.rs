@@ -46,7 +46,7 @@ impl Club {
         }
     }
 
-    fn kept_key(&self) -> Result<Option<Arc<SigningKey>>, ClubError> {
+    pub(super) fn kept_key(&self) -> Result<Option<Arc<SigningKey>>, ClubError> {
         match self.kept_key.get() {
             None => self.store.kept(CLUB_KEY)?.map(|text| self.adopt(&text)).transpose(),
             known => Ok(known.cloned()),

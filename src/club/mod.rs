@@ -33,11 +33,11 @@ mod evenings;
 #[cfg(feature = "server")]
 pub(crate) mod host;
 pub(crate) mod import;
-pub(crate) mod input;
 pub(crate) mod inputs;
 mod keys;
 mod league_file;
 mod live;
+pub(crate) mod paths;
 mod refusal;
 mod register;
 #[cfg(feature = "server")]
@@ -81,10 +81,10 @@ pub struct Club {
     awake_since: Arc<AtomicU64>,
     key: Option<Arc<SigningKey>>,
     kept_key: Arc<OnceLock<Arc<SigningKey>>>,
-    register: Arc<Folded<register::Register>>,
-    future_times: Arc<set_back::FutureTimes>,
     #[cfg(feature = "server")]
     host: Arc<host::Host>,
+    register: Arc<Folded<register::Register>>,
+    future_times: Arc<set_back::FutureTimes>,
 }
 
 impl Club {
@@ -104,10 +104,10 @@ impl Club {
             awake_since,
             key: None,
             kept_key: Arc::default(),
-            register: Arc::default(),
-            future_times: Arc::default(),
             #[cfg(feature = "server")]
             host: Arc::default(),
+            register: Arc::default(),
+            future_times: Arc::default(),
         }
     }
 

@@ -286,17 +286,6 @@ impl Store {
         self.0.backend.records(Some(kind))
     }
 
-    /// The records of one kind among those after the first `known` of all kinds, and the count of
-    /// all now. That is below `known` if a database was put back to an earlier time.
-    #[cfg(feature = "server")]
-    pub(crate) fn records_after(
-        &self,
-        kind: RecordKind,
-        known: usize,
-    ) -> Result<(Vec<Record>, usize), StoreError> {
-        self.0.backend.records_after(kind, known).map(|new| (new.records, new.count))
-    }
-
     #[cfg(feature = "club")]
     pub(crate) fn clocks_restarted(&self) -> Result<u64, StoreError> {
         self.0.backend.clocks_restarted()

@@ -5,8 +5,9 @@ use super::{Store, StoreError};
 pub(crate) const CLUB_KEY: &str = "club.key";
 pub(crate) const PUBLIC_KEY: &str = "club.key.pub";
 pub(crate) const OPERATOR_TOKEN: &str = "operator-token";
+pub(crate) const TOKEN_SALT: &str = "token-salt";
 /// A backup copies just these, in this order.
-pub(crate) const NAMES: [&str; 4] = [CLUB_KEY, PUBLIC_KEY, OPERATOR_TOKEN, "token-salt"];
+pub(crate) const NAMES: [&str; 4] = [CLUB_KEY, PUBLIC_KEY, OPERATOR_TOKEN, TOKEN_SALT];
 
 /// What a reader finds under a name.
 #[cfg(feature = "cli")]

@@ -15,7 +15,7 @@ use crate::cli::paper_args::PaperArgs;
 use crate::cli::proof_args::ProofArgs;
 use crate::cli::{Common, inputs};
 use crate::club::audit::Conduct;
-use crate::club::input::OpenSnapshot;
+use crate::club::paths::OpenSnapshot;
 use crate::lang::{Lang, say};
 use crate::store::Snapshot;
 use crate::verify::{Audit, Level, Memory};

@@ -1,12 +1,12 @@
 //! The store's records of access, and what they add up to. None holds a token.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::PoisonError;
 
 use serde::{Deserialize, Serialize};
 
 use crate::club::{Club, Refusal};
 use crate::log::{Hash, Record, RecordKind};
+use crate::store::RecordFold;
 
 /// What a listed token is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,19 +50,24 @@ pub(super) struct Visit {
 
 #[derive(Default)]
 pub(in crate::club) struct Ledger {
-    /// How many of the store's records are folded in.
-    known: usize,
+    /// Why a record could not be read. It may be a revocation, so nobody is let in past it.
+    trouble: Option<String>,
     pub(super) grants: HashMap<Hash, Grant>,
     pub(super) revoked: HashSet<String>,
     pub(super) visits: HashMap<Hash, Vec<Visit>>,
 }
 
-impl Ledger {
-    fn add(&mut self, line: Line) {
-        match line {
-            Line::Grant(grant) => drop(self.grants.insert(grant.token, grant)),
-            Line::Revoke { id, .. } => drop(self.revoked.insert(id)),
-            Line::Device(visit) => self.visits.entry(visit.holder).or_default().push(visit),
+impl RecordFold for Ledger {
+    const KIND: RecordKind = RecordKind::Access;
+
+    fn take(&mut self, records: &[Record]) {
+        for record in records {
+            match serde_json::from_slice(record.data()) {
+                Ok(Line::Grant(grant)) => drop(self.grants.insert(grant.token, grant)),
+                Ok(Line::Revoke { id, .. }) => drop(self.revoked.insert(id)),
+                Ok(Line::Device(visit)) => self.visits.entry(visit.holder).or_default().push(visit),
+                Err(error) => self.trouble = Some(format!("a record of access: {error}")),
+            }
         }
     }
 }
@@ -70,26 +75,10 @@ impl Ledger {
 impl Club {
     /// Reads the ledger as the store has it now, so that a revocation holds at once on every server.
     pub(super) fn ledger<T>(&self, read: impl FnOnce(&Ledger) -> T) -> Result<T, Refusal> {
-        let lock = || self.host.ledger.lock().unwrap_or_else(PoisonError::into_inner);
-        loop {
-            let known = lock().known;
-            let (records, count) = self.store.records_after(RecordKind::Access, known)?;
-            // One that cannot be read may be a revocation, so nobody is let in past it.
-            let lines: Result<Vec<Line>, _> =
-                records.iter().map(|record| serde_json::from_slice(record.data())).collect();
-            let lines =
-                lines.map_err(|error| Refusal::failed(format!("a record of access: {error}")))?;
-            let mut ledger = lock();
-            if count < known {
-                *ledger = Ledger::default();
-            } else if ledger.known == known {
-                lines.into_iter().for_each(|line| ledger.add(line));
-                ledger.known = count;
-            }
-            if ledger.known >= count && count >= known {
-                return Ok(read(&ledger));
-            }
-        }
+        self.host.ledger.read(&self.store, |ledger| match &ledger.trouble {
+            Some(cause) => Err(Refusal::failed(cause)),
+            None => Ok(read(ledger)),
+        })?
     }
 
     /// Stores the line that `plan` makes of the ledger, if it makes one, in one step with its checks.

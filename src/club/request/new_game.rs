@@ -79,6 +79,7 @@ impl Request for CreateGame {
         let clock = clock.map(|clock| clock.grant(club)).transpose()?;
         let version = match house {
             Some(house) => club.create_paper_game(setup, house)?,
+            None if is_chosen => club.create_game_from_given_seed(setup, clock)?,
             None => club.create_game(setup, clock)?,
         };
         club.wake(&id);

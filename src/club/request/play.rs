@@ -88,9 +88,10 @@ impl Club {
     /// key, so there only one that was given can be meant.
     fn checkpoint(&self, id: &GameId, revision: u64, head: Hash) -> Option<String> {
         let key = match self.store.read(id, |log| log.header().commitment()).ok()? {
-            None => self.signing_key().ok()?,
-            Some(_) => match self.tournament_of(id).ok()? {
-                Some(evening) => self.desk(evening.name()).committed_key(&evening).ok()?,
+            None => (self.key.clone().or_else(|| self.kept_key().ok()?))
+                .or_else(|| self.signing_key().ok())?,
+            Some(_) => match self.evening_of(id).ok()? {
+                Some(evening) => self.key_of(&evening).ok()??,
                 None => self.key.clone()?,
             },
         };
@@ -103,7 +104,7 @@ impl Club {
 
     /// Whose links lead to a seat.
     fn holders(&self, id: &GameId, seat: Seat) -> Result<Vec<Holder>, Refusal> {
-        let drawn = self.tournament_of(id)?.and_then(|evening| {
+        let drawn = self.evening_of(id)?.and_then(|evening| {
             let table = evening.tables().find(|table| table.game == **id)?;
             Some(Holder::member(&evening, MemberNumber((*table.seats.get(seat.index())?)?)))
         });
