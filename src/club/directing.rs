@@ -64,7 +64,7 @@ impl Club {
     /// Whether undoing a ruling could set this game's cards in play again, here or at another table.
     /// Until it cannot, show its log to no player.
     pub fn may_resume(&self, id: &str) -> Result<bool, ClubError> {
-        let Some(evening) = self.tournament_of(id)? else { return Ok(false) };
+        let Some(evening) = self.evening_of(id)? else { return Ok(false) };
         let Some(round) = open_round(&evening, id) else { return Ok(false) };
         let is_shared = self.store.read(id, |log| log.header().group().is_some())?;
         for table in round.tables.iter().filter(|table| is_shared || table.game == id) {

@@ -108,7 +108,7 @@ impl Club {
     }
 
     /// The tournament that drew a game, if any did.
-    pub(crate) fn tournament_of(&self, game: &str) -> Result<Option<Arc<Evening>>, ClubError> {
+    pub(crate) fn evening_of(&self, game: &str) -> Result<Option<Arc<Evening>>, ClubError> {
         match self.store.read(game, |log| log.header().commitment())? {
             Some(commitment) => self.register.read(&self.store, |it| it.under(commitment))?,
             None => Ok(None),

@@ -143,7 +143,7 @@ mod tests {
     #[test]
     fn a_given_seed_deals_one_game_whatever_became_of_it() {
         let folder = tempfile::tempdir().unwrap();
-        let location = &std::env::var_os("TMP_LOC").map_or(folder.path().to_owned(), Into::into);
+        let location = folder.path();
         let open = || Club::new(Store::open_or_create(location).unwrap());
         let seeds = [1, 2, 3].map(|number| Deals::Seeded(Seed::for_simulation(number)));
         let setup = |id: &str, deals| Setup::new(id, Rules::STANDARD, deals);
