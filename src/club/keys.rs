@@ -18,25 +18,23 @@ impl Club {
     /// The organizer's own key, or else the one that the store keeps. That is made at the first need, but not
     /// in a store whose tournaments have had another, since a key is what a season knows its club by.
     pub(crate) fn signing_key(&self) -> Result<Arc<SigningKey>, ClubError> {
-        if let Some(key) = &self.key {
+        if let Some(key) = self.key.as_ref().or(self.kept_key.get()) {
             return Ok(key.clone());
         }
         // Before the key is looked for, since another server makes that before its first tournament.
         let secrets = self.store.records_of(RecordKind::Secret)?;
-        if self.kept_key()?.is_none() {
-            let is_own = |opening: &&Opening| opening.secret_among(&secrets).is_some();
-            let last = self.register.read(&self.store, |register| {
-                register.openings().iter().rfind(is_own).map(|it| it.key().to_string())
-            })?;
-            if let Some(key) = last {
-                return Err(Refusal::ClubKeyMissing { key }.into());
-            }
-            let seed = Seed::random().map_err(StoreError::no_entropy)?;
-            self.store.keep(CLUB_KEY, &SigningKey::new("club", &seed)?.reveal())?;
+        if let Some(key) = self.kept_key()? {
+            return Ok(key);
         }
-        let key = self.kept_key()?.ok_or_else(|| Refusal::failed("the club's key was not kept"))?;
-        self.store.keep(PUBLIC_KEY, &key.verifying_key().to_string())?;
-        Ok(key)
+        let is_own = |opening: &&Opening| opening.secret_among(&secrets).is_some();
+        let last = self.register.read(&self.store, |register| {
+            register.openings().iter().rfind(is_own).map(|opening| opening.key().to_string())
+        })?;
+        if let Some(key) = last {
+            return Err(Refusal::ClubKeyMissing { key }.into());
+        }
+        let offer = SigningKey::new("club", &Seed::random().map_err(StoreError::no_entropy)?)?;
+        self.adopt(&self.store.keep(CLUB_KEY, &offer.reveal())?)
     }
 
     /// The key that a tournament's commitment names, if the club has it.
@@ -49,12 +47,15 @@ impl Club {
     }
 
     pub(super) fn kept_key(&self) -> Result<Option<Arc<SigningKey>>, ClubError> {
-        if self.kept_key.get().is_none()
-            && let Some(text) = self.store.kept(CLUB_KEY)?
-        {
-            let key = SigningKey::read(text.as_bytes())?;
-            self.kept_key.get_or_init(|| Arc::new(key));
+        match self.kept_key.get() {
+            None => self.store.kept(CLUB_KEY)?.map(|text| self.adopt(&text)).transpose(),
+            known => Ok(known.cloned()),
         }
-        Ok(self.kept_key.get().cloned())
+    }
+
+    fn adopt(&self, kept: &str) -> Result<Arc<SigningKey>, ClubError> {
+        let key = SigningKey::read(kept.as_bytes())?;
+        self.store.keep(PUBLIC_KEY, &key.verifying_key().to_string())?;
+        Ok(self.kept_key.get_or_init(|| Arc::new(key)).clone())
     }
 }

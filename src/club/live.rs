@@ -8,7 +8,7 @@ use crate::deal::{Deals, Seed};
 use crate::log::clock::Wait;
 use crate::log::{Change, Clock, GameLog, Setup, Status};
 use crate::paper::HouseRules;
-use crate::store::{Instruction, Mover, Outcome, StoreError, Submission, Version, new_game};
+use crate::store::{Instruction, Mover, Outcome, StoreError, Submission, Version};
 
 impl Club {
     /// Starts a live game with a random key. A clock is its first entry, and starts at once.
@@ -18,12 +18,13 @@ impl Club {
 
     /// [`Club::create_game`], for a seed that the caller chose. It is refused if any game of the store is
     /// dealt from it, or if it was given before, also for a game that has since been erased.
+    #[cfg(feature = "server")]
     pub(crate) fn create_game_from_given_seed(
         &self,
         setup: Setup,
         clock: Option<Clock>,
     ) -> Result<Version, ClubError> {
-        let log = new_game(setup, self.now(), clock.map(Change::Clock))?;
+        let log = crate::store::new_game(setup, self.now(), clock.map(Change::Clock))?;
         match self.store.create_unless_seed_used(&log)? {
             true => Ok(Version::of(&log)),
             false => Err(Refusal::SeedUsed.into()),
@@ -132,7 +133,7 @@ impl Club {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "server"))]
 mod tests {
     use super::*;
     use crate::log::Header;
@@ -142,7 +143,7 @@ mod tests {
     #[test]
     fn a_given_seed_deals_one_game_whatever_became_of_it() {
         let folder = tempfile::tempdir().unwrap();
-        let location = &std::env::var_os("TMP_LOC").map_or(folder.path().to_owned(), Into::into);
+        let location = folder.path();
         let open = || Club::new(Store::open_or_create(location).unwrap());
         let seeds = [1, 2, 3].map(|number| Deals::Seeded(Seed::for_simulation(number)));
         let setup = |id: &str, deals| Setup::new(id, Rules::STANDARD, deals);

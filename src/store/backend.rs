@@ -3,7 +3,7 @@
 #[cfg(feature = "cli")]
 use super::kept::Kept;
 use super::{Condition, Filter, StoreError, Summary, Version};
-#[cfg(feature = "club")]
+#[cfg(feature = "server")]
 use crate::deal::Deals;
 use crate::log::{Checked, Erasure, GameLog, Hash, Record, RecordKind};
 
@@ -130,7 +130,7 @@ pub(super) trait Backend: Growing {
     fn record_count(&self) -> Result<usize, StoreError>;
 
     /// Whether a game that is not erased is dealt from this seed.
-    #[cfg(feature = "club")]
+    #[cfg(feature = "server")]
     fn has_seed(&self, deals: Deals) -> Result<bool, StoreError>;
 
     /// The text that is kept under this name, for writers' eyes alone. If there is none, `offer`

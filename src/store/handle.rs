@@ -54,7 +54,7 @@ pub(super) struct Shared {
     /// See [`Store::step`]. It is locked before any game, or else only tried.
     pub(super) turn: Mutex<()>,
     pub(super) progress: Folded<Progress>,
-    #[cfg(feature = "club")]
+    #[cfg(feature = "server")]
     pub(super) given_seeds: Folded<super::seeds::GivenSeeds>,
 }
 
@@ -114,7 +114,7 @@ impl Store {
             changes: AtomicU64::default(),
             turn: Mutex::default(),
             progress: Folded::default(),
-            #[cfg(feature = "club")]
+            #[cfg(feature = "server")]
             given_seeds: Folded::default(),
         }))
     }
@@ -145,7 +145,7 @@ impl Store {
 
     /// A counter that moves at every write, before that is acknowledged, or none where other
     /// processes can write. Read it before what is to be kept for as long as it stands still.
-    #[cfg(feature = "club")]
+    #[cfg(feature = "server")]
     pub(crate) fn changes(&self) -> Option<u64> {
         (!self.is_shared()).then(|| self.0.changes.load(Ordering::SeqCst))
     }

@@ -60,7 +60,9 @@ pub use feed::{Feed, Update};
 pub(crate) use folded::{Folded, RecordFold};
 pub use handle::{Added, Condition, Store};
 #[cfg(feature = "club")]
-pub(crate) use live::{Mover, new_game};
+pub(crate) use live::Mover;
+#[cfg(feature = "server")]
+pub(crate) use live::new_game;
 pub use location::display_name;
 pub use news::{News, NewsKind};
 pub use news_feed::NewsFeed;

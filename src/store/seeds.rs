@@ -17,10 +17,10 @@ pub(super) fn mark(deals: Deals) -> Option<Hash> {
     bytes(deals).map(|seed| Hash::of(&[b"used seed", &seed[..]].concat()))
 }
 
-#[cfg(feature = "club")]
+#[cfg(feature = "server")]
 pub(super) use given::GivenSeeds;
 
-#[cfg(feature = "club")]
+#[cfg(feature = "server")]
 mod given {
     use std::collections::HashSet;
 
