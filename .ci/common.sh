@@ -1,3 +1,4 @@
+# shellcheck shell=bash disable=SC2034
 # What the scripts here share. Each starts by reading it.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -6,6 +7,8 @@ export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$cache/target}
 
 # Each run is in a new checkout, so nothing is gained by keeping the compiler's work in pieces.
 export CARGO_INCREMENTAL=0
+# Windows cannot run a script as a program.
+[ "${OS:-}" = Windows_NT ] || export RUSTC_WRAPPER=${RUSTC_WRAPPER:-$PWD/.ci/rustc}
 
 # Ends the last step with its time, and begins the next, if there is one.
 step_name='' step_start=0
@@ -21,6 +24,18 @@ apt_install() {
     $as_root apt-get update -qq
     $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"
 }
+
+# Each argument is a program and the Debian packages that bring it. All that are missing are installed at once.
+need() {
+    local wanted program packages missing=()
+    for wanted in "$@"; do
+        read -r program packages <<<"$wanted"
+        # shellcheck disable=SC2206
+        PATH=$PATH:/usr/sbin command -v "$program" >/dev/null || missing+=($packages)
+    done
+    [ ${#missing[@]} = 0 ] || apt_install "${missing[@]}"
+}
+npm_packages() { [ -d "$1/node_modules" ] || npm ci --prefix "$1" --no-audit --no-fund "${@:2}"; }
 
 has_target() { [ -d "$(rustc --print target-libdir --target "$1" 2>/dev/null)" ]; }
 

@@ -17,7 +17,7 @@ paths=()
 while IFS= read -r path; do
     path=${path%$'\r'}
     [ -z "$path" ] || paths+=("$path")
-done <<<"$PATHS"
+done <<<"${PATHS?}"
 
 if [ -n "${BASE:-}" ]; then
     git cat-file -e "$BASE^{commit}" 2>/dev/null || git fetch --quiet --no-tags --depth 1 origin "$BASE" ||

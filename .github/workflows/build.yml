@@ -16,9 +16,6 @@ jobs:
     timeout-minutes: 120
     steps:
       - uses: actions/checkout@v4
-        with:
-          # The API is compared with that of each release.
-          fetch-depth: 0
       - uses: actions/setup-node@v4
         with:
           node-version: 22

@@ -1,6 +1,6 @@
 // Builds all that is in dist/. With `--modules` it builds only what src/ imports, and needs no npm package.
 import { spawnSync } from 'node:child_process';
-import { copyFileSync, existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { publish, root } from './build/cache.js';
 import { embed } from './build/embed.js';
@@ -28,7 +28,7 @@ for (const outcome of await Promise.allSettled([full, small, translated])) {
 }
 publish('dist/full.js', embed(await full));
 publish('dist/small.js', embed(await small));
-copyFileSync(join(root, 'LICENSE'), join(root, 'js/LICENSE'));
+publish('LICENSE', readFileSync(join(root, 'LICENSE'), 'utf8'));
 if (translated) {
   (await import('./build/common-js.js')).publishCommonJs(await translated);
   (await import('./build/checker.js')).publishChecker();

@@ -127,6 +127,13 @@ impl Genomes {
     }
 }
 
+#[derive(serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Exported {
+    games: u64,
+    left_out: u64,
+}
+
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let inputs = inputs::find(&[&args.store], common.lang).reading(args.paper.reading()?);
     let (mut games, mut running, mut withheld) = (0, 0, 0);
@@ -211,9 +218,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     }
     match (args.out == Path::new("-"), common.json) {
         (true, _) => {}
-        (false, true) => {
-            out.json(&serde_json::json!({ "games": games, "leftOut": running + withheld }))?
-        }
+        (false, true) => out.json(&Exported { games, left_out: running + withheld })?,
         (false, false) => out.say(format_args!("Exported {}.", counted(games, "game")))?,
     }
     Ok(Exit::Fine)

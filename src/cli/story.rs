@@ -2,7 +2,7 @@
 
 use std::io;
 
-use serde_json::json;
+use serde::Serialize;
 
 use crate::Lang;
 use crate::cli::Common;
@@ -11,10 +11,10 @@ use crate::cli::table_output::TableArgs;
 use crate::cli::tournament::ranking;
 use crate::club::{ClubError, Inputs};
 use crate::lang::say;
-use crate::log::titled;
+use crate::log::{Hash, titled};
 use crate::printable::printable;
-use crate::tournament::Evening;
 use crate::tournament::evening::{Chains, Deed};
+use crate::tournament::{Act, Evening};
 use crate::verify::Item;
 
 /// The tournaments that a path holds.
@@ -55,6 +55,13 @@ fn has_one_game(games: &Inputs) -> bool {
     are_alike.is_ok() && first.is_some()
 }
 
+#[derive(Serialize)]
+struct ActLine {
+    #[serde(flatten)]
+    act: Act,
+    commitment: Hash,
+}
+
 /// Each log is told as far as it is sound. If anything is wrong, there are no standings, and that is the error.
 pub fn tell(
     Survey { chains, .. }: &Survey,
@@ -67,9 +74,7 @@ pub fn tell(
         let (evening, _) = chains.fold(opening);
         if common.json {
             for act in evening.story() {
-                let mut line = json!(act);
-                line["commitment"] = json!(opening.hash());
-                out.json(&line)?;
+                out.json(&ActLine { act, commitment: opening.hash() })?;
             }
             continue;
         }

@@ -7,6 +7,7 @@ use super::node::Node;
 use super::read;
 use crate::log::Fault;
 use crate::paper::{Figures, HouseRules, Line, Motion, Row, Sheet};
+use crate::rules::{Bid, PerSeat, Points, Seat};
 
 pub(crate) fn house(node: Node<'_>) -> Result<HouseRules, Fault> {
     node.expect_keys(&["alone", "tricks"])?;
@@ -82,16 +83,33 @@ impl Serialize for Line {
     }
 }
 
+#[derive(Serialize)]
+struct Proposal {
+    seat: Seat,
+    motion: Motion,
+    points: Option<PerSeat<Points>>,
+}
+
+#[derive(Serialize)]
+struct AllowedBid {
+    bid: Bid,
+    partner: Option<bool>,
+}
+
 impl Serialize for Sheet {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         let proposal = self.proposal().map(|(seat, motion)| {
-            let line = if let Motion::Round { number, row } = motion { self.judge(number, row, false).ok() } else { None };
-            serde_json::json!({ "seat": seat, "motion": motion, "points": line.map(|line| line.points) })
+            let line = if let Motion::Round { number, row } = motion {
+                self.judge(number, row, false).ok()
+            } else {
+                None
+            };
+            Proposal { seat, motion, points: line.map(|line| line.points) }
         });
         object!(out, {
             "house": self.house(),
             "tricks": self.scorer.tricks(),
-            "bids": Vec::from_iter(self.scorer.bids().map(|(bid, partner)| serde_json::json!({ "bid": bid, "partner": partner }))),
+            "bids": Vec::from_iter(self.scorer.bids().map(|(bid, partner)| AllowedBid { bid, partner })),
             "carried": self.carried(),
             "rounds": self.lines(),
             "proposal": proposal,

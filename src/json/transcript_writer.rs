@@ -93,6 +93,13 @@ impl Serialize for FirstLine<'_> {
     }
 }
 
+/// Another seat's discard, without its cards.
+#[derive(serde::Serialize)]
+#[serde(tag = "type", rename = "VRAK")]
+struct HiddenDiscard {
+    spiller: Seat,
+}
+
 struct StepLine {
     action: Action,
     events: Vec<Event>,
@@ -107,10 +114,7 @@ impl Serialize for StepLine {
         let mut map = out.serialize_map(None)?;
         match self.action {
             Action::Discard { seat, .. } if !may_see(seat) => {
-                map.serialize_entry(
-                    "handling",
-                    &serde_json::json!({ "type": "VRAK", "spiller": seat }),
-                )?;
+                map.serialize_entry("handling", &HiddenDiscard { spiller: seat })?;
             }
             action => map.serialize_entry("handling", &action)?,
         }

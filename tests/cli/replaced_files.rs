@@ -38,7 +38,7 @@ fn nothing_of_another_kind_is_replaced() {
 fn a_roll_call_replaces_a_roll_call_and_never_the_key() {
     let scratch = Scratch::new();
     scratch.write("roster.csv", "navn\nÅse\nPer\nKari\nOla\n");
-    scratch.run("tournament open club --name friday --out commitment.json", 0);
+    scratch.run("tournament open --store club --name friday --out commitment.json", 0);
     scratch.run("tournament check-in club --name friday roster.csv", 0);
     let key = scratch.read("club/club.key");
     for (name, status) in [("club/club.key", 2), ("commitment.json", 2), ("call", 0), ("call", 0)] {

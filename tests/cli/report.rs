@@ -8,8 +8,7 @@ mod one_seat;
 use std::fs::File;
 
 use amerikaner_replay::log::{Change, GameLog, Header, LogWriter, Player, Ruling, Setup, Verdict};
-use amerikaner_replay::verify::Report;
-use amerikaner_replay::{Deals, Lang, Points, Rules, Seat, Seed};
+use amerikaner_replay::{Deals, Points, Rules, Seat, Seed};
 use serde_json::{Value, json};
 
 use crate::samples;

@@ -116,7 +116,7 @@ fn a_bot_that_gave_the_seat_back_is_still_listed() {
     scratch.run(&format!("{substitute} --player Eva"), 0);
     assert_contains(&scratch.run("list club", 0).stdout, "Eva [earlier, bot: greedy v1]");
     assert_contains(
-        &scratch.run("replay club", 0).stdout,
+        &scratch.run("replay club --include-running", 0).stdout,
         "Eva takes over from Eva [bot: greedy v1]",
     );
 }

@@ -1,13 +1,14 @@
 // The Rust core, compiled for wasm32.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { delimiter, join, relative } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { cached, hashOf, root } from './cache.js';
+import { cachedBySources, root } from './cache.js';
 
 const TARGET = 'wasm32-unknown-unknown';
+const PACKAGE = 'amerikaner-replay-wasm';
 /** Chromium compiles no more than this synchronously on its main thread. */
 const MOST_BYTES = 8_000_000;
 
@@ -54,21 +55,62 @@ Or without, from conda-forge:
   );
 }
 
-/** @param {string} path */
-function filesIn(path) {
-  const names = readdirSync(join(root, path), { recursive: true, encoding: 'utf8' })
-    .sort()
-    .map((name) => join(path, name));
-  return names.filter((name) => statSync(join(root, name)).isFile());
+const env = findToolchain();
+
+/**
+ * @param {string} program
+ * @param {string[]} words
+ */
+function ask(program, words) {
+  const { status, stdout, stderr } = spawnSync(program, words, { cwd: root, env, encoding: 'utf8' });
+  return status === 0 ? stdout : fail(stderr);
 }
 
-const env = findToolchain();
-const sources = hashOf([
-  spawnSync('rustc', ['-vV'], { cwd: root, env }).stdout,
-  ...['Cargo.toml', 'Cargo.lock', 'js/scripts/build/rust.js', ...filesIn('src'), ...filesIn('js/wasm')].flatMap(
-    (name) => [name, readFileSync(join(root, name))],
-  ),
-]);
+/**
+ * All that decides a module but its source files. The server's dependencies are no part of it.
+ * @param {typeof MODULES.full} module
+ */
+function recipe({ features }) {
+  const crates = ask('cargo', [
+    'tree',
+    '--locked',
+    '--package',
+    PACKAGE,
+    '--features',
+    features,
+    '--target',
+    TARGET,
+    '--edges',
+    'normal,build',
+    '--prefix',
+    'none',
+    '--format',
+    '{p} {f}',
+  ]);
+  const sections = readFileSync(join(root, 'Cargo.toml'), 'utf8').split(/^(?=\[)/m);
+  return [
+    ask('rustc', ['-vV']),
+    // A crate's folder differs between checkouts.
+    crates.replace(/ \(.*\)/g, ''),
+    ...sections.filter((section) => /^\[(package|profile)/.test(section)),
+    ...['js/wasm/Cargo.toml', 'js/scripts/build/rust.js'].map((name) => readFileSync(join(root, name))),
+  ];
+}
+
+/**
+ * The files of this checkout that cargo says a module was made from.
+ * @param {string} module its path
+ */
+function sourcesOf(module) {
+  const [rule] = readFileSync(module.replace(/wasm$/, 'd'), 'utf8').split('\n');
+  const paths = rule
+    .trim()
+    .split(/(?<!\\) /)
+    .slice(1);
+  const names = paths.map((path) => relative(root, path.replaceAll('\\ ', ' ')));
+  const own = names.filter((name) => /^(src|js)[\\/]/.test(name));
+  return own.includes(join('src', 'lib.rs')) ? own : fail(`cargo named no sources of ${module}.`);
+}
 
 /** @param {typeof MODULES.full} module */
 async function cargo({ profile, features, flags }) {
@@ -82,7 +124,7 @@ async function cargo({ profile, features, flags }) {
       '--profile',
       profile,
       '--package',
-      'amerikaner-replay-wasm',
+      PACKAGE,
       '--features',
       features,
       '--target',
@@ -106,8 +148,10 @@ async function cargo({ profile, features, flags }) {
     .trim()
     .split('\n')
     .flatMap((line) => JSON.parse(line).filenames ?? []);
-  const wasm = readFileSync(files.find((file) => file.endsWith('.wasm')) ?? fail('cargo built no module.'));
-  return wasm.length <= MOST_BYTES ? wasm : fail(`The module has ${wasm.length} bytes, and Chromium would refuse it.`);
+  const path = files.find((file) => file.endsWith('.wasm')) ?? fail('cargo built no module.');
+  const made = readFileSync(path);
+  if (made.length > MOST_BYTES) fail(`The module has ${made.length} bytes, and Chromium would refuse it.`);
+  return { made, sources: sourcesOf(path) };
 }
 
 /**
@@ -115,5 +159,5 @@ async function cargo({ profile, features, flags }) {
  * @param {keyof typeof MODULES} name
  */
 export function compile(name) {
-  return cached(name, sources, () => cargo(MODULES[name]));
+  return cachedBySources(name, recipe(MODULES[name]), () => cargo(MODULES[name]));
 }

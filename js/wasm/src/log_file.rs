@@ -6,10 +6,13 @@ use std::io;
 use amerikaner_replay::bots::{Bot, Turn};
 use amerikaner_replay::json::JsonLogWriter;
 use amerikaner_replay::json::numbers::Numbers;
-use amerikaner_replay::log::{Entry, GameLog, Header, LogWriter, Player, Record, Setup, Waiting};
+use amerikaner_replay::log::{
+    Entry, GameLog, Hash, Header, LogWriter, Player, Record, Setup, Waiting,
+};
 use amerikaner_replay::verify::{Item, Source};
 use amerikaner_replay::{Action, Deals};
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
 
 use crate::message::{self, Answer, Refusal, Request};
 
@@ -17,6 +20,20 @@ use crate::message::{self, Answer, Refusal, Request};
 pub struct File {
     pub records: Vec<Record>,
     pub log: GameLog,
+}
+
+#[derive(Serialize)]
+pub struct Summary {
+    id: String,
+    head: Hash,
+    status: &'static str,
+    players: Vec<Player>,
+}
+
+#[derive(Serialize)]
+struct Listed {
+    summary: Summary,
+    length: usize,
 }
 
 impl File {
@@ -48,9 +65,14 @@ impl File {
         write().expect("memory takes every write")
     }
 
-    pub fn summary(&self) -> Value {
+    pub fn summary(&self) -> Summary {
         let log = &self.log;
-        json!({ "id": log.id(), "head": log.head(), "status": log.status().name(), "players": log.players() })
+        Summary {
+            id: log.id().into(),
+            head: log.head(),
+            status: log.status().name(),
+            players: log.players().into(),
+        }
     }
 
     /// Its summary and its file.
@@ -170,7 +192,7 @@ pub fn read_all(request: &Request<'_>) -> Result<Answer, Refusal> {
     let (mut games, mut data) = (Vec::new(), Vec::new());
     for file in File::read_all(&request.get::<String>("name")?, request.data())? {
         let bytes = file.bytes();
-        games.push(json!({ "summary": file.summary(), "length": bytes.len() }));
+        games.push(Listed { summary: file.summary(), length: bytes.len() });
         data.extend(bytes);
     }
     Ok(Answer { data, ..Answer::of(&games) })

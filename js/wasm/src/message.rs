@@ -9,7 +9,7 @@ use amerikaner_replay::verify::Finding;
 use amerikaner_replay::{Action, Card, Deals, Illegal, Lang, Rules, Seat, Seed};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 pub struct Request<'a> {
     pub arguments: Value,
@@ -111,6 +111,7 @@ impl Answer {
 }
 
 /// What JavaScript throws.
+#[derive(Serialize)]
 pub struct Refusal {
     pub code: &'static str,
     pub message: String,
@@ -134,8 +135,8 @@ impl Refusal {
 }
 
 impl From<Refusal> for Answer {
-    fn from(Refusal { code, message, paragraph }: Refusal) -> Answer {
-        Answer::of(&json!({ "code": code, "message": message, "paragraph": paragraph }))
+    fn from(refusal: Refusal) -> Answer {
+        Answer::of(&refusal)
     }
 }
 

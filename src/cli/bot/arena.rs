@@ -1,4 +1,4 @@
-use serde_json::json;
+use serde::Serialize;
 
 use super::plus_minus;
 use crate::Seed;
@@ -41,6 +41,28 @@ pub struct Args {
     time_limit: TimeLimit,
 }
 
+#[derive(Serialize)]
+struct Report {
+    #[serde(flatten)]
+    measure: Measure,
+    a: Side,
+    b: Side,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Measure {
+    Deals { edge: f64, stderr: Option<f64>, deals: u32 },
+    Games { win_rate: f64, stderr: Option<f64>, games: u32, wins: u64, par: f64 },
+}
+
+#[derive(Serialize)]
+struct Side {
+    declared: u64,
+    made: u64,
+    forfeits: u64,
+}
+
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let rules = args.rules.resolve()?;
     let arena = args.bidder.into_iter().fold(Arena::new(rules, args.seed), Arena::with_bidder);
@@ -48,7 +70,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let count = args.deals.or(args.games).expect("clap requires one");
     let bar = output::progress(count.into());
 
-    let (mut report, verdict, conduct) = if args.deals.is_some() {
+    let (measure, verdict, conduct) = if args.deals.is_some() {
         let outcome = arena.deals(&a, &b, count, || bar.inc(1))?;
         let edge = outcome.edge;
         let verdict = format!(
@@ -57,8 +79,8 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
             plus_minus(edge, 1.0),
             counted(count.into(), "deal")
         );
-        let report = json!({ "edge": edge.mean, "stderr": edge.stderr, "deals": count });
-        (report, verdict, outcome.conduct)
+        let measure = Measure::Deals { edge: edge.mean, stderr: edge.stderr, deals: count };
+        (measure, verdict, outcome.conduct)
     } else {
         let outcome = arena.games(&a, &b, count, || bar.inc(1))?;
         let (rate, par) = (outcome.win_rate, 1.0 / rules.seat_count() as f64);
@@ -70,13 +92,20 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
             plus_minus(rate, 100.0),
             100.0 * par
         );
-        let report = json!({
-            "win_rate": rate.mean, "stderr": rate.stderr, "games": count, "wins": outcome.wins, "par": par,
-        });
-        (report, verdict, outcome.conduct)
+        let measure = Measure::Games {
+            win_rate: rate.mean,
+            stderr: rate.stderr,
+            games: count,
+            wins: outcome.wins,
+            par,
+        };
+        (measure, verdict, outcome.conduct)
     };
     drop(bar);
 
+    let side =
+        |&Conduct { declared, made, forfeits, .. }: &Conduct| Side { declared, made, forfeits };
+    let report = Report { measure, a: side(&conduct[0]), b: side(&conduct[1]) };
     let mut lines = vec![verdict];
     for ((side, entrant), conduct) in [("A", a), ("B", b)].into_iter().zip(conduct) {
         let Conduct { declared, made, forfeits, first_forfeit, .. } = conduct;
@@ -86,8 +115,6 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
                 counted(forfeits, "forfeit")
             ));
         }
-        report[side.to_lowercase()] =
-            json!({ "declared": declared, "made": made, "forfeits": forfeits });
         lines.push(format!(
             "{side}, {}: declared {declared}, made {made}, forfeited {forfeits}",
             entrant.pin()

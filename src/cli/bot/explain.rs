@@ -3,11 +3,13 @@ use std::path::PathBuf;
 use anyhow::Context;
 
 use crate::bots::reasons::Reasons;
-use crate::bots::{self, Bot, BotError};
+use crate::bots::{self, Bot, BotError, Candidate};
 use crate::cli::output::{BAD, Exit, Failure, GOOD, Out};
 use crate::cli::{Common, inputs, telling};
+use crate::log::{BotPin, Receipt};
 use crate::printable::printable;
 use crate::text::{Narrator, Sight, signs};
+use crate::{Action, Seat};
 
 /// Recompute one decision of a bot, and say why it moved as it did
 #[derive(clap::Args)]
@@ -24,6 +26,20 @@ pub struct Args {
     /// Allow a live game that is not over
     #[arg(long)]
     include_running: bool,
+}
+
+#[derive(serde::Serialize)]
+struct Explained<'a> {
+    game: &'a str,
+    step: u64,
+    seat: Seat,
+    bot: BotPin,
+    receipt: Option<Receipt>,
+    played: Action,
+    action: Action,
+    agrees: bool,
+    candidates: Vec<Candidate>,
+    reasons: Vec<String>,
 }
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
@@ -54,11 +70,18 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let reasons = Reasons::of(&Bot::from_pin(&pin, &records)?, &game.view(seat), &decision);
 
     if common.json {
-        out.json(&serde_json::json!({
-            "game": log.id(), "step": number, "seat": seat, "bot": pin, "receipt": decision.receipt,
-            "played": played, "action": decision.action, "agrees": agrees, "candidates": decision.candidates,
-            "reasons": reasons.sentences(lang),
-        }))?;
+        out.json(&Explained {
+            game: log.id(),
+            step: number,
+            seat,
+            bot: pin,
+            receipt: decision.receipt,
+            played,
+            action: decision.action,
+            agrees,
+            candidates: decision.candidates,
+            reasons: reasons.sentences(lang),
+        })?;
     } else {
         out.say(format_args!(
             "{}: {}",

@@ -18,6 +18,22 @@ pub struct Args {
     time_limit: TimeLimit,
 }
 
+#[derive(serde::Serialize)]
+struct Measured {
+    #[serde(flatten)]
+    mean: Roles<f64>,
+    stderr: Roles<Option<f64>>,
+    deals: u32,
+    forfeits: u64,
+}
+
+#[derive(serde::Serialize)]
+struct Roles<T> {
+    attack: T,
+    defence: T,
+    random: T,
+}
+
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let bar = output::progress(args.deals.into());
     let Strength { attack, defence, random, forfeits, first_forfeit, .. } =
@@ -28,11 +44,12 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     }
 
     if common.json {
-        out.json(&serde_json::json!({
-            "attack": attack.mean, "defence": defence.mean, "random": random.mean,
-            "stderr": { "attack": attack.stderr, "defence": defence.stderr, "random": random.stderr },
-            "deals": args.deals, "forfeits": forfeits,
-        }))?;
+        out.json(&Measured {
+            mean: Roles { attack: attack.mean, defence: defence.mean, random: random.mean },
+            stderr: Roles { attack: attack.stderr, defence: defence.stderr, random: random.stderr },
+            deals: args.deals,
+            forfeits,
+        })?;
         return Ok(Exit::Fine);
     }
     let deals = counted(args.deals.into(), "deal");

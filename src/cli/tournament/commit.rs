@@ -6,7 +6,7 @@ use crate::Seed;
 use crate::cli::Common;
 use crate::cli::args::{self, RulesArgs};
 use crate::cli::output::Out;
-use crate::log::Player;
+use crate::log::{Hash, Player};
 use crate::printable::printable;
 use crate::tournament::{Commitment, Entrant, Plan, read_roster};
 
@@ -49,6 +49,18 @@ pub struct Args {
     secret: PathBuf,
 }
 
+#[derive(serde::Serialize)]
+struct Committed<'a> {
+    commitment: Hash,
+    games: Vec<Seated<'a>>,
+}
+
+#[derive(serde::Serialize)]
+struct Seated<'a> {
+    id: String,
+    players: Vec<&'a str>,
+}
+
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
     super::refuse_to_replace(&[&args.out, &args.secret])?;
     let player = |entrant: Entrant| {
@@ -79,17 +91,12 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
         if !common.json {
             out.say(printable(&format!("{id}: {}", names.join(", "))))?;
         }
-        tables.push(serde_json::json!({ "id": id, "players": names }));
+        tables.push(Seated { id, players: names });
     }
     let text = format!(
         "Publish {} before the outside value is known. Its hash is {}.",
         args.out.display(),
         commitment.hash()
     );
-    super::tell(
-        common,
-        out,
-        serde_json::json!({ "commitment": commitment.hash(), "games": tables }),
-        text,
-    )
+    super::tell(common, out, Committed { commitment: commitment.hash(), games: tables }, text)
 }

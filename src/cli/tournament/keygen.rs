@@ -19,6 +19,11 @@ pub struct Args {
     out: PathBuf,
 }
 
+#[derive(serde::Serialize)]
+struct Made {
+    key: String,
+}
+
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
     let public_path = args.out.with_added_extension("pub");
     super::refuse_to_replace(&[&args.out, &public_path])?;
@@ -31,5 +36,5 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
         args.out.display(),
         public_path.display()
     );
-    super::tell(common, out, serde_json::json!({ "key": public }), text)
+    super::tell(common, out, Made { key: public }, text)
 }

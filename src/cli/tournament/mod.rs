@@ -155,7 +155,7 @@ fn refuse_to_replace(paths: &[&Path]) -> anyhow::Result<()> {
 pub fn tell(
     common: &Common,
     out: &mut Out,
-    json: serde_json::Value,
+    json: impl serde::Serialize,
     text: String,
 ) -> anyhow::Result<()> {
     if common.json {

@@ -14,6 +14,12 @@ pub struct Args {
     store: PathBuf,
 }
 
+#[derive(serde::Serialize)]
+struct Played {
+    played: usize,
+    running: usize,
+}
+
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
     let (club, bar) = (Club::new(inputs::open_store(&args.store, false)?), output::progress(0));
     let (played, left) = club.play_bot_tables(|running| {
@@ -23,5 +29,5 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
     drop(bar);
     club.store().close()?;
     let text = format!("Played {}; still running: {left}.", counted(played as u64, "game"));
-    super::tell(common, out, serde_json::json!({ "played": played, "running": left }), text)
+    super::tell(common, out, Played { played, running: left }, text)
 }

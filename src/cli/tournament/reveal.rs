@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use crate::cli::output::Out;
 use crate::cli::{Common, inputs};
 use crate::club;
+use crate::log::Hash;
 use crate::tournament::Commitment;
 
 /// Publish the secret, once every game is over
@@ -28,6 +29,11 @@ pub struct Args {
     out: PathBuf,
 }
 
+#[derive(serde::Serialize)]
+struct Revealed {
+    commitment: Hash,
+}
+
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
     let ((commitment, _), secret) =
         (super::read(&args.commitment, Commitment::read)?, super::read_secret(&args.secret)?);
@@ -40,7 +46,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
     super::tell(
         common,
         out,
-        serde_json::json!({ "commitment": hash }),
+        Revealed { commitment: hash },
         format!("Publish {}.", args.out.display()),
     )
 }

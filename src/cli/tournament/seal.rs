@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use crate::cli::Common;
 use crate::cli::output::{self, Out, counted};
 use crate::club::{self, Sealed};
+use crate::log::Hash;
 use crate::tournament::{Checkpoint, SigningKey};
 
 /// Sign a checkpoint of every game's length and head
@@ -25,6 +26,12 @@ pub struct Args {
     /// An earlier checkpoint that the store may not keep
     #[arg(long, value_name = "FILE")]
     previous: Vec<PathBuf>,
+}
+
+#[derive(serde::Serialize)]
+struct Signed {
+    games: usize,
+    seal: Hash,
 }
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
@@ -51,10 +58,5 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
         args.out.display(),
         seal.hash()
     );
-    super::tell(
-        common,
-        out,
-        serde_json::json!({ "games": seal.game_count(), "seal": seal.hash() }),
-        text,
-    )
+    super::tell(common, out, Signed { games: seal.game_count(), seal: seal.hash() }, text)
 }

@@ -26,6 +26,11 @@ pub struct Args {
     out: PathBuf,
 }
 
+#[derive(serde::Serialize)]
+struct Written {
+    sheets: usize,
+}
+
 pub fn run(
     Args { tournament, commitment, out: path }: Args,
     common: &Common,
@@ -57,5 +62,5 @@ pub fn run(
         counted(games.len() as u64, "sheet"),
         round.number
     );
-    super::tell(common, out, serde_json::json!({ "sheets": games.len() }), text)
+    super::tell(common, out, Written { sheets: games.len() }, text)
 }

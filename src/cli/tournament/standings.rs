@@ -6,6 +6,7 @@ use crate::cli::output::{self, BOLD, Out};
 use crate::cli::paper_args::PaperArgs;
 use crate::cli::table_output::TableArgs;
 use crate::cli::{Common, inputs};
+use crate::log::Erasure;
 use crate::spreadsheet::{Cell, Table};
 use crate::tournament::{Commitment, Opening, Standing};
 use crate::verify::why_none;
@@ -35,6 +36,22 @@ pub struct Args {
     paper: PaperArgs,
 }
 
+#[derive(serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Totals<'a> {
+    order: [&'static str; 3],
+    standings: Vec<Standing>,
+    left_out: Vec<LeftOut<'a>>,
+    erased: Vec<&'a Erasure>,
+    notes: &'a [String],
+}
+
+#[derive(serde::Serialize)]
+struct LeftOut<'a> {
+    id: &'a str,
+    status: &'static str,
+}
+
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
     let games = inputs::find(&args.paths, common.lang).reading(args.paper.reading()?);
     let (mut opening, mut commitment) = (None, None);
@@ -58,9 +75,15 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
         let left_out: Vec<_> = standings
             .left_out()
             .iter()
-            .map(|(id, status)| serde_json::json!({ "id": id, "status": status.name() }))
+            .map(|(id, status)| LeftOut { id, status: status.name() })
             .collect();
-        return Ok(out.json(&serde_json::json!({ "order": ["points", "wins", "best"], "standings": table, "leftOut": left_out, "erased": erased, "notes": standings.notes() }))?);
+        return Ok(out.json(&Totals {
+            order: ["points", "wins", "best"],
+            standings: table,
+            left_out,
+            erased,
+            notes: standings.notes(),
+        })?);
     }
     standings.left_out().iter().for_each(|(id, status)| {
         output::note(format_args!("the game {id} is {}, and gives no scores", status.name()))

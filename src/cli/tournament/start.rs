@@ -30,6 +30,12 @@ pub struct Args {
     genome: Vec<Bot>,
 }
 
+#[derive(serde::Serialize)]
+struct Started {
+    games: usize,
+    new: usize,
+}
+
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
     let (commitment, _) = super::read(&args.commitment, Commitment::read)?;
     let secret = super::read_secret(&args.secret)?;
@@ -38,5 +44,5 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
     let (new, games) = (club.start(&start)?, start.game_count());
     club.store().close()?;
     let text = format!("Created {} of the {games} promised.", counted(new as u64, "game"));
-    super::tell(common, out, serde_json::json!({ "games": games, "new": new }), text)
+    super::tell(common, out, Started { games, new }, text)
 }

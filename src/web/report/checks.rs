@@ -1,13 +1,28 @@
 //! An audit's outcome, as the page shows it.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::findings;
+use super::findings::{self, Told};
 use super::texts::Texts;
-use crate::log::GameLog;
+use crate::log::{GameLog, Hash};
 use crate::printable::printable;
 use crate::text::Sight;
 use crate::verify::{Finding, Level, Report};
+
+#[derive(Serialize)]
+pub(super) struct Checks {
+    levels: Vec<Held>,
+    findings: Vec<Told>,
+    notes: Vec<String>,
+    head: Hash,
+    entries: u64,
+}
+
+#[derive(Serialize)]
+struct Held {
+    name: &'static str,
+    held: bool,
+}
 
 pub(super) fn of(
     log: &GameLog,
@@ -15,19 +30,19 @@ pub(super) fn of(
     fault: Option<&Finding>,
     sight: Sight,
     texts: &mut Texts,
-) -> Value {
+) -> Checks {
     let levels = (Level::ALL.iter().chain(log.sheet().map(|_| &Level::Scores)))
-        .map(|level| json!({ "name": level.name(), "held": audit.checked.contains(level) }));
+        .map(|level| Held { name: level.name(), held: audit.checked.contains(level) });
     let is_fault = |found: &Finding| {
         fault.is_some_and(|fault| (fault.code, fault.step) == (found.code, found.step))
     };
     let others = audit.findings.iter().chain(&audit.unchecked).filter(|found| !is_fault(found));
     let all = fault.into_iter().chain(others);
-    json!({
-        "levels": Vec::from_iter(levels),
-        "findings": Vec::from_iter(all.map(|found| findings::told(log, found, sight, texts))),
-        "notes": Vec::from_iter(audit.notes.iter().map(|note| printable(note))),
-        "head": log.head().to_string(),
-        "entries": log.revision(),
-    })
+    Checks {
+        levels: levels.collect(),
+        findings: all.map(|found| findings::told(log, found, sight, texts)).collect(),
+        notes: audit.notes.iter().map(|note| printable(note).into_owned()).collect(),
+        head: log.head(),
+        entries: log.revision(),
+    }
 }

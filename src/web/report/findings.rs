@@ -1,8 +1,8 @@
 //! Findings in both languages. Only an illegal move is told under a player's name.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::texts::Texts;
+use super::texts::{TextId, Texts};
 use crate::engine::{Action, Illegal};
 use crate::lang::{Lang, say};
 use crate::log::GameLog;
@@ -10,6 +10,26 @@ use crate::printable::printable;
 use crate::rules::{Bid, Seat};
 use crate::text::{Sight, signs};
 use crate::verify::{Code, Finding};
+
+#[derive(Default, Serialize)]
+pub(super) struct Told {
+    step: Option<u64>,
+    wrong: bool,
+    text: TextId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    offender: Option<Seat>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    refused: Option<Refused>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    detail: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Refused {
+    text: TextId,
+    code: &'static str,
+    r#move: String,
+}
 
 /// The seat that made an illegal move. Damage to a file is nobody's move.
 pub(super) fn offender(log: &GameLog, finding: &Finding) -> Option<Seat> {
@@ -40,22 +60,22 @@ pub(super) fn headline(log: &GameLog, fault: &Finding, lang: Lang) -> String {
 }
 
 /// A finding for the page. What can tell of a hand is left out, unless `sight` sees that hand.
-pub(super) fn told(log: &GameLog, finding: &Finding, sight: Sight, texts: &mut Texts) -> Value {
-    let mut told = json!({ "step": finding.step, "wrong": !finding.is_unchecked() });
+pub(super) fn told(log: &GameLog, finding: &Finding, sight: Sight, texts: &mut Texts) -> Told {
+    let mut told = Told { step: finding.step, wrong: !finding.is_unchecked(), ..Told::default() };
     if let Some((seat, refusal)) = offender(log, finding).zip(finding.refusal.as_deref()) {
-        told["offender"] = json!(seat);
-        told["text"] = texts.add(|lang| headline(log, finding, lang)).into();
+        told.offender = Some(seat);
+        told.text = texts.add(|lang| headline(log, finding, lang));
         if sight.sees(seat) {
             let text = texts.add(|lang| refused(log, seat, refusal, lang));
-            told["refused"] = json!({ "text": text, "code": finding.code, "move": sign(refusal) });
+            told.refused = Some(Refused { text, code: finding.code, r#move: sign(refusal) });
         }
         return told;
     }
-    told["text"] = texts.add(|lang| meaning(finding, lang).to_owned()).into();
+    told.text = texts.add(|lang| meaning(finding, lang).to_owned());
     // The message can quote any part of the file.
     if sight == Sight::Everybody {
         let line = finding.line.map(|line| format!("line {line}: ")).unwrap_or_default();
-        told["detail"] = format!("{line}{} [{}]", printable(&finding.message), finding.code).into();
+        told.detail = Some(format!("{line}{} [{}]", printable(&finding.message), finding.code));
     }
     told
 }

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 use super::findings;
-use super::hindsight::Hindsight;
+use super::hindsight::{CardReview, Hindsight};
 use super::outline::{Kind, Outline, ends_round, round_of};
 use super::reasons::Told;
 use super::rule::rule;
@@ -16,6 +16,7 @@ use super::texts::{JsonList, LANGUAGES, TextId, Texts};
 use crate::engine::{Action, Game, Legal};
 use crate::lang::say;
 use crate::log::{GameLog, Step};
+use crate::rules::Seat;
 use crate::text::{Narrator, Pace, Sight, Topic, signs};
 use crate::verify::Finding;
 
@@ -41,13 +42,34 @@ struct Frame {
     #[serde(skip_serializing_if = "Option::is_none")]
     lineup: Option<usize>,
     #[serde(rename = "move", skip_serializing_if = "Option::is_none")]
-    choice: Option<Value>,
+    choice: Option<Choice>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    hindsight: Option<Value>,
+    hindsight: Option<CardReview>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reasons: Option<Told>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    fault: Option<Value>,
+    fault: Option<findings::Told>,
+}
+
+/// All but the seat is only for a reader who sees its hand.
+#[derive(Default, Serialize)]
+struct Choice {
+    seat: Seat,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rule: Option<TextId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    made: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cards: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bids: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Notice<'a> {
+    entry: u64,
+    round: usize,
+    text: &'a [TextId],
 }
 
 struct Teller<'a> {
@@ -133,7 +155,7 @@ impl Teller<'_> {
             let (entry, text) = (step.revision, sentences(self.texts, passer.is_some()));
             if Kind::of(step) == Kind::Notice {
                 let round = round_of(&step.before) + 1;
-                self.story.notices.push(&json!({ "entry": entry, "round": round, "text": text }));
+                self.story.notices.push(&Notice { entry, round, text: &text });
             }
             let frame = if passer.is_some() { Frame::default() } else { self.frame(step) };
             self.push(&step.after, Frame { entry, text, ..frame });
@@ -190,23 +212,20 @@ impl Teller<'_> {
     }
 
     /// What the seat to act could do in `game`, and what it did.
-    fn choice(&mut self, game: &Game, action: Option<Action>) -> Option<Value> {
+    fn choice(&mut self, game: &Game, action: Option<Action>) -> Option<Choice> {
         let (seat, legal) = (game.table().turn()?, game.legal());
-        let mut choice = json!({ "seat": seat });
+        let mut choice = Choice { seat, ..Choice::default() };
         if !self.sight.sees(seat) {
             return Some(choice);
         }
-        choice["rule"] = self.texts.add(|lang| rule(game, &legal, lang) + ".").into();
-        if let Some(action) = action {
-            choice["made"] = signs::action(action).into();
-        }
+        choice.rule = Some(self.texts.add(|lang| rule(game, &legal, lang) + "."));
+        choice.made = action.map(signs::action);
         match legal {
             Legal::Play { cards, .. } | Legal::Discard { hand: cards, .. } => {
-                choice["cards"] = signs::cards(cards).into();
+                choice.cards = Some(signs::cards(cards));
             }
             Legal::Bid { bids, .. } => {
-                choice["bids"] =
-                    Vec::from_iter(bids.iter().map(ToString::to_string)).join(" ").into();
+                choice.bids = Some(Vec::from_iter(bids.iter().map(ToString::to_string)).join(" "));
             }
             _ => {}
         }

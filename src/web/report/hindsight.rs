@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::outline::{Outline, card_place};
-use super::texts::Texts;
+use super::texts::{TextId, Texts};
 use crate::engine::Action;
 use crate::log::Step;
 use crate::review::{Fate, Round, Turn, Values};
@@ -24,6 +24,24 @@ pub(super) struct Hindsight {
     fates: HashMap<usize, Fate>,
     /// By round, and then by the card's place in it.
     values: HashMap<usize, Vec<Option<Result<Values, Stopped>>>>,
+}
+
+#[derive(Default, Serialize)]
+pub(super) struct CardReview {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cost: Option<usize>,
+    /// The cards that take each number of tricks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rows: Option<Vec<(usize, String)>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    turn: Option<TurnOfFate>,
+}
+
+#[derive(Serialize)]
+struct TurnOfFate {
+    loses: bool,
+    decides: bool,
+    text: TextId,
 }
 
 impl Hindsight {
@@ -75,20 +93,19 @@ impl Hindsight {
     }
 
     /// For a card that had an alternative.
-    pub(super) fn of_card(&self, step: &Step, texts: &mut Texts) -> Option<Value> {
-        let mut told = json!({});
+    pub(super) fn of_card(&self, step: &Step, texts: &mut Texts) -> Option<CardReview> {
+        let mut told = CardReview::default();
         if let Ok(values) = self.values(step)? {
             let best = values.iter().map(|&(_, tricks)| tricks).max()?;
             let rows = (0..=best).rev().filter_map(|tricks| {
                 let cards = values.iter().filter(|value| value.1 == tricks).map(|value| value.0);
                 Some((tricks, signs::cards(cards.collect()))).filter(|row| !row.1.is_empty())
             });
-            told = json!({ "cost": self.cost(step), "rows": Vec::from_iter(rows) });
+            (told.cost, told.rows) = (self.cost(step), Some(rows.collect()));
         }
         if let Some((fate, turn)) = self.turn(step) {
             let text = texts.add(|lang| fate.describe_turn(turn, lang) + ".");
-            told["turn"] =
-                json!({ "loses": turn.loses, "decides": self.decides(step), "text": text });
+            told.turn = Some(TurnOfFate { loses: turn.loses, decides: self.decides(step), text });
         }
         Some(told)
     }

@@ -11,7 +11,7 @@ mod summary;
 mod table;
 mod texts;
 
-use serde_json::json;
+use serde::Serialize;
 
 pub use self::findings::finding_in_words;
 use self::frames::Story;
@@ -19,13 +19,13 @@ use self::hindsight::Hindsight;
 use self::outline::Outline;
 #[cfg(feature = "club")]
 pub(super) use self::summary::house_rules;
-use self::texts::Texts;
+use self::texts::{TextId, Texts};
 #[cfg(feature = "server")]
 pub(super) use self::{rule::rule, summary::result};
 use crate::lang::Lang;
 use crate::log::{GameLog, Record};
 use crate::printable::printable;
-use crate::rules::Seat;
+use crate::rules::{Points, Seat};
 use crate::text::Sight;
 use crate::verify::{Finding, Report};
 
@@ -39,6 +39,26 @@ pub struct ReportOptions {
     pub seat: Option<Seat>,
     /// Recomputes the figures behind every bot move, however long that takes.
     pub all_reasons: bool,
+}
+
+/// All of the data but its long lists.
+#[derive(Serialize)]
+struct Overview {
+    lang: &'static str,
+    id: String,
+    seat: Option<Seat>,
+    rules: TextId,
+    bots: Vec<TextId>,
+    result: TextId,
+    adjustments: Option<Vec<Points>>,
+    omitted: Omitted,
+    checks: checks::Checks,
+}
+
+#[derive(Serialize)]
+struct Omitted {
+    moves: u64,
+    notices: u64,
 }
 
 /// A game's report as JSON, for `show(element, data)` in the module `report/viewer.js`. It holds
@@ -62,20 +82,21 @@ pub fn report_data(
     let reasons = reasons::recompute(log, records, &outline, &hindsight, options, &mut texts);
     let checks = checks::of(log, audit, fault, sight, &mut texts);
     let story = Story::tell(log, fault, &outline, &hindsight, reasons, sight, &mut texts);
-    let rest = json!({
-        "lang": options.lang.pick("en", "no"),
-        "id": printable(log.id()),
-        "seat": options.seat,
-        "rules": texts.add(|lang| summary::house_rules(log.game().table().rules(), lang)),
-        "bots": summary::bots(log, &mut texts),
-        "result": texts.add(|lang| summary::result(log, fault, lang)),
-        "adjustments": summary::adjustments(log),
-        "omitted": { "moves": outline.omitted_moves(), "notices": outline.omitted_notices() },
-        "checks": checks,
-    });
+    let rest = Overview {
+        lang: options.lang.pick("en", "no"),
+        id: printable(log.id()).into_owned(),
+        seat: options.seat,
+        rules: texts.add(|lang| summary::house_rules(log.game().table().rules(), lang)),
+        bots: summary::bots(log, &mut texts),
+        result: texts.add(|lang| summary::result(log, fault, lang)),
+        adjustments: summary::adjustments(log),
+        omitted: Omitted { moves: outline.omitted_moves(), notices: outline.omitted_notices() },
+        checks,
+    };
     // The long lists are text already, since as values they would take thirty times the memory.
     let Story { frames, rounds, notices, lineups } = story;
-    let (texts, rest) = (texts.into_list(), rest.to_string());
+    let (texts, rest) =
+        (texts.into_list(), serde_json::to_string(&rest).expect("the report's keys are strings"));
     format!(
         r#"{{"frames":{frames},"rounds":{rounds},"notices":{notices},"lineups":{lineups},"texts":{texts},{}"#,
         &rest[1..]

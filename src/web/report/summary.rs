@@ -1,6 +1,6 @@
 //! What the report opens on: the result, and a line for each round.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::findings;
 use super::texts::{TextId, Texts};
@@ -10,7 +10,7 @@ use crate::log::{GameLog, Status};
 use crate::paper::Line;
 use crate::printable::printable;
 use crate::review::{Fate, tally};
-use crate::rules::{Points, Rules};
+use crate::rules::{PerSeat, Points, Rules};
 use crate::text::{Narrator, seated};
 use crate::verify::Finding;
 
@@ -24,6 +24,20 @@ pub(super) struct Marks {
     pub(super) partner: Option<Name>,
     /// Who played the card that decided the contract, and its step if the report shows it.
     pub(super) decider: Option<(Name, Option<u64>)>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct RoundLine {
+    round: u32,
+    side: Option<TextId>,
+    tally: TextId,
+    fate: Option<TextId>,
+    traced: bool,
+    decided_at: Option<u64>,
+    made: Option<bool>,
+    points: Option<PerSeat<Points>>,
+    totals: Vec<Points>,
 }
 
 fn name(name: &Name, lang: Lang) -> &str {
@@ -81,7 +95,7 @@ pub(super) fn round(
     marks: &Marks,
     fate: Option<&Fate>,
     texts: &mut Texts,
-) -> Value {
+) -> RoundLine {
     let without_contract = |lang| match all_passed || table.phase() == Phase::Finished {
         true => say!(lang, "All passed", "Alle passet"),
         false => say!(lang, "The auction was not finished", "Budrunden ble ikke ferdig"),
@@ -98,17 +112,17 @@ pub(super) fn round(
         })
     });
     let player = |lang| marks.decider.as_ref().map_or("", |(player, _)| name(player, lang));
-    json!({
-        "round": u32::from(table.round()) + 1,
-        "side": side,
-        "tally": texts.add(|lang| tally(table, lang).unwrap_or_else(|| without_contract(lang))),
-        "fate": fate.map(|fate| texts.add(|lang| fate.describe(player(lang), lang))),
-        "traced": fate.is_some_and(|fate| fate.makeable.is_some() || fate.decider().is_some()),
-        "decidedAt": marks.decider.as_ref().and_then(|(_, step)| *step),
-        "made": table.result().map(|result| result.made),
-        "points": table.result().map(|result| result.points),
-        "totals": table.scores(),
-    })
+    RoundLine {
+        round: u32::from(table.round()) + 1,
+        side,
+        tally: texts.add(|lang| tally(table, lang).unwrap_or_else(|| without_contract(lang))),
+        fate: fate.map(|fate| texts.add(|lang| fate.describe(player(lang), lang))),
+        traced: fate.is_some_and(|fate| fate.makeable.is_some() || fate.decider().is_some()),
+        decided_at: marks.decider.as_ref().and_then(|(_, step)| *step),
+        made: table.result().map(|result| result.made),
+        points: table.result().map(|result| result.points),
+        totals: table.scores().to_vec(),
+    }
 }
 
 /// A round of a score sheet, which has no cards to look back on.
@@ -117,16 +131,18 @@ pub(super) fn sheet_round(
     round: u32,
     narrators: &[Narrator; 2],
     texts: &mut Texts,
-) -> Value {
-    json!({
-        "round": round,
-        "side": line.outcome().map(|(declarer, _)| texts.add(|lang| lang.pick(&narrators[0], &narrators[1]).name(declarer).to_owned())),
-        "tally": texts.add(|lang| lang.pick(&narrators[0], &narrators[1]).row(&line.row)),
-        "fate": null,
-        "traced": false,
-        "decidedAt": null,
-        "made": line.outcome().map(|(_, made)| made),
-        "points": line.points,
-        "totals": line.totals(),
-    })
+) -> RoundLine {
+    RoundLine {
+        round,
+        side: line.outcome().map(|(declarer, _)| {
+            texts.add(|lang| lang.pick(&narrators[0], &narrators[1]).name(declarer).to_owned())
+        }),
+        tally: texts.add(|lang| lang.pick(&narrators[0], &narrators[1]).row(&line.row)),
+        fate: None,
+        traced: false,
+        decided_at: None,
+        made: line.outcome().map(|(_, made)| made),
+        points: Some(line.points),
+        totals: line.totals().to_vec(),
+    }
 }

@@ -1,14 +1,26 @@
 //! The table at each frame, as what changed since the frame before.
 
-use serde_json::{Map, Value, json};
+use serde::Serialize;
+use serde_json::{Map, Value};
 
 use crate::cards::CardSet;
 use crate::engine::{Game, Trick};
-use crate::rules::Seat;
+use crate::rules::{Bid, Seat};
 use crate::text::{Sight, signs};
 
 /// What a view has that the page rebuilds from the hands, or does not draw.
 const LEFT_OUT: [&str; 5] = ["deg", "dinHånd", "dittVrak", "lovligeKort", "historikk"];
+
+#[derive(Serialize)]
+struct Said {
+    spiller: Seat,
+    bud: Bid,
+}
+
+/// Values, since they are compared key by key.
+fn value(of: impl Serialize) -> Value {
+    serde_json::to_value(of).expect("a view has string keys")
+}
 
 /// Such as "2♠A 3♠10".
 fn plays(trick: Trick) -> Value {
@@ -18,7 +30,7 @@ fn plays(trick: Trick) -> Value {
 
 /// A spectator's `View`, with its tricks in short.
 pub(super) fn public(game: &Game) -> Map<String, Value> {
-    let (table, view) = (game.table(), json!(game.spectator_view()));
+    let (table, view) = (game.table(), value(game.spectator_view()));
     let Value::Object(mut view) = view else { unreachable!("a view is an object") };
     view.retain(|key, _| !LEFT_OUT.contains(&key.as_str()));
     view["bord"] = plays(table.current_trick());
@@ -35,7 +47,7 @@ pub(super) fn all_passed(before: &Game, last: Seat) -> Map<String, Value> {
     view["iTur"] = Value::Null;
     view["budrunde"]["passet"][last.index()] = true.into();
     if let Some(bids) = view["budhistorikk"].as_array_mut() {
-        bids.push(json!({ "spiller": last, "bud": "PASS" }));
+        bids.push(value(Said { spiller: last, bud: Bid::Pass }));
     }
     view
 }
@@ -52,7 +64,7 @@ pub(super) fn secrets(game: &Game, sight: Sight) -> Map<String, Value> {
         Sight::Nobody => CardSet::EMPTY,
     };
     secrets.insert("faceDown".into(), signs::cards(face_down).into());
-    secrets.insert("partner".into(), json!(game.secret_partner().filter(|&seat| sight.sees(seat))));
+    secrets.insert("partner".into(), value(game.secret_partner().filter(|&seat| sight.sees(seat))));
     secrets
 }
 

@@ -3,13 +3,34 @@
 mod pile;
 mod survey;
 
-use amerikaner_replay::verify::{Finding, Item};
+use amerikaner_replay::tournament::Ranking;
+use amerikaner_replay::verify::{Finding, Item, Report};
 use amerikaner_replay::web::{ReportOptions, finding_in_words, report_data};
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use self::pile::Pile;
-use self::survey::Survey;
+use self::pile::{Pile, Sorted};
+use self::survey::{GameLine, Schedule, Survey};
 use crate::message::{Answer, Refusal, Request};
+
+#[derive(Serialize)]
+struct Outcome<'a> {
+    files: &'a [Sorted],
+    report: &'a Report,
+    findings: Vec<String>,
+    unchecked: Vec<String>,
+    tournaments: Vec<String>,
+    rulings: Vec<String>,
+    bots: Vec<String>,
+    games: Vec<GameLine>,
+    evenings: Vec<Ranked<'a>>,
+    schedules: Vec<Schedule>,
+}
+
+#[derive(Serialize)]
+struct Ranked<'a> {
+    name: &'a str,
+    ranking: &'a Ranking,
+}
 
 pub fn check(request: &Request<'_>) -> Result<Answer, Refusal> {
     let pile = Pile::of(request)?;
@@ -18,8 +39,8 @@ pub fn check(request: &Request<'_>) -> Result<Answer, Refusal> {
     let evenings = audit.standings();
     let report = audit.finish();
 
-    let told = |findings: &[Finding]| -> Vec<Value> {
-        findings.iter().map(|finding| finding_in_words(finding, lang).into()).collect()
+    let told = |findings: &[Finding]| -> Vec<String> {
+        findings.iter().map(|finding| finding_in_words(finding, lang)).collect()
     };
     let acts = report.tournaments.iter().flat_map(|tournament| {
         tournament
@@ -29,21 +50,20 @@ pub fn check(request: &Request<'_>) -> Result<Answer, Refusal> {
     });
     let rulings = report.interventions.listed.iter().map(|it| it.describe(lang));
     let erased = report.erased.iter().map(|erased| erased.describe(lang));
-    let evenings = evenings
-        .iter()
-        .map(|(evening, ranking)| json!({ "name": evening.name(), "ranking": ranking }));
-    Ok(Answer::of(&json!({
-        "files": pile.sorted,
-        "report": report,
-        "findings": told(&report.findings),
-        "unchecked": told(&report.unchecked),
-        "tournaments": Vec::from_iter(report.tournaments.iter().map(|it| it.describe(lang))),
-        "rulings": Vec::from_iter(acts.chain(rulings).chain(erased)),
-        "bots": Vec::from_iter(report.bot_players.listed().iter().map(|it| it.describe(lang))),
-        "games": survey.games,
-        "evenings": Vec::from_iter(evenings),
-        "schedules": survey.schedules,
-    })))
+    let evenings =
+        evenings.iter().map(|(evening, ranking)| Ranked { name: evening.name(), ranking });
+    Ok(Answer::of(&Outcome {
+        files: &pile.sorted,
+        report: &report,
+        findings: told(&report.findings),
+        unchecked: told(&report.unchecked),
+        tournaments: Vec::from_iter(report.tournaments.iter().map(|it| it.describe(lang))),
+        rulings: Vec::from_iter(acts.chain(rulings).chain(erased)),
+        bots: Vec::from_iter(report.bot_players.listed().iter().map(|it| it.describe(lang))),
+        games: survey.games,
+        evenings: Vec::from_iter(evenings),
+        schedules: survey.schedules,
+    }))
 }
 
 /// A game's data for the report's viewer.

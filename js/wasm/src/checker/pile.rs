@@ -4,7 +4,7 @@ use std::convert::Infallible;
 
 use amerikaner_replay::Lang;
 use amerikaner_replay::verify::{Audit, Evidence, EvidenceKind, Item, Options, Reading, Source};
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use crate::audit::{self, option};
 use crate::message::{Refusal, Request};
@@ -16,8 +16,24 @@ pub struct Pile<'a> {
     /// The files that hold games.
     pub files: Vec<(String, &'a [u8])>,
     /// For each dropped file, what it was taken for, and why it cannot be used.
-    pub sorted: Vec<Value>,
+    pub sorted: Vec<Sorted>,
     reading: Reading,
+}
+
+#[derive(Serialize)]
+pub struct Sorted {
+    name: String,
+    kind: Kind,
+    fault: Option<String>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Kind {
+    Games,
+    Other,
+    #[serde(untagged)]
+    Evidence(EvidenceKind),
 }
 
 impl<'a> Pile<'a> {
@@ -35,18 +51,19 @@ impl<'a> Pile<'a> {
         pile.evidence.dice = option(given, "outsideValues")?.unwrap_or_default();
         for (name, bytes) in proofs::files(request)? {
             let (kind, fault) = match EvidenceKind::of(bytes) {
-                Some(kind) => {
-                    (json!(kind), pile.evidence.add(kind, bytes).err().map(|it| it.to_string()))
-                }
+                Some(kind) => (
+                    Kind::Evidence(kind),
+                    pile.evidence.add(kind, bytes).err().map(|it| it.to_string()),
+                ),
                 None => match pile.why_no_games(&name, bytes) {
                     None => {
                         pile.files.push((name.clone(), bytes));
-                        (json!("games"), None)
+                        (Kind::Games, None)
                     }
-                    cause => (json!("other"), cause),
+                    cause => (Kind::Other, cause),
                 },
             };
-            pile.sorted.push(json!({ "name": name, "kind": kind, "fault": fault }));
+            pile.sorted.push(Sorted { name, kind, fault });
         }
         Ok(pile)
     }

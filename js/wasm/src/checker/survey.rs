@@ -1,17 +1,33 @@
 //! The games that can be opened, and the standings of each whole schedule.
 
-use amerikaner_replay::Lang;
 use amerikaner_replay::log::GameLog;
-use amerikaner_replay::tournament::Standings;
+use amerikaner_replay::tournament::{Standing, Standings};
 use amerikaner_replay::verify::Item;
-use serde_json::{Value, json};
+use amerikaner_replay::{Lang, Points};
+use serde::Serialize;
 
 use super::pile::{self, Pile};
 
 pub struct Survey {
-    pub games: Vec<Value>,
+    pub games: Vec<GameLine>,
     /// Those whose games are here, and do not contradict each other.
-    pub schedules: Vec<Value>,
+    pub schedules: Vec<Schedule>,
+}
+
+#[derive(Serialize)]
+pub struct GameLine {
+    file: usize,
+    id: String,
+    valid: bool,
+    status: &'static str,
+    players: Vec<String>,
+    scores: Vec<Points>,
+}
+
+#[derive(Serialize)]
+pub struct Schedule {
+    name: String,
+    standings: Vec<Standing>,
 }
 
 impl Survey {
@@ -35,20 +51,20 @@ impl Survey {
             .map(|(schedule, _, standings)| (&schedule.plan().name, standings.table()));
         let schedules = tables
             .filter(|(_, table)| !table.is_empty())
-            .map(|(name, table)| json!({ "name": name, "standings": table }));
+            .map(|(name, table)| Schedule { name: name.clone(), standings: table });
         Survey { games, schedules: schedules.collect() }
     }
 }
 
-fn line(file: usize, log: &GameLog, is_valid: bool, lang: Lang) -> Value {
+fn line(file: usize, log: &GameLog, is_valid: bool, lang: Lang) -> GameLine {
     let table = log.game().table();
     let players = table.rules().seats().map(|seat| log.player_name(seat, lang));
-    json!({
-        "file": file,
-        "id": log.id(),
-        "valid": is_valid,
-        "status": log.status().name(),
-        "players": Vec::from_iter(players),
-        "scores": table.scores(),
-    })
+    GameLine {
+        file,
+        id: log.id().into(),
+        valid: is_valid,
+        status: log.status().name(),
+        players: Vec::from_iter(players),
+        scores: table.scores().to_vec(),
+    }
 }

@@ -23,6 +23,12 @@ pub struct Args {
     bot_version: u8,
 }
 
+#[derive(serde::Serialize)]
+struct Fitted {
+    bytes: usize,
+    shipped: bool,
+}
+
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     // The file is opened first, so that a bad path does not waste the work.
     let fitted = output::write_file(&args.out, false, |file| {
@@ -37,7 +43,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     })?;
     let (bytes, is_shipped) = (fitted.bytes().len(), fitted.is_shipped());
     if common.json {
-        out.json(&serde_json::json!({ "bytes": bytes, "shipped": is_shipped }))?;
+        out.json(&Fitted { bytes, shipped: is_shipped })?;
     } else {
         let verdict = if is_shipped { "the very weights" } else { "other weights than those" };
         out.say(format_args!(

@@ -7,6 +7,7 @@ use super::chart;
 use crate::Seed;
 use crate::cli::output::{self, Exit, Out, counted};
 use crate::cli::{Common, args};
+use crate::log::Hash;
 use crate::printable::printable;
 use crate::training::neat::Evolution;
 use crate::training::neat::Generation;
@@ -45,6 +46,14 @@ fn up_to(limit: u32) -> clap::builder::RangedI64ValueParser<u32> {
     clap::value_parser!(u32).range(1..=i64::from(limit))
 }
 
+#[derive(serde::Serialize)]
+struct Evolved {
+    generations: u32,
+    genome: Option<Hash>,
+    edge: f64,
+    shipped: bool,
+}
+
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     std::fs::create_dir_all(&args.out)
         .with_context(|| format!("cannot make the folder {}", args.out.display()))?;
@@ -69,10 +78,12 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let pin = run.champion().pin();
     let is_shipped = pin == args::bot("neat")?.pin();
     if common.json {
-        out.json(&serde_json::json!({
-            "generations": number, "genome": run.champion().genome().map(|genome| genome.hash()),
-            "edge": edge, "shipped": is_shipped,
-        }))?;
+        out.json(&Evolved {
+            generations: number,
+            genome: run.champion().genome().map(|genome| genome.hash()),
+            edge,
+            shipped: is_shipped,
+        })?;
     } else {
         out.say(format_args!(
             "After {}, the champion has {} and {}, and an edge of {edge:+.2} against greedy.",
