@@ -178,7 +178,11 @@ impl Desk<'_> {
     /// Only a club that lacks that seals with its organizer's.
     pub fn close(&self) -> Result<Closed, ClubError> {
         self.step(|evening, step| {
-            let key = self.club.key_of(evening)?.or_else(|| self.club.key.clone());
+            let key = self
+                .club
+                .key
+                .clone()
+                .map_or_else(|| self.club.key_of(evening), |own| Ok(Some(own)))?;
             let key = key.ok_or_else(|| key_missing(evening))?;
             let games = self.games_over(evening, step)?;
             let pins = evening.new_pins(&games.outcomes);

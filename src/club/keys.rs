@@ -16,7 +16,7 @@ impl Club {
     }
 
     /// The organizer's own key, or else the one that the store keeps. That is made at the first need, but not
-    /// in a store whose tournaments have had another, since a key is what a season knows its club by.
+    /// in a store that has lost an earlier one, since a key is what a season knows its club by.
     pub(crate) fn signing_key(&self) -> Result<Arc<SigningKey>, ClubError> {
         if let Some(key) = self.key.as_ref().or(self.kept_key.get()) {
             return Ok(key.clone());
@@ -26,7 +26,10 @@ impl Club {
         if let Some(key) = self.kept_key()? {
             return Ok(key);
         }
-        let is_own = |opening: &&Opening| opening.secret_among(&secrets).is_some();
+        let is_own = |opening: &&Opening| {
+            opening.key().to_string().starts_with("club+")
+                && opening.secret_among(&secrets).is_some()
+        };
         let last = self.register.read(&self.store, |register| {
             register.openings().iter().rfind(is_own).map(|opening| opening.key().to_string())
         })?;
@@ -46,7 +49,7 @@ impl Club {
         }
     }
 
-    pub(super) fn kept_key(&self) -> Result<Option<Arc<SigningKey>>, ClubError> {
+    fn kept_key(&self) -> Result<Option<Arc<SigningKey>>, ClubError> {
         match self.kept_key.get() {
             None => self.store.kept(CLUB_KEY)?.map(|text| self.adopt(&text)).transpose(),
             known => Ok(known.cloned()),

@@ -106,7 +106,7 @@ refusals! {
         NoSuchToken { id: String } = "no-such-token", "no token has the id {id:?}", "ingen tilgang har id-en {id:?}";
     }
     "no-such-route" 404 {
-        NoSuchRoute = "no-such-route", "there is nothing at this address", "det finnes ingenting på denne adressen";
+        NoSuchRoute = "no-such-route", "there is no such route; /openapi.json lists them", "det finnes ingenting på denne adressen";
     }
     "wrong-method" 405 {
         WrongMethod = "wrong-method", "the Allow header lists this route's methods", "denne adressen tar ikke imot en slik forespørsel";

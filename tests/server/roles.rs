@@ -260,6 +260,18 @@ fn a_checkpoint_has_the_tournaments_own_key_or_is_absent() {
         let note = moved["checkpoint"].as_str();
         assert_eq!(note.map(|note| note.contains(signer.unwrap())), signer.map(|_| true), "{game}");
     }
+    let server = Server::start(&scratch, "--key own.key");
+    server
+        .post(
+            "/games/cup-r1-t1/rulings",
+            OPERATOR,
+            &json!({ "end": true, "by": "Liv", "why": "Time" }),
+        )
+        .json(200);
+    assert!(
+        text(&server.post("/tournaments/cup/close", OPERATOR, &json!({})).json(200)["key"])
+            .starts_with("club+")
+    );
 }
 
 #[test]

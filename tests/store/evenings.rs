@@ -16,7 +16,6 @@ on_both_backends!(
     a_stopped_duplicate_table_keeps_its_group_withheld_until_the_round_is_gone,
     an_erased_game_takes_only_its_own_evening_out_of_the_season,
     a_name_is_known_from_earlier_evenings_as_it_was_last_written,
-    a_closing_is_signed_with_the_tournaments_own_key,
 );
 
 /// An evening whose first round is drawn.
@@ -151,13 +150,6 @@ fn a_name_is_known_from_earlier_evenings_as_it_was_last_written(location: &Path)
     assert!(check_in("d", "Kari", None).unwrap_err().contains("which"));
     check_in("a", "Liv", Some("2")).unwrap();
     assert_eq!(["Kari", "Liv"].map(|name| check_in("d", name, None).unwrap()), ["1", "2"]);
-}
-
-fn a_closing_is_signed_with_the_tournaments_own_key(location: &Path) {
-    let club = open(location);
-    let opened = club.open_tournament(&Terms::new("cup"), None).unwrap();
-    let other = SigningKey::new("other", &Seed::for_simulation(1)).unwrap();
-    assert_eq!(club.with_key(other).desk("cup").close().unwrap().key, *opened.opening.key());
 }
 
 #[test]

@@ -20,13 +20,13 @@ requests! {
 
     /// Make a move
     Act {
-        handling: Handling,
         /// The revision that the move was chosen at.
         revision: Whole,
         /// The head at that revision.
         head: Option<Head>,
         /// Unique for this seat in this game, and the same in each retry.
         command_id: String,
+        handling: Handling,
     }
 
     /// Propose, confirm or dispute a round of a paper game. A director writes one
@@ -88,8 +88,7 @@ impl Club {
     /// key, so there only one that was given can be meant.
     fn checkpoint(&self, id: &GameId, revision: u64, head: Hash) -> Option<String> {
         let key = match self.store.read(id, |log| log.header().commitment()).ok()? {
-            None => (self.key.clone().or_else(|| self.kept_key().ok()?))
-                .or_else(|| self.signing_key().ok())?,
+            None => self.signing_key().ok()?,
             Some(_) => match self.evening_of(id).ok()? {
                 Some(evening) => self.key_of(&evening).ok()??,
                 None => self.key.clone()?,

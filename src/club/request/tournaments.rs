@@ -158,7 +158,10 @@ steps! {
     }
 
     CloseTournament: Direct -> Sealed, |CloseTournament { key }, club, actor, name| {
-        let Closed { head, key, ranking, is_new } = club.signing(actor, key)?.step(name, |desk| desk.close())?;
+        // A server's own key does not take the place of the one that the players know.
+        let own = club.key_of(&*club.evening_named(name)?)?.or_else(|| club.key.clone());
+        let club = Club { key: own, ..club.clone() }.signing(actor, key)?;
+        let Closed { head, key, ranking, is_new } = club.step(name, |desk| desk.close())?;
         Ok(Sealed { head, key: key.to_string(), ranking: Relayed::Own(ranking), new: is_new })
     }
 

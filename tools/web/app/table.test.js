@@ -47,7 +47,9 @@ test('a code lets one browser in, a director can be removed, and no browser keep
     const desk = await club.director('Liv');
     await press(desk, keyed('#access=all'));
     await press(desk, keyed('invite-director'));
-    const link = await (await desk.waitForSelector('dialog input')).evaluate(({ value }) => new URL(value).hash.slice(1));
+    const link = await (
+      await desk.waitForSelector('dialog input')
+    ).evaluate(({ value }) => new URL(value).hash.slice(1));
     const [phone, late] = [await club.device(link, { lang: 'nb' }), await club.device(link, { lang: 'nb' })];
     await sees(phone, keyed('name'));
     await inspect(phone, 'welcome');

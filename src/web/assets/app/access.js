@@ -86,9 +86,19 @@ export const showAccess = async (screen) => {
       'li',
       '',
       row(
-        element('span', 'wide', element('bdi', '', name), element('small', 'quiet', ` ${notes.filter(Boolean).join(', ')}`)),
+        element(
+          'span',
+          'wide',
+          element('bdi', '', name),
+          element('small', 'quiet', ` ${notes.filter(Boolean).join(', ')}`),
+        ),
         role !== 'reader' &&
-          button(`revoke ${id}`, label, () => askFirst(screen, label, revoke, element('p', '', question(name))), 'small'),
+          button(
+            `revoke ${id}`,
+            label,
+            () => askFirst(screen, label, revoke, element('p', '', question(name))),
+            'small',
+          ),
       ),
     );
   };

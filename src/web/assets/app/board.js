@@ -21,7 +21,10 @@ export function followBoard(name, token, signal, draw) {
       const hurried = new Promise((resolve) => {
         hurry = () => resolve(undefined);
       });
-      const answer = await ask(tournamentPath(name, `/board?version=${version}&device=${deviceId()}`), { token, signal });
+      const answer = await ask(tournamentPath(name, `/board?version=${version}&device=${deviceId()}`), {
+        token,
+        signal,
+      });
       version = answer.version;
       board = answer.board ? { ...answer.board, skew: answer.now - Date.now() } : board;
       draw(board);

@@ -51,10 +51,7 @@ async function direct({ screen, refresh }, title, { game, players }, { status, n
     /** @type {(values: Record<string, string>) => object} */ body,
     fields = () => /** @type {Child[]} */ ([]),
   ) => button(key, label, () => decide(screen, label, gamePath(game, '/rulings'), body, { fields: fields(), then }));
-  const handOver = async (
-    /** @type {{ link?: string }} */ answer,
-    /** @type {Record<string, string>} */ { name },
-  ) => {
+  const handOver = async (/** @type {{ link?: string }} */ answer, /** @type {Record<string, string>} */ { name }) => {
     then();
     if (answer.link)
       showDialog(

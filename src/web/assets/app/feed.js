@@ -32,7 +32,9 @@ function gapBefore(shown, waiting) {
  */
 export const followGame = async ({ lang, words, signal }, game, token, draw, hint) => {
   const look = (/** @type {string} */ query) =>
-    /** @type {Promise<Scene>} */ (ask(gamePath(game, `/scene?lang=${lang}&device=${deviceId()}${query}`), { token, signal }));
+    /** @type {Promise<Scene>} */ (
+      ask(gamePath(game, `/scene?lang=${lang}&device=${deviceId()}${query}`), { token, signal })
+    );
   const standstill = (/** @type {Scene} */ { now, frames }) => ({
     revision: now.revision,
     view: now.visning,

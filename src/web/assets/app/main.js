@@ -55,7 +55,8 @@ async function show() {
   } catch (error) {
     if (screen.signal.aborted) return;
     own.abort();
-    const isDirectorRefused = error instanceof Refusal && error.code === 'unauthorized' && !params.has('token') && !params.has('link');
+    const isDirectorRefused =
+      error instanceof Refusal && error.code === 'unauthorized' && !params.has('token') && !params.has('link');
     if (isDirectorRefused) keep('token', null);
     if (isDirectorRefused) showDoor({ ...screen, director: '' });
     else shell(screen, 'Amerikaner').append(panel(null, element('p', { role: 'alert' }, explain(error, screen.words))));

@@ -25,13 +25,7 @@ export function decide(screen, title, path, body, { method, fields = [], then } 
     const answer = await ask(path, { method, token, body: { ...body(values), why, commandId: randomId() } });
     then?.(answer, values);
   };
-  askFirst(
-    screen,
-    title,
-    send,
-    ...fields,
-    field(words.why, 'why', { required: '' }),
-  );
+  askFirst(screen, title, send, ...fields, field(words.why, 'why', { required: '' }));
 }
 
 /**

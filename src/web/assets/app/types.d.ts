@@ -97,4 +97,3 @@ export interface Desk {
   step(route: string, body: object): Promise<any>;
   refresh(): void;
 }
-

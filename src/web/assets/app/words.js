@@ -42,7 +42,9 @@ const en = {
   revokeQuestion: filled('That browser can then no longer direct as {0}.'),
   newProjectorLink: filled('The projector of {0} stops, until you open it from the desk again.'),
   otherDevices: filled('Other devices that have opened your link: {0}'),
-  otherDevicesHint: filled('They can see your cards. Opened: {0}. If that was not you, say so, and ask for a new link.'),
+  otherDevicesHint: filled(
+    'They can see your cards. Opened: {0}. If that was not you, say so, and ask for a new link.',
+  ),
   status: { running: 'playing', finished: 'finished', ended: 'ended early', abandoned: 'abandoned', voided: 'void' },
 
   playBots: 'Play against bots',
@@ -269,7 +271,8 @@ const no = {
   badLink: 'Denne lenken virker ikke lenger. Be om en ny.',
   needsLink: 'Du trenger en lenke for å komme inn. Spør verten eller turneringslederen.',
   open: 'Åpne',
-  needsCode: 'Skal du lede, åpner du lenken som programmet viser når det starter, eller ber en leder om å invitere deg.',
+  needsCode:
+    'Skal du lede, åpner du lenken som programmet viser når det starter, eller ber en leder om å invitere deg.',
   welcome: 'Velkommen',
   welcomeHint: 'Denne nettleseren skal styre kamper og turneringer. Det du avgjør, blir logget under navnet ditt.',
   access: 'Hvem kan lede',
