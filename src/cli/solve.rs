@@ -11,8 +11,7 @@ use crate::Card;
 use crate::cli::output::{self, Exit, Out};
 use crate::cli::{Common, telling};
 use crate::printable::printable;
-use crate::solver::read::Problem;
-use crate::solver::read::read_positions;
+use crate::solver::problems::{Problem, read_positions};
 use crate::solver::{Position, Solver, Stopped};
 use crate::text::signs;
 

@@ -23,10 +23,11 @@ mod hints;
 mod node;
 mod order;
 mod position;
+#[cfg(feature = "cli")]
+pub(crate) mod problems;
 mod queries;
 mod ranking;
-#[cfg(feature = "cli")]
-pub(crate) mod read;
+mod read;
 mod search;
 mod sure_tricks;
 mod table;

@@ -3,7 +3,7 @@ use std::time::Duration;
 use amerikaner_replay::bots::{Agent, Bot, Turn};
 use amerikaner_replay::log::{GameLog, Header, Player, Record, Setup};
 use amerikaner_replay::solver::{Layout, Position, Solver, Stopped};
-use amerikaner_replay::verify::Report;
+use amerikaner_replay::verify::{Audit, Options, Report};
 use amerikaner_replay::web::{ReportOptions, report_data, report_page};
 use amerikaner_replay::{Deals, Game, Rules, Seat, Seed};
 
@@ -20,11 +20,14 @@ fn a_bot_moves_in_a_log_that_becomes_a_report() -> Outcome {
     }
     assert_eq!(log.revision(), 1);
 
+    let mut checks = Options::default();
+    checks.no_bots = true;
+    let audit: Report = Audit::new(checks).finish();
     let mut options = ReportOptions::default();
     options.seat = Seat::new(1);
-    let data: String = report_data(&log, &records, &Report::default(), None, &options);
+    let data: String = report_data(&log, &records, &audit, None, &options);
     assert_eq!(serde_json::from_str::<serde_json::Value>(&data)?["id"], "demo");
-    let page: String = report_page(&log, &records, &Report::default(), None, &options);
+    let page: String = report_page(&log, &records, &audit, None, &options);
     assert!(page.contains("<html"));
     Ok(())
 }

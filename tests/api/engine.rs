@@ -32,7 +32,7 @@ fn a_log_is_written_audited_and_remembered() -> Outcome {
     let mut saved: Vec<u8> = Memory::default().to_bytes();
     for skipped in [0, 1] {
         let mut options = Options::default();
-        (options.memory, options.no_bots) = (Some(Memory::read(&saved[..])?), true);
+        options.memory = Some(Memory::read(&saved[..])?);
         let mut audit = Audit::new(options);
         audit.check(Source::reader("club.amlog", &file[..]), |_| {});
         let report: Report = audit.finish();

@@ -4,7 +4,8 @@ use amerikaner_replay::server::{Config, ServerError, Service, serve};
 use amerikaner_replay::store::Store;
 
 /// It serves until a signal comes, so only its type is checked.
-const _: fn(Store, TcpListener, Config, fn()) -> Result<(), ServerError> = serve;
+const _: Serve = serve;
+type Serve = fn(Store, TcpListener, Config, fn()) -> Result<(), ServerError>;
 
 #[test]
 fn the_routes_are_mounted_in_axum() -> crate::Outcome {

@@ -39,7 +39,7 @@ fn a_roll_call_replaces_a_roll_call_and_never_the_key() {
     let scratch = Scratch::new();
     scratch.write("roster.csv", "navn\nÅse\nPer\nKari\nOla\n");
     scratch.run("tournament open --store club --name friday --out commitment.json", 0);
-    scratch.run("tournament check-in club --name friday roster.csv", 0);
+    scratch.run("tournament check-in club --name friday --roster roster.csv", 0);
     let key = scratch.read("club/club.key");
     for (name, status) in [("club/club.key", 2), ("commitment.json", 2), ("call", 0), ("call", 0)] {
         scratch.run(&format!("tournament roll-call club --name friday --out {name}"), status);

@@ -144,7 +144,7 @@ fn readers_work_beside_a_server_and_a_second_server_is_refused() {
     server.post("/games/g/actions", &tokens[1], &bid(1, 7, 0, "a")).json(200);
     assert_eq!(scratch.verify("club", 0)["actions"], 1);
     assert_eq!(scratch.list("club")[0]["head"], server.get("/games/g", OPERATOR).json(200)["head"]);
-    assert_contains(&scratch.run("replay club", 0).stdout, "Bo");
+    assert_contains(&scratch.run("replay club --include-running", 0).stdout, "Bo");
     let exported = scratch.run("export club --include-running --out -", 0).stdout;
     assert_eq!(exported, server.get("/games/g/log", OPERATOR).body);
     let second = run(scratch.command(SERVE).env("AMERIKANER_TOKEN", OPERATOR), 2);

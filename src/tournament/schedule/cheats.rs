@@ -264,9 +264,10 @@ fn what_is_newer_than_a_seal_is_named_and_the_next_seal_names_the_last() {
 #[test]
 fn the_derivations_are_frozen() {
     let evening = Evening::new();
-    let file = include_str!("../../fixtures/tournament/commitment.json");
+    let file = include_str!("../../../fixtures/tournament/commitment.json");
     let (commitment, secret) = Commitment::read(file.as_bytes()).unwrap();
-    let seal = Checkpoint::read(&include_bytes!("../../fixtures/tournament/seal.txt")[..]).unwrap();
+    let seal =
+        Checkpoint::read(&include_bytes!("../../../fixtures/tournament/seal.txt")[..]).unwrap();
     let games: Vec<_> = commitment
         .games(&secret.unwrap(), VALUE)
         .unwrap()
