@@ -18,8 +18,10 @@ pub(crate) struct Hosting {
     pub(crate) named_bots: BTreeMap<String, Bot>,
     pub(crate) room_address: Option<String>,
     /// Is told of each game that may now wait for a bot or for its clock.
-    pub(crate) wake: Option<Box<dyn Fn(&str) + Send + Sync>>,
+    pub(crate) wake: Option<Wake>,
 }
+
+type Wake = Box<dyn Fn(&str) + Send + Sync>;
 
 #[derive(Default)]
 pub(super) struct Host {

@@ -209,7 +209,7 @@ impl Request for Rule {
 
     fn carry_out(self, club: &Club, actor: &Actor, id: &GameId) -> Answered<Self> {
         let verdict = club.store.read(id, |log| self.verdict(log))??;
-        let ruling = Ruling::new(verdict, &decider(actor, &self.by), &self.why);
+        let ruling = Ruling::new(verdict, decider(actor, &self.by), &self.why);
         let ruling = Ruling { evidence: self.evidence.clone(), ..ruling };
         club.decide(actor, id, self.instruction(Change::Ruling(ruling)))
     }
