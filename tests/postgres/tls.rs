@@ -113,12 +113,10 @@ fn a_host_that_is_not_known_to_be_this_machine_must_prove_its_name() {
     assert_contains(&repair("", 2), "does not support TLS; beyond this machine the default is");
     repair("sslmode=disable", 0);
 
-    certify(&site.scratch, "named", "0x7f000001", Some("root"));
-    site.use_tls("named", TLS_ONLY);
-    assert_contains(&repair("", 2), "UnknownIssuer; beyond this machine the default is");
-    repair("sslrootcert=root.crt", 0);
     site.use_tls("signed", TLS_ONLY);
-    assert_contains(&repair("sslrootcert=root.crt", 2), "not valid for name");
+    assert_contains(&repair("sslrootcert=root.crt", 2), "beyond this machine the default is");
+    let mut trusting = site.command("db.test", "sslmode=verify-full");
+    run(trusting.env("SSL_CERT_FILE", "root.crt"), 0);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::path::Path;
 use amerikaner_replay::bots::Bot;
 use amerikaner_replay::log::{Player, Setup};
 use amerikaner_replay::store::{Outcome, Snapshot, Store, Submission, Version};
-use amerikaner_replay::verify::{Audit, Finding, Options, Report, Source};
+use amerikaner_replay::verify::{Audit, Options, Report, Source};
 use amerikaner_replay::*;
 
 pub fn setup(id: &str, seed: u64) -> Setup {
