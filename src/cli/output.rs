@@ -69,7 +69,10 @@ impl Failure {
             Some(ClubError::Tournament(cause)) => tournament = Some(cause),
             _ => {}
         }
-        complain(Vec::from_iter(error.chain().map(|cause| door::in_words(cause, lang))).join(": "));
+        let mut causes = Vec::from_iter(error.chain().map(|cause| door::in_words(cause, lang)));
+        // Some errors quote their source.
+        causes.dedup_by(|source, error| error.ends_with(&*source));
+        complain(causes.join(": "));
         if let Some(Refusal::Unsound { .. }) = error.chain().find_map(door::refusal_in) {
             return Exit::FoundWrong;
         }

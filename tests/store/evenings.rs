@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
+use amerikaner_replay::Seat;
 use amerikaner_replay::club::{self, Club, ClubError, Inputs, Refusal};
 use amerikaner_replay::log::{Change, Mark, Ruling, Status, Verdict};
 use amerikaner_replay::paper::{HouseRules, Motion, Row};
 use amerikaner_replay::store::{Filter, NewsFeed, NewsKind, Outcome, Snapshot, Store, erase};
 use amerikaner_replay::tournament::{Arrival, Scoring, Season, Terms};
 use amerikaner_replay::verify::{Item, Options, Source};
-use amerikaner_replay::{Seat};
 
 use crate::{audit, make_move};
 

@@ -128,7 +128,8 @@ pub fn season(args: SeasonArgs, common: &Common, out: &mut Out) -> anyhow::Resul
     let season =
         Season::of(&crate::club::rankings(&inputs::find(&args.paths, lang), &names)?, args.best);
     season.left_out.iter().for_each(|name| {
-        output::note(format_args!("the tournament {name:?} is not closed, and does not count"))
+        let why = if season.erased.contains(name) { "has an erased game" } else { "is not closed" };
+        output::note(format_args!("the tournament {name:?} {why}, and does not count"))
     });
     ensure!(!season.evenings.is_empty(), "there is no closed tournament here");
     if common.json {
