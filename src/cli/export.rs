@@ -154,7 +154,11 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
             match item {
                 Item::Game(game) if game.withheld => withheld += 1,
                 Item::Game(game) => match game.log {
-                    Some(log) if log.status() == Status::Running && !args.include_running => {
+                    Some(log)
+                        if !args.include_running
+                            && (log.status() == Status::Running
+                                || inputs::may_play_on(&log, &chains)) =>
+                    {
                         running += 1
                     }
                     Some(log) => {

@@ -12,6 +12,7 @@ use crate::cli::output;
 use crate::club::{ClubError, Inputs};
 use crate::log::{Change, Erasure, GameLog, Origin, Record, Status};
 use crate::store::{Store, display_name};
+use crate::tournament::evening::Chains;
 use crate::verify::{Finding, Item, ReadGame, why_none};
 
 /// Notes go to standard error, each once, though a command may read its paths several times.
@@ -35,9 +36,24 @@ pub struct Selected {
 
 /// Whether people are still playing the cards in this log. A game that began on paper has none.
 pub fn has_secret_cards(log: &GameLog) -> bool {
-    let is_paper =
-        || log.entries().next().is_some_and(|(first, _)| matches!(first.change, Change::Paper(_)));
-    log.status() == Status::Running && log.header().origin() == Origin::Live && !is_paper()
+    log.status() == Status::Running && log.header().origin() == Origin::Live && !began_on_paper(log)
+}
+
+fn began_on_paper(log: &GameLog) -> bool {
+    log.entries().next().is_some_and(|(first, _)| matches!(first.change, Change::Paper(_)))
+}
+
+/// Whether a ruling has stopped this table of a present round, so that an undo would set its cards in play again.
+pub fn may_play_on(log: &GameLog, chains: &Chains) -> bool {
+    let mut own =
+        chains.openings().iter().filter(|it| Some(it.hash()) == log.header().commitment());
+    let is_present = |opening| {
+        let (evening, _) = chains.fold(opening);
+        evening
+            .present_round()
+            .is_some_and(|round| round.tables.iter().any(|table| table.game == log.id()))
+    };
+    log.is_suspended() && !began_on_paper(log) && own.any(is_present)
 }
 
 impl Selected {
@@ -48,6 +64,10 @@ impl Selected {
         ensure!(
             include_running || is_cut || !has_secret_cards(&self.log),
             "the game is still running, and this shows hidden cards: pass --include-running to see them"
+        );
+        ensure!(
+            include_running || !may_play_on(&self.log, &Chains::of(&self.records)),
+            "the table may play on until the next round is called, and this shows hidden cards: pass --include-running to see them"
         );
         Ok(self)
     }

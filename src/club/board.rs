@@ -76,7 +76,11 @@ impl Club {
         if let Some(board) = latest.get(name).filter(is_fresh) {
             return Ok(board.clone());
         }
-        let board = Arc::new(self.make_board(name, now)?);
+        let mut board = Arc::new(self.make_board(name, now)?);
+        // Otherwise a link that was replaced meanwhile would lead to the new tokens of its seats.
+        while board.evening.lost_links() != self.evening_named(name)?.lost_links() {
+            board = Arc::new(self.make_board(name, now)?);
+        }
         latest.retain(|_, board| board.made.elapsed() < KEPT_FOR);
         latest.insert(name.clone(), board.clone());
         Ok(board)
@@ -159,6 +163,12 @@ impl Club {
             ends: rounds.last().and_then(|round| round.ends),
             ranking: self.ranking(evening)?,
         })
+    }
+}
+
+impl Evening {
+    fn lost_links(&self) -> u32 {
+        self.members().iter().map(|member| member.lost_links).sum()
     }
 }
 

@@ -88,6 +88,7 @@ refusals! {
         StillRunning = "still-running", "that shows every hand, so it waits until the game is over", "dette viser alle hendene, så det må vente til kampen er slutt";
         MayResume = "may-resume", "a stopped table may yet play on with these cards; ask again when the next round is called", "kortene kan fortsatt være i spill; prøv igjen når neste runde er ropt opp";
         Withheld = "withheld", "the game is withheld until every table of its duplicate group is done", "andre bord spiller fortsatt med de samme kortene; prøv igjen når runden er over";
+        SharedHand = "shared-hand", "other tables play this bot's cards, so no person can take its seat; she can join the next round", "andre bord spiller med denne botens kort, så ingen kan overta plassen; hun kan bli med i neste runde";
         SeatTaken = "seat-taken", "the seat in the next game is another's now", "en annen har fått plassen i neste kamp";
         CodeSpent = "code-spent", "this link is used or too old: it works once, within an hour. Ask a director for a new one, or start the server again", "denne lenken er brukt eller for gammel: den virker én gang, innen en time. Be en turneringsleder om en ny, eller start programmet på nytt";
         TooManyDevices { most: usize } = "too-many-devices", "this link has been opened on {most} devices; ask for a new one", "denne lenken er åpnet på {most} enheter; be om en ny";

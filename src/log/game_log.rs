@@ -390,29 +390,6 @@ impl GameLog {
         self.players.get(seat.index()).unwrap_or(&Player::default()).label(seat, lang)
     }
 
-    /// The seat of the one player who is called so, or else was at the start.
-    #[cfg(feature = "server")]
-    pub(crate) fn seat_named(&self, name: &str, lang: Lang) -> Result<Seat, Fault> {
-        use crate::json::composed;
-        let (setup, name) = (&self.header.setup, composed(name));
-        let among = |players: &[Player]| -> Vec<Seat> {
-            let is_named =
-                |&seat: &Seat| composed(&players[seat.index()].label(seat, lang)) == name;
-            setup.rules.seats().filter(is_named).collect()
-        };
-        match (&among(&self.players)[..], &among(&setup.players)[..]) {
-            (&[seat], _) | ([], &[seat]) => Ok(seat),
-            (now, _) => {
-                let quoted = |seat| format!("{:?}", self.player_name(seat, lang));
-                let names = setup.rules.seats().map(quoted).collect::<Vec<_>>().join(", ");
-                let who = if now.is_empty() { "nobody here is" } else { "several players are" };
-                Err(Fault::Malformed(format!(
-                    "{who} called {name:?}; from seat 0, the players are {names}"
-                )))
-            }
-        }
-    }
-
     /// The secret key of the bot in a seat, from which each of its decisions gets its own. It tells
     /// nothing of the game's key.
     pub fn bot_key(&self, seat: Seat) -> Seed {

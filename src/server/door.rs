@@ -14,7 +14,7 @@ use super::call::{Body, InPath, PathValues, Token, query};
 use super::reply::{self, Respond};
 use super::routes::Route;
 use crate::club::Refusal;
-use crate::club::access::Actor;
+use crate::club::access::{Actor, Need};
 use crate::club::request::values::{LangCode, language};
 use crate::club::request::{CheckInRoster, Request};
 use crate::club::subject::{Scope, Subject};
@@ -97,8 +97,14 @@ where
     let lang = wording.clone().unwrap_or_default();
     let work = move |app: &App| {
         let actor = call.admit(app)?;
-        wording?;
+        // A game server passes `lang` on to its players, so it should hear of a wrong one.
+        if matches!(R::NEED, Need::Play | Need::TakePart) {
+            wording?;
+        }
         let answer = app.club.handle(&actor, &call.about, R::read(R::METHOD, &call.uri, body)?)?;
+        if R::LEADS_TO_SEAT {
+            call.admit(app)?;
+        }
         if R::has_moved(&answer) {
             app.metrics.moved("person");
         }

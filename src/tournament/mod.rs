@@ -44,8 +44,8 @@ pub use evening::{
 pub use note::{SigningKey, VerifyingKey};
 #[cfg(feature = "club")]
 pub(crate) use promise::game_id;
-pub(crate) use roster::folded;
 pub use roster::{Entrant, read_roster};
+pub(crate) use roster::{called, folded};
 pub use schedule::{Commitment, Plan};
 pub use sealer::Sealer;
 pub use standings::{Standing, Standings};

@@ -66,6 +66,20 @@ pub(crate) fn folded(name: &str) -> String {
     composed(&name.to_lowercase()).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// The places of those who are called so: exactly if any are, and otherwise but for case and blanks.
+pub(crate) fn called<'a>(
+    name: &str,
+    names: impl Iterator<Item = &'a String> + Clone,
+) -> Vec<usize> {
+    let alike = |spell: fn(&str) -> String| {
+        let (wanted, places) = (spell(name), names.clone().enumerate());
+        Vec::from_iter(places.filter(|(_, known)| spell(known) == wanted).map(|(place, _)| place))
+    };
+    Some(alike(|name| composed(name.trim()).into_owned()))
+        .filter(|exact| !exact.is_empty())
+        .unwrap_or_else(|| alike(folded))
+}
+
 fn column(row: &Row, titles: &[&str]) -> Option<usize> {
     let is_title = |text: &str| titles.contains(&text.to_lowercase().trim_end_matches(':'));
     row.texts().find(|(_, text)| is_title(text)).map(|(column, _)| column)

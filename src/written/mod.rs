@@ -19,7 +19,7 @@ use crate::deal::Deals;
 use crate::log::{Fault, GameLog, Header, Origin, Player, Setup};
 use crate::paper::HouseRules;
 use crate::rules::{Rules, Seat};
-use crate::tournament::folded;
+use crate::tournament::called;
 
 /// What a sheet's cells hold.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -104,8 +104,6 @@ fn new_log(id: &str, rules: Rules, names: &[String]) -> Result<GameLog, Fault> {
 }
 
 fn seat_named(names: &[String], name: &str) -> Result<Seat, String> {
-    let seat = names.iter().position(|known| known == name);
-    let seat = seat.or_else(|| names.iter().position(|known| folded(known) == folded(name)));
-    seat.and_then(Seat::new)
+    (called(name, names.iter()).first().copied().and_then(Seat::new))
         .ok_or_else(|| format!("{name:?} is none of the players, who are {}", names.join(", ")))
 }

@@ -313,3 +313,66 @@ fn a_large_roster_beside_a_server_is_stored_whole_or_not_at_all() {
 fn lan_does_not_widen_an_address_that_was_given() {
     assert!(Server::start(&Scratch::new(), "--lan").address.ip().is_loopback());
 }
+
+#[test]
+fn a_link_that_is_being_revoked_never_gets_the_new_token() {
+    let scratch = Scratch::new();
+    let server = Server::start(&scratch, "");
+    server.create("g", people());
+    for _ in 0..60 {
+        let link = text(&server.get("/games/g/tokens", OPERATOR).json(200)["links"][0]);
+        let join = || {
+            let answers = std::iter::repeat_with(|| {
+                server.post("/games/g/join", &link, &json!({ "device": PHONE }))
+            });
+            answers
+                .take_while(|answer| answer.status == 200)
+                .last()
+                .map(|answer| answer.json(200)["token"].take())
+        };
+        std::thread::scope(|scope| {
+            let joiners = [(); 4].map(|()| scope.spawn(join));
+            let new =
+                server.post("/games/g/seats/0/revoke", OPERATOR, &json!({})).json(200)["token"]
+                    .take();
+            assert!(
+                joiners.into_iter().all(|joiner| joiner.join().unwrap().as_ref() != Some(&new))
+            );
+        });
+    }
+}
+
+#[test]
+fn cards_that_another_table_holds_or_an_undo_can_bring_back_are_not_shown() {
+    let scratch = Scratch::new();
+    let server = Server::start(&scratch, "");
+    let liv = token_for(&server, "director");
+    server
+        .post(
+            "/tournaments",
+            &liv,
+            &json!({ "name": "d", "scoring": "duplicate", "fill": "greedy" }),
+        )
+        .json(201);
+    let players = ["A", "B", "C", "D", "E"].map(|name| json!({ "name": name }));
+    server.post("/tournaments/d/check-in", &liv, &json!({ "players": players })).json(200);
+    let drawn = server.post("/tournaments/d/draw", &liv, &json!({ "outsideValue": "1" })).json(200);
+    for table in drawn["tables"].as_array().unwrap() {
+        for (seat, player) in table["players"].as_array().unwrap().iter().enumerate() {
+            let path = format!("/games/{}/seats/{seat}", text(&table["game"]));
+            let status = if player["bot"].is_null() { 200 } else { 403 };
+            server
+                .put(&path, &liv, &json!({ "name": format!("Z{seat}"), "why": "Late" }))
+                .json(status);
+        }
+    }
+
+    draw_cup(&server, &liv);
+    server.post("/games/cup-r1-t1/rulings", &liv, &json!({ "end": true, "why": "Time" })).json(200);
+    let showing = ["replay club --game cup-r1-t1", "export club --game cup-r1-t1 --out -"];
+    for command in showing {
+        assert_contains(&scratch.run(command, 2).stderr, "--include-running");
+    }
+    server.post("/tournaments/cup/roll-call", &liv, &json!({})).json(200);
+    showing.iter().for_each(|command| drop(scratch.run(command, 0)));
+}

@@ -114,6 +114,25 @@ impl Club {
         Ok(self.store.read(id, GameLog::status)? == Status::Running || self.may_resume(id)?)
     }
 
+    /// At another table a person holds the cards of a duplicate's bot, and no player would be told of a look at them.
+    pub(super) fn may_seat_person(
+        &self,
+        actor: &Actor,
+        id: &GameId,
+        seat: Seat,
+    ) -> Result<(), Refusal> {
+        let is_bots = |log: &GameLog| {
+            log.header().setup().players.get(seat.index()).is_some_and(|first| first.bot.is_some())
+        };
+        match actor.be_operator().is_err()
+            && self.store.read(id, is_bots)?
+            && self.store.withholds(id)?
+        {
+            true => Err(Refusal::SharedHand),
+            false => Ok(()),
+        }
+    }
+
     /// Every answer that shows a card passes here first. No game is locked meanwhile.
     pub(crate) fn may_see(&self, actor: &Actor, id: &GameId, cards: Cards) -> Result<(), Refusal> {
         match cards {

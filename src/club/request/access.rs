@@ -99,6 +99,7 @@ impl Request for Join {
     type About = GameId;
     type Answer = SeatToken;
     const NEED: Need = Need::Join;
+    const LEADS_TO_SEAT: bool = true;
 
     fn carry_out(self, club: &Club, actor: &Actor, id: &GameId) -> Answered<Self> {
         let (&Actor::Invited(_, seat), tokens) = (actor, club.served_tokens()?) else {

@@ -11,6 +11,7 @@ use crate::log::{Change, Fault, GameLog, Player, Ruling, Verdict, disallowed};
 use crate::paper::Motion;
 use crate::rules::{Points, Seat};
 use crate::store::Instruction;
+use crate::tournament::called;
 
 /// A request with the keys that make it safe to repeat.
 pub(crate) trait Decision: Request<Answer = Stored> {
@@ -149,6 +150,9 @@ impl Request for SeatPlayer {
                 "si hvem som skal sitte der"
             ))?;
         }
+        if bot.is_none() {
+            club.may_seat_person(actor, id, seat)?;
+        }
         let bot = bot.map(|name| club.named_bot(name, "bot")).transpose()?;
         let (player, change) = if self.by.is_some() || self.why.is_some() {
             let player = club.substitute(id, seat, name.as_deref(), bot.as_ref())?;
@@ -217,7 +221,7 @@ impl Request for Rule {
 
 impl Rule {
     fn verdict(&self, log: &GameLog) -> Result<Verdict, Fault> {
-        let named = self.player.as_deref().map(|name| log.seat_named(name, Lang::English));
+        let named = self.player.as_deref().map(|name| seat_named(log, name));
         let seats: Vec<_> = self.seat.into_iter().chain(named.transpose()?).collect();
         let seat = seats.first().copied().unwrap_or_default();
         let round = self.round.as_ref().map(|round| round.read(log)).transpose()?;
@@ -242,5 +246,32 @@ impl Rule {
                 r#"a ruling has "adjust" or "absent":true, with "seat" or "player"; or else one of "void":true, "end":true, "paper":true, "undo" and "round""#,
             )),
         }
+    }
+}
+
+/// The seat of the one player who is called so, or else was at the start. A seat without a name has one in each language.
+fn seat_named(log: &GameLog, name: &str) -> Result<Seat, Fault> {
+    let setup = log.header().setup();
+    let labels = |players: &[Player], lang| {
+        Vec::from_iter(
+            setup.rules.seats().zip(players).map(|(seat, player)| player.label(seat, lang)),
+        )
+    };
+    let lists = [log.players(), &setup.players]
+        .into_iter()
+        .flat_map(|players| [Lang::English, Lang::Norwegian].map(|lang| labels(players, lang)));
+    let found = lists.map(|names| called(name, names.iter())).find(|found| !found.is_empty());
+    let quoted = labels(log.players(), Lang::English).into_iter().map(|name| format!("{name:?}"));
+    let names = Vec::from_iter(quoted).join(", ");
+    match found.as_deref() {
+        Some(&[seat]) => Ok(Seat::new(seat).expect("it is one of the table's")),
+        Some(_) => Err(disallowed!(
+            "several players are called {name:?}; from seat 0, the players are {names}",
+            "flere spillere heter {name:?}; fra plass 0 er spillerne {names}"
+        )),
+        None => Err(disallowed!(
+            "nobody here is called {name:?}; from seat 0, the players are {names}",
+            "ingen her heter {name:?}; fra plass 0 er spillerne {names}"
+        )),
     }
 }

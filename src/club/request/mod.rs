@@ -38,6 +38,8 @@ pub(crate) trait Request: Send + 'static {
     const NEED: Need;
     /// Whether it may read much, so that only a few should run at a time.
     const IS_HEAVY: bool = false;
+    /// Whether the answer may have a token that replaces the asker's own, if that is revoked meanwhile.
+    const LEADS_TO_SEAT: bool = false;
     const STATUSES: &[u16] = &[200];
 
     /// Only [`Club::handle`] calls it, once the actor is let in.

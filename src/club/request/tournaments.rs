@@ -111,12 +111,12 @@ pub(crate) struct CheckInRoster(pub(crate) Vec<u8>);
 
 /// Implements requests about one tournament.
 macro_rules! steps {
-    ($($name:ident: $need:ident $(+ $heavy:ident)? -> $answer:ty, |$this:pat_param, $club:ident, $actor:pat_param, $about:ident| $work:block)*) => {$(
+    ($($name:ident: $need:ident $(+ $quality:ident)? -> $answer:ty, |$this:pat_param, $club:ident, $actor:pat_param, $about:ident| $work:block)*) => {$(
         impl Request for $name {
             type About = TournamentName;
             type Answer = $answer;
             const NEED: Need = Need::$need;
-            $(const $heavy: bool = true;)?
+            $(const $quality: bool = true;)?
 
             fn carry_out(self, $club: &Club, $actor: &Actor, $about: &TournamentName) -> Answered<Self> {
                 let $this = self;
@@ -196,7 +196,7 @@ steps! {
         Ok(Document { media_type: "text/html; charset=utf-8", bytes })
     }
 
-    GetBoard: Follow -> Polled, |asked, club, actor, name| { asked.poll(club, actor, name) }
+    GetBoard: Follow + LEADS_TO_SEAT -> Polled, |asked, club, actor, name| { asked.poll(club, actor, name) }
 }
 
 impl GetBoard {

@@ -8,7 +8,7 @@ use crate::lang::words;
 use crate::log::{Hash, Player};
 use crate::rules::Seat;
 use crate::tournament::TournamentError::{self, Disallowed};
-use crate::tournament::roster::folded;
+use crate::tournament::roster::{called, folded};
 
 /// The id of one who has no member number. It is the same in any store, so that a season adds up.
 fn id_from_name(name: &str) -> String {
@@ -93,40 +93,26 @@ impl Evening {
 
     /// The number of the member with this id, or else the only one of this name.
     pub(crate) fn member_called(&self, id_or_name: &str) -> Result<usize, TournamentError> {
-        let (text, loose) = (composed(id_or_name.trim()), folded(id_or_name));
-        let tests: [&dyn Fn(&Member) -> bool; 3] =
-            [&|member| member.id == text, &|member| member.name == text, &|member| {
-                folded(&member.name) == loose
-            }];
-        let names = |test: &dyn Fn(&Member) -> bool| {
-            listed(
-                self.members()
-                    .iter()
-                    .filter(|member| test(member))
-                    .map(|member| (&*member.id, &*member.name)),
-            )
+        let (text, members) = (composed(id_or_name.trim()), self.members());
+        let found = match members.iter().position(|member| member.id == text) {
+            Some(number) => vec![number],
+            None => called(&text, members.iter().map(|member| &member.name)),
         };
-        for test in tests {
-            match Vec::from_iter(
-                (0..self.members().len()).filter(|&number| test(&self.members()[number])),
-            )[..]
-            {
-                [] => {}
-                [only] => return Ok(only),
-                _ => {
-                    return Err(Disallowed(words!(
-                        "which {text:?} is this? Give her id: {}",
-                        "hvilken {text:?} er dette? Oppgi medlemsnummeret: {}",
-                        names(test)
-                    )));
-                }
-            }
-        }
-        Err(Disallowed(match names(&|_| true) {
-            all if all.is_empty() => words!("nobody has checked in", "ingen er sjekket inn"),
-            all => words!(
-                "nobody here has the id or name {text:?}; the players are {all}",
-                "ingen her har medlemsnummeret eller navnet {text:?}; spillerne er {all}"
+        let shown = |some: &mut dyn Iterator<Item = &Member>| {
+            listed(some.map(|member| (&*member.id, &*member.name)))
+        };
+        Err(Disallowed(match found[..] {
+            [only] => return Ok(only),
+            [] if members.is_empty() => words!("nobody has checked in", "ingen er sjekket inn"),
+            [] => words!(
+                "nobody here has the id or name {text:?}; the players are {}",
+                "ingen her har medlemsnummeret eller navnet {text:?}; spillerne er {}",
+                shown(&mut members.iter())
+            ),
+            _ => words!(
+                "which {text:?} is this? Give her id: {}",
+                "hvilken {text:?} er dette? Oppgi medlemsnummeret: {}",
+                shown(&mut found.iter().map(|&number| &members[number]))
             ),
         }))
     }
