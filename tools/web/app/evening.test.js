@@ -102,7 +102,7 @@ test('the director runs an evening from her desk, and a player proves it with wh
       writeFileSync(join(club.folder, name), bytes);
     }
     const said = club.run(...(await textOf(phone, '#command')).split(' ').slice(1));
-    assert.match(said, /Liv[^]*A test of patience[^]*Levels checked: rules, hashes, deals, seal/);
+    assert.match(said, /^OK, AND PROVED[^]*ruling by Liv.*A test of patience/);
 
     await desk.setViewport(SCREENS.phone);
     await inspect(desk, 'desk-phone');

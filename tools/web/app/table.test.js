@@ -137,7 +137,7 @@ test('a whole game is played by keyboard, and then reported and played again', (
     }
     assert.match(
       club.run('verify', 'g.jsonl', '--checkpoint', 'g-checkpoint.txt', '--key', 'club/club.key.pub', '--bots'),
-      /Levels checked: rules, hashes, bots, seal/,
+      /✓ Nothing has been changed since the club sealed it/,
     );
     await page.keyboard.press('Escape');
     await Promise.all([page.waitForNavigation(), page.click(keyed('report'))]);

@@ -12,7 +12,7 @@ import { shell } from './shell.js';
  * @param {string} name
  * @returns {Promise<Element[]>}
  */
-function blankSheets({ lang, director, words }, name) {
+function blankSheets({ lang, director }, name) {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
     request.open('GET', tournamentPath(name, `/sheets?lang=${lang}`));
