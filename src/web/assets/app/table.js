@@ -114,7 +114,8 @@ export const showTable = async (screen) => {
     element('p', { id: 'told', 'aria-live': 'polite' }),
     element('p', { id: 'hint', role: 'alert' }),
   ];
-  shell(screen, 'Amerikaner', 'playing', tools).append(cloth, told, hint, controls, footer);
+  const others = element('div', { hidden: '' });
+  shell(screen, 'Amerikaner', 'playing', tools).append(others, cloth, told, hint, controls, footer);
   const say = (/** @type {string} */ text) =>
     hint.replaceChildren(text && element('span', '', ...withCards(text[0].toUpperCase() + text.slice(1))));
   let [picked, pickedAt, usesKeys, isCalling] = [nothingPicked(), -1, false, false];
@@ -217,14 +218,15 @@ export const showTable = async (screen) => {
     if (now.sheet) redraw(controls);
     else drawControls(feed);
     if (legalNow(feed)) pickedAt = now.revision;
+    update(others, scene.devices, () => [otherDevices(scene.devices, words)]);
+    others.hidden = !others.firstChild;
     isCalling = scene.isCalling;
     const call = async () => {
       ({ calling: scene.isCalling } = await ask(gamePath(game, '/call'), { token, body: { calling: !isCalling } }));
       draw(feed);
     };
-    update(footer, [isOver, scene.result, isCalling, scene.devices], () => [
+    update(footer, [isOver, scene.result, isCalling], () => [
       isOver && afterwards(screen, feed),
-      otherDevices(scene.devices, words),
       scene.isDrawn &&
         scene.seat !== null &&
         button('call', isCalling ? words.calling : words.callDirector, call, isCalling ? 'calling' : ''),
