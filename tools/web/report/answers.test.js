@@ -10,7 +10,10 @@ test('it opens on the summary, whose lines lead to the deciding cards and back',
   open('classic', async (page) => {
     const { rounds } = dataOf('classic');
     assert.match(await textOf(page, '#result h2'), /^\S+ won with \d+ points\.$/);
-    assert.match(await textOf(page, '#verdict'), /nothing wrong\. Verified: rules\./);
+    assert.match(
+      await textOf(page, '#verdict'),
+      /nothing wrong\. That only shows that the record agrees with itself\. Verified: rules\./,
+    );
     assert.deepEqual(
       [await count(page, '#rounds tbody'), await count(page, '.plot > svg polyline')],
       [rounds.length, 4],
