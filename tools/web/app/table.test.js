@@ -72,6 +72,8 @@ test('a code lets one browser in, a director can be removed, and no browser keep
     await submit(phone, { name: 'Kari' });
     await sees(phone, '.tiles');
     assert.ok(!(await phone.evaluate(() => JSON.stringify(localStorage))).includes(club.operator));
+    // Firefox tells of the refused code as an error, although the page has dealt with it.
+    club.trouble = club.trouble.filter((message) => message !== 'Error: forbidden');
   }));
 
 test('a whole game is played by keyboard, and then reported and played again', () =>
