@@ -8,7 +8,7 @@ use crate::engine::{Phase, Table};
 use crate::log::Receipt;
 
 /// A solve of no tricks, and by how many tenths each trick multiplies it at three to six seats.
-/// Like the other figures here they are fitted to the means of `cargo bench --bench verify -- budget`.
+/// `cargo bench --bench verify -- budget` holds these and the other figures here against the clock.
 const SOLVE_NANOS: u64 = 20;
 const GROWTH_TENTHS: [u64; 4] = [24, 27, 32, 37];
 /// For each trick of one world.
