@@ -1,5 +1,6 @@
 //! Started by a double click, the program serves the room and opens its page.
 
+use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 
 use clap::Parser;
@@ -19,7 +20,11 @@ pub fn serve() -> Exit {
     let locale = sys_locale::get_locale().unwrap_or_default();
     let is_norwegian = matches!(locale.split(['-', '_']).next(), Some("nb" | "nn" | "no"));
     let lang = if is_norwegian { "no" } else { "en" };
-    let Cli { command, common } = Cli::parse_from(["", "serve", "--lan", "--open", "--lang", lang]);
+    let mut words = Vec::from(["", "serve", "--lan", "--open", "--lang", lang].map(OsString::from));
+    if let Ok(store) = super::inputs::default_store() {
+        words.extend(["--backup".into(), store.with_file_name("backup").into()]);
+    }
+    let Cli { command, common } = Cli::parse_from(words);
     println!(
         "{}",
         common.lang.pick(

@@ -193,7 +193,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
         })?;
         // An open tournament's log would name games that were left out.
         for (evening, _) in chains.openings().iter().map(|opening| chains.fold(opening)) {
-            if evening.is_closed() && args.game.is_none() {
+            if evening.has_ended() && args.game.is_none() {
                 evening.records().iter().try_for_each(|record| writer.record(record))?;
             }
         }

@@ -4,6 +4,7 @@
 mod args;
 mod backup;
 mod bot;
+mod caretaker;
 mod completions;
 mod door;
 mod double_click;
@@ -16,6 +17,7 @@ mod import;
 mod inputs;
 mod list;
 mod man;
+mod network;
 mod output;
 mod paper_args;
 mod passwords;

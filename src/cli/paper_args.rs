@@ -25,6 +25,9 @@ pub struct HouseArgs {
     /// On paper, the tricks of a round, where jokers make them another number
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=i64::from(HouseRules::MAX_TRICKS)))]
     tricks: Option<u8>,
+    /// On paper, jokers make the deal come out even: 18, 13, 11 or 9 tricks at three to six seats
+    #[arg(long, conflicts_with = "tricks")]
+    pub jokers: bool,
 }
 
 impl HouseArgs {
@@ -39,6 +42,7 @@ impl PaperArgs {
             rules: args::rules(&self.rules, None)?,
             house: self.house.rules(),
             cells: self.cells,
+            jokers: self.house.jokers,
         })
     }
 }

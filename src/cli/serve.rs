@@ -4,14 +4,17 @@ use std::io::{self, Read, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::num::{NonZeroU16, NonZeroU32};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
 
+use crate::cli::caretaker::Caretaker;
 use crate::cli::output::{self, Exit, Out};
 use crate::cli::remote::CallingCard;
 use crate::cli::welcome::Welcome;
-use crate::cli::{Common, args, inputs, tournament};
+use crate::cli::{Common, args, inputs, network, tournament};
+use crate::club::room::{Laptop, Network};
 use crate::printable::printable;
 use crate::server::{Config, ServerError, serve_club};
 use crate::store::Store;
@@ -33,15 +36,18 @@ pub struct Args {
     /// The store, which is made if it is new: a folder, or a postgres:// URL that servers can share [default: that of `play`]
     #[arg(long)]
     store: Option<PathBuf>,
-    /// The IP address and port; port 0 takes a free one [default: 127.0.0.1:8080, or with --lan 0.0.0.0:8080]
+    /// The IP address and port; port 0 takes a free one [default: 127.0.0.1, or with --lan 0.0.0.0, on the first free port from 8080]
     #[arg(long, value_name = "ADDR")]
     listen: Option<SocketAddr>,
-    /// Let the phones on this network in, limit each one's rate, and print a QR code
+    /// Let the phones on this network in, limit each one's rate, and print a QR code. With --open, they are let in when the page first invites somebody
     #[arg(long)]
     lan: bool,
     /// Open the page in this machine's browser
     #[arg(long)]
     open: bool,
+    /// Keep a backup here up to date. It holds every secret
+    #[arg(long, value_name = "STORE")]
+    backup: Option<PathBuf>,
     /// A file with the operator's token [default: $AMERIKANER_TOKEN, or else the store's own]
     #[arg(long, value_name = "FILE")]
     token_file: Option<PathBuf>,
@@ -82,8 +88,6 @@ struct Listening {
 }
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
-    let own = if args.lan { Ipv4Addr::UNSPECIFIED } else { Ipv4Addr::LOCALHOST };
-    let listen = args.listen.unwrap_or(SocketAddr::new(own.into(), 8080));
     // Read first, so that a bad token leaves no new store behind.
     let given = given_token(args.token_file.as_deref())?;
     let signing_key = args.key.map(|path| tournament::read(&path, SigningKey::read)).transpose()?;
@@ -106,10 +110,19 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
         args.log_requests.then_some(|line| _ = writeln!(io::stderr(), "{}", printable(line)));
     config.report = |line| output::complain(line);
 
-    let listener =
-        TcpListener::bind(listen).with_context(|| format!("cannot listen on {listen}"))?;
+    // Who has the page on her own screen may only want to play alone, and need not meet a firewall.
+    let waits = args.lan && args.open && args.listen.is_none();
+    let listener = match args.listen {
+        Some(listen) => {
+            TcpListener::bind(listen).with_context(|| format!("cannot listen on {listen}"))?
+        }
+        None if args.lan && !waits => {
+            network::listen_anywhere(Ipv4Addr::UNSPECIFIED).context("cannot listen")?
+        }
+        None => network::listen_anywhere(Ipv4Addr::LOCALHOST).context("cannot listen")?,
+    };
     let address = listener.local_addr()?;
-    let is_for_room = args.lan && !address.ip().is_loopback();
+    let is_for_room = waits || (args.lan && !address.ip().is_loopback());
     if args.lan && !is_for_room {
         output::note(format_args!(
             "no phone can reach {address}; to let the network in, give --listen 0.0.0.0:{}",
@@ -120,8 +133,23 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     } else if !address.ip().is_loopback() {
         output::note("tokens and cards travel unencrypted: put a proxy with TLS in front");
     }
-    let welcome = Welcome::new(address, is_for_room)?;
-    config.room_address = welcome.room_address();
+    let (port, has_any_address) = (address.port(), waits || address.ip().is_unspecified());
+    let later = waits.then_some((Ipv4Addr::UNSPECIFIED, port).into());
+    let laptop = Arc::new(Laptop::on((args.lan && has_any_address).then_some(Network {
+        port,
+        adapters: network::adapters,
+        later,
+    })));
+    config.laptop = laptop.clone();
+    config.room_address = (is_for_room && !has_any_address).then(|| format!("http://{address}/"));
+    let room = laptop.room(config.room_address.as_deref()).address;
+    if is_for_room && room.is_none() {
+        output::note("this machine is on no network, so no phone can reach it until it is");
+    }
+    let welcome = Welcome::new(address, room.filter(|_| !waits));
+    let backup = args.backup.map(|to| (location.clone(), to));
+    let (caretaker, mut _working) =
+        (Caretaker { laptop: laptop.clone(), backup, keeps_awake: is_for_room }, None);
     // Other processes can write to a database by themselves.
     let _card = (!store.is_shared())
         .then(|| CallingCard::leave(&location, address, &mut config))
@@ -134,6 +162,10 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
                 .and_then(|()| welcome.tell(is_attended.then_some(club), common.lang, out)),
         };
         said.and_then(|()| out.finish()).unwrap_or_else(output::complain);
+        if waits && club.has_guests().unwrap_or(true) {
+            laptop.invite();
+        }
+        _working = Some(caretaker.start(club.clone()));
         if args.open {
             welcome.open_page(club);
         }

@@ -56,8 +56,12 @@ pub fn run(args: &Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
     let log = inputs::select(&args.store, Some(&args.game), common.lang)?.log;
     let stored =
         log.sheet().context("the game is not on paper; `tournament rule --paper` puts it there")?;
-    let reading =
-        Reading { rules: log.header().setup().rules, house: stored.house(), cells: args.cells };
+    let reading = Reading {
+        rules: log.header().setup().rules,
+        house: stored.house(),
+        cells: args.cells,
+        jokers: false,
+    };
     let read = inputs::select_among(
         &inputs::find(&[&args.sheet], common.lang).reading(reading),
         &args.sheet,

@@ -8,7 +8,7 @@ use crate::cli::output::{Exit, Out};
 use crate::cli::tournament::tell;
 use crate::club::access::Role;
 use crate::club::answer::ListedTokens;
-use crate::club::request::{CreateToken, GetRoom, Invite, ListTokens, RevokeToken};
+use crate::club::request::{CreateToken, Invite, ListTokens, OpenRoom, RevokeToken};
 use crate::club::subject::TokenId;
 use crate::printable::printable;
 
@@ -49,7 +49,7 @@ pub fn run(command: Command, common: &Common, out: &mut Out) -> anyhow::Result<E
     match command {
         Command::Invite { store } => {
             let door = Door::to(&store, false)?;
-            let base = match (door.ask(&(), GetRoom {})?.address, &door) {
+            let base = match (door.ask(&(), OpenRoom { adapter: None })?.address, &door) {
                 (Some(address), _) => address,
                 (None, Door::Served(server)) => format!("http://{}/", server.address()),
                 (None, Door::Open(_)) => "http://SERVER/".into(),

@@ -1,7 +1,7 @@
 //! What `serve` tells a person once it is ready: the link to open, and how the room gets in.
 
 use std::io;
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::net::{Ipv4Addr, SocketAddr};
 
 use anstyle::{AnsiColor, Color, Style};
 use qrcode::render::unicode::Dense1x2;
@@ -18,41 +18,29 @@ const PAPER: Style =
     AnsiColor::Black.on_default().bg_color(Some(Color::Ansi(AnsiColor::BrightWhite)));
 
 pub struct Welcome {
-    own: SocketAddr,
-    room: Option<SocketAddr>,
+    /// As the links begin.
+    own: String,
+    room: Option<String>,
 }
 
 impl Welcome {
-    pub fn new(address: SocketAddr, is_for_room: bool) -> io::Result<Welcome> {
-        let at = |ip| SocketAddr::new(ip, address.port());
-        let (own, room) = match address.ip().is_unspecified() {
-            true => (
-                at(Ipv4Addr::LOCALHOST.into()),
-                is_for_room.then(own_network).transpose()?.flatten().map(at),
-            ),
-            false => (address, is_for_room.then_some(address)),
-        };
-        if is_for_room && room.is_none() {
-            output::note(
-                "this machine is on no network, so no phone can reach it; connect it, and start again",
-            );
+    /// `room` is where phones get in, if they are to be invited at once.
+    pub fn new(mut own: SocketAddr, room: Option<String>) -> Welcome {
+        if own.ip().is_unspecified() {
+            own.set_ip(Ipv4Addr::LOCALHOST.into());
         }
-        Ok(Welcome { own, room })
-    }
-
-    pub fn room_address(&self) -> Option<String> {
-        self.room.map(|address| format!("http://{address}/"))
+        Welcome { own: format!("http://{own}/"), room }
     }
 
     pub fn open_page(&self, club: &Club) {
-        if open::that_detached(link(self.own, Some(club))).is_err() {
+        if open::that_detached(link(&self.own, Some(club))).is_err() {
             output::note("no browser could be started, so open the link yourself");
         }
     }
 
     /// Without the club, the links have no code.
     pub fn tell(&self, club: Option<&Club>, lang: Lang, out: &mut Out) -> io::Result<()> {
-        let own = link(self.own, club);
+        let own = link(&self.own, club);
         out.say(match club {
             Some(_) => say!(
                 lang,
@@ -65,7 +53,9 @@ impl Welcome {
                 "Sidene er på {own}, og `amerikaner-replay token invite STORE` slipper inn en turneringsleder."
             ),
         })?;
-        let Some(link) = self.room.map(|address| link(address, club)) else { return Ok(()) };
+        let Some(link) = self.room.as_ref().map(|address| link(address, club)) else {
+            return Ok(());
+        };
         out.say(say!(
             lang,
             "The same on your own phone: {link}",
@@ -81,24 +71,10 @@ impl Welcome {
 }
 
 /// Each has a code of its own. A browser that is a director already needs none.
-fn link(address: SocketAddr, club: Option<&Club>) -> String {
+fn link(address: &str, club: Option<&Club>) -> String {
     let invited = club.map(|club| club.handle(&Actor::Operator, &(), Invite {}));
     let invitation =
         invited.and_then(|invited| invited.inspect_err(|error| output::complain(error)).ok());
     let fragment = invitation.map(|invitation| format!("#code={}", invitation.code));
-    format!("http://{address}/{}", fragment.unwrap_or_default())
-}
-
-/// A club's router nearly always gives out 192.168 addresses, while virtual machines and tunnels tend to take the others.
-fn own_network() -> io::Result<Option<IpAddr>> {
-    let addresses = if_addrs::get_if_addrs()?
-        .into_iter()
-        .filter(|interface| interface.is_oper_up())
-        .filter_map(|interface| match interface.ip() {
-            IpAddr::V4(ip) if !ip.is_loopback() && !ip.is_link_local() => Some(ip),
-            _ => None,
-        });
-    Ok(addresses
-        .min_by_key(|ip| (ip.octets()[..2] != [192, 168], ip.octets()[0] != 10, !ip.is_private()))
-        .map(IpAddr::V4))
+    format!("{address}{}", fragment.unwrap_or_default())
 }

@@ -71,6 +71,12 @@ impl Backup<'_> {
                 Kept::Hidden => hidden.push(name),
             }
         }
+        // What the store has forgotten, its backup must forget too.
+        if let Kept::Text(text) = snapshot.kept(kept::FULL_NAMES)?
+            && differing.is_empty()
+        {
+            store.change_full_names(|_| Ok::<_, StoreError>(text.clone()))?;
+        }
         if !hidden.is_empty() {
             (self.on_note)(&format!(
                 "only the store's writers may read {}, so this backup can be audited, but cannot go on with a tournament or its links",

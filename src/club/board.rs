@@ -1,13 +1,12 @@
 //! A tournament as the room follows it: on the desk, on the projector, and on each player's phone.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use super::answer::{Called, Common, FinalTable, OwnGame, RoomPart, TableStanding};
+use super::answer::{Called, Common, FinalTable, OwnGame, Recalled, RoomPart, TableStanding};
 use super::subject::{MemberNumber, TournamentName};
 use super::{Club, Refusal};
 use crate::lang::Lang;
@@ -23,14 +22,15 @@ const KEPT_FOR: Duration = Duration::from_secs(600);
 /// All is worked out once, so that a poll costs the same in any field.
 pub(super) struct Board {
     made: Instant,
-    /// The counts of writes and of calls that it was made at.
-    made_of: Option<(u64, u64)>,
+    /// The count of writes that it was made at.
+    made_of: Option<u64>,
     pub(super) evening: Arc<Evening>,
     pub(super) common: Arc<Common>,
     pub(super) common_version: Hash,
     pub(super) room: Arc<RoomPart>,
     pub(super) room_version: Hash,
     /// By member.
+    pub(super) labels: Vec<String>,
     own: Vec<(Option<bool>, Vec<OwnGame>)>,
 }
 
@@ -45,18 +45,12 @@ impl Board {
 #[derive(Default)]
 pub(super) struct Boards {
     latest: Mutex<HashMap<TournamentName, Arc<Board>>>,
-    touches: AtomicU64,
 }
 
 impl Boards {
     /// So that the director sees her own step at once, and a revoked link fails at once.
     pub(super) fn forget(&self) {
         self.latest.lock().unwrap_or_else(PoisonError::into_inner).clear();
-    }
-
-    /// Tells of a change that the store does not see.
-    pub(super) fn touch(&self) {
-        self.touches.fetch_add(1, Ordering::SeqCst);
     }
 }
 
@@ -68,8 +62,7 @@ impl Club {
     pub(super) fn board(&self, name: &TournamentName) -> Result<Arc<Board>, Refusal> {
         let boards = &self.host.boards;
         let mut latest = boards.latest.lock().unwrap_or_else(PoisonError::into_inner);
-        let now =
-            self.store.changes().map(|writes| (writes, boards.touches.load(Ordering::SeqCst)));
+        let now = self.store.changes();
         let is_fresh = |board: &&Arc<Board>| {
             board.made.elapsed() < MAY_LAG || (now.is_some() && board.made_of == now)
         };
@@ -86,16 +79,21 @@ impl Club {
         Ok(board)
     }
 
-    fn make_board(&self, name: &str, made_of: Option<(u64, u64)>) -> Result<Board, Refusal> {
+    fn make_board(&self, name: &str, made_of: Option<u64>) -> Result<Board, Refusal> {
         let (evening, tokens) = (self.evening_named(name)?, self.served_tokens()?);
         let mut own =
             vec![(evening.call.as_ref().map(|_| false), Vec::new()); evening.members().len()];
-        for &number in evening.call.iter().flat_map(|call| &call.present) {
+        let seats = evening.terms().rules.seat_count();
+        for number in evening.call.iter().flat_map(|call| call.in_line(seats).concat()) {
             own[usize::from(number)].0 = Some(true);
         }
-        let (mut tables, mut last_table) = (BTreeMap::new(), None);
+        let (mut tables, mut last_table, mut places) = (BTreeMap::new(), None, 0..);
+        let (labels, calling) = (evening.labels(), self.calling()?);
         for round in evening.rounds() {
-            for (DrawnTable { game, seats, .. }, place) in round.tables.iter().zip(1..) {
+            for ((DrawnTable { game, seats: drawn }, seats), number) in
+                round.tables.iter().zip(evening.credited(round)).zip(1..)
+            {
+                let place = places.next().expect("numbers do not run out");
                 let is_withheld = match self.store.withholds(game) {
                     Err(StoreError::Erased(_)) => {
                         tables.insert(game.clone(), erased(seats.len()));
@@ -104,18 +102,29 @@ impl Club {
                     is_withheld => is_withheld?,
                 };
                 self.store.read(game, |log| {
-                    let standing = standing(log, is_withheld, self.is_calling(game));
-                    for (seat, member) in log.game().table().rules().seats().zip(seats) {
-                        let Some(member) = *member else { continue };
-                        own[member].1.push(OwnGame {
-                            game: game.as_str().into(),
-                            round: round.number,
-                            table: place,
-                            seat,
-                            token: tokens.of_seat(log, seat).filter(|_| is_first_player(log, seat)),
-                            status: standing.status,
-                            names: standing.names.clone(),
-                        });
+                    let mut standing = standing(log, is_withheld, calling.contains(game));
+                    for (seat, member) in seats.iter().enumerate() {
+                        if let Some(member) =
+                            member.filter(|_| drawn[seat] != *member && !standing.substituted[seat])
+                        {
+                            standing.names[seat].clone_from(&labels[member]);
+                        }
+                    }
+                    for (seat, &member) in log.game().table().rules().seats().zip(&seats) {
+                        let holder = evening.holder(place, log, seat);
+                        let stand_in = holder
+                            .filter(|_| holder != member && standing.substituted[seat.index()]);
+                        for member in member.into_iter().chain(stand_in) {
+                            own[member].1.push(OwnGame {
+                                game: game.as_str().into(),
+                                round: round.number,
+                                table: number,
+                                seat,
+                                token: tokens.of_seat(log, seat).filter(|_| holder == Some(member)),
+                                status: standing.status,
+                                names: standing.names.clone(),
+                            });
+                        }
                     }
                     last_table = round.is_final.then(|| FinalTable {
                         game: game.as_str().into(),
@@ -125,7 +134,12 @@ impl Club {
                 })?;
             }
         }
-        let common = self.common_part(&evening)?;
+        let is_void = |last: &FinalTable| tables[&*last.game].status == Status::Voided;
+        let common = self.common_part(
+            &evening,
+            &labels,
+            last_table.as_ref().is_some_and(|it| !is_void(it)),
+        )?;
         let room = RoomPart {
             r#final: last_table,
             players: evening.members().to_vec(),
@@ -141,22 +155,51 @@ impl Club {
             common: Arc::new(common),
             room: Arc::new(room),
             own,
+            labels,
             evening,
         })
     }
 
-    fn common_part(&self, evening: &Evening) -> Result<Common, Refusal> {
+    fn common_part(
+        &self,
+        evening: &Evening,
+        labels: &[String],
+        in_final: bool,
+    ) -> Result<Common, Refusal> {
         let (key, rounds) = (self.key_of(evening)?, evening.rounds());
         let called = rounds.len() + usize::from(evening.call.is_some());
         let signed_head = |round| Some(evening.signed_head(round, key.as_ref()?)?.to_string());
         Ok(Common {
             opening: evening.opening().clone(),
             closed: evening.is_closed(),
+            cancelled: evening.is_cancelled(),
+            under_appeal: evening.is_under_appeal(),
+            in_final,
+            recalled: evening
+                .mended
+                .recalled
+                .iter()
+                .map(|(round, call, grounds)| Recalled {
+                    round: *round,
+                    signed_head: key
+                        .as_ref()
+                        .map(|key| evening.sign_call(*round, call, key).to_string()),
+                    grounds: grounds.clone(),
+                })
+                .collect(),
             present: evening.present().len(),
-            roll_call: evening.call.as_ref().map(|call| Called {
-                round: called,
-                r#final: call.is_final,
-                present: call.present.len(),
+            roll_call: evening.call.as_ref().filter(|_| !evening.has_ended()).map(|call| {
+                let named = |some: Vec<u16>| {
+                    some.into_iter().map(|it| labels[usize::from(it)].clone()).collect()
+                };
+                let [players, by_lot] = call.in_line(evening.terms().rules.seat_count()).map(named);
+                Called {
+                    round: called,
+                    r#final: call.is_final,
+                    present: call.present.len(),
+                    players,
+                    by_lot,
+                }
             }),
             signed_heads: (1..=called).map(signed_head).collect(),
             outside_values: rounds.iter().map(|round| round.outside_value.clone()).collect(),
@@ -172,11 +215,6 @@ impl Evening {
     }
 }
 
-/// Her link leads to the seat for as long as she is the one who sits there.
-fn is_first_player(log: &GameLog, seat: Seat) -> bool {
-    log.players()[seat.index()] == log.header().setup().players[seat.index()]
-}
-
 fn erased(seats: usize) -> TableStanding {
     TableStanding {
         status: Status::Voided,
@@ -187,6 +225,7 @@ fn erased(seats: usize) -> TableStanding {
         moved: None,
         on_paper: false,
         is_calling: false,
+        substituted: vec![false; seats],
     }
 }
 
@@ -195,12 +234,23 @@ fn standing(log: &GameLog, is_withheld: bool, is_calling: bool) -> TableStanding
     let score = |seat: Seat| table.scores()[seat.index()] + log.adjustment(seat);
     TableStanding {
         status: summary.status,
-        names: table.rules().seats().map(|seat| log.player_name(seat, Lang::English)).collect(),
+        names: table
+            .rules()
+            .seats()
+            .zip(log.players())
+            .map(|(seat, player)| player.shown(seat, Lang::English))
+            .collect(),
         scores: (!is_withheld).then(|| table.rules().seats().map(score).collect()),
         played: table.rounds_played().into(),
         turn: summary.turn,
         moved: summary.moved.or(summary.began),
         on_paper: log.sheet().is_some(),
         is_calling,
+        substituted: log
+            .players()
+            .iter()
+            .zip(&log.header().setup().players)
+            .map(|(now, first)| now != first)
+            .collect(),
     }
 }

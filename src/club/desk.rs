@@ -5,14 +5,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::evenings::Games;
+use super::people::Register;
 use super::{Attendance, Closed, Club, ClubError, Drawn, Refusal, RollCall};
 use crate::bots::genomes_of;
 use crate::deal::Seed;
 use crate::json::composed;
-use crate::log::{Change, GameLog, LogWriter, RecordKind, Status};
-use crate::store::{Instruction, Step, StoreError};
-use crate::tournament::evening::{Deed, Entry};
-use crate::tournament::{Act, Arrival, Evening, Ranking, SigningKey};
+use crate::log::{GameLog, LogWriter, RecordKind, Status};
+use crate::store::{Step, StoreError};
+use crate::tournament::evening::Entry;
+use crate::tournament::{Evening, Ranking, SigningKey};
 
 /// Where a tournament is run from. Rulings and substitutes go through [`Club::instruct`].
 ///
@@ -35,57 +36,20 @@ use crate::tournament::{Act, Arrival, Evening, Ranking, SigningKey};
 pub struct Desk<'a> {
     pub(super) club: &'a Club,
     pub(super) name: String,
-}
-
-/// Only the last entry is judged, so that a name which an older release let through can be given back.
-fn refuse_taken_name(evening: &Evening) -> Result<(), ClubError> {
-    match evening.taken_names().pop() {
-        Some(Act { entry, kind: Deed::Rename { id, from, to, .. }, .. })
-            if entry == evening.records().len() =>
-        {
-            Err(Refusal::PlayersName { id, from, to }.into())
-        }
-        _ => Ok(()),
-    }
+    /// Who is at the desk, if that is known.
+    pub(super) director: Option<String>,
 }
 
 impl Desk<'_> {
     /// The tournament as it is now.
     pub fn evening(&self) -> Result<Evening, ClubError> {
-        self.club.evening_named(&self.name).map(Arc::unwrap_or_clone)
+        let evening = Arc::unwrap_or_clone(self.club.evening_named(&self.name)?);
+        Ok(evening.with_register(self.club.identities()?))
     }
 
     /// The standings as they are now.
     pub fn ranking(&self) -> Result<Ranking, ClubError> {
         self.club.ranking(&*self.club.evening_named(&self.name)?)
-    }
-
-    /// Lets players in for the rounds whose roll is not called yet. One who is known by her id gets the new name,
-    /// unless another has played under it.
-    pub fn check_in(&self, arrivals: &[Arrival]) -> Result<Attendance, ClubError> {
-        self.step(|evening, step| {
-            let earlier = step.read(&self.club.register, |register| {
-                let unknown = arrivals.iter().filter(|arrival| arrival.id.is_none());
-                Vec::from_iter(unknown.flat_map(|it| register.namesakes(&composed(it.name.trim()))))
-            })?;
-            let mut players = evening.identify(arrivals, &earlier)?;
-            let ids: Vec<_> = players.iter().map(|(id, _)| id.clone()).collect();
-            players.retain(|(id, player)| {
-                let mut members = evening.members().iter();
-                !members.any(|known| {
-                    known.present
-                        && known.id == *id
-                        && Some(&known.name) == player.name.as_ref()
-                        && known.bot == player.bot
-                })
-            });
-            let changed = players.len();
-            if changed > 0 {
-                evening.append(Entry::CheckIn(players), self.club.now())?;
-                refuse_taken_name(evening)?;
-            }
-            Ok(Attendance::of(evening, &ids, changed))
-        })
     }
 
     /// Leaves a player out of the rounds whose roll is not called yet. Her results stand.
@@ -102,14 +66,21 @@ impl Desk<'_> {
 
     /// Fixes who is in the next round, and signs that. Show it to the room before the dice are rolled.
     pub fn roll_call(&self, is_final: bool) -> Result<RollCall, ClubError> {
-        self.step(|evening, step| {
-            let key = self.committed_key(evening)?;
-            if self.call_roll(evening, step, is_final)? {
-                // A roll call cannot be taken back, so its draw must be known to work.
-                self.seat(&mut evening.clone(), "a trial")?;
-            }
-            Ok(RollCall::of(evening, &key))
-        })
+        self.step(|evening, step| self.signed_roll_call(evening, step, is_final))
+    }
+
+    pub(super) fn signed_roll_call(
+        &self,
+        evening: &mut Evening,
+        step: &mut Step<'_>,
+        is_final: bool,
+    ) -> Result<RollCall, ClubError> {
+        let key = self.committed_key(evening)?;
+        if self.call_roll(evening, step, is_final)? {
+            // The room is about to roll its dice, so the draw must be known to work.
+            self.seat(&mut evening.clone(), "a trial")?;
+        }
+        Ok(RollCall::of(evening, &key))
     }
 
     /// Seats and deals the next round, and calls the roll first if that has not been done. The same
@@ -155,51 +126,47 @@ impl Desk<'_> {
         })
     }
 
-    /// Revokes a player's link, and the token of each seat that it has led to.
-    pub fn replace_link(&self, id_or_name: &str) -> Result<Evening, ClubError> {
-        self.step(|evening, step| {
-            let (number, now) = (evening.member_called(id_or_name)?, self.club.now());
-            evening.append(Entry::NewLink(number as u16), now)?;
-            step.hold(evening.seats_of(number).map(|(table, _)| &*table.game))?;
-            for (table, seat) in evening.seats_of(number) {
-                // Also where a substitute sits, since the old token would come back with the seat.
-                let revoke =
-                    Instruction { time: Some(now), ..Change::Revoke { seat: Some(seat) }.into() };
-                match step.instruct(&table.game, &revoke) {
-                    Ok(_) | Err(StoreError::Erased(_)) => {}
-                    Err(error) => return Err(error.into()),
-                }
-            }
-            Ok(evening.clone())
-        })
-    }
-
     /// Makes the standings final, puts the secret in the log, and seals it with the tournament's own key.
     /// Only a club that lacks that seals with its organizer's.
     pub fn close(&self) -> Result<Closed, ClubError> {
-        self.step(|evening, step| {
-            let key = self
-                .club
-                .key
-                .clone()
-                .map_or_else(|| self.club.key_of(evening), |own| Ok(Some(own)))?;
-            let key = key.ok_or_else(|| key_missing(evening))?;
-            let games = self.games_over(evening, step)?;
-            let pins = evening.new_pins(&games.outcomes);
-            let is_new = !pins.is_empty() || evening.check_seal(&key.verifying_key()).is_err();
-            if is_new {
-                let standings = match evening.closings.last() {
-                    Some(last) if games.outcomes.iter().any(|it| it.is_erased) => {
-                        last.standings.clone()
-                    }
-                    _ => evening.tally(&games.outcomes).standings(),
-                };
-                let secret = self.secret(evening)?;
-                evening.append(Entry::Close { pins, standings, secret }, self.club.now())?;
-                evening.append(evening.seal(&key).expect("it was just closed"), self.club.now())?;
+        self.step(|evening, step| self.seal(evening, step))
+    }
+
+    pub(super) fn seal(
+        &self,
+        evening: &mut Evening,
+        step: &mut Step<'_>,
+    ) -> Result<Closed, ClubError> {
+        let key =
+            self.club.key.clone().map_or_else(|| self.club.key_of(evening), |own| Ok(Some(own)))?;
+        let key = key.ok_or_else(|| key_missing(evening))?;
+        let games = self.games_over(evening, step)?;
+        let pins = evening.new_pins(&games.outcomes);
+        let is_new = !pins.is_empty()
+            || !evening.is_closed()
+            || evening.check_seal(&key.verifying_key()).is_err();
+        if is_new {
+            let standings = match evening.closings.last() {
+                Some(last) if games.outcomes.iter().any(|it| it.is_erased) => {
+                    last.standings.clone()
+                }
+                _ => evening.tally(&games.outcomes, usize::MAX).standings(),
+            };
+            let (secret, now) = (self.secret(evening)?, self.club.now());
+            let register = step.read(&self.club.register, Register::sound)??;
+            if let Some(entry) = evening.news_of(&register) {
+                evening.append(entry, now)?;
             }
-            let (head, ranking) = (evening.head(), games.ranking(evening));
-            Ok(Closed { head, key: key.verifying_key(), ranking, is_new })
+            evening.append(Entry::Close { pins, standings, secret }, now)?;
+            evening.append(evening.seal(&key).expect("it was just closed"), now)?;
+        }
+        let replaces = evening.closings.last().and_then(|closing| closing.replaces);
+        Ok(Closed {
+            head: evening.head(),
+            key: key.verifying_key(),
+            ranking: games.ranking(evening),
+            is_new,
+            replaces,
         })
     }
 
@@ -233,13 +200,12 @@ impl Desk<'_> {
     }
 
     /// Stores the entries that `work` appends, with all else that it does in the step.
-    fn step<T>(
+    pub(super) fn step<T>(
         &self,
         work: impl Fn(&mut Evening, &mut Step<'_>) -> Result<T, ClubError>,
     ) -> Result<T, ClubError> {
         self.club.store.step(|step| {
-            let evening =
-                step.read(&self.club.register, |register| register.named(&self.name))??;
+            let evening = step.read(&self.club.evenings, |index| index.named(&self.name))??;
             let (stored, mut evening) = (evening.records().len(), Arc::unwrap_or_clone(evening));
             let answer = work(&mut evening, step)?;
             step.add(Vec::new(), evening.records()[stored..].to_vec());
@@ -262,8 +228,8 @@ impl Desk<'_> {
             None => {}
         }
         let games = self.games_over(evening, step)?.outcomes;
-        let tally = evening.tally(&games);
-        if tally.is_decided && !evening.is_closed() {
+        let tally = evening.tally(&games, usize::MAX);
+        if tally.is_decided && !evening.has_ended() {
             return Err(Refusal::FinalPlayed.into());
         }
         let (pins, ranks) = (evening.new_pins(&games), tally.ranks(&evening.present()));

@@ -1,13 +1,15 @@
 //! What the operator decides about one game, and when that is refused.
 
+use std::sync::Arc;
+
 use super::{Club, ClubError, Refusal};
 use crate::bots::Bot;
 use crate::json::composed;
 use crate::log::{Change, Clock, Command, Fault, GameLog, Mark, Player, Ruling, Status, Verdict};
 use crate::paper::Motion;
 use crate::rules::Seat;
-use crate::store::{Instruction, Outcome, StoreError, Version};
-use crate::tournament::{DrawnRound, Evening};
+use crate::store::{Instruction, Outcome, Step, StoreError, Version};
+use crate::tournament::{DrawnRound, Evening, Grounds};
 use crate::written::{Reading, read_round};
 
 impl Club {
@@ -17,34 +19,91 @@ impl Club {
     /// In a tournament that is run round by round, a decision without a command id is taken for a
     /// repeat if it is the same as the game's last one.
     pub fn instruct(&self, id: &str, instruction: &Instruction) -> Result<Outcome, ClubError> {
+        self.decide_in_step(id, instruction, false)
+    }
+
+    /// [`Club::instruct`] for a ruling on a tournament that may be closed. That closing is then set aside, and
+    /// the standings are final again after the next [`super::Desk::close`].
+    pub fn appeal(&self, id: &str, instruction: &Instruction) -> Result<Outcome, ClubError> {
+        self.decide_in_step(id, instruction, true)
+    }
+
+    fn decide_in_step(
+        &self,
+        id: &str,
+        instruction: &Instruction,
+        is_appeal: bool,
+    ) -> Result<Outcome, ClubError> {
         let Instruction { change, command_id, .. } = instruction;
         let seat = if let Change::Sheet(mark) = change { mark.seat() } else { None };
         let command = command_id.clone().map(|id| Command { seat, id });
         self.store.step(|step| {
             let log = step.log(id)?;
             let is_known = command.as_ref().is_some_and(|it| log.revision_of(it).is_some());
-            if change.is_decision() && !is_known {
-                let evening = match log.header().commitment() {
-                    Some(commitment) => step.read(&self.register, |it| it.under(commitment))??,
-                    None => None,
-                };
-                let log = step.log(id)?;
-                if command.is_none()
-                    && evening.is_some()
-                    && let Some(version) = repeated(log, change)
-                {
-                    return Ok(Outcome::Duplicate(version));
-                }
-                refusal(log, change, evening.as_deref())
-                    .or_else(|| unreadable_evidence(log, change))
-                    .map_or(Ok(()), Err)?;
+            let timed = Instruction {
+                time: Some(self.now().saturating_add(self.lead_of(log))),
+                ..instruction.clone()
+            };
+            if !change.is_decision() || is_known {
+                return Ok(step.instruct(id, &timed)?);
             }
-            let time = Some(self.now().saturating_add(self.lead_of(step.log(id)?)));
-            Ok(step.instruct(id, &Instruction { time, ..instruction.clone() })?)
+            let evening = match log.header().commitment() {
+                Some(commitment) => step.read(&self.evenings, |it| it.under(commitment))??,
+                None => None,
+            };
+            let log = step.log(id)?;
+            if let Some(version) =
+                repeated(log, change).filter(|_| command.is_none() && evening.is_some())
+            {
+                return Ok(Outcome::Duplicate(version));
+            }
+            let is_ruling = matches!(change, Change::Ruling(_));
+            if evening.as_ref().is_some_and(|evening| evening.has_ended())
+                && !(is_appeal && is_ruling)
+            {
+                return Err(Refusal::Closed.into());
+            }
+            refusal(log, change, evening.as_deref())
+                .or_else(|| unreadable_evidence(log, change))
+                .map_or(Ok(()), Err)?;
+            match evening.filter(|evening| {
+                evening.has_ended() || matches!(change, Change::Substitute { .. })
+            }) {
+                Some(evening) => self.decide_with(Arc::unwrap_or_clone(evening), step, id, &timed),
+                None => Ok(step.instruct(id, &timed)?),
+            }
         })
     }
 
-    /// The player for a [`Change::Substitute`]. The name of the seat's first player gives her the seat back.
+    /// A decision that the tournament's own log must tell of too.
+    fn decide_with(
+        &self,
+        mut evening: Evening,
+        step: &mut Step<'_>,
+        id: &str,
+        instruction: &Instruction,
+    ) -> Result<Outcome, ClubError> {
+        let stored = evening.records().len();
+        let member = match &instruction.change {
+            Change::Substitute { player, .. } => self.standing_in(&evening, step, player)?,
+            _ => None,
+        };
+        let outcome = step.instruct_unless_closed(id, instruction, false)?;
+        match (&instruction.change, &outcome) {
+            (&Change::Substitute { seat, .. }, _) => {
+                self.hand_over(&mut evening, step, (id, seat), (member, &outcome))?
+            }
+            (Change::Ruling(Ruling { by, why, .. }), Outcome::Applied(_)) => {
+                self.admit_appeal(&mut evening, true, &Grounds::new(by, why))?
+            }
+            _ => {}
+        }
+        step.add(Vec::new(), evening.records()[stored..].to_vec());
+        Ok(outcome)
+    }
+
+    /// The player for a [`Change::Substitute`]. The name of the seat's first player gives her the seat back. The
+    /// id or the name of one who has checked in to the game's tournament means her, and her link then leads to the seat.
     pub fn substitute(
         &self,
         id: &str,
@@ -52,10 +111,21 @@ impl Club {
         name: Option<&str>,
         bot: Option<&Bot>,
     ) -> Result<Player, ClubError> {
-        let name = name.map(|name| composed(name.trim()).into_owned());
+        let mut name = name.map(|name| composed(name.trim()).into_owned());
         let first =
             self.store.read(id, |log| log.header().setup().players.get(seat.index()).cloned())?;
-        match first.filter(|first| bot.is_none() && first.name == name) {
+        let mut is_first = first.as_ref().is_some_and(|first| first.name == name);
+        if let Some((evening, text)) =
+            self.evening_of(id)?.zip(name.as_deref()).filter(|_| bot.is_none() && !is_first)
+            && !evening.members_called(text).is_empty()
+        {
+            let member = evening.member_called(text)?;
+            is_first = evening.tables().any(|table| {
+                table.game == id && table.seats.get(seat.index()) == Some(&Some(member))
+            });
+            name = Some(evening.labels().swap_remove(member));
+        }
+        match first.filter(|_| bot.is_none() && is_first) {
             Some(first) => Ok(first),
             None => Ok(Player { name, bot: bot.map(|bot| self.enter_bot(bot)).transpose()? }),
         }
@@ -80,6 +150,11 @@ impl Club {
 /// The game's round, unless the evening has gone on from it.
 fn open_round<'a>(evening: &'a Evening, id: &str) -> Option<&'a DrawnRound> {
     evening.present_round().filter(|round| round.tables.iter().any(|table| table.game == id))
+}
+
+fn is_replaced_final(evening: &Evening, id: &str) -> bool {
+    let round = evening.rounds().iter().find(|round| round.is_final && round.tables[0].game == id);
+    round.is_some_and(|round| evening.call_of(round.number as usize + 1).is_some())
 }
 
 fn repeated(log: &GameLog, change: &Change) -> Option<Version> {
@@ -112,7 +187,11 @@ fn refusal(log: &GameLog, change: &Change, evening: Option<&Evening>) -> Option<
         })
     };
     Some(match (change, verdict, evening) {
-        (_, _, Some(evening)) if evening.is_closed() => Refusal::Closed,
+        (_, Some(Verdict::Undo { .. }), Some(evening))
+            if log.status() == Status::Voided && is_replaced_final(evening, log.id()) =>
+        {
+            Refusal::FinalReplaced
+        }
         (_, Some(Verdict::Adjust { .. } | Verdict::Absent { .. }), _)
             if log.status() == Status::Voided =>
         {

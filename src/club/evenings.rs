@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
-use super::register::Register;
+use super::evening_index::EveningIndex;
 use super::{Club, ClubError, Desk, Opened, Refusal};
 use crate::bots::Bot;
 use crate::deal::Seed;
@@ -49,15 +49,15 @@ impl Club {
         let opening = Opening::new(terms, &fresh, &key, self.now())?;
         let name = &opening.terms().name;
         self.store.add_planned(|| {
-            let (earlier, is_used) = self.register.read(&self.store, |register| {
-                (register.find(name), register.openings().iter().any(|old| old.is_of(&fresh)))
+            let (earlier, is_used) = self.evenings.read(&self.store, |index| {
+                (index.find(name), index.openings().iter().any(|old| old.is_of(&fresh)))
             })?;
             if let Some(evening) = earlier? {
                 let old = evening.opening();
                 let is_same = old.terms() == opening.terms()
                     && *old.key() == key
                     && secret.is_none_or(|secret| old.is_of(&secret));
-                return match is_same && evening.rounds().is_empty() && !evening.is_closed() {
+                return match is_same && evening.rounds().is_empty() && !evening.has_ended() {
                     true => Ok((Vec::new(), Vec::new(), Opened::of(old, false))),
                     false => Err(Refusal::NameOfTournament { name: name.clone() }.into()),
                 };
@@ -82,13 +82,17 @@ impl Club {
 
     /// The desk of the tournament with this name. Whether there is one shows at its first step.
     pub fn desk(&self, name: &str) -> Desk<'_> {
-        Desk { club: self, name: composed(name).into_owned() }
+        Desk { club: self, name: composed(name).into_owned(), director: None }
     }
 
     /// Every tournament that was opened here, oldest first.
     pub fn tournaments(&self) -> Result<Vec<Evening>, ClubError> {
-        let all = self.register.read(&self.store, Register::all)??;
-        Ok(all.into_iter().map(Arc::unwrap_or_clone).collect())
+        let all = self.evenings.read(&self.store, EveningIndex::all)??;
+        let register = self.identities()?;
+        Ok(all
+            .into_iter()
+            .map(|it| Arc::unwrap_or_clone(it).with_register(register.clone()))
+            .collect())
     }
 
     /// Adds up the closed tournaments that have all their games. With `best`, only that many of each player's count.
@@ -102,15 +106,40 @@ impl Club {
         Ok(Season::of(&evenings?, best))
     }
 
+    /// Whether a tournament is open, and something has happened in it within half a day.
+    #[cfg(feature = "cli")]
+    pub(crate) fn has_evening_going(&self) -> Result<bool, ClubError> {
+        let since = self.now().saturating_sub(12 * 3_600_000);
+        let all = self.evenings.read(&self.store, EveningIndex::all)??;
+        Ok(all.iter().any(|evening| !evening.has_ended() && evening.last_time() >= since))
+    }
+
+    /// Whether phones may be waiting to get back in: to a tournament, or to a game of several people.
+    #[cfg(feature = "cli")]
+    pub(crate) fn has_guests(&self) -> Result<bool, ClubError> {
+        use crate::store::Filter;
+        let began_from = Some(self.now().saturating_sub(24 * 3_600_000));
+        let running =
+            Filter { status: Some(crate::log::Status::Running), began_from, ..Filter::default() };
+        for game in self.store.list(&running, None, 1000)? {
+            if self.store.read(&game.id, |log| {
+                log.players().iter().filter(|it| it.bot.is_none()).count() > 1
+            })? {
+                return Ok(true);
+            }
+        }
+        self.has_evening_going()
+    }
+
     /// The tournament of this name, as it is now.
     pub(crate) fn evening_named(&self, name: &str) -> Result<Arc<Evening>, ClubError> {
-        self.register.read(&self.store, |register| register.named(&composed(name)))?
+        self.evenings.read(&self.store, |index| index.named(&composed(name)))?
     }
 
     /// The tournament that drew a game, if any did.
     pub(crate) fn evening_of(&self, game: &str) -> Result<Option<Arc<Evening>>, ClubError> {
         match self.store.read(game, |log| log.header().commitment())? {
-            Some(commitment) => self.register.read(&self.store, |it| it.under(commitment))?,
+            Some(commitment) => self.evenings.read(&self.store, |it| it.under(commitment))?,
             None => Ok(None),
         }
     }

@@ -1,10 +1,11 @@
 //! What a club keeps while it answers requests.
 
-use std::collections::{BTreeMap, HashSet};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
 
 use super::access::{Ledger, OperatorToken};
 use super::board::Boards;
+use super::room::Laptop;
 use super::{Club, Refusal};
 use crate::bots::Bot;
 use crate::deal::Seed;
@@ -17,6 +18,7 @@ pub(crate) struct Hosting {
     /// A request names a bot, and never a file.
     pub(crate) named_bots: BTreeMap<String, Bot>,
     pub(crate) room_address: Option<String>,
+    pub(crate) laptop: Arc<Laptop>,
     /// Is told of each game that may now wait for a bot or for its clock.
     pub(crate) wake: Option<Wake>,
 }
@@ -29,8 +31,7 @@ pub(super) struct Host {
     pub(super) salt: OnceLock<Seed>,
     pub(super) ledger: Folded<Ledger>,
     pub(super) boards: Boards,
-    /// The games whose table is calling for the director.
-    calls: Mutex<HashSet<String>>,
+    pub(super) calls: tokio::sync::watch::Sender<()>,
 }
 
 impl Club {
@@ -46,18 +47,5 @@ impl Club {
     pub(super) fn named_bot(&self, name: &str, place: &str) -> Result<Bot, Refusal> {
         let bot = self.host.set_up.named_bots.get(name).cloned().map_or_else(|| name.parse(), Ok);
         bot.map_err(|error| Refusal::malformed(format!("{place}: {error}")))
-    }
-
-    pub(super) fn is_calling(&self, game: &str) -> bool {
-        self.host.calls.lock().unwrap_or_else(PoisonError::into_inner).contains(game)
-    }
-
-    pub(super) fn set_calling(&self, game: &str, is_calling: bool) {
-        let mut calls = self.host.calls.lock().unwrap_or_else(PoisonError::into_inner);
-        let has_changed = if is_calling { calls.insert(game.into()) } else { calls.remove(game) };
-        drop(calls);
-        if has_changed {
-            self.host.boards.touch();
-        }
     }
 }

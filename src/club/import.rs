@@ -99,7 +99,8 @@ impl Importer {
                 | RecordKind::SealChanges
                 | RecordKind::Erasure
                 | RecordKind::Access
-                | RecordKind::UsedSeed => {}
+                | RecordKind::UsedSeed
+                | RecordKind::People => {}
             },
             Item::Problem(_) | Item::Note(_) => {}
         }

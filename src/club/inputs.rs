@@ -6,7 +6,7 @@ use super::{ClubError, Refusal};
 use crate::lang::Lang;
 use crate::log::{Erasure, GameLog};
 use crate::store::Snapshot;
-use crate::verify::{Finding, Item, Reading};
+use crate::verify::{Finding, Item, Reading, Source};
 
 /// Why a game of a duplicate group is not shown.
 pub(crate) const WITHHELD: &str =
@@ -63,29 +63,31 @@ impl Inputs {
         only: Option<&str>,
         mut take: impl FnMut(Item) -> Result<(), E> + Send,
     ) -> Result<(), E> {
-        self.each_item_from(only, |item, _| take(item))
+        self.each_source(|source| self.read(source.only(only), &mut take))
     }
 
-    /// [`Inputs::each_item`], with the name of each item's file or store.
-    pub(crate) fn each_item_from<E: Send>(
+    /// Opens each file or store in turn.
+    pub(super) fn each_source<E>(
         &self,
-        only: Option<&str>,
-        mut take: impl FnMut(Item, &str) -> Result<(), E> + Send,
+        mut take: impl FnMut(Source<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.each.iter().try_for_each(|input| {
-            input.open(
-                |path| Snapshot::open(path),
-                &(),
-                |source| {
-                    source.only(only).lang(self.lang).try_for_each(|item| match item {
-                        Item::Note(note) => {
-                            (self.on_note)(&note);
-                            Ok(())
-                        }
-                        item => take(item, &input.name),
-                    })
-                },
-            )
+        self.each
+            .iter()
+            .try_for_each(|input| input.open(|path| Snapshot::open(path), &(), &mut take))
+    }
+
+    /// [`Inputs::each_item`], for one of them.
+    pub(super) fn read<E: Send>(
+        &self,
+        source: Source<'_>,
+        mut take: impl FnMut(Item) -> Result<(), E> + Send,
+    ) -> Result<(), E> {
+        source.lang(self.lang).try_for_each(|item| match item {
+            Item::Note(note) => {
+                (self.on_note)(&note);
+                Ok(())
+            }
+            item => take(item),
         })
     }
 }

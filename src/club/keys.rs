@@ -30,8 +30,8 @@ impl Club {
             opening.key().to_string().starts_with("club+")
                 && opening.secret_among(&secrets).is_some()
         };
-        let last = self.register.read(&self.store, |register| {
-            register.openings().iter().rfind(is_own).map(|opening| opening.key().to_string())
+        let last = self.evenings.read(&self.store, |index| {
+            index.openings().iter().rfind(is_own).map(|opening| opening.key().to_string())
         })?;
         if let Some(key) = last {
             return Err(Refusal::ClubKeyMissing { key }.into());

@@ -26,9 +26,11 @@ pub(crate) mod audit;
 pub(crate) mod backup;
 #[cfg(feature = "server")]
 mod board;
+mod check_in;
 mod desk;
 mod directing;
 mod error;
+mod evening_index;
 mod evenings;
 #[cfg(feature = "server")]
 pub(crate) mod host;
@@ -37,13 +39,17 @@ pub(crate) mod inputs;
 mod keys;
 mod league_file;
 mod live;
+mod mending;
 pub(crate) mod paths;
+mod people;
 mod refusal;
-mod register;
 #[cfg(feature = "server")]
 pub(crate) mod request;
 mod results;
+#[cfg(feature = "server")]
+pub(crate) mod room;
 mod seal;
+mod seats;
 mod set_back;
 mod start;
 #[cfg(feature = "server")]
@@ -55,6 +61,7 @@ pub use desk::Desk;
 pub use error::ClubError;
 pub use import::{Import, Imported};
 pub use inputs::Inputs;
+pub use people::{Attended, Person};
 pub use refusal::Refusal;
 pub use results::{rankings, reveal, standings};
 pub use seal::{Sealed, seal};
@@ -83,7 +90,8 @@ pub struct Club {
     kept_key: Arc<OnceLock<Arc<SigningKey>>>,
     #[cfg(feature = "server")]
     host: Arc<host::Host>,
-    register: Arc<Folded<register::Register>>,
+    evenings: Arc<Folded<evening_index::EveningIndex>>,
+    register: Arc<Folded<people::Register>>,
     future_times: Arc<set_back::FutureTimes>,
 }
 
@@ -106,6 +114,7 @@ impl Club {
             kept_key: Arc::default(),
             #[cfg(feature = "server")]
             host: Arc::default(),
+            evenings: Arc::default(),
             register: Arc::default(),
             future_times: Arc::default(),
         }

@@ -71,6 +71,7 @@ macro_rules! refusals {
 refusals! {
     "malformed" 400 {
         Malformed { words: Words } = "malformed", "{words}", "{words:#}";
+        WhoIsThis { words: Words } = "who-is-this", "{words}", "{words:#}";
     }
     "no-such-revision" 400 {
         NoSuchRevision { words: Words } = "no-such-revision", "{words}", "{words:#}";
@@ -155,11 +156,23 @@ refusals! {
         KeyMissing { key: String } = "key-missing", "the tournament was opened with the key {key}, which this store does not keep; give its secret half", "turneringen ble åpnet med nøkkelen {key}, som ikke ligger i dette lageret; oppgi den hemmelige delen av den";
         PlayersName { id: String, from: String, to: String } = "players-name", "{from:?} (id {id}) cannot be renamed to {to:?}: another player has played under that name in this tournament. Check the id, or give a name that tells them apart", "{from:?} (id {id}) kan ikke få navnet {to:?}, for en annen har spilt under det navnet i denne turneringen. Sjekk medlemsnummeret, eller bruk et navn som skiller dem";
         DiceUsed { round: usize, dice: String } = "dice-used", "round {round} was drawn from {dice:?}, and each round needs a fresh outside value; roll again, with more dice", "runde {round} ble trukket med de samme terningene; kast på nytt";
-        CalledOrdinary = "called-ordinary", "the roll was called for an ordinary round, so draw that first", "det er ropt opp til en vanlig runde, så trekk den først";
-        FinalPlayed = "final-played", "the final is played, so close the tournament", "finalen er spilt, så avslutt turneringen";
+        CalledOrdinary = "called-ordinary", "the roll was called for an ordinary round, so draw that first, or call the roll again", "det er ropt opp til en vanlig runde, så trekk den først, eller ta nytt opprop";
+        FinalPlayed = "final-played", "the final is played, so close the tournament. If it came too early, void its game first", "finalen er spilt, så avslutt turneringen. Kom den for tidlig, må du først annullere kampen";
+        FinalReplaced = "final-replaced", "the tournament has gone on without this final, so it stays void", "turneringen har fortsatt uten denne finalen, så den forblir annullert";
+        AppealErased = "appeal-erased", "a game of the tournament is erased, so its standings cannot be worked out again", "en kamp i turneringen er slettet, så resultatene kan ikke regnes ut på nytt";
+        NotCancelled = "not-cancelled", "the tournament was not called off", "turneringen er ikke avlyst";
+        PlayedTogether { one: String, other: String, tournament: String, round: u32 } = "played-together", "{one:?} and {other:?} were both drawn in round {round} of {tournament:?}, so they are two people. If one of them was somebody else that evening, split it off first", "{one:?} og {other:?} ble begge trukket i runde {round} av {tournament:?}, så de er to personer. Var en av dem en annen den kvelden, må du skille den ut først";
+        NumberTaken { number: String, name: String } = "number-taken", "{number} is the number of {name:?}. If they are one person, merge them", "{number} er nummeret til {name:?}. Er de samme person, slår du dem sammen";
+        NeverMerged { id: String } = "never-merged", "the id {id:?} was not merged into another. To give away some of a person's tournaments, name them, and who played", "id {id:?} er ikke slått sammen med noen annen. Skal noen av en persons turneringer flyttes, må du oppgi dem, og hvem som spilte";
+        SameName { name: String } = "same-name", "{name:?} is she herself. Give her namesake a name that tells them apart, such as \"{name} (2)\"", "{name:?} er henne selv. Gi navnesøsteren et navn som skiller dem, for eksempel \"{name} (2)\"";
+        WasNotThere { name: String, tournament: String } = "was-not-there", "{name:?} has not checked in to {tournament:?}", "{name:?} er ikke sjekket inn i {tournament:?}";
+        NoFullName { name: String } = "no-full-name", "the club keeps no other name for {name:?}; give her a nickname first", "klubben har ikke noe annet navn på {name:?}; gi henne et kallenavn først";
+        RegisterFull { most: usize } = "register-full", "the register of people may have {most} entries", "personregisteret kan ha {most} oppføringer";
+        TooManyCalls = "too-many-calls", "this table has called too often; go and find the director", "dette bordet har tilkalt for mange ganger; gå og finn turneringslederen";
+        NoSuchAdapter { name: String } = "no-such-adapter", "this machine has no network called {name:?} now", "denne maskinen har ikke noe nettverk som heter {name:?} nå";
         RoundNotOver { round: usize, count: usize, games: String } = "round-not-over", "round {round} is not over; tables still playing: {count} ({games}). Wait for them, or end them", "runde {round} er ikke ferdig; bord som fortsatt spiller: {count}. Vent på dem, eller avslutt dem";
         NotClosed = "not-closed", "the tournament's file shows every hand, so close it first", "turneringens fil viser alle hendene, så avslutt turneringen først";
-        Closed = "closed", "the tournament is closed, and its standings are final", "turneringen er avsluttet, og resultatene er endelige";
+        Closed = "closed", "the tournament is closed, and its standings are final. A wrong result takes an appeal", "turneringen er avsluttet, og resultatene er endelige. Et feil resultat rettes ved anke";
         OutOfOrder { words: Words } = "out-of-order", "{words}", "{words:#}";
         SecretInPlay { game: String, count: usize } = "secret-in-play", "the secret would give away the cards of {game:?}; games that are not over in this store: {count}", "hemmeligheten ville røpe kortene i {game:?}; kamper som ikke er slutt: {count}";
         GenomeMissing { name: String, bot: String } = "genome-missing", "{name:?} plays as {bot}; give that genome's file", "{name:?} spiller som {bot}; oppgi filen med det genomet";

@@ -90,13 +90,17 @@ pub fn standings(games: &Inputs, commitment: Option<&Commitment>) -> Result<Stan
 /// [`Ranking::erased`] name it.
 pub fn rankings(games: &Inputs, names: &[&str]) -> Result<Vec<(Evening, Ranking)>, ClubError> {
     let mut evenings = Tournaments::default();
-    games.each_item_from(None, |item, source| {
-        match (item.valid_game()?, &item) {
-            (Some(log), _) => evenings.add_log(log, source, games.lang),
-            (_, Item::Record(record)) => evenings.add_record(record, source),
-            _ => {}
-        }
-        Ok::<_, ClubError>(())
+    games.each_source(|source| {
+        evenings.add_register(&source);
+        let name = source.name().to_owned();
+        games.read(source, |item| {
+            match (item.valid_game()?, &item) {
+                (Some(log), _) => evenings.add_log(log, &name, games.lang),
+                (_, Item::Record(record)) => evenings.add_record(record, &name),
+                _ => {}
+            }
+            Ok::<_, ClubError>(())
+        })
     })?;
     let (names, known) =
         (Vec::from_iter(names.iter().map(|name| composed(name))), evenings.names());

@@ -90,7 +90,27 @@ impl Club {
         Ok((played, running.len() - played))
     }
 
+    /// A table pauses when all its people are away. In a tournament, one sleeper among bots must not hold up the room.
+    fn keep_lone_table_going(&self, id: &str) -> Result<bool, ClubError> {
+        let is_stuck = |log: &GameLog| {
+            log.is_paused() && log.players().iter().filter(|it| it.bot.is_none()).count() == 1
+        };
+        if self.store.read(id, is_stuck)?
+            && self.evening_of(id)?.is_some_and(|it| it.terms().clock.is_some())
+        {
+            return Ok(self.resume(id)?.is_some());
+        }
+        Ok(false)
+    }
+
     pub(crate) fn due(&self, id: &str) -> Result<Due, ClubError> {
+        match self.due_now(id)? {
+            Due::Nothing if self.keep_lone_table_going(id)? => self.due_now(id),
+            due => Ok(due),
+        }
+    }
+
+    fn due_now(&self, id: &str) -> Result<Due, ClubError> {
         let found = self.store.read(id, |log| {
             let stand_in = || {
                 let (wait, clock) = log.timed_wait().zip(log.clock())?;

@@ -159,7 +159,7 @@ pub(crate) fn pin(node: Node<'_>) -> Result<BotPin, Fault> {
     })
 }
 
-fn clock(node: Node<'_>) -> Result<Clock, Fault> {
+pub(crate) fn clock(node: Node<'_>) -> Result<Clock, Fault> {
     let millis = |key| node.get(key).whole(0..=u32::MAX);
     Ok(Clock {
         move_ms: millis("moveMs")?,

@@ -6,7 +6,8 @@ use crate::log::disallowed;
 use crate::rules::{MAX_SEATS, Seat};
 
 /// How long people get for their moves, and who moves for them after that.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Clock {
     /// The time for each move, and for looking at a round's result: 1 ms to 30 days.
@@ -27,7 +28,7 @@ impl Clock {
         Clock { move_ms, bank_ms: 0, stand_in }
     }
 
-    pub(super) fn check(&self) -> Result<(), Fault> {
+    pub(crate) fn check(&self) -> Result<(), Fault> {
         if self.move_ms == 0 || self.move_ms.max(self.bank_ms) > Clock::LONGEST_MS {
             return Err(disallowed!(
                 "a clock gives 1 ms to 30 days for a move, and up to 30 days in the bank",

@@ -259,7 +259,7 @@ impl Entry {
     }
 }
 
-fn check_grounds(by: &str, why: &str) -> Result<(), Fault> {
+pub(crate) fn check_grounds(by: &str, why: &str) -> Result<(), Fault> {
     if by.trim().is_empty() || why.trim().is_empty() {
         return Err(disallowed!(
             "a ruling must say who made it and why",

@@ -90,6 +90,15 @@ impl Player {
         }
     }
 
+    /// The label for a page, where a bot goes by a name as people do.
+    #[cfg(feature = "server")]
+    pub(crate) fn shown(&self, seat: Seat, lang: Lang) -> String {
+        match self {
+            Player { name: None, bot: Some(_) } => bot_alias(seat.index()),
+            _ => self.label(seat, lang),
+        }
+    }
+
     /// The label, which a bot cannot hide behind: its name, version and settings follow.
     pub(crate) fn title(&self, seat: Seat, lang: Lang) -> String {
         titled(&self.label(seat, lang), self.bot.as_slice())
@@ -100,6 +109,16 @@ impl Player {
         self.bot.iter().try_for_each(BotPin::check)
     }
 }
+
+/// What the pages call a bot that has no name.
+#[cfg(feature = "tournament")]
+pub(crate) fn bot_alias(seat: usize) -> String {
+    format!("Bot {}", BOT_NAMES[seat])
+}
+
+/// One for each seat.
+#[cfg(feature = "tournament")]
+pub(crate) const BOT_NAMES: [&str; 6] = ["Astrid", "Bjørn", "Carina", "Dag", "Eli", "Finn"];
 
 /// How a game came to be recorded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -30,9 +30,9 @@ mod waiting;
 pub(crate) mod wire;
 
 pub use clock::Clock;
-#[cfg(feature = "tournament")]
-pub(crate) use entry::check_house;
 pub use entry::{Change, Command, Entry, Mark, Receipt, Ruling, Verdict};
+#[cfg(feature = "tournament")]
+pub(crate) use entry::{check_grounds, check_house};
 pub use erasure::Erasure;
 pub use fault::Fault;
 pub(crate) use fault::disallowed;
@@ -40,9 +40,11 @@ pub use file::LogWriter;
 pub(crate) use game_log::Checked;
 pub use game_log::GameLog;
 pub use hash::Hash;
-#[cfg(feature = "tournament")]
-pub(crate) use header::titled;
+#[cfg(feature = "cli")]
+pub(crate) use header::BOT_NAMES;
 pub use header::{BotPin, Header, Origin, Player, Setup};
+#[cfg(feature = "tournament")]
+pub(crate) use header::{bot_alias, titled};
 pub use record::{Record, RecordKind};
 #[cfg(feature = "tournament")]
 pub(crate) use seat_bots::add_bots;

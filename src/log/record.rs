@@ -22,10 +22,12 @@ pub enum RecordKind {
     Access,
     /// What stands for a seed that was given for a live game. Only a store and its backups hold these.
     UsedSeed,
+    /// An entry of a club's register of people. Only a store and its backups hold these.
+    People,
 }
 
 impl RecordKind {
-    pub(crate) const NAMED: [(&str, RecordKind); 9] = [
+    pub(crate) const NAMED: [(&str, RecordKind); 10] = [
         ("commitment", RecordKind::Commitment),
         ("seal", RecordKind::Seal),
         ("genome", RecordKind::Genome),
@@ -35,12 +37,13 @@ impl RecordKind {
         ("secret", RecordKind::Secret),
         ("access", RecordKind::Access),
         ("used-seed", RecordKind::UsedSeed),
+        ("people", RecordKind::People),
     ];
 
     /// Whether it leaves a store only in a backup.
     #[cfg(feature = "store")]
     pub(crate) fn is_private(self) -> bool {
-        matches!(self, RecordKind::Access | RecordKind::UsedSeed)
+        matches!(self, RecordKind::Access | RecordKind::UsedSeed | RecordKind::People)
     }
 
     #[cfg(feature = "tournament")]

@@ -12,6 +12,12 @@ pub struct HouseRules {
 
 impl HouseRules {
     pub(crate) const MAX_TRICKS: u8 = 20;
+
+    /// The tricks that the fewest jokers give, when every card is dealt: 18, 13, 11 or 9.
+    #[cfg(feature = "tournament")]
+    pub(crate) fn tricks_with_jokers(seats: usize) -> u8 {
+        52_usize.div_ceil(seats.max(1)) as u8
+    }
 }
 
 /// What a row has for each seat.

@@ -40,6 +40,7 @@ impl App {
             operator: Some(config.operator.clone()),
             named_bots: config.named_bots.clone(),
             room_address: config.room_address.clone(),
+            laptop: config.laptop.clone(),
             wake: Some(Box::new(move |game| woken.push(game))),
         });
         App {

@@ -2,16 +2,19 @@
 
 use std::collections::BTreeMap;
 use std::num::{NonZeroU16, NonZeroU32};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::ServerError;
 use crate::club::access::OperatorToken;
+use crate::club::room::Laptop;
 
 /// The operator's token and the limits.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Config {
     pub(super) operator: OperatorToken,
+    pub(crate) laptop: Arc<Laptop>,
     /// Connections beyond this many get 503. An event stream holds one.
     pub max_connections: NonZeroU16,
     /// How long a client may take over a request's headers, over its body, or to go on reading.
@@ -45,6 +48,7 @@ impl Config {
     pub fn new(operator_token: &str) -> Result<Config, ServerError> {
         Ok(Config {
             operator: OperatorToken::new(operator_token).ok_or(ServerError::BadToken)?,
+            laptop: Arc::default(),
             max_connections: Config::MAX_CONNECTIONS,
             client_timeout: Config::CLIENT_TIMEOUT,
             signing_key: None,

@@ -45,7 +45,7 @@ pub(super) fn run(
         let places = Arc::new(Semaphore::new(limit.into()));
         ready();
         tokio::select! {
-            () = accept(app, router, listener, &places) => {}
+            served = accept_and_open(app, router, listener, &places) => served?,
             () = signal => {}
         }
         app.stop();
@@ -108,11 +108,38 @@ fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     })
 }
 
-async fn accept(app: &Arc<App>, router: Router, listener: TcpListener, places: &Arc<Semaphore>) {
+/// Moves to the network's address when the first guest is invited. The connections so far go on.
+async fn accept_and_open(
+    app: &Arc<App>,
+    router: Router,
+    listener: TcpListener,
+    places: &Arc<Semaphore>,
+) -> io::Result<()> {
+    let own = listener.local_addr()?;
+    let wider = tokio::select! {
+        () = accept(app, router.clone(), &listener, places) => return Ok(()),
+        Some(wider) = app.config.laptop.opening() => wider,
+    };
+    drop(listener);
+    let listener = match TcpListener::bind(wider).await {
+        Ok(listener) => listener,
+        Err(error) => {
+            (app.config.report)(&format!("no phone can get in: cannot listen on {wider}: {error}"));
+            TcpListener::bind(own).await?
+        }
+    };
+    accept(app, router, &listener, places).await;
+    Ok(())
+}
+
+async fn accept(app: &Arc<App>, router: Router, listener: &TcpListener, places: &Arc<Semaphore>) {
     let (refusals, full) = (Arc::new(Semaphore::new(MAX_REFUSALS.into())), layers::when_full(app));
     loop {
         match listener.accept().await {
-            Ok((socket, _)) => {
+            Ok((socket, peer)) => {
+                if let Ok(own) = socket.local_addr() {
+                    app.config.laptop.note_connection(own, peer, app.club.now());
+                }
                 if let Ok(place) = places.clone().try_acquire_owned() {
                     tokio::spawn(converse(app.clone(), router.clone(), socket, place));
                 } else if let Ok(place) = refusals.clone().acquire_owned().await {

@@ -16,7 +16,7 @@ use super::routes::Route;
 use crate::club::Refusal;
 use crate::club::access::{Actor, Need};
 use crate::club::request::values::{LangCode, language};
-use crate::club::request::{CheckInRoster, Request};
+use crate::club::request::{CheckInRoster, PreviewRoster, Request};
 use crate::club::subject::{Scope, Subject};
 
 /// A request that is not read yet, so that a stranger gets 401 whatever he sends.
@@ -81,6 +81,12 @@ impl<R: DeserializeOwned> Readable for R {
 impl Readable for CheckInRoster {
     fn read(_: &str, _: &Uri, body: Body) -> Result<CheckInRoster, Refusal> {
         Ok(CheckInRoster(body.into_bytes()))
+    }
+}
+
+impl Readable for PreviewRoster {
+    fn read(_: &str, _: &Uri, body: Body) -> Result<PreviewRoster, Refusal> {
+        Ok(PreviewRoster(body.into_bytes()))
     }
 }
 

@@ -107,7 +107,9 @@ pub(super) fn json<T: JsonSchema>() -> Content {
 
 pub(super) fn media(types: &'static str) -> Content {
     let schema = match types {
-        "application/octet-stream" => json!({ "type": "string", "format": "binary" }),
+        "application/octet-stream" | crate::club::request::WORKBOOK => {
+            json!({ "type": "string", "format": "binary" })
+        }
         _ => json!({ "type": "string" }),
     };
     Box::new(move |_| types.split(" | ").map(|one| (one, json!({ "schema": schema }))).collect())

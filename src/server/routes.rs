@@ -85,6 +85,10 @@ routes! {
     get "/tournaments/{id}" getTournament: GetTournament;
     post "/tournaments/{id}/check-in" checkIn: CheckIn;
     post "/tournaments/{id}/roster" checkInRoster: CheckInRoster;
+    post "/tournaments/{id}/check-in/preview" previewCheckIn: PreviewCheckIn;
+    post "/tournaments/{id}/roster/preview" previewRoster: PreviewRoster;
+    post "/tournaments/{id}/swap" swap: Swap;
+    post "/tournaments/{id}/cancel" cancelTournament: Cancel;
     post "/tournaments/{id}/withdraw" withdraw: Withdraw;
     post "/tournaments/{id}/roll-call" rollCall: CallRoll;
     post "/tournaments/{id}/draw" draw: Draw;
@@ -96,13 +100,21 @@ routes! {
     get "/tournaments/{id}/standings" getStandings: GetStandings;
     get "/tournaments/{id}/log" getTournamentLog: GetTournamentLog as media("application/octet-stream");
     get "/tournaments/{id}/sheets" getSheets: GetSheets as media("text/html; charset=utf-8");
+    get "/tournaments/{id}/results" getResults: GetResults as media(WORKBOOK);
     get "/season" getSeason: GetSeason;
+    get "/season/results" getSeasonResults: GetSeasonResults as media(WORKBOOK);
+    get "/people" listPeople: ListPeople;
+    post "/people/rename" renamePerson: RenamePerson;
+    post "/people/merge" mergePeople: MergePeople;
+    post "/people/split" splitPerson: SplitPerson;
+    post "/people/forget" forgetName: ForgetName;
     post "/invitations" invite: Invite;
     post "/directors" redeem: Redeem;
     get "/tokens" listTokens: ListTokens;
     post "/tokens" createToken: CreateToken;
     delete "/tokens/{id}" revokeToken: RevokeToken;
     get "/room" getRoom: GetRoom;
+    post "/room" openRoom: OpenRoom;
     post "/qr" qrCodes: QrCodes;
     ---
     "/" pages: pages::app, "The pages for players and directors" Nothing as media("text/html; charset=utf-8");
@@ -115,7 +127,9 @@ routes! {
 }
 
 fn limit(path: &str) -> RequestBodyLimitLayer {
-    let has_players = [CheckIn::PATH, CheckInRoster::PATH].contains(&path);
+    let has_players =
+        [CheckIn::PATH, CheckInRoster::PATH, PreviewCheckIn::PATH, PreviewRoster::PATH]
+            .contains(&path);
     RequestBodyLimitLayer::new(if has_players { MAX_ROSTER_BYTES } else { MAX_BODY_BYTES })
 }
 

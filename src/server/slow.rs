@@ -18,7 +18,7 @@ use crate::club::request::{AwaitScene, GetLog, GetReport, GetScene};
 const LONGEST_WAIT: Duration = Duration::from_secs(8);
 
 pub(super) async fn scene(State(app): State<Arc<App>>, call: Call<GetScene>) -> Reply {
-    let first = call.clone();
+    let (first, mut calls) = (call.clone(), app.club.watch_calls());
     let begin = move |app: &App| {
         app.club.handle(&first.admit(app)?, &first.about, AwaitScene(query(&first.uri)?))
     };
@@ -27,6 +27,7 @@ pub(super) async fn scene(State(app): State<Arc<App>>, call: Call<GetScene>) -> 
         tokio::select! {
             () = app.stopping() => return Err(reply::unavailable()),
             _ = tokio::time::timeout(LONGEST_WAIT, feed.changed()) => {}
+            _ = calls.changed() => {}
         }
     }
     // The token is checked again, since it may have been revoked meanwhile.

@@ -1,10 +1,11 @@
 //! A look at a workbook's parts before it is opened, since `calamine` sets no limits of its own.
 
-use std::io::{self, Cursor, Read};
+use std::io::{Cursor, Read};
 
 use quick_xml::events::Event;
 use zip::ZipArchive;
 
+use super::layout::Layout;
 use super::limits::{Limit, MAX_UNPACKED_BYTES};
 use super::{SheetError, damaged};
 
@@ -19,30 +20,30 @@ const FORMAT_BYTES: u64 = 512;
 const MAX_FORMATS_BYTES: u64 = 256 << 20;
 
 /// Refuses another format, and a workbook that would take too much memory.
-pub(super) fn check(bytes: &[u8]) -> Result<(), SheetError> {
+pub(super) fn survey(bytes: &[u8]) -> Result<Layout, SheetError> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     if let Some((_, format)) =
         FOREIGN_PARTS.iter().find(|(part, _)| archive.index_for_name(part).is_some())
     {
         return Err(SheetError::OtherFormat(format));
     }
-    let mut room = MAX_UNPACKED_BYTES;
+    let (mut room, mut layout) = (MAX_UNPACKED_BYTES, Layout::default());
     for index in 0..archive.len() {
         let part = archive.by_index(index).map_err(damaged)?;
         if part.size() > room {
             return Err(Limit::Unpacked.into());
         }
-        let holds_formats = part.name_raw().to_ascii_lowercase().ends_with(b"styles.xml");
+        let (name, mut content) =
+            (String::from_utf8_lossy(part.name_raw()).to_ascii_lowercase(), Vec::new());
         // The stated size may be a lie, so the bytes are counted too.
-        let (mut part, mut formats) = (part.take(room + 1), Vec::new());
-        let size = match holds_formats {
-            true => io::copy(&mut part, &mut formats),
-            false => io::copy(&mut part, &mut io::sink()),
-        };
-        room = room.checked_sub(size.map_err(damaged)?).ok_or(Limit::Unpacked)?;
-        check_formats(&formats)?;
+        part.take(room + 1).read_to_end(&mut content).map_err(damaged)?;
+        room = room.checked_sub(content.len() as u64).ok_or(Limit::Unpacked)?;
+        if name.ends_with("styles.xml") {
+            check_formats(&content)?;
+        }
+        layout.add(&name, &content);
     }
-    Ok(())
+    Ok(layout)
 }
 
 /// Each cell format gets its own copy of a font's name and a number's pattern, so a small part can

@@ -3,20 +3,22 @@
 
 mod archive;
 mod delimited;
+mod layout;
 mod limits;
 mod row;
-#[cfg(feature = "cli")]
+#[cfg(feature = "server")]
 mod table;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
 mod workbook;
 
 use std::io::Read;
+use std::ops::RangeInclusive;
 
 use limits::Limit;
 pub(crate) use limits::MAX_FILE_BYTES;
 pub(crate) use row::Row;
-#[cfg(feature = "cli")]
+#[cfg(feature = "server")]
 pub(crate) use table::{Cell, Table};
 
 const ZIP_START: &[u8] = b"PK\x03\x04";
@@ -30,6 +32,7 @@ pub(crate) struct Sheet {
     pub(crate) worksheet: Option<String>,
     pub(crate) heading: Row,
     pub(crate) rows: Vec<Row>,
+    hidden_columns: Vec<RangeInclusive<usize>>,
 }
 
 /// Why a file, or a cell in it, gives no text.
@@ -48,6 +51,10 @@ pub(crate) enum SheetError {
     TooLarge(#[from] Limit),
     #[error("cell {cell} holds {what}")]
     Unreadable { cell: String, what: String },
+    #[error(
+        "cell {0} holds a formula that was never worked out; open the file in a spreadsheet, and save it"
+    )]
+    Uncalculated(String),
     #[error(transparent)]
     NotText(#[from] crate::json::encoding::NotText),
     #[error(transparent)]
@@ -89,11 +96,15 @@ impl Sheet {
     ) -> Option<Sheet> {
         let mut rows = rows.into_iter();
         let heading = rows.find(is_heading)?;
-        Some(Sheet { worksheet: worksheet.map(str::to_owned), heading, rows: rows.collect() })
+        Some(Sheet {
+            worksheet: worksheet.map(str::to_owned),
+            heading,
+            rows: rows.collect(),
+            hidden_columns: Vec::new(),
+        })
     }
 
-    /// A row as its reader knows it: `line 7` in CSV, and `row 7` in a workbook.
-    pub(crate) fn place(&self, number: u64) -> String {
-        format!("{} {number}", if self.worksheet.is_some() { "row" } else { "line" })
+    pub(crate) fn hides(&self, column: usize) -> bool {
+        self.hidden_columns.iter().any(|hidden| hidden.contains(&column))
     }
 }

@@ -9,6 +9,8 @@ pub(super) enum Content {
     Text(Box<str>),
     /// A date or an error, described for a message. It matters only if someone asks for the cell.
     Unreadable(Box<str>),
+    /// A formula whose result is not in the file.
+    Uncalculated,
 }
 
 impl Content {
@@ -26,13 +28,15 @@ pub(crate) struct Row {
     pub(crate) number: u64,
     /// How many cells it has. In CSV that counts the empty ones at its end too.
     pub(crate) width: usize,
+    /// By hand, or by a filter.
+    pub(crate) is_hidden: bool,
     /// By rising column, and without the empty ones, so that a cell far to the right costs nothing.
     cells: Vec<(usize, Content)>,
 }
 
 impl Row {
     pub(super) fn starting_with(number: u64, column: usize, content: Content) -> Row {
-        Row { number, width: column + 1, cells: vec![(column, content)] }
+        Row { number, width: column + 1, is_hidden: false, cells: vec![(column, content)] }
     }
 
     pub(super) fn push(&mut self, column: usize, content: Content) {
@@ -48,15 +52,20 @@ impl Row {
             Ok(Content::Unreadable(what)) => {
                 Err(SheetError::Unreadable { cell: self.cell_name(column), what: what.to_string() })
             }
+            Ok(Content::Uncalculated) => Err(SheetError::Uncalculated(self.cell_name(column))),
             Err(_) => Ok(None),
         }
+    }
+
+    pub(crate) fn is_empty_at(&self, column: usize) -> bool {
+        matches!(self.cell(column), Ok(None))
     }
 
     /// The cells that hold text or a number, each with its column.
     pub(crate) fn texts(&self) -> impl Iterator<Item = (usize, &str)> {
         self.cells.iter().filter_map(|(column, content)| match content {
             Content::Text(text) => Some((*column, &**text)),
-            Content::Unreadable(_) => None,
+            Content::Unreadable(_) | Content::Uncalculated => None,
         })
     }
 

@@ -42,6 +42,7 @@ pub(crate) struct Table {
 
 impl Table {
     /// CSV for standard output. Only the Norwegian form has a BOM, since programs read the English.
+    #[cfg(feature = "cli")]
     pub(crate) fn to_csv(&self, lang: Lang) -> String {
         self.csv(lang, lang.pick("", BOM), "\n")
     }

@@ -65,7 +65,7 @@ fn the_heading_settles_the_separator_and_rows_keep_their_lines() {
             "Fredag; 3, mai\r\n\r\nnr|navn\r\n1|\"to\nlinjer\"\r\n|\r\n\r\n2| A\u{30a}se \r\n";
         let sheet = read(text.replace('|', separator).as_bytes()).unwrap();
         assert_eq!(listed(&sheet), ["A4=1", "B4=to\nlinjer", "A8=2", "B8=Åse"]);
-        assert_eq!(sheet.place(sheet.heading.number), "line 3");
+        assert_eq!(sheet.heading.number, 3);
     }
     assert!(matches!(read(b""), Err(SheetError::NoHeading)));
 }
@@ -209,4 +209,19 @@ fn any_title_gives_a_name_that_excel_allows() {
     ] {
         assert_eq!(read(&table(title).to_xlsx().unwrap()).unwrap().worksheet.unwrap(), name);
     }
+}
+
+#[test]
+fn worksheets_that_share_a_part_count_it_for_each() {
+    let plain = workbook(|_| {});
+    let padded =
+        edited(&plain, FIRST_SHEET, "<sheetData>", &format!("<sheetData>{}", " ".repeat(1 << 20)));
+    let copies = String::from_iter(
+        (2..=70).map(|id| format!(r#"<sheet name="{id}" sheetId="{id}" r:id="rId1"/>"#)),
+    );
+    assert!(read(&padded).is_ok());
+    assert_refused(
+        &edited(&padded, "xl/workbook.xml", "</sheets>", &(copies + "</sheets>")),
+        "unpacked",
+    );
 }

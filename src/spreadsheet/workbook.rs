@@ -5,7 +5,7 @@ use std::io::Cursor;
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 
-use super::limits::{Limit, MAX_WORKSHEETS, Tally};
+use super::limits::{Limit, MAX_UNPACKED_BYTES, MAX_WORKSHEETS, Tally};
 use super::row::Content;
 use super::{Row, Sheet, SheetError, archive, damaged};
 
@@ -17,7 +17,7 @@ type Position = (u32, u32);
 const MAX_PADDING: usize = 30;
 
 pub(super) fn read(bytes: &[u8], is_heading: &dyn Fn(&Row) -> bool) -> Result<Sheet, SheetError> {
-    archive::check(bytes)?;
+    let layout = archive::survey(bytes)?;
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
     let names: Vec<String> = (workbook.sheets_metadata().iter())
         .filter(|sheet| sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible)
@@ -26,10 +26,24 @@ pub(super) fn read(bytes: &[u8], is_heading: &dyn Fn(&Row) -> bool) -> Result<Sh
     if names.len() > MAX_WORKSHEETS {
         return Err(Limit::Worksheets.into());
     }
+    let part = |name: &String| {
+        layout
+            .part_of(name)
+            .ok_or_else(|| damaged(format!("the worksheet {name:?} has no part of its own")))
+    };
+    let parts = names.iter().map(part).collect::<Result<Vec<_>, _>>()?;
+    // Any number of worksheets can name the same part, which is then read for each.
+    if parts.iter().map(|part| part.bytes).sum::<u64>() > MAX_UNPACKED_BYTES {
+        return Err(Limit::Unpacked.into());
+    }
     let (mut sheets, mut tally) = (Vec::new(), Tally::default());
-    for name in &names {
-        let rows = rows(&mut workbook, name, &mut tally)?;
-        sheets.extend(Sheet::from_heading(Some(name), rows, is_heading));
+    for (name, part) in names.iter().zip(parts) {
+        let mut rows = rows(&mut workbook, name, layout.is_uncalculated, &mut tally)?;
+        rows.iter_mut().for_each(|row| row.is_hidden = part.hidden_rows.contains(&row.number));
+        let sheet = Sheet::from_heading(Some(name), rows, is_heading);
+        sheets.extend(
+            sheet.map(|sheet| Sheet { hidden_columns: part.hidden_columns.clone(), ..sheet }),
+        );
     }
     if sheets.len() > 1 {
         let names = sheets.into_iter().filter_map(|sheet| sheet.worksheet);
@@ -38,7 +52,12 @@ pub(super) fn read(bytes: &[u8], is_heading: &dyn Fn(&Row) -> bool) -> Result<Sh
     sheets.pop().ok_or(SheetError::NoHeading)
 }
 
-fn rows(workbook: &mut Workbook, name: &str, tally: &mut Tally) -> Result<Vec<Row>, SheetError> {
+fn rows(
+    workbook: &mut Workbook,
+    name: &str,
+    is_uncalculated: bool,
+    tally: &mut Tally,
+) -> Result<Vec<Row>, SheetError> {
     let padded = padded_cells(workbook, name)?;
     let mut cells = workbook.worksheet_cells_reader(name).map_err(damaged)?;
     let (mut rows, mut last) = (Vec::new(), None);
@@ -50,7 +69,16 @@ fn rows(workbook: &mut Workbook, name: &str, tally: &mut Tally) -> Result<Vec<Ro
             tally.unpack(text)?;
         }
         let digits = padded.get(&cell.pos).copied().unwrap_or_default();
-        if let Some(content) = content(&cell.value, cell.formula.is_some(), digits) {
+        let is_unknown = cell.formula.is_some()
+            && match cell.value {
+                DataRef::Empty => true,
+                DataRef::Int(number) => is_uncalculated && number == 0,
+                DataRef::Float(number) => is_uncalculated && number == 0.0,
+                _ => false,
+            };
+        let content =
+            if is_unknown { Some(Content::Uncalculated) } else { content(&cell.value, digits) };
+        if let Some(content) = content {
             tally.push(&mut rows, (u64::from(cell.pos.0) + 1, cell.pos.1 as usize), content)?;
         }
     }
@@ -78,7 +106,7 @@ fn padded_cells(
     Ok(padded)
 }
 
-fn content(value: &DataRef, has_formula: bool, digits: usize) -> Option<Content> {
+fn content(value: &DataRef, digits: usize) -> Option<Content> {
     let unreadable = |what: &str| Some(Content::Unreadable(what.into()));
     match value {
         DataRef::String(text) => Content::text(text),
@@ -97,9 +125,6 @@ fn content(value: &DataRef, has_formula: bool, digits: usize) -> Option<Content>
         DataRef::Error(error) => {
             unreadable(&format!("the error {}", error.to_string().escape_debug()))
         }
-        DataRef::Empty if has_formula => unreadable(
-            "a formula that was never worked out; open the file in a spreadsheet, and save it",
-        ),
         DataRef::Empty => None,
     }
 }

@@ -138,6 +138,10 @@ pub(super) trait Backend: Growing {
     #[cfg(feature = "club")]
     fn keep(&self, name: &str, offer: Option<&str>) -> Result<Option<String>, StoreError>;
 
+    /// Replaces what is kept under a name, and says so, unless that is no longer `old`.
+    #[cfg(feature = "club")]
+    fn replace_kept(&self, name: &str, old: Option<&str>, new: &str) -> Result<bool, StoreError>;
+
     /// At most `limit` games that come after the game `after`, in the filter's order. The work is that
     /// of the page, however many games there are.
     fn list(

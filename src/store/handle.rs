@@ -50,7 +50,7 @@ pub(super) struct Shared {
     pub(super) backend: Box<dyn Backend>,
     pub(super) cache: Cache,
     pub(super) watchers: Arc<Watchers>,
-    changes: AtomicU64,
+    pub(super) changes: AtomicU64,
     /// See [`Store::step`]. It is locked before any game, or else only tried.
     pub(super) turn: Mutex<()>,
     pub(super) progress: Folded<Progress>,

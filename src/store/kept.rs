@@ -6,7 +6,10 @@ pub(crate) const CLUB_KEY: &str = "club.key";
 pub(crate) const PUBLIC_KEY: &str = "club.key.pub";
 pub(crate) const OPERATOR_TOKEN: &str = "operator-token";
 pub(crate) const TOKEN_SALT: &str = "token-salt";
-/// A backup copies just these, in this order.
+/// The full names of those who go by a nickname. They are in no log, so that they can be forgotten.
+#[cfg(feature = "club")]
+pub(crate) const FULL_NAMES: &str = "full-names";
+/// These never change. A backup copies them, in this order.
 pub(crate) const NAMES: [&str; 4] = [CLUB_KEY, PUBLIC_KEY, OPERATOR_TOKEN, TOKEN_SALT];
 
 /// What a reader finds under a name.
@@ -24,6 +27,24 @@ impl Store {
         assert!(NAMES.contains(&name), "a backup would not have {name}");
         let lost = || StoreError::Damaged(format!("{name} was not kept"));
         self.0.backend.keep(name, Some(offer))?.ok_or_else(lost)
+    }
+
+    /// Replaces the text under [`FULL_NAMES`] by what `change` makes of it, durably. The old text is not kept.
+    #[cfg(feature = "club")]
+    pub(crate) fn change_full_names<E: From<StoreError>>(
+        &self,
+        change: impl Fn(Option<&str>) -> Result<String, E>,
+    ) -> Result<(), E> {
+        super::handle::until_not_overtaken(|| {
+            let old = self.kept(FULL_NAMES)?;
+            let is_done = match change(old.as_deref()) {
+                Err(error) => return Ok(Some(Err(error))),
+                Ok(new) if old.as_ref() == Some(&new) => true,
+                Ok(new) => self.0.backend.replace_kept(FULL_NAMES, old.as_deref(), &new)?,
+            };
+            self.0.changes.fetch_add(1, std::sync::atomic::Ordering::SeqCst);
+            Ok(is_done.then_some(Ok(())))
+        })?
     }
 
     /// The text that is kept under a name, if any is.

@@ -200,6 +200,16 @@ impl Step<'_> {
         id: &str,
         instruction: &Instruction,
     ) -> Result<Outcome, StoreError> {
+        self.instruct_unless_closed(id, instruction, true)
+    }
+
+    /// A club that has logged an appeal may rule on a tournament that was closed.
+    pub(crate) fn instruct_unless_closed(
+        &mut self,
+        id: &str,
+        instruction: &Instruction,
+        heeds_closing: bool,
+    ) -> Result<Outcome, StoreError> {
         let Instruction { change, expected_revision, expected_head, command_id, time, actor } =
             instruction.clone();
         let seat = if let Author::Scorer(seat) = change.author() { Some(seat) } else { None };
@@ -215,7 +225,8 @@ impl Step<'_> {
             Author::Operator => {}
         }
         log.admit_proposal(&entry.change).map_err(StoreError::Refused)?;
-        if let Some(commitment) = log.header().commitment().filter(|_| entry.change.is_decision())
+        if let Some(commitment) =
+            log.header().commitment().filter(|_| heeds_closing && entry.change.is_decision())
             && self.read(&store.0.progress, |progress| progress.is_closed(commitment))?
         {
             return Err(StoreError::TournamentClosed(id.to_owned()));

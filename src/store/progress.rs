@@ -53,7 +53,21 @@ impl Progress {
     fn add(&mut self, record: &Record) -> Option<Hash> {
         let (bytes, hash) = (record.data(), record.hash());
         if wire::leading(bytes).ok()? == [OPEN] {
-            type Opening = (Any, Any, Any, String, Any, Any, Any, Any, Any, Any, Any);
+            #[derive(serde::Deserialize)]
+            struct Opening(
+                Any,
+                Any,
+                Any,
+                String,
+                Any,
+                Any,
+                Any,
+                Any,
+                Any,
+                Any,
+                Any,
+                #[serde(default)] Any,
+            );
             let name = wire::read::<Opening>(bytes).ok()?.3;
             self.by_head.insert(hash, Tournament { commitment: hash, name, rounds: 0 });
             return Some(hash);

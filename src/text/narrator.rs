@@ -1,5 +1,7 @@
 //! Tells a log, entry by entry, to one who may see only some of its cards.
 
+use std::collections::HashMap;
+
 use super::signs;
 use crate::engine::{Action, Event, Trick};
 use crate::lang::{Lang, say};
@@ -54,16 +56,37 @@ pub(crate) struct Narrator {
     players: Vec<Player>,
     /// Whose the results are.
     first_names: Vec<String>,
+    label: fn(&Player, Seat, Lang) -> String,
+    /// What each ruling that was told decided, by its revision, so that an undoing can say what it takes back.
+    verdicts: HashMap<u64, Verdict>,
 }
 
 impl Narrator {
     /// A narrator at the start of the game.
     pub(crate) fn new(log: &GameLog, sight: Sight, lang: Lang) -> Narrator {
+        Narrator::calling(Player::label, log, sight, lang)
+    }
+
+    /// The same, with another way to call the players.
+    pub(crate) fn calling(
+        label: fn(&Player, Seat, Lang) -> String,
+        log: &GameLog,
+        sight: Sight,
+        lang: Lang,
+    ) -> Narrator {
         let setup = log.header().setup();
         let seated = setup.rules.seats().zip(&setup.players);
-        let names = seated.map(|(seat, player)| printable(&player.label(seat, lang)).into_owned());
+        let names = seated.map(|(seat, player)| printable(&label(player, seat, lang)).into_owned());
         let names: Vec<_> = names.collect();
-        Narrator { lang, sight, first_names: names.clone(), names, players: setup.players.clone() }
+        Narrator {
+            lang,
+            sight,
+            first_names: names.clone(),
+            names,
+            players: setup.players.clone(),
+            label,
+            verdicts: HashMap::new(),
+        }
     }
 
     /// A narrator of the latest `steps`, who calls the players what they are called now.
@@ -75,15 +98,20 @@ impl Narrator {
         lang: Lang,
     ) -> Narrator {
         use crate::log::kinds::Effect;
-        let mut narrator = Narrator::new(log, sight, lang);
-        for seat in log.header().setup().rules.seats() {
-            narrator.names[seat.index()] = printable(&log.player_name(seat, lang)).into_owned();
+        let mut narrator = Narrator::calling(Player::shown, log, sight, lang);
+        for (seat, player) in log.header().setup().rules.seats().zip(log.players()) {
+            narrator.names[seat.index()] = printable(&player.shown(seat, lang)).into_owned();
         }
         // The earlier entries are read only in the rare case that they matter.
-        if steps.iter().any(|step| matches!(step.entry.change.effect(), Effect::Seat(..))) {
-            for (entry, _) in log.entries().take(steps[0].revision as usize - 1) {
+        if steps
+            .iter()
+            .any(|step| matches!(step.entry.change.effect(), Effect::Seat(..) | Effect::Rule(_)))
+        {
+            for ((entry, _), revision) in log.entries().zip(1..steps[0].revision) {
                 if let Effect::Seat(seat, player) = entry.change.effect() {
                     narrator.players[seat.index()] = player.clone();
+                } else if let Effect::Rule(ruling) = entry.change.effect() {
+                    narrator.verdicts.insert(revision, ruling.verdict);
                 }
             }
         }
@@ -98,6 +126,9 @@ impl Narrator {
     pub(crate) fn tell(&mut self, step: &Step, pace: Pace) -> Vec<(Topic, String)> {
         let lang = self.lang;
         let notice = self.change(&step.entry.change);
+        if let Change::Ruling(ruling) = &step.entry.change {
+            self.verdicts.insert(step.revision, ruling.verdict);
+        }
         let actor = step.entry.actor.as_deref().map(printable);
         let actor = actor.map(|actor| say!(lang, "Entered by {actor}", "Ført inn av {actor}"));
         let events = step.events.iter().filter_map(|event| self.event(event, step, pace));
@@ -161,21 +192,30 @@ impl Narrator {
                 say!(lang, "Ruling by {by}: {what} ({why})", "Avgjørelse av {by}: {what} ({why})")
             }
             Change::Ruling(ruling) => {
-                let verdict = match ruling.verdict {
-                    Verdict::Adjust { seat, points } => say!(lang, "{} {points:+} points", "{} {points:+} poeng", self.first_names[seat.index()]),
-                    Verdict::Paper => say!(lang, "the game goes on with real cards", "kampen fortsetter med ekte kort"),
-                    Verdict::Round { number, row } => self.motion(&Motion::Round { number, row }),
-                    Verdict::Void => say!(lang, "the game is void", "kampen er annullert"),
-                    Verdict::End => say!(lang, "the game ends, and the scores stand", "kampen avsluttes, og poengene står"),
-                    Verdict::Absent { seat } => say!(lang, "{} was absent", "{} møtte ikke", self.first_names[seat.index()]),
-                    Verdict::Undo { revision } => say!(lang, "entry {revision} is undone", "oppføring {revision} omgjøres"),
-                };
+                let verdict = self.verdict(ruling.verdict);
                 let (by, why) = (printable(&ruling.by), printable(&ruling.why));
                 say!(lang, "Ruling by {by}: {verdict} ({why})", "Avgjørelse av {by}: {verdict} ({why})")
             }
             Change::Abandon { reason } if reason.is_empty() => say!(lang, "The game was abandoned", "Kampen ble avbrutt"),
             Change::Abandon { reason } => say!(lang, "The game was abandoned: {}", "Kampen ble avbrutt: {}", printable(reason)),
         })
+    }
+
+    #[rustfmt::skip]
+    fn verdict(&self, verdict: Verdict) -> String {
+        let lang = self.lang;
+        match verdict {
+            Verdict::Adjust { seat, points } => say!(lang, "{} {points:+} points", "{} {points:+} poeng", self.first_names[seat.index()]),
+            Verdict::Paper => say!(lang, "the game goes on with real cards", "kampen fortsetter med ekte kort"),
+            Verdict::Round { number, row } => self.motion(&Motion::Round { number, row }),
+            Verdict::Void => say!(lang, "the game is void", "kampen er annullert"),
+            Verdict::End => say!(lang, "the game ends, and the scores stand", "kampen avsluttes, og poengene står"),
+            Verdict::Absent { seat } => say!(lang, "{} was absent", "{} møtte ikke", self.first_names[seat.index()]),
+            Verdict::Undo { revision } => match self.verdicts.get(&revision) {
+                Some(&undone) => say!(lang, "the ruling “{}” is undone", "avgjørelsen «{}» omgjøres", self.verdict(undone)),
+                None => say!(lang, "an earlier ruling is undone", "en tidligere avgjørelse omgjøres"),
+            },
+        }
     }
 
     pub(crate) fn motion(&self, motion: &Motion) -> String {
@@ -224,7 +264,7 @@ impl Narrator {
     }
 
     fn take_over(&mut self, seat: Seat, player: &Player) -> String {
-        self.names[seat.index()] = printable(&player.label(seat, self.lang)).into_owned();
+        self.names[seat.index()] = printable(&(self.label)(player, seat, self.lang)).into_owned();
         let old = std::mem::replace(&mut self.players[seat.index()], player.clone());
         let [new, old] =
             [player, &old].map(|player| printable(&player.title(seat, self.lang)).into_owned());

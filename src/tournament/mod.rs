@@ -24,9 +24,12 @@ mod copies;
 pub(crate) mod evening;
 #[cfg(all(test, feature = "bots"))]
 mod forgeries;
+mod grounds;
 #[cfg(test)]
 mod large_seals;
+mod mixing;
 mod note;
+pub(crate) mod people;
 mod promise;
 mod roster;
 mod schedule;
@@ -35,17 +38,20 @@ mod seating;
 mod standings;
 mod starters;
 mod stored_seals;
+#[cfg(feature = "server")]
+pub(crate) mod tables;
 
 pub use checkpoint::Checkpoint;
 pub use evening::{
     Act, Appearance, Arrival, Career, DrawnRound, DrawnTable, Evening, Member, Opening, Pairing,
     Placing, Ranking, Score, Scoring, Season, SignedHead, Terms,
 };
+pub use grounds::Grounds;
 pub use note::{SigningKey, VerifyingKey};
+pub(crate) use people::{called, folded};
 #[cfg(feature = "club")]
 pub(crate) use promise::game_id;
-pub use roster::{Entrant, read_roster};
-pub(crate) use roster::{called, folded};
+pub use roster::{Absence, Entrant, LeftOut, Roster, read_roster};
 pub use schedule::{Commitment, Plan};
 pub use sealer::Sealer;
 pub use standings::{Standing, Standings};

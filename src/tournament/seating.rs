@@ -1,4 +1,4 @@
-//! Who sits with whom. Frozen, and specified in `docs/format.md`, since an audit repeats every draw.
+//! Who sits with whom: what every draw shares, and version 1. Frozen, and specified in `docs/format.md`, since an audit repeats every draw.
 
 use crate::deal::{Draws, Seed};
 
@@ -34,14 +34,14 @@ pub(super) struct History {
     odd_tables: Vec<u8>,
 }
 
-fn pairs(table: &[u16]) -> impl Iterator<Item = (usize, usize)> {
+pub(super) fn pairs(table: &[u16]) -> impl Iterator<Item = (usize, usize)> {
     table.iter().flat_map(move |&a| {
         table.iter().filter(move |&&b| b != a).map(move |&b| (a.into(), b.into()))
     })
 }
 
 /// A table of any other size is odd. A round's sizes differ by at most one, so this has no tie.
-fn usual_size(sizes: impl Iterator<Item = usize>, wanted: usize) -> usize {
+pub(super) fn usual_size(sizes: impl Iterator<Item = usize>, wanted: usize) -> usize {
     sizes.min_by_key(|size| size.abs_diff(wanted)).unwrap_or(wanted)
 }
 
@@ -60,6 +60,22 @@ impl History {
         wanted: usize,
         draws: &mut Draws,
     ) -> Vec<Vec<u16>> {
+        let (_, mut tables) = self.cut(present, ranks, sizes, wanted, draws);
+        if ranks.is_none() {
+            (0..SWAPS_PER_PLAYER * present.len()).for_each(|_| self.try_a_swap(&mut tables, draws));
+        }
+        tables
+    }
+
+    /// The players in order, and the tables that they give before any swap.
+    pub(super) fn cut(
+        &self,
+        present: &[u16],
+        ranks: Option<&[u16]>,
+        sizes: &[usize],
+        wanted: usize,
+        draws: &mut Draws,
+    ) -> (Vec<u16>, Vec<Vec<u16>>) {
         let order = in_order(present, ranks, draws);
         let usual = usual_size(sizes.iter().copied(), wanted);
         let odd_seats: usize = sizes.iter().filter(|&&size| size != usual).sum();
@@ -70,12 +86,8 @@ impl History {
         let (odd, others): (Vec<u16>, Vec<u16>) =
             order.iter().partition(|player| next_for_odd.contains(player));
         let odd_size = sizes.iter().copied().find(|&size| size != usual).unwrap_or(usual);
-        let mut tables: Vec<_> =
-            others.chunks(usual).chain(odd.chunks(odd_size)).map(<[u16]>::to_vec).collect();
-        if ranks.is_none() {
-            (0..SWAPS_PER_PLAYER * present.len()).for_each(|_| self.try_a_swap(&mut tables, draws));
-        }
-        tables
+        let tables = others.chunks(usual).chain(odd.chunks(odd_size)).map(<[u16]>::to_vec);
+        (order, tables.collect())
     }
 
     fn try_a_swap(&self, tables: &mut [Vec<u16>], draws: &mut Draws) {
@@ -92,7 +104,11 @@ impl History {
         }
     }
 
-    fn odd_count(&self, player: u16) -> u8 {
+    pub(super) fn meetings(&self, a: u16, b: u16) -> u8 {
+        self.meetings[usize::from(a)][usize::from(b)]
+    }
+
+    pub(super) fn odd_count(&self, player: u16) -> u8 {
         self.odd_tables[usize::from(player)]
     }
 

@@ -89,6 +89,8 @@ impl Audit {
         let source =
             source.only(options.game.as_deref()).lang(options.lang).recall(options.recall());
         self.with_memory.enter(&name);
+        #[cfg(feature = "tournament")]
+        self.proofs.tournaments.add_register(&source);
         let mut genomes = Vec::new();
         let ControlFlow::Continue(()) = source.scan::<_, Infallible>(
             |game, genomes, beside| GameCheck::of(game, genomes, beside, &name, &options),

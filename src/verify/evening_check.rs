@@ -139,10 +139,10 @@ impl<'a> EveningCheck<'a> {
         let evening = self.evening;
         // Each game as it was last pinned. A hole is a game that has its finding, or was not asked for.
         let mut pinned = Vec::new();
-        for (number, call) in (1..).map_while(|number| Some((number, evening.call_of(number)?))) {
+        for (number, call) in evening.calls() {
             let when = words!("the roll call before round {number}", "oppropet før runde {number}");
             let Some(games) = self.follow(&call.pins, &mut pinned, &when) else { continue };
-            let tally = evening.tally(&games);
+            let tally = evening.tally(&games, call.end.0);
             if tally.is_decided {
                 self.find(
                     Code::DrawnAgain,
@@ -162,7 +162,9 @@ impl<'a> EveningCheck<'a> {
         for closing in &evening.closings {
             let games =
                 self.follow(&closing.pins, &mut pinned, &words!("the closing", "avslutningen"));
-            if games.is_some_and(|games| evening.tally(&games).standings() != closing.standings) {
+            if games.is_some_and(|games| {
+                evening.tally(&games, closing.end.0).standings() != closing.standings
+            }) {
                 let cause = words!(
                     "its final standings are not those that the games give",
                     "sluttstillingen er ikke den som kampene gir"

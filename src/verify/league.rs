@@ -10,6 +10,7 @@ use crate::lang::words;
 use crate::log::kinds::Effect;
 use crate::log::{Change, GameLog, Hash, Player, Ruling, Status};
 use crate::rules::{Rules, Switches};
+use crate::tournament::evening::{Breach, Deed};
 use crate::tournament::{Evening, Standings, folded};
 
 /// What a league allows, as its `league.toml` states it. Each part that is unset allows anything.
@@ -180,6 +181,19 @@ impl League {
             later
                 .push(Finding::new(Code::LeagueUntrusted, cause).in_source(all.source_of(evening)));
         }
+        for evening in evenings {
+            let before = options
+                .against
+                .as_ref()
+                .and_then(|it| it.tournaments.get(&evening.opening().hash()));
+            let (old_entries, was_closed) =
+                before.map_or((0, false), |it| (it.end.0 as usize, it.is_closed));
+            let breach = options
+                .policy
+                .as_ref()
+                .and_then(|it| it.check_acts(evening, old_entries, was_closed));
+            later.extend(breach.map(|breach| breach.in_evening(evening, all.source_of(evening))));
+        }
         [self.findings, later].concat()
     }
 }
@@ -192,7 +206,10 @@ impl Policy {
     /// Anybody can write a trusted key into a commitment, so it must also have sealed the closing. And a key
     /// does not vouch for an evening that it has put in the place of a listed one.
     pub(super) fn vouches_for(&self, evening: &Evening) -> bool {
-        let is_sealed = || self.evidence.keys.iter().any(|key| evening.check_seal(key).is_ok());
+        let is_sealed = || {
+            !evening.is_under_appeal()
+                && self.evidence.keys.iter().any(|key| evening.check_seal(key).is_ok())
+        };
         let is_rival = self.evidence.openings.iter().any(|it| it.is_rival_of(evening.opening()));
         self.dice.contains_key(&evening.opening().hash()) || (!is_rival && is_sealed())
     }
@@ -257,6 +274,33 @@ impl Policy {
             "{name:?} er ikke blant ligaens spillere"
         );
         (!is_listed).then(|| Finding::new(Code::LeaguePlayer, cause))
+    }
+
+    /// The first new correction in a tournament's log that none of the directors has made.
+    fn check_acts(
+        &self,
+        evening: &Evening,
+        old_entries: usize,
+        was_closed: bool,
+    ) -> Option<Breach> {
+        let acts = evening.story().into_iter().filter(|act| act.entry > old_entries);
+        // A desk gives numbers and nicknames by itself.
+        let mut mends =
+            acts.filter(|act| !matches!(act.kind, Deed::Register { .. } | Deed::Rename { .. }));
+        mends.find_map(|act| {
+            let by = act.grounds?.by;
+            match &self.directors {
+                Some(directors) if directors.iter().all(|it| folded(it) != folded(&by)) => Some(Breach::new(
+                    Code::LeagueDirector,
+                    words!("it has a correction by {by:?}, who is not among the league's directors", "den har en rettelse av {by:?}, som ikke er blant ligaens turneringsledere"),
+                )),
+                None if was_closed => Some(Breach::new(
+                    Code::AgainstChanged,
+                    words!("it was closed, and has been changed; only one of the directors in league.toml may do that", "den var avsluttet, og er endret; det kan bare en av turneringslederne i league.toml gjøre"),
+                )),
+                _ => None,
+            }
+        })
     }
 
     /// The first thing wrong in the entries that are new.

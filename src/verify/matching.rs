@@ -149,6 +149,7 @@ impl<'a> Matching<'a> {
         for (evening, breach) in folded {
             self.hear_evening(evening, breach.clone(), &mut signers, report);
         }
+        self.notes.extend(self.all.register_notes(self.options.lang));
         let mut seals = checkpoints.finish(ledger, &self.keys, self.options.game.as_deref());
         seals.findings.retain(|it| self.saw_everything || it.code != Code::SealRemoved.name());
         unused.checkpoints(seals.unused, !seals.signers.is_empty());
@@ -348,6 +349,13 @@ impl<'a> Matching<'a> {
                 "turneringen {name:?} ble trukket fra {spaced:?}, med mellomrom. Denne eldre typen forpliktelse lot skrivemåten telle, så arrangøren kunne velge mellom trekninger ved å flytte dem"
             ));
         }
+        if evening.is_under_appeal() {
+            self.notes.push(say!(
+                lang,
+                "the tournament {name:?} is under appeal, so its standings are not final until it is closed again",
+                "turneringen {name:?} er anket, så resultatene er ikke endelige før den er avsluttet på nytt"
+            ));
+        }
         if self.options.game.is_some() {
             self.notes.push(say!(
                 lang,
@@ -380,8 +388,9 @@ impl<'a> Matching<'a> {
                     "den er forseglet med en annen nøkkel enn forpliktelsen nevner; er den nøkkelen klubbens, så legg den ved"
                 ),
             )),
-            None if evening.is_closed() => evening.check_seal(own).map(|()| None),
-            _ => Ok(trusted),
+            None if evening.has_ended() => evening.check_seal(own).map(|()| None),
+            // Anybody can append an appeal, and nothing after it is signed until the next closing.
+            _ => Ok(trusted.filter(|_| evening.is_closed())),
         }
     }
 

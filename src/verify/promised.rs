@@ -6,7 +6,7 @@ use crate::deal::Deals;
 use crate::lang::{Lang, Words, say, words};
 use crate::log::kinds::Effect;
 use crate::log::outcome::Outcome;
-use crate::log::{Change, GameLog, Header, Status};
+use crate::log::{Change, Clock, GameLog, Header, Status};
 use crate::paper::HouseRules;
 use crate::tournament::evening::Pin;
 
@@ -18,6 +18,8 @@ pub(super) struct Played {
     /// What is wrong with it, if it turns out to be promised.
     fault: Option<Finding>,
     paper: Option<HouseRules>,
+    /// That of its first entry.
+    clock: Option<Clock>,
 }
 
 impl Played {
@@ -29,6 +31,9 @@ impl Played {
             outcomes: log.outcomes(),
             fault: replaced_player(log, lang),
             paper: paper_from_the_start(log),
+            clock: log.entries().next().and_then(|(entry, _)| {
+                if let Change::Clock(clock) = entry.change { Some(clock) } else { None }
+            }),
         };
         let Some(mut old) = earlier else { return new };
         let (theirs, own) = (old.now(), new.now());
@@ -60,6 +65,13 @@ impl Played {
             let cause = words!(
                 "the game does not begin on paper, or off it, as the commitment says",
                 "kampen begynner ikke på papir, eller uten, slik forpliktelsen sier"
+            );
+            return Some(Finding::new(Code::OtherRules, cause));
+        }
+        if promised.clock().is_some_and(|clock| self.clock.as_ref() != Some(clock)) {
+            let cause = words!(
+                "the game does not begin with the commitment's clock",
+                "kampen begynner ikke med klokken i forpliktelsen"
             );
             return Some(Finding::new(Code::OtherRules, cause));
         }

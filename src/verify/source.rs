@@ -217,8 +217,20 @@ impl<'a> Source<'a> {
         self
     }
 
-    pub(super) fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         &self.reader.name
+    }
+
+    /// The records of its register of people, if it is a store.
+    #[cfg(feature = "tournament")]
+    pub(super) fn register(&self) -> Option<Vec<&Record>> {
+        #[cfg(feature = "store")]
+        if let Some(snapshot) = self.reader.snapshot {
+            return Some(
+                snapshot.records().iter().filter(|it| it.kind() == RecordKind::People).collect(),
+            );
+        }
+        None
     }
 
     /// Checks the source and hands over what it holds, in order, until `take` fails.

@@ -1,15 +1,17 @@
 //! The tournaments and their games, as an audit meets them. Each is known by its commitment, never by its name.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
 
 use super::evening_check::EveningCheck;
 use super::ledger::{Ledger, erased_promised};
 use super::valid::Valid;
-use super::{Code, Finding};
+use super::{Code, Finding, Source};
 use crate::deal::Seed;
 use crate::lang::{Lang, words};
-use crate::log::{Erasure, Hash, Record, RecordKind};
-use crate::tournament::evening::{Breach, Chains, Substitutes};
+use crate::log::{Erasure, Fault, Hash, Record, RecordKind};
+use crate::tournament::evening::{Breach, Chains, Substitutes, utc};
+use crate::tournament::people::{Amendment, Identities};
 use crate::tournament::{Commitment, Evening, Opening, Ranking};
 
 #[derive(Default)]
@@ -24,9 +26,29 @@ pub(crate) struct Tournaments {
     schedules: HashMap<Hash, Vec<(String, Record)>>,
     /// The schedules that the auditor has brought.
     pub(super) brought: HashSet<Hash>,
+    /// Each store's register of people, by its source.
+    registers: BTreeMap<String, Result<Arc<Identities>, Fault>>,
 }
 
 impl Tournaments {
+    /// No file can add to a register, since nothing there would be signed.
+    pub(crate) fn add_register(&mut self, source: &Source<'_>) {
+        if let Some(records) = source.register() {
+            let entries = records.iter().map(|record| Amendment::read(record.data()));
+            let register = entries.collect::<Result<_, _>>().map(Arc::new);
+            self.registers.insert(source.name().into(), register);
+        }
+    }
+
+    pub(super) fn register_notes(&self, lang: Lang) -> impl Iterator<Item = String> {
+        self.registers.iter().flat_map(move |(source, register)| {
+            let entries = register.iter().flat_map(|register| &register.entries);
+            entries.map(move |entry| {
+                format!("{source}: {}: {}", utc(entry.time), entry.describe(lang))
+            })
+        })
+    }
+
     pub(crate) fn add_record(&mut self, record: &Record, source: &str) {
         match record.kind() {
             RecordKind::Secret => self.secrets.push(record.clone()),
@@ -91,9 +113,9 @@ impl Tournaments {
 
     /// What is wrong with records that belong to no evening.
     pub(super) fn strays(&self) -> Vec<Finding> {
-        self.chains
-            .strays()
-            .into_iter()
+        let unreadable =
+            self.registers.values().filter_map(|it| it.clone().err().map(Breach::from));
+        (self.chains.strays().into_iter().chain(unreadable))
             .map(|Breach { code, words }| Finding::new(code, words))
             .collect()
     }
@@ -142,7 +164,10 @@ impl Tournaments {
     ) -> Result<Vec<(Evening, Ranking)>, Vec<Finding>> {
         let (mut ranked, mut findings) = (Vec::new(), self.strays());
         for opening in self.chains.openings().iter().filter(|opening| is_wanted(opening)) {
-            let (evening, breach) = self.chains.fold(opening);
+            let (mut evening, breach) = self.chains.fold(opening);
+            if let Some(Ok(register)) = self.registers.get(self.source_of(&evening)) {
+                evening = evening.with_register(register.clone());
+            }
             let evening_check = EveningCheck::hold(&evening, breach, self, &|_| true);
             let mut ranking = evening_check.outcomes(self).map(|games| evening.ranking(&games));
             ranking.iter_mut().for_each(|ranking| self.substitutes.name_in(ranking, &evening));

@@ -8,7 +8,7 @@ use crate::engine::{Event, Game, Legal};
 use crate::json::{BriefView, answers};
 use crate::lang::{Lang, say};
 use crate::log::kinds::Effect;
-use crate::log::{GameLog, Status, Step};
+use crate::log::{GameLog, Player, Status, Step, Verdict};
 use crate::review::tally;
 use crate::rules::{Points, Seat};
 use crate::text::{Narrator, Pace, Sight, rules_in_brief};
@@ -46,7 +46,13 @@ answers! {
     ScoredRound { round: u32, text: String, made: bool, points: Vec<Points>, totals: Vec<Points> }
 
     /// A ruling or a change of player.
-    Decision { revision: u64, text: Option<String>, can_undo: bool }
+    Decision {
+        revision: u64,
+        text: Option<String>,
+        can_undo: bool,
+        /// Whether it stopped a running game, so that undoing it would start that again.
+        stops: bool,
+    }
 }
 
 /// `since` is the revision that the page has shown, if its history is this log's.
@@ -144,14 +150,22 @@ fn rounds(log: &GameLog, narrator: &Narrator) -> Vec<ScoredRound> {
 
 /// Every ruling and change of player, for the director.
 pub(crate) fn decisions(log: &GameLog, lang: Lang) -> Vec<Decision> {
-    let mut narrator = Narrator::new(log, Sight::Nobody, lang);
+    let mut narrator = Narrator::calling(Player::shown, log, Sight::Nobody, lang);
     let steps = log.steps().filter(|step| {
         matches!(step.entry.change.effect(), Effect::Rule(_) | Effect::Seat(..) | Effect::End(_))
     });
+    let statuses = log.outcomes();
     let told = |step: Step| {
         let text =
             narrator.tell(&step, Pace::ByCard).into_iter().next().map(|(_, sentence)| sentence);
-        Decision { revision: step.revision, text, can_undo: log.can_undo(step.revision) }
+        let is_stop = |verdict| matches!(verdict, Verdict::End | Verdict::Void);
+        let is_stop =
+            matches!(step.entry.change.effect(), Effect::Rule(ruling) if is_stop(ruling.verdict));
+        let stops = is_stop
+            && statuses
+                .iter()
+                .all(|it| it.revision + 1 != step.revision || it.status == Status::Running);
+        Decision { revision: step.revision, text, can_undo: log.can_undo(step.revision), stops }
     };
     steps.map(told).collect()
 }

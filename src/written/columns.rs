@@ -1,5 +1,7 @@
 //! A score sheet's heading, and its cells as people fill them in.
 
+use std::collections::HashSet;
+
 use super::seat_named;
 use crate::log::Fault;
 use crate::paper::Row;
@@ -10,14 +12,45 @@ use crate::tournament::folded;
 
 const HEADINGS: [[&str; 2]; 4] =
     [["runde", "round"], ["budvinner", "declarer"], ["bud", "bid"], ["makker", "partner"]];
+/// Columns that change no score.
+const ASIDES: [&str; 24] = [
+    "trumf",
+    "trump",
+    "trumps",
+    "farge",
+    "suit",
+    "dato",
+    "date",
+    "tid",
+    "time",
+    "klokka",
+    "kommentar",
+    "kommentarer",
+    "merknad",
+    "merknader",
+    "notat",
+    "notater",
+    "comment",
+    "comments",
+    "remark",
+    "remarks",
+    "note",
+    "notes",
+    "giver",
+    "dealer",
+];
+/// What a printed sheet has where a name is to be written.
+const SEATS: [&str; 7] = ["", "spiller", "player", "navn", "name", "plass", "seat"];
 const SUMS: [&str; 8] =
     ["sum", "sums", "total", "totals", "totalt", "i alt", "til sammen", "sluttsum"];
 const MINUSES: [char; 3] = ['−', '–', '—'];
 
 /// Where the heading puts each thing.
+#[derive(Clone)]
 pub(crate) struct Columns {
     /// Those of [`HEADINGS`].
     known: [Option<usize>; 4],
+    asides: Vec<usize>,
     players: Vec<usize>,
     pub(super) names: Vec<String>,
 }
@@ -42,6 +75,10 @@ fn label(text: &str) -> String {
     folded(text.trim_end_matches([':', '.', '=']))
 }
 
+fn rounds(rows: &[spreadsheet::Row]) -> impl Iterator<Item = &spreadsheet::Row> {
+    rows.iter().filter(|row| !row.texts().any(|(_, text)| SUMS.contains(&&*label(text))))
+}
+
 fn is_dash(text: &str) -> bool {
     text.chars().all(|sign| sign == '-' || MINUSES.contains(&sign))
 }
@@ -58,7 +95,16 @@ fn number(text: &str) -> Option<Points> {
     plain.parse().ok().filter(|_| is_plain).and_then(Points::from_f64)
 }
 
+/// The trump may stand before or after it, as in `8♠`.
 fn bid(text: &str) -> Option<Bid> {
+    const LONGEST: usize = 40;
+    let halves = text.char_indices().take(LONGEST).map(|(at, _)| text.split_at(at));
+    let beside_suit = halves.flat_map(|(start, end)| [(start, end), (end, start)]);
+    let mut rests = beside_suit.filter(|(suit, _)| typed::suit(suit).is_some());
+    bare_bid(text).or_else(|| rests.find_map(|(_, rest)| bare_bid(rest.trim())))
+}
+
+fn bare_bid(text: &str) -> Option<Bid> {
     let tricks = || {
         number(text)
             .filter(|tricks| tricks.quarters() % 4 == 0)
@@ -73,12 +119,18 @@ fn bid(text: &str) -> Option<Bid> {
 
 impl Columns {
     pub(super) fn of(heading: &spreadsheet::Row) -> Columns {
-        let mut columns = Columns { known: [None; 4], players: Vec::new(), names: Vec::new() };
+        let mut columns = Columns {
+            known: [None; 4],
+            asides: Vec::new(),
+            players: Vec::new(),
+            names: Vec::new(),
+        };
         for (column, text) in heading.texts() {
             match HEADINGS.iter().position(|titles| titles.contains(&&*label(text))) {
                 Some(which) if columns.known[which].is_none() => {
                     columns.known[which] = Some(column)
                 }
+                _ if ASIDES.contains(&&*label(text)) => columns.asides.push(column),
                 _ => {
                     columns.players.push(column);
                     columns.names.push(text.to_owned());
@@ -86,6 +138,49 @@ impl Columns {
             }
         }
         columns
+    }
+
+    /// Without the players who have no figure, and never declare or partner, as on a sheet with room for six.
+    pub(super) fn without_empty(&self, rows: &[spreadsheet::Row]) -> Columns {
+        let sides = rows
+            .iter()
+            .flat_map(|row| [1, 3].map(|which| row.cell(self.known[which]?).ok()?))
+            .flatten();
+        let named = HashSet::<String>::from_iter(sides.map(folded));
+        let rounds = Vec::from_iter(rounds(rows));
+        let mut columns = Columns { players: Vec::new(), names: Vec::new(), ..self.clone() };
+        for (&column, name) in self.players.iter().zip(&self.names) {
+            if named.contains(&folded(name)) || rounds.iter().any(|row| !row.is_empty_at(column)) {
+                columns.players.push(column);
+                columns.names.push(name.clone());
+            } else {
+                columns.asides.push(column);
+            }
+        }
+        columns
+    }
+
+    /// The first of `all`'s players that these columns lack, unless her heading only counts the seats, or a
+    /// row with everybody's figure shows the table's size. Otherwise her zeros may just be left blank.
+    pub(super) fn in_doubt(&self, all: &Columns, rows: &[spreadsheet::Row]) -> Option<usize> {
+        let is_whole =
+            |row: &spreadsheet::Row| self.players.iter().all(|&column| !row.is_empty_at(column));
+        let is_seat = |name: &str| {
+            SEATS.contains(&label(name).trim_end_matches(|sign: char| !sign.is_alphabetic()))
+        };
+        let mut seats = 0..all.players.len();
+        let lacking = seats
+            .find(|&seat| !self.players.contains(&all.players[seat]) && !is_seat(&all.names[seat]));
+        lacking.filter(|_| !rounds(rows).any(is_whole))
+    }
+
+    /// The first column that counts, and that the sheet does not show.
+    pub(super) fn hidden_in(&self, sheet: &spreadsheet::Sheet) -> Option<usize> {
+        self.players
+            .iter()
+            .chain(self.known[1..].iter().flatten())
+            .copied()
+            .find(|&column| sheet.hides(column))
     }
 
     /// Whether it has one of the four known columns.
@@ -111,20 +206,29 @@ impl Columns {
         row.cell_name(self.players[seat])
     }
 
+    /// The word for a sum stands before the figures.
+    fn is_remark(&self, column: usize) -> bool {
+        self.asides.contains(&column) && self.players.first() < Some(&column)
+    }
+
     pub(super) fn read(&self, row: &spreadsheet::Row) -> Result<Filled, Fault> {
         let wrong = |column: usize, cause: String| {
             Fault::Malformed(format!("cell {}: {cause}", row.cell_name(column)))
         };
         let is_sum =
             |text: &str| SUMS.contains(&&*label(text)) && seat_named(&self.names, text).is_err();
-        let is_labelled_sum = row.texts().any(|(_, text)| is_sum(text));
+        let is_labelled_sum =
+            row.texts().any(|(column, text)| is_sum(text) && !self.is_remark(column));
         let text = |column: Option<usize>| match column
             .map(|column| Ok((column, row.cell(column)?)))
             .transpose()
         {
             Ok(Some((column, Some(text)))) if !is_sum(text) => Ok(Some((column, text))),
             Ok(_) => Ok(None),
-            Err::<_, spreadsheet::SheetError>(error) => Err(Fault::malformed(error)),
+            Err(error @ spreadsheet::SheetError::Uncalculated(_)) => {
+                Err(Fault::Ambiguous(error.to_string()))
+            }
+            Err(error) => Err(Fault::malformed(error)),
         };
         // The columns before the players' are passed over in a row of sums, which may add up the bids too.
         let [round, declarer, contract, partner] =
@@ -159,6 +263,7 @@ impl Columns {
             .players
             .iter()
             .chain(self.known.iter().flatten())
+            .chain(&self.asides)
             .copied()
             .max()
             .unwrap_or_default();
@@ -214,6 +319,7 @@ impl Columns {
             .heading;
         let columns = Columns {
             known: [None, Some(0), Some(1), Some(2)],
+            asides: Vec::new(),
             players: (3..3 + names.len()).collect(),
             names,
         };

@@ -57,6 +57,8 @@ pub struct Reading {
     pub house: HouseRules,
     /// What a sheet's cells hold.
     pub cells: Cells,
+    /// Whether jokers make the deal come out even, so that a sheet's tricks follow from its number of players.
+    pub jokers: bool,
 }
 
 /// A game as far as it is valid, and everything that is wrong with its file, each with its line.

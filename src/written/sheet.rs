@@ -3,12 +3,14 @@
 use super::columns::{Columns, Filled};
 use super::{Cells, Reading, Written, new_log};
 use crate::log::{Change, Fault, GameLog, Mark};
-use crate::paper::{Impossible, Row};
+use crate::paper::{HouseRules, Impossible, Row};
 use crate::rules::{MAX_DEALS, Points};
 use crate::spreadsheet::{Sheet, SheetError};
 
 /// The most faults that are told of one sheet.
 const MAX_FAULTS: usize = 1000;
+/// The most columns that are looked through for players.
+const MAX_NAMES: usize = 50;
 
 pub(crate) fn read(bytes: &[u8], id: &str, reading: &Reading) -> Written {
     let sheet = match find_heading(bytes) {
@@ -23,8 +25,30 @@ pub(crate) fn read(bytes: &[u8], id: &str, reading: &Reading) -> Written {
         }
         Err(error) => return Written::failed(Fault::malformed(error), None),
     };
-    read_rows(&sheet, id, reading)
-        .unwrap_or_else(|(fault, line)| Written::failed(fault, Some(line)))
+    let read_with = |columns: &Columns| {
+        read_rows(&sheet, columns, id, reading)
+            .unwrap_or_else(|(fault, line)| Written::failed(fault, Some(line)))
+    };
+    let all = Columns::of(&sheet.heading);
+    let filled = Some(&all)
+        .filter(|all| all.names.len() <= MAX_NAMES)
+        .map(|all| all.without_empty(&sheet.rows));
+    let Some(filled) = filled.filter(|filled| (3..all.names.len()).contains(&filled.names.len()))
+    else {
+        return read_with(&all);
+    };
+    let (written, whole) = (read_with(&filled), read_with(&all));
+    match (filled.in_doubt(&all, &sheet.rows), written.faults.is_empty(), whole.faults.is_empty()) {
+        (Some(seat), true, false) if sheet.rows.len() > 1 => {
+            let (cell, name) = (all.cell_of(&sheet.heading, seat), &all.names[seat]);
+            let cause = format!(
+                "cell {cell}: did {name:?} play? Her column is empty; delete it, or write 0 where she took no trick"
+            );
+            Written::failed(Fault::Ambiguous(cause), Some(sheet.heading.number))
+        }
+        (Some(_), ..) | (None, false, true) => whole,
+        (None, ..) => written,
+    }
 }
 
 fn find_heading(bytes: &[u8]) -> Result<Sheet, SheetError> {
@@ -40,15 +64,33 @@ fn find_heading(bytes: &[u8]) -> Result<Sheet, SheetError> {
     Ok(sheet)
 }
 
-fn read_rows(sheet: &Sheet, id: &str, reading: &Reading) -> Result<Written, (Fault, u64)> {
-    let (columns, heading) = (Columns::of(&sheet.heading), sheet.heading.number);
+fn read_rows(
+    sheet: &Sheet,
+    columns: &Columns,
+    id: &str,
+    reading: &Reading,
+) -> Result<Written, (Fault, u64)> {
+    let heading = sheet.heading.number;
+    let hidden = |cell: String, what: &str| {
+        Fault::Ambiguous(format!(
+            "cell {cell} is in a hidden {what}, which may or may not count; show it, or delete it"
+        ))
+    };
+    if let Some(column) = columns.hidden_in(sheet) {
+        return Err((hidden(sheet.heading.cell_name(column), "column"), heading));
+    }
     let mut log = new_log(id, reading.rules, &columns.names).map_err(|fault| (fault, heading))?;
-    log.append(&Change::Paper(reading.house).into()).map_err(|fault| (fault, heading))?;
+    let jokers = reading.jokers.then(|| HouseRules::tricks_with_jokers(columns.names.len()));
+    let house = HouseRules { tricks: jokers.or(reading.house.tricks), ..reading.house };
+    log.append(&Change::Paper(house).into()).map_err(|fault| (fault, heading))?;
     let mut rows = Vec::new();
     for row in &sheet.rows {
         let filled = columns.read(row).map_err(|fault| (fault, row.number))?;
         // A printed sheet has its rounds numbered beforehand.
         if filled.has_contract() || filled.figures.iter().any(Option::is_some) {
+            if row.is_hidden {
+                return Err((hidden(row.cell_name(0), "row"), row.number));
+            }
             rows.push((filled, row));
         }
     }
@@ -75,9 +117,8 @@ fn read_rows(sheet: &Sheet, id: &str, reading: &Reading) -> Result<Written, (Fau
         None => {}
     }
     let filled: Vec<_> = rows.iter().map(|(filled, _)| filled).collect();
-    let read_as = |cells| {
-        Reader { log: log.clone(), faults: Vec::new(), cells, columns: &columns }.read(&filled)
-    };
+    let read_as =
+        |cells| Reader { log: log.clone(), faults: Vec::new(), cells, columns }.read(&filled);
     let name_cell = |place: usize, seat| (columns.cell_of(rows[place].1, seat), rows[place].0.line);
     match read_as(reading.cells) {
         Err((place, seat)) => {

@@ -221,3 +221,58 @@ fn what_is_wrong_in_a_typed_round_is_named_with_its_line() {
         assert!(told.starts_with(cause), "{told}");
     }
 }
+
+#[test]
+fn trump_remarks_and_empty_columns_are_no_players() {
+    let clean = sound(&format!("{HEADING}1;Åse;8;Kari;5;2;4;1"), Reading::default());
+    for text in [
+        "Dato;Runde;Budvinner;Bud;Trumf;Makker;Åse;Ola;Kari;Per;Kommentar\n1.3.2026;1;Åse;8;spar;Kari;5;2;4;1;sum",
+        "Runde;Budvinner;Bud;Makker;Åse;Ola;Kari;Per;Spiller 5;Spiller 6\n1;Åse;8♠;Kari;5;2;4;1;;\nSum;;;;16;2;8;1;0;0",
+        &format!("{HEADING}1;Åse;ruter 8;Kari;5;2;4;1"),
+    ] {
+        assert_eq!(sound(text, Reading::default()).head(), clean.head(), "{text}");
+    }
+    assert_eq!(
+        scores(&sound(&format!("{HEADING}1;Åse;8;Kari;6;2;4;"), Reading::default())),
+        [16.0, 2.0, 8.0, 0.0]
+    );
+}
+
+#[test]
+fn an_empty_column_is_asked_about_where_nothing_shows_the_tables_size() {
+    let text = format!("{HEADING}1;Åse;8;Kari;;2;;\n2;Åse;8;Ola;;;3;");
+    let told = told(&read_sheet(text.as_bytes(), "sheet", &Reading::default()));
+    assert!(told[0].starts_with("1 ambiguous: cell H1: did \"Per\" play?"), "{told:?}");
+    let five = sound(&format!("{};Liv\n{ROWS}", HEADING.trim()), Reading::default());
+    assert_eq!(five.players().len(), 4);
+}
+
+#[test]
+fn with_jokers_the_tricks_follow_the_table() {
+    let jokers = Reading { jokers: true, ..Reading::default() };
+    for (names, tricks) in
+        [("A;B;C", "9;5;4"), ("A;B;C;D;E", "5;3;1;1;1"), ("A;B;C;D;E;F", "5;3;1;0;0;0")]
+    {
+        sound(&format!("Budvinner;Bud;Makker;{names}\nA;8;B;{tricks}"), jokers);
+    }
+}
+
+#[cfg(feature = "server")]
+#[test]
+fn what_excel_would_show_otherwise_is_a_question_that_names_the_cell() {
+    use rust_xlsxwriter::{Formula, Workbook, Worksheet};
+    let changes: [(fn(&mut Worksheet), _); 3] = [
+        (|sheet| _ = sheet.set_row_hidden(1), "cell A2 is in a hidden row"),
+        (|sheet| _ = sheet.set_column_hidden(7), "cell H1 is in a hidden column"),
+        (|sheet| _ = sheet.write(1, 7, Formula::new("=0+1")), "cell H2 holds a formula"),
+    ];
+    for (change, cause) in changes {
+        let mut workbook = Workbook::new();
+        let sheet = workbook.add_worksheet();
+        sheet.write_row(0, 0, HEADING.trim().split(';')).unwrap();
+        change(sheet.write_row(1, 0, "1;Åse;8;Kari;;2;;1".split(';')).unwrap());
+        let told =
+            told(&read_sheet(&workbook.save_to_buffer().unwrap(), "sheet", &Reading::default()));
+        assert!(told[0].contains(&format!("ambiguous: {cause}")), "{told:?}");
+    }
+}

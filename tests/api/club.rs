@@ -49,6 +49,10 @@ fn an_evening_is_run_from_the_desk() -> crate::Outcome {
     assert!(file.starts_with(b"AMLOG"));
     let _: Season = club.season(None)?;
     assert_eq!(club::rankings(&Inputs::find([folder.path()]), &["friday"])?[0].1, desk.ranking()?);
+
+    let grounds = amerikaner_replay::tournament::Grounds::new("Liv", "misspelt");
+    assert_eq!(club.rename("Nils", "Niels", &grounds)?.name, "Niels");
+    assert!(desk.cancel(true, &grounds).is_ok() && desk.evening()?.is_cancelled());
     Ok(())
 }
 

@@ -26,6 +26,7 @@ mod manuals;
 mod neat;
 mod newer_logs;
 mod paper;
+mod people;
 mod play;
 mod released;
 mod remember;

@@ -93,8 +93,26 @@ fn real_requests_and_answers_fit() {
     let players = ["Åse", "Bo", "Cato"].map(|name| json!({ "name": name }));
     check("POST /tournaments", OPERATOR, json!({ "name": "g", "scoring": "points" }), 201);
     check("POST /tournaments/{id}/check-in", OPERATOR, json!({ "players": players }), 200);
+    check(
+        "POST /tournaments/{id}/check-in/preview",
+        OPERATOR,
+        json!({ "players": [{ "name": "bo" }, { "name": "Åse" }] }),
+        200,
+    );
+    check("POST /tournaments/{id}/roster/preview", OPERATOR, Value::Null, 400);
     check("POST /tournaments/{id}/roll-call", OPERATOR, json!({}), 200);
     check("POST /tournaments/{id}/draw", OPERATOR, json!({ "outsideValue": "351" }), 200);
+    for (route, mut body) in [
+        ("tournaments/{id}/swap", json!({ "players": ["Åse", "Bo"] })),
+        ("people/merge", json!({ "player": "Åse", "into": "7" })),
+        ("people/rename", json!({ "player": "7", "to": "Ess", "nickname": true })),
+        ("people/forget", json!({ "player": "7" })),
+        ("people/split", json!({ "player": "Cato", "tournaments": ["g"], "into": "Dina" })),
+    ] {
+        (body["by"], body["why"]) = ("judge".into(), "a slip".into());
+        check(&format!("POST /{route}"), OPERATOR, body, 200);
+    }
+    check("POST /room", OPERATOR, json!({}), 200);
     check("POST /tournaments/{id}/withdraw", OPERATOR, json!({ "player": "Bo" }), 200);
     check("POST /tournaments/{id}/close", OPERATOR, json!({}), 409);
     check("POST /tournaments/{id}/timer", OPERATOR, json!({ "minutes": 45 }), 200);
@@ -111,6 +129,12 @@ fn real_requests_and_answers_fit() {
         )
         .json(200);
     check("POST /tournaments/{id}/close", OPERATOR, json!({}), 200);
+    check(
+        "POST /tournaments/{id}/cancel",
+        OPERATOR,
+        json!({ "by": "judge", "why": "a trial" }),
+        200,
+    );
     let reader = json!({ "role": "reader", "name": "ratings" });
     check("POST /tokens", OPERATOR, reader, 201);
     check("DELETE /tokens/{id}", OPERATOR, Value::Null, 404);

@@ -5,7 +5,7 @@ use amerikaner_replay::club::{Club, Desk};
 use amerikaner_replay::log::{Change, Ruling, Status, Verdict};
 use amerikaner_replay::store::{Outcome, Store};
 use amerikaner_replay::tournament::{
-    Arrival, Pairing, Placing, Scoring, Season, SigningKey, Terms,
+    Arrival, Grounds, Pairing, Placing, Scoring, Season, SigningKey, Terms,
 };
 use amerikaner_replay::{Points, Rules, Seat, Seed};
 use tempfile::TempDir;
@@ -112,11 +112,14 @@ fn swiss_and_the_final_seat_the_leaders_and_the_final_decides() {
         Cup::new(12, |terms| (terms.pairing, terms.scoring) = (Pairing::Swiss, Scoring::Points));
     cup.round("1", false);
     let ranks = || Vec::from_iter((0..12).map(|member| cup.placing(member).rank));
-    for (dice, is_final) in [("2", false), ("3", true)] {
-        let (before, first) = (ranks(), cup.round(dice, is_final).remove(0));
-        let worst = first.iter().map(|&member| before[member]).max().unwrap();
-        assert!((0..12).all(|member| first.contains(&member) || before[member] >= worst));
-    }
+    let (before, tables) = (ranks(), cup.round("2", false));
+    let sums = Vec::from_iter(
+        tables.iter().map(|table| table.iter().map(|&member| before[member]).sum::<usize>()),
+    );
+    assert!(sums[0] < sums[2], "{sums:?}");
+    let (before, first) = (ranks(), cup.round("3", true).remove(0));
+    let worst = first.iter().map(|&member| before[member]).max().unwrap();
+    assert!((0..12).all(|member| first.contains(&member) || before[member] >= worst));
     let standings = cup.desk().ranking().unwrap().standings;
     assert!(standings[..4].iter().all(|player| player.final_place == Some(player.rank)));
     assert!(cup.desk().draw("4", false).unwrap_err().to_string().contains("the final is played"));
@@ -216,11 +219,14 @@ fn nobody_is_renamed_to_a_name_that_another_played_under() {
     cup.round("1", false);
     let before = cup.desk().evening().unwrap();
     let id = &before.members()[0].id;
-    let refusal = cup.desk().check_in(&[member("9", "Eva"), member(id, "p1")]).unwrap_err();
+    let rename = |name| cup.club.rename(id, name, &Grounds::new("judge", "a reason"));
+    let refusal = rename("p1").unwrap_err();
     assert!(refusal.to_string().contains("another player has played under"), "{refusal}");
     assert_eq!(cup.desk().evening().unwrap().head(), before.head());
-    assert_eq!(cup.desk().check_in(&[member("9", "P1"), member(id, "Eva")]).unwrap().changed, 2);
-    assert_eq!(cup.desk().check_in(&[member(id, "P0")]).unwrap().changed, 1);
+    for name in ["Eva", "P0"] {
+        rename(name).unwrap();
+        assert_eq!(cup.desk().evening().unwrap().members()[0].name, name);
+    }
 }
 
 #[test]

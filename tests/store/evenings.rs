@@ -15,7 +15,6 @@ use crate::{audit, make_move};
 on_both_backends!(
     a_stopped_duplicate_table_keeps_its_group_withheld_until_the_round_is_gone,
     an_erased_game_takes_only_its_own_evening_out_of_the_season,
-    a_name_is_known_from_earlier_evenings_as_it_was_last_written,
 );
 
 /// An evening whose first round is drawn.
@@ -131,25 +130,6 @@ fn an_erased_game_takes_only_its_own_evening_out_of_the_season(location: &Path) 
         let codes = Vec::from_iter(report.findings.iter().map(|finding| finding.code));
         assert_eq!(codes, vec!["erased-promised"; count]);
     }
-}
-
-fn a_name_is_known_from_earlier_evenings_as_it_was_last_written(location: &Path) {
-    let club = open(location);
-    let check_in = |evening: &str, name: &str, id: Option<&str>| {
-        club.open_tournament(&Terms::new(evening), None).unwrap();
-        let mut arrival = Arrival::named(name);
-        arrival.id = id.map(Into::into);
-        let attendance = club.desk(evening).check_in(&[arrival]).map_err(|it| it.to_string())?;
-        Ok::<_, String>(attendance.players[0].id.clone())
-    };
-    check_in("a", "kari", Some("1")).unwrap();
-    check_in("b", "Kari", Some("1")).unwrap();
-    assert!(check_in("c", "kari", None).unwrap_err().contains("the same person"));
-    assert_eq!(check_in("c", "Kari", None).unwrap(), "1");
-    check_in("a", "Kari", Some("2")).unwrap();
-    assert!(check_in("d", "Kari", None).unwrap_err().contains("which"));
-    check_in("a", "Liv", Some("2")).unwrap();
-    assert_eq!(["Kari", "Liv"].map(|name| check_in("d", name, None).unwrap()), ["1", "2"]);
 }
 
 #[test]

@@ -8,8 +8,6 @@ use crate::log::{GameLog, Header, Origin, Player, Setup, Status};
 use crate::store::{Filter, Store, StoreError};
 use crate::{Deals, Seat, Seed};
 
-const BOT_NAMES: [&str; 6] = ["Astrid", "Bjørn", "Carina", "Dag", "Eli", "Finn"];
-
 pub fn new_game(args: &Args, id: &str) -> anyhow::Result<GameLog> {
     let rules = args.rules.resolve()?;
     let (seats, bots) = (rules.seat_count(), args.bots.len());
@@ -18,7 +16,7 @@ pub fn new_game(args: &Args, id: &str) -> anyhow::Result<GameLog> {
 
     let mut setup = Setup::new(id, rules, Deals::Seeded(args.seed.map_or_else(Seed::random, Ok)?));
     let opponents = args.bots.iter().cycle().take(seats - 1);
-    let names = BOT_NAMES.into_iter().filter(|name| args.name.as_deref() != Some(name));
+    let names = crate::log::BOT_NAMES.into_iter().filter(|name| args.name.as_deref() != Some(name));
     let seated = |(bot, name): (&Bot, &str)| Player {
         bot: Some(bot.clone().live().pin()),
         ..Player::named(name)

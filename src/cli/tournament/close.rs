@@ -42,7 +42,12 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
         })
     })?;
     let (head, key) = (answer.head, &answer.key);
-    let text =
-        format!("Publish {}. Its head is {head}, sealed with the key {key}", args.out.display());
+    let old = String::from_iter(
+        answer.replaces.map(|old| format!(" It replaces the file with the head {old}.")),
+    );
+    let text = format!(
+        "Publish {}.{old} Its head is {head}, sealed with the key {key}",
+        args.out.display()
+    );
     super::tell(common, out, answer, text)
 }

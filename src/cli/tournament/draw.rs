@@ -17,6 +17,15 @@ pub struct RollCall {
     /// The round is the final
     #[arg(long)]
     r#final: bool,
+    /// Take back the roll call that waits for its dice
+    #[arg(long, requires_all = ["by", "why"])]
+    again: bool,
+    /// Who decided that
+    #[arg(long, value_name = "NAME", requires = "again")]
+    by: Option<String>,
+    /// Why
+    #[arg(long, value_name = "TEXT", requires = "again")]
+    why: Option<String>,
     /// Write the signed head to this file, for the players to keep
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -41,7 +50,13 @@ pub struct Draw {
 }
 
 pub fn roll_call(args: RollCall, common: &Common, out: &mut Out) -> anyhow::Result<()> {
-    let request = CallRoll { r#final: Some(args.r#final), key: args.key.read()? };
+    let request = CallRoll {
+        r#final: Some(args.r#final),
+        again: Some(args.again),
+        by: args.by,
+        why: args.why,
+        key: args.key.read()?,
+    };
     let answer = args.tournament.door()?.ask_last(&args.tournament.name, request)?;
     let note = answer.signed_head.to_string();
     args.out.iter().try_for_each(|path| super::write(path, false, &note))?;
@@ -83,6 +98,12 @@ pub fn draw(
     for table in &round.tables {
         let players = table.players.iter().map(|player| label(&player.name, player.id.as_deref()));
         out.say(printable(&format!("{}: {}", table.game, Vec::from_iter(players).join(", "))))?;
+    }
+    if !round.by_lot.is_empty() {
+        out.say(printable(&format!(
+            "The last seats went by lot among {}.",
+            round.by_lot.join(", ")
+        )))?;
     }
     Ok(())
 }

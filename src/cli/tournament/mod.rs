@@ -6,7 +6,9 @@ mod close;
 mod commit;
 mod draw;
 mod keygen;
+mod mending;
 mod open;
+mod people;
 mod play;
 pub(super) mod ranking;
 mod reveal;
@@ -43,9 +45,16 @@ pub enum Command {
     Substitute(substitute::Args),
     End(rule::End),
     Rule(rule::Args),
+    Swap(mending::Swap),
     Standings(standings::Args),
     Close(close::Args),
+    Cancel(mending::Cancel),
     Season(ranking::SeasonArgs),
+    People(people::List),
+    Rename(people::Rename),
+    Merge(people::Merge),
+    Split(people::Split),
+    Forget(people::Forget),
     Keygen(keygen::Args),
     Commit(commit::Args),
     Start(start::Args),
@@ -65,6 +74,13 @@ pub fn run(command: Command, common: &Common, out: &mut Out) -> anyhow::Result<E
         Command::Sheets(args) => sheets::run(args, common, out),
         Command::Close(args) => close::run(args, common, out),
         Command::Season(args) => ranking::season(args, common, out),
+        Command::Swap(args) => mending::swap(args, common, out),
+        Command::Cancel(args) => mending::cancel(args, common, out),
+        Command::People(args) => people::list(args, common, out),
+        Command::Rename(args) => people::rename(args, common, out),
+        Command::Merge(args) => people::merge(args, common, out),
+        Command::Split(args) => people::split(args, common, out),
+        Command::Forget(args) => people::forget(args, common, out),
         Command::Keygen(args) => keygen::run(args, common, out),
         Command::Commit(args) => commit::run(args, common, out),
         Command::Start(args) => start::run(args, common, out),
@@ -91,6 +107,16 @@ impl Named {
     fn door(&self) -> anyhow::Result<Door> {
         Door::to(&self.store, false)
     }
+}
+
+#[derive(clap::Args)]
+struct Why {
+    /// Who decided
+    #[arg(long, value_name = "NAME")]
+    by: String,
+    /// Why
+    #[arg(long, value_name = "TEXT")]
+    why: String,
 }
 
 #[derive(clap::Args)]

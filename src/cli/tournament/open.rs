@@ -1,4 +1,5 @@
 use std::path::PathBuf;
+use std::time::Duration;
 
 use super::OwnKey;
 use crate::cli::Common;
@@ -6,8 +7,9 @@ use crate::cli::args::RulesArgs;
 use crate::cli::door::Door;
 use crate::cli::output::Out;
 use crate::cli::paper_args::HouseArgs;
-use crate::club::request::OpenTournament;
-use crate::club::request::values::{OnPaper, PairingName, ScoringName, SecretSeed};
+use crate::club::request::values::{Millis, OnPaper, PairingName, ScoringName, SecretSeed};
+use crate::club::request::{NewClock, OpenTournament};
+use crate::paper::HouseRules;
 use crate::tournament::{Opening, Pairing, Scoring};
 
 /// Begin an evening, and write the commitment to publish before the first draw
@@ -44,6 +46,9 @@ pub struct Args {
     paper: bool,
     #[command(flatten)]
     house: HouseArgs,
+    /// Every table's clock: the time for a move, such as 30 or 2m, and after a + each player's extra time in all
+    #[arg(long, value_name = "SECONDS[+SECONDS]", value_parser = clock, conflicts_with = "paper")]
+    clock: Option<[u32; 2]>,
     /// Your own secret: a file with 64 random hex digits
     #[arg(long, value_name = "FILE")]
     secret: Option<PathBuf>,
@@ -51,14 +56,29 @@ pub struct Args {
     key: OwnKey,
 }
 
+/// In milliseconds.
+fn clock(text: &str) -> Result<[u32; 2], &'static str> {
+    let millis = |text: &str| {
+        let time =
+            text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+        let time = time.or_else(|| humantime::parse_duration(text.trim()).ok());
+        time.and_then(|time| time.as_millis().try_into().ok())
+            .ok_or("expected seconds, such as 30, or 30+120 with extra time")
+    };
+    let (each, bank) = text.split_once('+').unwrap_or((text, "0"));
+    Ok([millis(each)?, millis(bank)?])
+}
+
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
     let Args { name, scoring, pairing, .. } = args;
-    let paper = args.paper.then(|| args.house.rules());
     anyhow::ensure!(
-        args.paper || args.house.rules() == Default::default(),
-        "--alone and --tricks are house rules of paper tables, so they need --paper"
+        args.paper || (args.house.rules() == Default::default() && !args.house.jokers),
+        "--alone, --jokers and --tricks are house rules of paper tables, so they need --paper"
     );
     let (rules, key) = (args.rules.resolve()?, args.key.read()?);
+    let jokers = args.house.jokers.then(|| HouseRules::tricks_with_jokers(rules.seat_count()));
+    let house = args.house.rules();
+    let paper = args.paper.then_some(HouseRules { tricks: jokers.or(house.tricks), ..house });
     let secret = args.secret.as_deref().map(super::read_secret).transpose()?;
     // An earlier evening's commitment may be the only copy that its players have.
     let there =
@@ -75,6 +95,11 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
         pairing: Some(PairingName(pairing)),
         fill: args.fill,
         paper: Some(OnPaper(paper)),
+        clock: args.clock.map(|[each, bank]| NewClock {
+            move_ms: Millis(each),
+            bank_ms: Some(Millis(bank)),
+            stand_in: None,
+        }),
         secret: secret.map(SecretSeed),
         key,
     };

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
+use super::Why;
 use crate::cli::game::Target;
 use crate::cli::output::Out;
 use crate::cli::sheet::names;
@@ -61,6 +62,9 @@ pub struct Args {
     /// A typed round to keep with the ruling, legal or not
     #[arg(long, value_name = "FILE")]
     evidence: Option<PathBuf>,
+    /// Set the tournament's closing aside, if there is one. Then close again
+    #[arg(long)]
+    appeal: bool,
 }
 
 /// End a table that is out of time. The scores so far stand
@@ -78,12 +82,8 @@ pub struct End {
 pub struct Decision {
     #[command(flatten)]
     pub target: Target,
-    /// Who decided
-    #[arg(long, value_name = "NAME")]
-    pub by: String,
-    /// Why
-    #[arg(long, value_name = "TEXT")]
-    pub why: String,
+    #[command(flatten)]
+    pub(super) why: Why,
 }
 
 fn points(text: &str) -> Result<Points, &'static str> {
@@ -98,7 +98,7 @@ fn points(text: &str) -> Result<Points, &'static str> {
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
     let Args {
-        decision: Decision { target, by, why },
+        decision: Decision { target, why: Why { by, why } },
         adjust,
         absent,
         seat,
@@ -131,6 +131,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
             by: Some(by),
             why,
             evidence,
+            appeal: Some(args.appeal),
             ..Rule::default()
         },
         common,
@@ -139,7 +140,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
 }
 
 pub fn end(
-    End { decision: Decision { target, by, why } }: End,
+    End { decision: Decision { target, why: Why { by, why } } }: End,
     common: &Common,
     out: &mut Out,
 ) -> anyhow::Result<()> {
@@ -153,13 +154,18 @@ fn read_evidence(path: &Path) -> anyhow::Result<String> {
 }
 
 fn decide(target: &Target, request: Rule, common: &Common, out: &mut Out) -> anyhow::Result<()> {
+    let next = if request.appeal == Some(true) {
+        " It counts once the tournament is closed again."
+    } else {
+        ""
+    };
     let stored = target.change(target.door()?, "ruling", &target.game, request)?;
     let (revision, game) = (stored.revision, &*target.game);
     let text = match stored.outcome {
         Landing::Duplicate => {
             format!("The ruling is entry {revision} of {game} already; nothing changed.")
         }
-        Landing::Applied => format!("The ruling is entry {revision} of {game}."),
+        Landing::Applied => format!("The ruling is entry {revision} of {game}.{next}"),
     };
     super::tell(common, out, stored, text)
 }

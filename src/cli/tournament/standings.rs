@@ -1,13 +1,13 @@
 use std::path::PathBuf;
 
 use super::choice;
-use super::ranking::with_bots;
 use crate::cli::output::{self, BOLD, Out};
 use crate::cli::paper_args::PaperArgs;
 use crate::cli::table_output::TableArgs;
 use crate::cli::{Common, inputs};
 use crate::log::Erasure;
 use crate::spreadsheet::{Cell, Table};
+use crate::tournament::tables::with_bots;
 use crate::tournament::{Commitment, Opening, Standing};
 use crate::verify::why_none;
 use crate::{Lang, Points, club};

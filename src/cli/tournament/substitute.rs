@@ -1,3 +1,4 @@
+use super::Why;
 use super::rule::Decision;
 use crate::Seat;
 use crate::cli::output::Out;
@@ -20,7 +21,7 @@ pub struct Args {
     /// The seat, from 0
     #[arg(long, value_name = "N", value_parser = args::seat)]
     seat: Seat,
-    /// The person who is to sit there
+    /// The person who is to sit there. If she has checked in, her link leads to the seat
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
     /// The bot that is to play there
@@ -29,7 +30,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
-    let Args { decision: Decision { target, by, why }, seat, player, bot } = args;
+    let Args { decision: Decision { target, why: Why { by, why } }, seat, player, bot } = args;
     let request =
         SeatPlayer { name: player, by: Some(by), why: Some(why), ..SeatPlayer::default() };
     let stored = target.seat("substitute", seat, request, bot)?;

@@ -25,6 +25,7 @@ pub(super) enum Line {
     Grant(Grant),
     Revoke { id: String, by: Option<String>, time: u64 },
     Device(Visit),
+    Call { game: String, calling: bool, time: u64 },
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -55,6 +56,8 @@ pub(in crate::club) struct Ledger {
     pub(super) grants: HashMap<Hash, Grant>,
     pub(super) revoked: HashSet<String>,
     pub(super) visits: HashMap<Hash, Vec<Visit>>,
+    /// By game: whether its table is calling, and how often it has.
+    pub(super) calls: HashMap<String, (bool, u32)>,
 }
 
 impl RecordFold for Ledger {
@@ -66,6 +69,10 @@ impl RecordFold for Ledger {
                 Ok(Line::Grant(grant)) => drop(self.grants.insert(grant.token, grant)),
                 Ok(Line::Revoke { id, .. }) => drop(self.revoked.insert(id)),
                 Ok(Line::Device(visit)) => self.visits.entry(visit.holder).or_default().push(visit),
+                Ok(Line::Call { game, calling, .. }) => {
+                    let call = self.calls.entry(game).or_default();
+                    *call = (calling, call.1 + u32::from(calling));
+                }
                 Err(error) => self.trouble = Some(format!("a record of access: {error}")),
             }
         }

@@ -1,5 +1,6 @@
 //! Who is asking, and every permission, cards included.
 
+mod calls;
 mod devices;
 mod ledger;
 mod staff;
@@ -16,6 +17,7 @@ use super::subject::{GameId, MemberNumber, Scope, TournamentName};
 use super::{Club, Refusal};
 use crate::log::{GameLog, Status};
 use crate::rules::Seat;
+use crate::tournament::Grounds;
 
 /// Who makes a request.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -100,6 +102,10 @@ impl Actor {
     /// A director acts under her own name, whatever her request says.
     pub(super) fn name(&self) -> Option<&str> {
         if let Actor::Director { name, .. } = self { Some(name) } else { None }
+    }
+
+    pub(super) fn grounds(&self, by: Option<String>, why: String) -> Grounds {
+        Grounds::new(self.name().map(String::from).or(by).unwrap_or_default(), why)
     }
 
     /// A seat's token shows its hand, so only the operator gets it. Others get the seat's link.

@@ -9,7 +9,7 @@ use crate::json::answers;
 use crate::log::Status;
 use crate::rules::{Points, Seat};
 use crate::tournament::evening::SeatedRound;
-use crate::tournament::{Member, Opening, Ranking};
+use crate::tournament::{Grounds, Member, Opening, Ranking};
 
 answers! {
     Polled {
@@ -24,6 +24,11 @@ answers! {
     Common {
         opening: Opening,
         closed: bool,
+        cancelled: bool,
+        under_appeal: bool,
+        /// Whether the last round is a final that counts, so that no other follows.
+        in_final: bool,
+        recalled: Vec<Recalled>,
         present: usize,
         roll_call: Option<Called>,
         /// One for each roll call; null if the server lacks the tournament's key.
@@ -34,7 +39,18 @@ answers! {
     }
 
     /// A roll call that waits for its draw.
-    Called { round: usize, r#final: bool, present: usize }
+    Called {
+        round: usize,
+        r#final: bool,
+        present: usize,
+        /// Those who will have a seat.
+        players: Vec<String>,
+        /// Those who are level for a final's last seats.
+        by_lot: Vec<String>,
+    }
+
+    /// A roll call that was taken back.
+    Recalled { round: usize, signed_head: Option<String>, grounds: Grounds }
 
     PlayerBoard {
         #[serde(flatten)]
@@ -42,7 +58,7 @@ answers! {
         own: OwnPart,
     }
 
-    OwnPart { member: Member, is_called: Option<bool>, games: Vec<OwnGame>, devices: Vec<Device> }
+    OwnPart { member: Member, label: String, is_called: Option<bool>, games: Vec<OwnGame>, devices: Vec<Device> }
 
     #[derive(Clone)]
     OwnGame {
@@ -84,6 +100,8 @@ answers! {
         moved: Option<u64>,
         on_paper: bool,
         is_calling: bool,
+        /// For each seat, whether another sits there than who was drawn.
+        substituted: Vec<bool>,
     }
 }
 

@@ -6,7 +6,7 @@ use crate::json::{answers, object};
 use crate::log::Hash;
 use crate::tournament::evening::SeatedRound;
 use crate::tournament::{
-    DrawnRound, Evening, Member, Opening, Ranking, SignedHead, SigningKey, VerifyingKey,
+    DrawnRound, Evening, LeftOut, Member, Opening, Ranking, SignedHead, SigningKey, VerifyingKey,
 };
 
 /// A tournament that is open.
@@ -40,6 +40,11 @@ pub struct Attendance {
     pub changed: usize,
     /// How many are present now.
     pub present: usize,
+    /// The ids of those who were checked in already. If one of them has a namesake, that one is not in yet.
+    pub already: Vec<String>,
+    /// Those on a roster who were not checked in.
+    #[serde(rename = "leftOut")]
+    pub left_out: Vec<LeftOut>,
 }
 
 impl Attendance {
@@ -50,6 +55,8 @@ impl Attendance {
             players: ids.iter().filter_map(member).collect(),
             changed,
             present: evening.present().len(),
+            already: Vec::new(),
+            left_out: Vec::new(),
         }
     }
 }
@@ -116,6 +123,8 @@ pub struct Closed {
     pub key: VerifyingKey,
     /// The final standings.
     pub ranking: Ranking,
+    /// After an appeal, the head of the closing that no longer counts.
+    pub replaces: Option<Hash>,
     /// False if the step was a repeat.
     pub is_new: bool,
 }
@@ -147,6 +156,6 @@ impl Serialize for Drawn {
 
 impl Serialize for Closed {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        object!(out, { "head": self.head, "key": self.key.to_string(), "ranking": self.ranking, "new": self.is_new })
+        object!(out, { "head": self.head, "key": self.key.to_string(), "ranking": self.ranking, "new": self.is_new, "replaces": self.replaces })
     }
 }

@@ -8,6 +8,7 @@ use crate::engine::{Legal, View};
 use crate::json::answers;
 use crate::log::{Hash, Status};
 use crate::paper::Sheet;
+use crate::rules::Points;
 use crate::store::{News, Position, Summary};
 use crate::web::scene::{Decision, Drawing};
 
@@ -58,7 +59,7 @@ answers! {
     SeatToken { id: GameId, token: String }
 
     GamePage {
-        games: Vec<Summary>,
+        games: Vec<GameRow>,
         /// The `after` of the next page.
         next: Option<String>,
     }
@@ -113,6 +114,8 @@ pub(crate) struct GameRow {
     pub(crate) summary: Summary,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) tournament: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) adjustments: Option<Vec<Points>>,
 }
 
 /// An answer that is made in another form than as a struct.

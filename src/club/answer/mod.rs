@@ -6,8 +6,10 @@ mod desk;
 #[cfg(feature = "server")]
 mod games;
 #[cfg(feature = "server")]
+mod people;
+#[cfg(feature = "server")]
 mod tournaments;
 
 pub use desk::{Attendance, Closed, Drawn, Opened, RollCall};
 #[cfg(feature = "server")]
-pub(crate) use {board::*, desk::NewRound, games::*, tournaments::*};
+pub(crate) use {board::*, desk::NewRound, games::*, people::*, tournaments::*};

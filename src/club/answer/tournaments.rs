@@ -11,20 +11,52 @@ use crate::tournament::Ranking;
 answers! {
     Tournaments { tournaments: Vec<ListedTournament> }
 
-    ListedTournament { name: String, time: u64, players: usize, rounds: usize, closed: bool }
+    ListedTournament { name: String, time: u64, players: usize, rounds: usize, closed: bool, cancelled: bool }
 
     /// A tournament that is closed.
     #[derive(Deserialize)]
-    Sealed { head: Hash, key: String, ranking: Relayed<Ranking>, new: bool }
+    Sealed {
+        head: Hash,
+        key: String,
+        ranking: Relayed<Ranking>,
+        new: bool,
+        /// After an appeal, the head of the closing that no longer counts.
+        replaces: Option<Hash>,
+    }
 
     Links { projector: String, players: Vec<PlayerLink> }
 
-    PlayerLink { id: String, name: String, token: String }
+    PlayerLink {
+        id: String,
+        name: String,
+        /// Her name, with her id if another has that name too.
+        label: String,
+        token: String,
+    }
 
     #[derive(Deserialize)]
     Room {
         /// Where the room's phones reach the server, if not where the asker does.
         address: Option<String>,
+        /// The machine's networks, if it serves a room. The likeliest is first.
+        adapters: Option<Vec<Adapter>>,
+        /// False until somebody is invited.
+        open: bool,
+        /// When another machine first got through to that address.
+        reached: Option<u64>,
+        /// Null unless the server keeps one.
+        backup: Option<BackupState>,
+    }
+
+    #[derive(Deserialize)]
+    Adapter { name: String, address: String }
+
+    #[derive(Clone, Debug, Default, Deserialize)]
+    BackupState {
+        /// When it last had all that the store had.
+        time: Option<u64>,
+        /// Whether the last try failed. The operator is told why.
+        failed: bool,
     }
 
     #[derive(Deserialize)]

@@ -40,6 +40,13 @@ requests! {
     /// Where the room's phones reach the server
     #[derive(Serialize)]
     GetRoom {}
+
+    /// Let the room's phones in, since somebody is about to be invited
+    #[derive(Serialize)]
+    OpenRoom {
+        /// The name of the adapter whose address the links are to have.
+        adapter: Option<String>,
+    }
 }
 
 impl Request for Invite {
@@ -118,6 +125,20 @@ impl Request for GetRoom {
     const NEED: Need = Need::Direct;
 
     fn carry_out(self, club: &Club, _: &Actor, (): &()) -> Answered<Self> {
-        Ok(Room { address: club.host.set_up.room_address.clone() })
+        let set_up = &club.host.set_up;
+        Ok(set_up.laptop.room(set_up.room_address.as_deref()))
+    }
+}
+
+impl Request for OpenRoom {
+    type About = ();
+    type Answer = Room;
+    const NEED: Need = Need::Direct;
+
+    fn carry_out(self, club: &Club, actor: &Actor, (): &()) -> Answered<Self> {
+        let laptop = &club.host.set_up.laptop;
+        self.adapter.map_or(Ok(()), |name| laptop.choose(name))?;
+        laptop.invite();
+        GetRoom {}.carry_out(club, actor, &())
     }
 }

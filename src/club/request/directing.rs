@@ -5,13 +5,13 @@ use super::{Answered, Request};
 use crate::club::access::{Actor, Need};
 use crate::club::answer::Stored;
 use crate::club::subject::GameId;
-use crate::club::{Club, Refusal};
+use crate::club::{Club, ClubError, Refusal};
 use crate::lang::Lang;
 use crate::log::{Change, Fault, GameLog, Player, Ruling, Verdict, disallowed};
 use crate::paper::Motion;
 use crate::rules::{Points, Seat};
-use crate::store::Instruction;
-use crate::tournament::called;
+use crate::store::{Instruction, Outcome};
+use crate::tournament::{Evening, Grounds, called};
 
 /// A request with the keys that make it safe to repeat.
 pub(crate) trait Decision: Request<Answer = Stored> {
@@ -96,11 +96,9 @@ decisions! {
         round: Option<UnreadMotion>,
         /// A typed round.
         evidence: Option<String>,
+        /// Sets its tournament's closing aside, if there is one. Close it again afterwards.
+        appeal: Option<bool>,
     }
-}
-
-fn decider(actor: &Actor, by: &Option<String>) -> String {
-    actor.name().or(by.as_deref()).unwrap_or_default().to_owned()
 }
 
 impl Club {
@@ -110,9 +108,19 @@ impl Club {
         id: &GameId,
         instruction: Instruction,
     ) -> Result<Stored, Refusal> {
+        self.decide_by(Club::instruct, actor, id, instruction)
+    }
+
+    fn decide_by(
+        &self,
+        way: fn(&Club, &str, &Instruction) -> Result<Outcome, ClubError>,
+        actor: &Actor,
+        id: &GameId,
+        instruction: Instruction,
+    ) -> Result<Stored, Refusal> {
         let names_her = matches!(instruction.change, Change::Ruling(_) | Change::Substitute { .. });
         let actor = actor.name().filter(|_| !names_her).map(str::to_owned);
-        let stored = self.instruct(id, &Instruction { actor, ..instruction })?.try_into()?;
+        let stored = way(self, id, &Instruction { actor, ..instruction })?.try_into()?;
         self.wake(id);
         self.host.boards.forget();
         Ok(stored)
@@ -156,7 +164,8 @@ impl Request for SeatPlayer {
         let bot = bot.map(|name| club.named_bot(name, "bot")).transpose()?;
         let (player, change) = if self.by.is_some() || self.why.is_some() {
             let player = club.substitute(id, seat, name.as_deref(), bot.as_ref())?;
-            let (by, why) = (decider(actor, &self.by), self.why.clone().unwrap_or_default());
+            let Grounds { by, why } =
+                actor.grounds(self.by.clone(), self.why.clone().unwrap_or_default());
             (player.clone(), Change::Substitute { seat, player, by, why })
         } else {
             let bot = bot.map(|bot| club.enlist_in(id, &bot)).transpose()?;
@@ -212,16 +221,22 @@ impl Request for Rule {
     const NEED: Need = Need::Direct;
 
     fn carry_out(self, club: &Club, actor: &Actor, id: &GameId) -> Answered<Self> {
-        let verdict = club.store.read(id, |log| self.verdict(log))??;
-        let ruling = Ruling::new(verdict, decider(actor, &self.by), &self.why);
-        let ruling = Ruling { evidence: self.evidence.clone(), ..ruling };
-        club.decide(actor, id, self.instruction(Change::Ruling(ruling)))
+        let evening = club.evening_of(id)?;
+        let verdict = club.store.read(id, |log| self.verdict(log, evening.as_deref()))??;
+        let Grounds { by, why } = actor.grounds(self.by.clone(), self.why.clone());
+        let ruling = Ruling { evidence: self.evidence.clone(), ..Ruling::new(verdict, by, why) };
+        let way = if self.appeal == Some(true) { Club::appeal } else { Club::instruct };
+        club.decide_by(way, actor, id, self.instruction(Change::Ruling(ruling)))
     }
 }
 
 impl Rule {
-    fn verdict(&self, log: &GameLog) -> Result<Verdict, Fault> {
-        let named = self.player.as_deref().map(|name| seat_named(log, name));
+    fn verdict(&self, log: &GameLog, evening: Option<&Evening>) -> Result<Verdict, Fault> {
+        let named = self.player.as_deref().map(|name| {
+            evening
+                .and_then(|evening| seat_credited(evening, log.id(), name))
+                .map_or_else(|| seat_named(log, name), Ok)
+        });
         let seats: Vec<_> = self.seat.into_iter().chain(named.transpose()?).collect();
         let seat = seats.first().copied().unwrap_or_default();
         let round = self.round.as_ref().map(|round| round.read(log)).transpose()?;
@@ -247,6 +262,15 @@ impl Rule {
             )),
         }
     }
+}
+
+/// The seat whose result is this member's, which after a rename or a swap the game's own names do not tell.
+fn seat_credited(evening: &Evening, game: &str, id_or_name: &str) -> Option<Seat> {
+    let member = evening.member_called(id_or_name).ok()?;
+    let mut tables =
+        evening.rounds().iter().flat_map(|round| round.tables.iter().zip(evening.credited(round)));
+    let (_, seats) = tables.find(|(table, _)| table.game == game)?;
+    Seat::new(seats.iter().position(|&seat| seat == Some(member))?)
 }
 
 /// The seat of the one player who is called so, or else was at the start. A seat without a name has one in each language.

@@ -2,11 +2,11 @@
 
 use super::values::{After, Head, LangCode, Order, PageSize, StatusName, language};
 use super::{Answered, Request};
-use crate::club::Club;
 use crate::club::access::{Actor, Cards, Need};
 use crate::club::answer::{Decisions, FeedPage, GamePage, GameRow, GameTokens};
 use crate::club::subject::GameId;
-use crate::store::{Feed, Filter, NewsFeed, Summary};
+use crate::club::{Club, Refusal};
+use crate::store::{Feed, Filter, NewsFeed, StoreError, Summary};
 use crate::web::scene;
 
 requests! {
@@ -14,6 +14,10 @@ requests! {
     ListGames {
         /// Games where a player of this name sits, or has sat.
         player: Option<String>,
+        /// The tournament games that count for the person with this id, newest first. It takes no other filter.
+        person: Option<String>,
+        /// Adds what rulings have given each seat, which takes reading each game.
+        adjustments: Option<bool>,
         status: Option<StatusName>,
         /// Games that began at or after this time, in milliseconds since 1970.
         from: Option<u64>,
@@ -80,10 +84,50 @@ impl Request for ListGames {
         };
         let PageSize(limit) = self.limit.unwrap_or_default();
         // One more than is shown tells whether there is another page.
-        let mut games = club.store.list(&filter, self.after.as_deref(), limit + 1)?;
+        let mut games = match &self.person {
+            Some(person) => club.page_of_person(person, self.after.as_deref(), limit + 1)?,
+            None => club.store.list(&filter, self.after.as_deref(), limit + 1)?,
+        };
         let next = (games.len() > limit).then(|| games[limit - 1].id.clone());
         games.truncate(limit);
-        Ok(GamePage { games, next })
+        let row = |summary: Summary| {
+            let is_wanted = self.adjustments == Some(true) && !summary.withheld;
+            let read = || {
+                club.store.read(&summary.id, |log| {
+                    log.header().setup().rules.seats().map(|seat| log.adjustment(seat)).collect()
+                })
+            };
+            Ok(GameRow {
+                adjustments: is_wanted.then(read).transpose()?,
+                summary,
+                tournament: None,
+            })
+        };
+        Ok(GamePage { games: games.into_iter().map(row).collect::<Result<_, Refusal>>()?, next })
+    }
+}
+
+impl Club {
+    fn page_of_person(
+        &self,
+        person: &str,
+        after: Option<&str>,
+        limit: usize,
+    ) -> Result<Vec<Summary>, Refusal> {
+        let mut ids = self.games_of_person(person)?;
+        ids.truncate(
+            after.map_or(usize::MAX, |after| ids.iter().position(|id| id == after).unwrap_or(0)),
+        );
+        let summary = |id: &String| {
+            let mut summary = self.store.read(id, Summary::of)?;
+            if self.store.withholds(id)? {
+                summary.withhold();
+            }
+            Ok(summary)
+        };
+        let rows =
+            ids.iter().rev().map(summary).filter(|row| !matches!(row, Err(StoreError::Erased(_))));
+        Ok(rows.take(limit).collect::<Result<_, _>>()?)
     }
 }
 
@@ -100,6 +144,7 @@ impl Request for GetGame {
         Ok(GameRow {
             summary,
             tournament: club.evening_of(id)?.map(|evening| evening.name().into()),
+            adjustments: None,
         })
     }
 }

@@ -13,17 +13,37 @@ macro_rules! requests {
     )*};
 }
 
+/// Implements requests about one tournament.
+macro_rules! steps {
+    ($($name:ident: $need:ident $(+ $quality:ident)? -> $answer:ty, |$this:pat_param, $club:ident, $actor:pat_param, $about:ident| $work:block)*) => {$(
+        impl Request for $name {
+            type About = TournamentName;
+            type Answer = $answer;
+            const NEED: Need = Need::$need;
+            $(const $quality: bool = true;)?
+
+            fn carry_out(self, $club: &Club, $actor: &Actor, $about: &TournamentName) -> Answered<Self> {
+                let $this = self;
+                $work
+            }
+        }
+    )*};
+}
+
 mod access;
+mod check_in;
 mod directing;
 mod games;
 mod logs;
 mod new_game;
+mod people;
 mod play;
 mod tournaments;
 pub(crate) mod values;
 
 pub(crate) use {
-    access::*, directing::*, games::*, logs::*, new_game::*, play::*, requests, tournaments::*,
+    access::*, check_in::*, directing::*, games::*, logs::*, new_game::*, people::*, play::*,
+    requests, tournaments::*,
 };
 
 use super::access::{Actor, Need};

@@ -31,6 +31,7 @@ requests! {
         paper: Option<OnPaper>,
     }
 
+    #[derive(serde::Serialize)]
     NewClock {
         move_ms: Millis,
         bank_ms: Option<Millis>,
@@ -110,7 +111,7 @@ impl Request for PlayAgain {
 }
 
 impl NewClock {
-    fn grant(self, club: &Club) -> Result<Clock, Refusal> {
+    pub(super) fn grant(self, club: &Club) -> Result<Clock, Refusal> {
         let name = self.stand_in.as_deref().unwrap_or(DEFAULT_OPPONENT);
         let clock = club.clock(self.move_ms.0, &club.named_bot(name, "clock.standIn")?)?;
         Ok(Clock { bank_ms: self.bank_ms.map_or(0, |Millis(bank)| bank), ..clock })

@@ -50,7 +50,14 @@ requests! {
 
     /// A table as its page draws it. It waits up to 8 seconds for news after `since`
     #[derive(Clone)]
-    GetScene { since: Option<u64>, head: Option<Head>, lang: Option<LangCode>, device: Option<DeviceId> }
+    GetScene {
+        since: Option<u64>,
+        head: Option<Head>,
+        /// Whether the page shows that the table is calling. A change of that is news too.
+        calling: Option<bool>,
+        lang: Option<LangCode>,
+        device: Option<DeviceId>,
+    }
 }
 
 fn seen(log: &GameLog, seat: Option<Seat>, now: u64) -> (Seen, Option<Wait>) {
@@ -103,11 +110,14 @@ impl Club {
 
     /// Whose links lead to a seat.
     fn holders(&self, id: &GameId, seat: Seat) -> Result<Vec<Holder>, Refusal> {
-        let drawn = self.evening_of(id)?.and_then(|evening| {
-            let table = evening.tables().find(|table| table.game == **id)?;
-            Some(Holder::member(&evening, MemberNumber((*table.seats.get(seat.index())?)?)))
-        });
-        Ok([Holder::seat(id, seat)].into_iter().chain(drawn).collect())
+        let mut holders = vec![Holder::seat(id, seat)];
+        if let Some((place, evening)) =
+            self.evening_of(id)?.and_then(|it| Some((it.place_of(id)?, it)))
+        {
+            let member = self.store.read(id, |log| evening.holder(place, log, seat))?;
+            holders.extend(member.map(|member| Holder::member(&evening, MemberNumber(member))));
+        }
+        Ok(holders)
     }
 }
 
@@ -203,10 +213,9 @@ impl Request for CallDirector {
     type Answer = Calling;
     const NEED: Need = Need::TakePart;
 
-    /// A raised hand is no part of the game, so it is not stored.
     fn carry_out(self, club: &Club, _: &Actor, id: &GameId) -> Answered<Self> {
         club.store.read(id, |_| ())?;
-        club.set_calling(id, self.calling);
+        club.set_calling(id, self.calling)?;
         Ok(Calling { calling: self.calling })
     }
 }
@@ -236,7 +245,7 @@ impl Request for GetScene {
         let devices = seat.map(|seat| club.devices(&club.holders(id, seat)?, device.as_deref()));
         Ok(Scene {
             checkpoint: seat.and_then(|_| club.checkpoint(id, now.revision, now.head)),
-            is_calling: club.is_calling(id),
+            is_calling: club.is_calling(id)?,
             devices: devices.transpose()?.unwrap_or_default(),
             drawing,
             now,
@@ -260,6 +269,9 @@ impl Request for AwaitScene {
             .store
             .read(id, |log| self.0.shown(log).filter(|&shown| shown == log.revision()))?;
         let Some(revision) = last else { return Ok(None) };
+        if self.0.calling.is_some() && self.0.calling != Some(club.is_calling(id)?) {
+            return Ok(None);
+        }
         let mut feed = club.store.follow(id, revision)?;
         Ok(feed.page(1)?.is_empty().then_some(feed))
     }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::values::{
     DeviceId, LangCode, OnPaper, PairingName, ScoringName, SecretKey, SecretSeed, language,
 };
-use super::{Answered, Request};
+use super::{Answered, NewClock, Request};
 use crate::club::access::{Actor, Guest, Holder, Need};
 use crate::club::answer::*;
 use crate::club::board::version_of;
@@ -16,10 +16,14 @@ use crate::club::subject::{MemberName, MemberNumber, TournamentName};
 use crate::club::{Club, ClubError, Desk, Refusal};
 use crate::log::BotPin;
 use crate::rules::Rules;
+use crate::spreadsheet::Table;
 use crate::store::StoreError;
 use crate::tournament::evening::Overview;
-use crate::tournament::{Arrival, Entrant, Evening, Ranking, Season, Terms, read_roster};
+use crate::tournament::{Evening, Ranking, Season, Terms};
 use crate::web::blank_sheets::blank_pages;
+
+pub(crate) const WORKBOOK: &str =
+    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
 
 requests! {
     /// Commit to a tournament's terms and secret
@@ -32,21 +36,11 @@ requests! {
         /// A bot for the empty seats.
         fill: Option<String>,
         paper: Option<OnPaper>,
+        /// Every table's.
+        clock: Option<NewClock>,
         /// Only the operator may choose it.
         secret: Option<SecretSeed>,
         key: Option<SecretKey>,
-    }
-
-    /// Let players in
-    #[derive(Serialize)]
-    CheckIn { players: Vec<Newcomer> }
-
-    #[derive(Serialize)]
-    Newcomer {
-        name: String,
-        /// Her member number.
-        id: Option<String>,
-        bot: Option<String>,
     }
 
     /// Leave a player out of the rounds to come
@@ -55,7 +49,42 @@ requests! {
 
     /// Fix who is in the next round, and sign that
     #[derive(Serialize)]
-    CallRoll { r#final: Option<bool>, key: Option<SecretKey> }
+    CallRoll {
+        r#final: Option<bool>,
+        /// Takes back the roll call that waits for its dice. It needs `why`, and from the operator `by`.
+        again: Option<bool>,
+        by: Option<String>,
+        why: Option<String>,
+        key: Option<SecretKey>,
+    }
+
+    /// Give two players who had each other's chairs the results that they played for
+    #[derive(Serialize)]
+    Swap {
+        players: Vec<MemberName>,
+        /// By default the last.
+        round: Option<u32>,
+        /// Sets the closing aside, if there is one.
+        appeal: Option<bool>,
+        by: Option<String>,
+        why: String,
+    }
+
+    /// Call a tournament off, so that it counts in no season
+    #[derive(Serialize)]
+    Cancel {
+        /// Lets it count after all.
+        undo: Option<bool>,
+        by: Option<String>,
+        why: String,
+        key: Option<SecretKey>,
+    }
+
+    /// The standings as a workbook for Excel
+    GetResults { lang: Option<LangCode> }
+
+    /// The season as a workbook for Excel
+    GetSeasonResults { best: Option<NonZeroUsize>, lang: Option<LangCode> }
 
     /// Seat and deal the next round
     #[derive(Serialize)]
@@ -105,50 +134,32 @@ requests! {
     }
 }
 
-/// Let in the players of a CSV or .xlsx file
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub(crate) struct CheckInRoster(pub(crate) Vec<u8>);
-
-/// Implements requests about one tournament.
-macro_rules! steps {
-    ($($name:ident: $need:ident $(+ $quality:ident)? -> $answer:ty, |$this:pat_param, $club:ident, $actor:pat_param, $about:ident| $work:block)*) => {$(
-        impl Request for $name {
-            type About = TournamentName;
-            type Answer = $answer;
-            const NEED: Need = Need::$need;
-            $(const $quality: bool = true;)?
-
-            fn carry_out(self, $club: &Club, $actor: &Actor, $about: &TournamentName) -> Answered<Self> {
-                let $this = self;
-                $work
-            }
-        }
-    )*};
-}
-
 steps! {
-    CheckIn: Direct -> Attendance, |CheckIn { players }, club, _, name| {
-        let arrival = |(place, Newcomer { name, id, bot })| {
-            Ok(Arrival { name, id, bot: club.entered(bot, &format!("players[{place}].bot"))? })
-        };
-        let arrivals: Vec<_> = players.into_iter().enumerate().map(arrival).collect::<Result<_, Refusal>>()?;
-        club.step(name, |desk| desk.check_in(&arrivals))
-    }
-
-    CheckInRoster: Direct -> Attendance, |CheckInRoster(file), club, _, name| {
-        let arrival = |Entrant { line, name, id, bot }| {
-            Ok(Arrival { name, id, bot: club.entered(bot, &format!("line {line}"))? })
-        };
-        let arrivals: Vec<_> = read_roster(&file[..])?.into_iter().map(arrival).collect::<Result<_, Refusal>>()?;
-        club.step(name, |desk| desk.check_in(&arrivals))
-    }
-
     Withdraw: Direct -> Attendance, |Withdraw { player }, club, _, name| {
         club.step(name, |desk| desk.withdraw(&player))
     }
 
-    CallRoll: Direct -> RollCall, |CallRoll { r#final, key }, club, actor, name| {
-        club.signing(actor, key)?.step(name, |desk| desk.roll_call(r#final.unwrap_or_default()))
+    CallRoll: Direct -> RollCall, |CallRoll { r#final, again, by, why, key }, club, actor, name| {
+        let (is_final, grounds) = (r#final.unwrap_or_default(), actor.grounds(by, why.unwrap_or_default()));
+        club.signing(actor, key)?.step(name, |desk| match again {
+            Some(true) => desk.roll_call_again(is_final, &grounds),
+            _ => desk.roll_call(is_final),
+        })
+    }
+
+    Swap: Direct -> Overview, |Swap { players, round, appeal, by, why }, club, actor, name| {
+        let [one, other] = &players[..] else { return Err(Refusal::malformed("players: expected two")) };
+        let (is_appeal, grounds) = (appeal.unwrap_or_default(), actor.grounds(by, why));
+        Ok(club.step(name, |desk| desk.swap([one, other], round, is_appeal, &grounds))?.overview())
+    }
+
+    Cancel: Direct -> Sealed, |Cancel { undo, by, why, key }, club, actor, name| {
+        let grounds = actor.grounds(by, why);
+        club.sealing(actor, key, name, |desk| desk.cancel(undo != Some(true), &grounds))
+    }
+
+    GetResults: Read + IS_HEAVY -> Document, |GetResults { lang }, club, _, name| {
+        workbook(&club.desk(name).ranking()?.table(language(&lang)))
     }
 
     Draw: Direct -> NewRound, |Draw { outside_value, r#final }, club, _, name| {
@@ -158,11 +169,7 @@ steps! {
     }
 
     CloseTournament: Direct -> Sealed, |CloseTournament { key }, club, actor, name| {
-        // A server's own key does not take the place of the one that the players know.
-        let own = club.key_of(&*club.evening_named(name)?)?.or_else(|| club.key.clone());
-        let club = Club { key: own, ..club.clone() }.signing(actor, key)?;
-        let Closed { head, key, ranking, is_new } = club.step(name, |desk| desk.close())?;
-        Ok(Sealed { head, key: key.to_string(), ranking: Relayed::Own(ranking), new: is_new })
+        club.sealing(actor, key, name, |desk| desk.close())
     }
 
     SetTimer: Direct -> Overview, |SetTimer { minutes }, club, _, name| {
@@ -212,7 +219,13 @@ impl GetBoard {
             club.note_device(holder, &link, device)?;
             let seats = games.iter().map(|own| Holder::seat(&own.game, own.seat));
             let devices = club.devices(&Vec::from_iter(seats.chain([holder])), device)?;
-            let own = OwnPart { member, is_called, games: games.to_vec(), devices };
+            let own = OwnPart {
+                member,
+                label: made.labels[number.0].clone(),
+                is_called,
+                games: games.to_vec(),
+                devices,
+            };
             (version_of(&(made.common_version, &own)), Board::Player(PlayerBoard { common, own }))
         } else {
             (made.room_version, Board::Room(RoomBoard { common, room: made.room.clone() }))
@@ -240,6 +253,7 @@ impl Request for OpenTournament {
             pairing: self.pairing.map(|name| name.0).unwrap_or_default(),
             fill: club.entered(self.fill, "fill")?,
             paper: self.paper.and_then(|paper| paper.0),
+            clock: self.clock.map(|clock| clock.grant(club)).transpose()?,
         };
         Ok(club
             .signing(actor, self.key)?
@@ -263,6 +277,7 @@ impl Request for ListTournaments {
             players: evening.members().len(),
             rounds: evening.rounds().len(),
             closed: evening.is_closed(),
+            cancelled: evening.is_cancelled(),
         };
         Ok(Tournaments { tournaments: club.tournaments()?.iter().map(listed).collect() })
     }
@@ -279,8 +294,43 @@ impl Request for GetSeason {
     }
 }
 
+impl Request for GetSeasonResults {
+    type About = ();
+    type Answer = Document;
+    const NEED: Need = Need::Read;
+    const IS_HEAVY: bool = true;
+
+    fn carry_out(self, club: &Club, _: &Actor, (): &()) -> Answered<Self> {
+        workbook(&club.season(self.best)?.table(language(&self.lang)))
+    }
+}
+
+fn workbook(table: &Table) -> Result<Document, Refusal> {
+    Ok(Document { media_type: WORKBOOK, bytes: table.to_xlsx().map_err(Refusal::failed)? })
+}
+
 impl Club {
-    fn step<T>(
+    fn sealing(
+        &self,
+        actor: &Actor,
+        key: Option<SecretKey>,
+        name: &str,
+        close: impl FnOnce(Desk<'_>) -> Result<Closed, ClubError>,
+    ) -> Result<Sealed, Refusal> {
+        // A server's own key does not take the place of the one that the players know.
+        let own = self.key_of(&*self.evening_named(name)?)?.or_else(|| self.key.clone());
+        let club = Club { key: own, ..self.clone() }.signing(actor, key)?;
+        let Closed { head, key, ranking, is_new, replaces } = club.step(name, close)?;
+        Ok(Sealed {
+            head,
+            key: key.to_string(),
+            ranking: Relayed::Own(ranking),
+            new: is_new,
+            replaces,
+        })
+    }
+
+    pub(super) fn step<T>(
         &self,
         name: &str,
         work: impl FnOnce(Desk<'_>) -> Result<T, ClubError>,
@@ -295,17 +345,22 @@ impl Club {
         actor.be_operator().map(|()| self.clone().with_key(key))
     }
 
-    fn entered(&self, bot: Option<String>, place: &str) -> Result<Option<BotPin>, Refusal> {
+    pub(super) fn entered(
+        &self,
+        bot: Option<String>,
+        place: &str,
+    ) -> Result<Option<BotPin>, Refusal> {
         bot.map(|name| Ok(self.enter_bot(&self.named_bot(&name, place)?)?)).transpose()
     }
 
     fn links(&self, evening: &Evening) -> Result<Links, Refusal> {
-        let tokens = self.served_tokens()?;
+        let (tokens, labels) = (self.served_tokens()?, evening.labels());
         let people =
             evening.members().iter().enumerate().filter(|(_, member)| member.bot.is_none());
         let players = people.map(|(number, member)| PlayerLink {
             id: member.id.clone(),
             name: member.name.clone(),
+            label: labels[number].clone(),
             token: tokens.of_guest(evening, Guest::Player(MemberNumber(number))),
         });
         Ok(Links {

@@ -115,6 +115,7 @@ impl Default for PageSize {
 // Those that a command sends to its server.
 serialize! {
     Whole: |Whole(number), out| number.serialize(out);
+    Millis: |Millis(number), out| number.serialize(out);
     Head: |Head(hash), out| hash.serialize(out);
     SecretSeed: |SecretSeed(seed), out| seed.reveal().serialize(out);
     SecretKey: |SecretKey(key), out| key.reveal().serialize(out);

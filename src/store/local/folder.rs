@@ -133,8 +133,8 @@ pub(super) fn require_room(folder: &Path, bytes: usize) -> Result<(), StoreError
 /// The text of a kept file, if it is there.
 #[cfg(feature = "club")]
 pub(super) fn read_kept(folder: &Path, name: &str) -> io::Result<Option<String>> {
-    /// More than any key or token, so that a device is not read without end.
-    const MOST_BYTES: u64 = 1 << 16;
+    /// More than anything that is kept, so that a device is not read without end.
+    const MOST_BYTES: u64 = 1 << 24;
     match File::open(folder.join(name)) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         file => Ok(Some(io::read_to_string(io::Read::take(file?, MOST_BYTES))?.trim().to_owned())),

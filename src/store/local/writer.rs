@@ -250,6 +250,20 @@ impl Backend for Local {
         })
     }
 
+    #[cfg(feature = "club")]
+    fn replace_kept(&self, name: &str, old: Option<&str>, new: &str) -> Result<bool, StoreError> {
+        self.with(|open| {
+            let (_alone, path) = (open.records.write(), self.folder.join(name));
+            let is_unchanged =
+                folder::read_kept(&self.folder, name).map_err(StoreError::at(&path))?.as_deref()
+                    == old;
+            if is_unchanged {
+                folder::replace_file(&self.folder, name, format!("{new}\n").as_bytes())?;
+            }
+            Ok(is_unchanged)
+        })
+    }
+
     fn list(
         &self,
         filter: &Filter,

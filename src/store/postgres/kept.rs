@@ -23,6 +23,21 @@ pub(super) fn keep(
     rows.first().map(|row| Ok(column::<&str>(row, "token")?.trim().to_owned())).transpose()
 }
 
+#[cfg(feature = "club")]
+pub(super) fn replace(
+    connection: &mut Connection,
+    name: &str,
+    old: Option<&str>,
+    new: &str,
+) -> Result<bool, Failure> {
+    const REPLACE: &str =
+        "UPDATE amerikaner.tokens SET token = $3 WHERE name = $1 AND token = $2 RETURNING name";
+    match old {
+        Some(old) => Ok(!connection.query(REPLACE, &[&name, &old, &new])?.is_empty()),
+        None => Ok(keep(connection, name, Some(new))?.as_deref() == Some(new)),
+    }
+}
+
 /// Row security shows an empty table to a role that cannot write.
 #[cfg(feature = "cli")]
 pub(super) fn is_hidden(connection: &mut Connection) -> Result<bool, Failure> {

@@ -157,6 +157,11 @@ impl Backend for Postgres {
         self.with(|connection| super::kept::keep(connection, name, offer))
     }
 
+    #[cfg(feature = "club")]
+    fn replace_kept(&self, name: &str, old: Option<&str>, new: &str) -> Result<bool, StoreError> {
+        self.with(|connection| super::kept::replace(connection, name, old, new))
+    }
+
     fn notices(&self) -> &[String] {
         &self.notices
     }

@@ -6,6 +6,8 @@ use serde::Serialize;
 
 use crate::lang::{Lang, say};
 use crate::log::{BotPin, Hash, titled};
+use crate::tournament::Grounds;
+use crate::tournament::people::Revision;
 
 /// One thing that was done in a tournament.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -17,6 +19,9 @@ pub struct Act {
     pub time: u64,
     #[serde(flatten)]
     pub(crate) kind: Deed,
+    /// Who decided and why, if it mends a mistake.
+    #[serde(flatten)]
+    pub grounds: Option<Grounds>,
 }
 
 /// `late` is after the first roll call. A check-in that changes several things is named for the
@@ -75,6 +80,8 @@ pub(crate) enum Deed {
         is_final: bool,
         outside_value: String,
         tables: Vec<Seated>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        by_lot: Vec<String>,
     },
     Timer {
         round: u32,
@@ -82,8 +89,29 @@ pub(crate) enum Deed {
     },
     Closing {
         again: bool,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        replaces: Option<Hash>,
     },
     Seal,
+    Recall {
+        round: u32,
+    },
+    Swap {
+        round: u32,
+        players: [Sitter; 2],
+    },
+    Appeal,
+    Cancellation {
+        cancelled: bool,
+    },
+    StandIn {
+        id: String,
+        player: String,
+        game: String,
+    },
+    Register {
+        change: Revision,
+    },
 }
 
 /// A table as it was drawn.
@@ -108,13 +136,20 @@ impl Act {
             Deed::Rename { .. }
             | Deed::BotChange { .. }
             | Deed::Withdrawal { .. }
-            | Deed::NewLink { .. } => true,
+            | Deed::NewLink { .. }
+            | Deed::Recall { .. }
+            | Deed::Swap { .. }
+            | Deed::Appeal
+            | Deed::Cancellation { .. }
+            | Deed::Register { .. } => true,
             Deed::CheckIn { late, .. } | Deed::Return { late, .. } => late,
-            Deed::Closing { again } => again,
+            Deed::Closing { again, .. } => again,
             Deed::Opening { .. }
             | Deed::RollCall { .. }
             | Deed::Draw { .. }
             | Deed::Timer { .. }
+            // The game's own log has the substitution.
+            | Deed::StandIn { .. }
             | Deed::Seal => false,
         }
     }
@@ -126,6 +161,11 @@ impl Act {
 
     /// One sentence, without the time. Names are as the log has them, and are not escaped.
     pub fn describe(&self, lang: Lang) -> String {
+        let grounds = self.grounds.iter().map(|grounds| grounds.describe(lang));
+        self.deed(lang) + &String::from_iter(grounds)
+    }
+
+    fn deed(&self, lang: Lang) -> String {
         let who = |name: &str, id: &str, bot: &Option<BotPin>| {
             titled(&format!("{name} (id {id})"), bot.as_slice())
         };
@@ -198,6 +238,12 @@ impl Act {
                 "Det er opprop til {}, med {present} til stede.",
                 round_name(*round, *is_final, lang)
             ),
+            Deed::Draw { outside_value, by_lot, .. } if !by_lot.is_empty() => say!(
+                lang,
+                "The final is drawn from the outside value {outside_value}. Its last seats go by lot among {}.",
+                "Finalen trekkes med den ytre verdien {outside_value}. De siste plassene går ved loddtrekning blant {}.",
+                by_lot.join(", ")
+            ),
             Deed::Draw { round, is_final, outside_value, .. } => say!(
                 lang,
                 "The tables of {} are drawn from the outside value {outside_value}.",
@@ -219,15 +265,61 @@ impl Act {
                     "Runde {round} har ingen tidsgrense."
                 )
             }
-            Deed::Closing { again: false } => {
+            Deed::Closing { replaces: Some(old), .. } => say!(
+                lang,
+                "The tournament is closed after an appeal, and this closing replaces that with the head {old}.",
+                "Turneringen avsluttes etter en anke, og denne avslutningen erstatter den med hodet {old}."
+            ),
+            Deed::Closing { again: false, .. } => {
                 say!(lang, "The tournament is closed.", "Turneringen avsluttes.")
             }
-            Deed::Closing { again: true } => say!(
+            Deed::Closing { again: true, .. } => say!(
                 lang,
                 "The tournament is closed again, and this closing counts.",
                 "Turneringen avsluttes på nytt, og denne avslutningen gjelder."
             ),
             Deed::Seal => say!(lang, "The result is sealed.", "Resultatet forsegles."),
+            Deed::Recall { round } => say!(
+                lang,
+                "The roll call for round {round} is taken back. That is fair only if its dice were not rolled yet.",
+                "Oppropet til runde {round} trekkes tilbake. Det er bare rettferdig hvis terningene ikke var kastet ennå."
+            ),
+            Deed::Swap { round, players } => {
+                let [a, b] = players
+                    .each_ref()
+                    .map(|it| who(&it.name, it.id.as_deref().unwrap_or_default(), &None));
+                say!(
+                    lang,
+                    "{a} and {b} had each other's chairs in round {round}, and each gets the result that she played for.",
+                    "{a} og {b} hadde hverandres stoler i runde {round}, og hver får resultatet hun spilte for."
+                )
+            }
+            Deed::Appeal => say!(
+                lang,
+                "The closing is set aside by an appeal.",
+                "Avslutningen settes til side etter en anke."
+            ),
+            Deed::Cancellation { cancelled: true } => say!(
+                lang,
+                "The tournament is called off, and counts in no season.",
+                "Turneringen avlyses, og teller ikke i noen sesong."
+            ),
+            Deed::Cancellation { cancelled: false } => {
+                say!(
+                    lang,
+                    "The tournament is to count after all.",
+                    "Turneringen skal telle likevel."
+                )
+            }
+            Deed::StandIn { id, player, game } => {
+                say!(
+                    lang,
+                    "{} takes a seat in {game}.",
+                    "{} tar en plass i {game}.",
+                    who(player, id, &None)
+                )
+            }
+            Deed::Register { change } => change.describe(lang),
         }
     }
 }
@@ -251,7 +343,7 @@ fn round_name(round: u32, is_final: bool, lang: Lang) -> String {
     }
 }
 
-fn utc(ms: u64) -> String {
+pub(crate) fn utc(ms: u64) -> String {
     /// A log may state any time, and the calendar ends here.
     const YEAR_10000_MS: u64 = 253_402_300_800_000;
     if ms >= YEAR_10000_MS {

@@ -55,7 +55,7 @@ impl Organizer {
 
     fn roll_call(&self, edit: impl FnOnce(&mut [u16])) -> Entry {
         let games: Vec<_> = self.games.iter().map(GameLog::outcome).collect();
-        let mut ranks = self.evening.tally(&games).ranks(&self.evening.present());
+        let mut ranks = self.evening.tally(&games, usize::MAX).ranks(&self.evening.present());
         edit(&mut ranks);
         Entry::RollCall { is_final: false, pins: self.evening.new_pins(&games), ranks }
     }
@@ -99,7 +99,7 @@ impl Organizer {
     fn closed(self, edit: impl FnOnce(&mut [(u16, i64)])) -> Organizer {
         let games: Vec<_> = self.games.iter().map(GameLog::outcome).collect();
         let (pins, mut standings) =
-            (self.evening.new_pins(&games), self.evening.tally(&games).standings());
+            (self.evening.new_pins(&games), self.evening.tally(&games, usize::MAX).standings());
         edit(&mut standings);
         let closed = self.append(Entry::Close { pins, standings, secret: secret() });
         let seal = closed.evening.seal(&key(2)).unwrap();

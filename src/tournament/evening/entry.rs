@@ -1,4 +1,4 @@
-//! The entries that follow an evening's opening, and their bytes. Frozen, and specified in `docs/format.md`.
+//! The entries that follow an evening's opening, and their bytes. Frozen, and specified in `docs/evenings.md`.
 
 use serde::Serialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
@@ -6,10 +6,14 @@ use serde_bytes::ByteArray;
 
 use crate::deal::Seed;
 use crate::json::composed;
-use crate::lang::Words;
+use crate::lang::{Words, words};
 use crate::log::outcome::Outcome;
 use crate::log::wire::{self, PlayerV1};
 use crate::log::{BotPin, Fault, Hash, Player, Record, RecordKind, disallowed};
+use crate::tournament::Grounds;
+
+const MAX_NAME_BYTES: usize = 180;
+const MAX_ID_BYTES: usize = 64;
 
 /// A member's number is her place in the order of first check-ins, from 0.
 #[derive(Clone, Debug)]
@@ -41,6 +45,36 @@ pub(crate) enum Entry {
     Timer(Option<u64>),
     /// A member's link is replaced.
     NewLink(u16),
+    Mend(Mend, Grounds),
+    /// A member has a seat that was drawn for another, by the entry of this revision in its game.
+    StandIn(StandIn),
+    /// Entries of the club's register of people, as it stores them.
+    Register(Vec<String>),
+}
+
+/// A mistake that is put right.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Mend {
+    /// The roll call that waits for its draw no longer holds.
+    Recall,
+    /// Each of two members had the other's seat in a round.
+    Swap {
+        round: u32,
+        members: [u16; 2],
+    },
+    /// The last closing is to be replaced.
+    Appeal,
+    /// Whether the evening is to count in no season.
+    Cancel(bool),
+    Rename(u16, String),
+}
+
+#[derive(Clone, Copy, Debug, Serialize, serde::Deserialize)]
+pub(crate) struct StandIn {
+    pub(crate) game: u32,
+    pub(crate) seat: u8,
+    pub(crate) member: u16,
+    pub(crate) revision: u64,
 }
 
 /// How far a game had come. An entry pins the games that have changed since they were last pinned.
@@ -73,6 +107,13 @@ const CLOSE: u8 = 5;
 const SEAL: u8 = 6;
 const TIMER: u8 = 7;
 const NEW_LINK: u8 = 8;
+const RECALL: u8 = 9;
+const SWAP: u8 = 10;
+const APPEAL: u8 = 11;
+const CANCEL: u8 = 12;
+const RENAME: u8 = 13;
+const STAND_IN: u8 = 14;
+const REGISTER: u8 = 15;
 
 type PinV1 = (u32, u64, ByteArray<32>, u64);
 
@@ -94,6 +135,10 @@ pub(super) fn link(bytes: &[u8]) -> Result<(Hash, u64), Fault> {
 
 fn contents<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Fault> {
     wire::read(bytes).map(|(_, _, _, contents): (u8, IgnoredAny, u64, T)| contents)
+}
+
+fn mend<T: DeserializeOwned>(bytes: &[u8], make: fn(T) -> Mend) -> Result<Entry, Fault> {
+    contents(bytes).map(|(what, by, why)| Entry::Mend(make(what), Grounds { by, why }))
 }
 
 impl Entry {
@@ -121,10 +166,19 @@ impl Entry {
             Entry::Timer(end) => put(TIMER, link, end),
             Entry::NewLink(member) => put(NEW_LINK, link, member),
             Entry::Seal(signatures) => put(SEAL, link, signatures),
+            Entry::Mend(mend, Grounds { by, why }) => match mend {
+                Mend::Recall => put(RECALL, link, ((), by, why)),
+                Mend::Swap { round, members: [a, b] } => put(SWAP, link, ((round, a, b), by, why)),
+                Mend::Appeal => put(APPEAL, link, ((), by, why)),
+                Mend::Cancel(is_cancelled) => put(CANCEL, link, (is_cancelled, by, why)),
+                Mend::Rename(member, name) => put(RENAME, link, ((member, name), by, why)),
+            },
+            Entry::StandIn(stand_in) => put(STAND_IN, link, stand_in),
+            Entry::Register(entries) => put(REGISTER, link, entries),
         }
     }
 
-    pub(super) fn decode(bytes: &[u8]) -> Result<Entry, Fault> {
+    pub(crate) fn decode(bytes: &[u8]) -> Result<Entry, Fault> {
         let entry = match wire::leading(bytes)? {
             [CHECK_IN] => {
                 let all: Vec<(String, PlayerV1)> = contents(bytes)?;
@@ -152,6 +206,13 @@ impl Entry {
             [TIMER] => Entry::Timer(contents(bytes)?),
             [NEW_LINK] => Entry::NewLink(contents(bytes)?),
             [SEAL] => Entry::Seal(contents(bytes)?),
+            [RECALL] => mend(bytes, |()| Mend::Recall)?,
+            [SWAP] => mend(bytes, |(round, a, b)| Mend::Swap { round, members: [a, b] })?,
+            [APPEAL] => mend(bytes, |()| Mend::Appeal)?,
+            [CANCEL] => mend(bytes, Mend::Cancel)?,
+            [RENAME] => mend(bytes, |(member, name)| Mend::Rename(member, name))?,
+            [STAND_IN] => Entry::StandIn(contents(bytes)?),
+            [REGISTER] => Entry::Register(contents(bytes)?),
             [kind] => return Err(Fault::Unsupported(format!("tournament entry kind {kind}"))),
         };
         let (previous, time) = link(bytes)?;
@@ -181,6 +242,14 @@ pub(crate) fn check_text(what: Words, text: &str, most_bytes: usize) -> Result<(
     } else {
         return Ok(());
     })
+}
+
+pub(crate) fn check_name(name: &str) -> Result<(), Fault> {
+    check_text(words!("a player's name", "navnet på en spiller"), name, MAX_NAME_BYTES)
+}
+
+pub(crate) fn check_id(id: &str) -> Result<(), Fault> {
+    check_text(words!("a player's id", "et medlemsnummer"), id, MAX_ID_BYTES)
 }
 
 pub(super) fn check_bot(bot: &BotPin) -> Result<(), Fault> {

@@ -1,20 +1,19 @@
 //! An evening's log, folded: who is there, and which rounds were drawn. It needs no game and no secret.
 
-use std::collections::HashMap;
+use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::entry::{self, Entry, Pin, check_text};
+use super::entry::{self, Entry, Mend, Pin, check_text};
+use super::mending::Mended;
 use super::{Opening, Terms};
 use crate::deal::Seed;
 use crate::lang::{Words, words};
 use crate::log::{BotPin, Fault, Hash, Player, Record};
+use crate::tournament::people::{Identities, told_apart};
 use crate::tournament::promise::{MAX_PLAYERS, MAX_ROUNDS, game_id};
-use crate::tournament::roster::folded;
 use crate::verify::Code;
 
-const MAX_NAME_BYTES: usize = 180;
-const MAX_ID_BYTES: usize = 64;
 const MAX_OUTSIDE_BYTES: usize = 1000;
 const MAX_ENTRIES: usize = 100_000;
 
@@ -75,7 +74,7 @@ pub(crate) struct Call {
     /// Each of those present, as a game's header is to have her.
     pub(super) players: Vec<Player>,
     /// The number of entries with this one, and its hash.
-    pub(super) end: (usize, Hash),
+    pub(crate) end: (usize, Hash),
 }
 
 #[derive(Clone, Debug)]
@@ -83,8 +82,10 @@ pub(crate) struct Closing {
     pub(crate) pins: Vec<Pin>,
     pub(crate) standings: Vec<(u16, i64)>,
     pub(crate) secret: Seed,
-    pub(super) end: (usize, Hash),
+    pub(crate) end: (usize, Hash),
     pub(super) signatures: Option<String>,
+    /// The head that an appeal set aside.
+    pub(crate) replaces: Option<Hash>,
 }
 
 /// Why an entry cannot follow a log.
@@ -99,7 +100,7 @@ impl Breach {
         Breach { code, words }
     }
 
-    fn unless(holds: bool, words: impl FnOnce() -> Words) -> Result<(), Breach> {
+    pub(super) fn unless(holds: bool, words: impl FnOnce() -> Words) -> Result<(), Breach> {
         if holds { Ok(()) } else { Err(Breach::new(Code::Malformed, words())) }
     }
 }
@@ -116,7 +117,7 @@ impl From<Fault> for Breach {
 pub struct Evening {
     opening: Opening,
     records: Vec<Record>,
-    members: Vec<Member>,
+    pub(super) members: Vec<Member>,
     rounds: Vec<DrawnRound>,
     /// A roll call that waits for its draw.
     pub(crate) call: Option<Call>,
@@ -124,6 +125,9 @@ pub struct Evening {
     pub(crate) closings: Vec<Closing>,
     /// The latest for each game.
     pinned: Vec<Option<Pin>>,
+    pub(crate) mended: Mended,
+    /// The whole register of the store that it was read from. A file has only what its closings took along.
+    pub(crate) register: Option<Arc<Identities>>,
 }
 
 impl Evening {
@@ -137,6 +141,8 @@ impl Evening {
             call,
             closings,
             pinned,
+            mended: Mended::default(),
+            register: None,
         }
     }
 
@@ -169,14 +175,19 @@ impl Evening {
         self.rounds.iter().flat_map(|round| &round.tables)
     }
 
-    /// Whether its standings are final, and its secret is in the log.
+    /// Whether its standings are final, and its secret is in the log. An appeal opens it until the next closing.
     pub fn is_closed(&self) -> bool {
+        self.has_ended() && !self.is_under_appeal()
+    }
+
+    /// Whether it has ever been closed, so that its cards are known and play is over for good.
+    pub(crate) fn has_ended(&self) -> bool {
         !self.closings.is_empty()
     }
 
     /// The last round, unless the evening has gone on from it. Its stopped tables can still play on.
     pub(crate) fn present_round(&self) -> Option<&DrawnRound> {
-        self.rounds.last().filter(|_| self.call.is_none() && !self.is_closed())
+        self.rounds.last().filter(|_| self.call.is_none() && !self.has_ended())
     }
 
     /// The log, with a record for each entry.
@@ -187,6 +198,13 @@ impl Evening {
     /// The hash of the last entry, which stands for the whole log.
     pub fn head(&self) -> Hash {
         self.records.last().expect("a log has its opening").hash()
+    }
+
+    /// When its last entry was made.
+    #[cfg(feature = "cli")]
+    pub(crate) fn last_time(&self) -> u64 {
+        let last = self.records[1..].last().and_then(|record| entry::link(record.data()).ok());
+        last.map_or(self.opening.time(), |(_, time)| time)
     }
 
     pub(crate) fn present(&self) -> Vec<u16> {
@@ -216,11 +234,17 @@ impl Evening {
     pub(crate) fn append(&mut self, entry: Entry, time: u64) -> Result<(), Breach> {
         let record = entry.record(self.head(), time);
         let end = (self.records.len() + 1, record.hash());
-        let is_closing = matches!(entry, Entry::Close { .. } | Entry::Seal(_));
-        Breach::unless(is_closing || !self.is_closed(), || {
+        let is_closing = matches!(entry, Entry::Close { .. } | Entry::Seal(_) | Entry::Register(_));
+        let may_follow = match entry {
+            Entry::Close { .. } | Entry::Seal(_) | Entry::Mend(Mend::Appeal, _) => true,
+            Entry::Mend(Mend::Swap { .. } | Mend::Cancel(_) | Mend::Rename(..), _)
+            | Entry::Register(_) => !self.is_closed(),
+            _ => !self.has_ended(),
+        };
+        Breach::unless(may_follow, || {
             words!("the tournament is closed", "turneringen er avsluttet")
         })?;
-        Breach::unless(end.0 <= MAX_ENTRIES + 2 * usize::from(is_closing), || {
+        Breach::unless(end.0 <= MAX_ENTRIES + 3 * usize::from(is_closing), || {
             words!(
                 "a tournament's log has at most 100,000 entries",
                 "en turnerings logg har høyst 100 000 oppføringer"
@@ -255,8 +279,12 @@ impl Evening {
                     ));
                 }
                 self.pin(&pins)?;
-                self.closings.push(Closing { pins, standings, secret, end, signatures: None });
+                let (replaces, signatures) = (self.mended.appeal.take(), None);
+                self.closings.push(Closing { pins, standings, secret, end, signatures, replaces });
             }
+            Entry::Mend(mend, grounds) => self.mend(mend, grounds)?,
+            Entry::StandIn(stand_in) => self.stand_in(stand_in)?,
+            Entry::Register(entries) => self.take_along(&entries)?,
             Entry::Timer(ends) => Breach::unless(
                 self.rounds.last_mut().map(|round| round.ends = ends).is_some(),
                 || words!("no round is drawn yet", "ingen runde er trukket ennå"),
@@ -287,8 +315,7 @@ impl Evening {
 
     fn check_in(&mut self, id: String, Player { name, bot }: Player) -> Result<(), Breach> {
         let name = name.unwrap_or_default();
-        check_text(words!("a player's name", "navnet på en spiller"), &name, MAX_NAME_BYTES)?;
-        check_text(words!("a player's id", "et medlemsnummer"), &id, MAX_ID_BYTES)?;
+        entry::check_name(&name).and(entry::check_id(&id))?;
         bot.iter().try_for_each(entry::check_bot)?;
         Breach::unless(bot.is_none() || self.terms().paper.is_none(), || {
             words!("a bot cannot play with real cards", "en bot kan ikke spille med ekte kort")
@@ -350,12 +377,6 @@ impl Evening {
         Breach::unless(self.rounds.len() < MAX_ROUNDS, || {
             words!("a tournament has at most 100 rounds", "en turnering har høyst 100 runder")
         })?;
-        Breach::unless(is_final || self.rounds.iter().all(|round| !round.is_final), || {
-            words!(
-                "the final is played, so close the tournament",
-                "finalen er spilt, så avslutt turneringen"
-            )
-        })?;
         Breach::unless(!is_final || !self.rounds.is_empty(), || {
             words!(
                 "a final needs a round before it, to find the leaders",
@@ -382,17 +403,20 @@ impl Evening {
         Ok(())
     }
 
-    /// Those who share a name get their ids after it, so that a table can tell them apart.
+    /// What each member is shown as, so that namesakes can be told apart.
+    pub(crate) fn labels(&self) -> Vec<String> {
+        told_apart(self.members.iter().map(|member| (&*member.id, &*member.name)), false)
+    }
+
+    /// The same among those of a roll call, as their games' headers are to have them.
     fn labelled(&self, numbers: &[u16]) -> Vec<Player> {
-        let members = || numbers.iter().map(|&number| &self.members[usize::from(number)]);
-        let mut bearers = HashMap::new();
-        members().for_each(|member| *bearers.entry(folded(&member.name)).or_insert(0) += 1);
-        let player = |Member { id, name, bot, .. }: &Member| {
-            let name =
-                if bearers[&folded(name)] > 1 { format!("{name} ({id})") } else { name.clone() };
-            Player { name: Some(name), bot: bot.clone() }
-        };
-        members().map(player).collect()
+        let members = numbers.iter().map(|&number| &self.members[usize::from(number)]);
+        let people = members.clone().map(|member| (&*member.id, &*member.name));
+        let labels = told_apart(people, self.opening.is_first_version());
+        members
+            .zip(labels)
+            .map(|(member, label)| Player { name: Some(label), bot: member.bot.clone() })
+            .collect()
     }
 
     fn draw(

@@ -4,10 +4,11 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{DrawnRound, DrawnTable, Evening, Member, Opening, SignedHead};
 use crate::json::{answers, serialize};
-use crate::log::{BotPin, Hash};
+use crate::log::{BotPin, Hash, bot_alias};
 
 answers! {
     /// A tournament's players and rounds.
+    #[derive(Deserialize)]
     Overview {
         name: String,
         opening: Opening,
@@ -16,6 +17,8 @@ answers! {
         rounds: Vec<SeatedRound>,
         roll_called: bool,
         closed: bool,
+        cancelled: bool,
+        under_appeal: bool,
     }
 
     #[derive(Deserialize)]
@@ -27,6 +30,8 @@ answers! {
         /// When the round is to be over, if a time is set.
         ends: Option<u64>,
         tables: Vec<SeatedTable>,
+        /// Those who were level for a final's last seats, which went by lot.
+        by_lot: Vec<String>,
     }
 
     #[derive(Deserialize)]
@@ -37,25 +42,31 @@ answers! {
         /// Null for a bot that fills the seat.
         id: Option<String>,
         name: String,
+        /// What to show, so that namesakes can be told apart.
+        label: String,
         bot: Option<BotPin>,
     }
 }
 
 impl Evening {
+    /// Two who had each other's chairs are shown where they sat.
     pub(crate) fn seated(&self, round: &DrawnRound) -> SeatedRound {
-        let fill = &self.terms().fill;
-        let player = |seat: &Option<usize>| match seat.map(|number| self.members()[number].clone())
-        {
-            Some(Member { id, name, bot, .. }) => SeatedPlayer { id: Some(id), name, bot },
+        let (fill, labels) = (&self.terms().fill, self.labels());
+        let player = |(seat, member): (usize, Option<usize>)| match member {
+            Some(number) => {
+                let Member { id, name, bot, .. } = self.members()[number].clone();
+                SeatedPlayer { id: Some(id), name, label: labels[number].clone(), bot }
+            }
             None => SeatedPlayer {
                 id: None,
                 name: fill.iter().map(BotPin::name).collect(),
+                label: bot_alias(seat),
                 bot: fill.clone(),
             },
         };
-        let table = |table: &DrawnTable| SeatedTable {
+        let table = |(table, seats): (&DrawnTable, Vec<_>)| SeatedTable {
             game: table.game.clone(),
-            players: table.seats.iter().map(player).collect(),
+            players: seats.into_iter().enumerate().map(player).collect(),
         };
         SeatedRound {
             round: round.number,
@@ -63,7 +74,8 @@ impl Evening {
             outside_value: round.outside_value.clone(),
             time: round.time,
             ends: round.ends,
-            tables: round.tables.iter().map(table).collect(),
+            tables: round.tables.iter().zip(self.credited(round)).map(table).collect(),
+            by_lot: self.by_lot(&round.call),
         }
     }
 
@@ -76,6 +88,8 @@ impl Evening {
             rounds: self.rounds().iter().map(|round| self.seated(round)).collect(),
             roll_called: self.call.is_some(),
             closed: self.is_closed(),
+            cancelled: self.is_cancelled(),
+            under_appeal: self.is_under_appeal(),
         }
     }
 }

@@ -10,6 +10,7 @@ mod fold;
 #[cfg(feature = "club")]
 mod identity;
 mod json;
+mod mending;
 mod opening;
 mod ranking;
 mod scoring;
@@ -19,19 +20,19 @@ mod story;
 mod substitutes;
 
 pub use act::Act;
-#[cfg(feature = "club")]
-pub(crate) use act::Deed;
+pub(crate) use act::{Deed, utc};
 pub(crate) use chains::Chains;
 #[cfg(feature = "server")]
 pub(crate) use entry::check_text;
-pub(crate) use entry::{Entry, Pin};
+pub(crate) use entry::{Entry, Mend, Pin};
+#[cfg(feature = "club")]
+pub(crate) use entry::{StandIn, check_id, check_name};
 pub(crate) use fold::Breach;
 pub use fold::{DrawnRound, DrawnTable, Evening, Member};
 #[cfg(feature = "server")]
 pub(crate) use json::Overview;
 #[cfg(feature = "club")]
 pub(crate) use json::SeatedRound;
-pub(super) use opening::FILE_VERSION;
 pub use opening::{Opening, Pairing, Scoring, Terms};
 pub use ranking::{Placing, Ranking};
 pub use scoring::Score;
@@ -51,12 +52,25 @@ pub struct Arrival {
     pub id: Option<String>,
     /// The bot that plays under this name, if it is no person. It must do fixed work.
     pub bot: Option<BotPin>,
+    /// What she is to be shown as. Her name then enters no log, and can be forgotten.
+    pub nickname: Option<String>,
+    /// The id of the known person that she is, in answer to a question.
+    pub same_as: Option<String>,
+    /// That she is none of the known people, in answer to a question.
+    pub is_new: bool,
 }
 
 impl Arrival {
     /// A person who is known by her name.
     pub fn named(name: impl Into<String>) -> Arrival {
-        Arrival { name: name.into(), id: None, bot: None }
+        Arrival {
+            name: name.into(),
+            id: None,
+            bot: None,
+            nickname: None,
+            same_as: None,
+            is_new: false,
+        }
     }
 }
 

@@ -13,18 +13,16 @@ use crate::json::lines::Line;
 use crate::json::node::Node;
 use crate::json::{hashed, read};
 use crate::log::wire::{self, PlayerV1, RulesV1};
-use crate::log::{BotPin, Fault, Hash, Player, Record, RecordKind, check_house};
+use crate::log::{BotPin, Clock, Fault, Hash, Player, Record, RecordKind, check_house};
 use crate::paper::HouseRules;
 use crate::rules::Rules;
 use crate::tournament::promise::{FORMAT, secret_hash};
 use crate::tournament::{TournamentError, VerifyingKey, invalid, read_text};
 
-/// Version 1 of the file is that of a whole schedule.
-pub(in crate::tournament) const FILE_VERSION: u8 = 2;
 /// The kind of this entry.
 pub(super) const OPEN: u8 = 0;
 /// It stands for the entries' forms, the draw and the scoring.
-const LOG_VERSION: u8 = 1;
+const LOG_VERSION: u8 = 2;
 const MAX_NAME_BYTES: usize = 100;
 
 /// Defines a choice of method. A variant's code is its place, and its name is used in files and commands.
@@ -96,8 +94,11 @@ pub struct Terms {
     pub pairing: Pairing,
     /// A bot that takes the empty seats, so that all tables have one size. It is not ranked, and must do fixed work.
     pub fill: Option<BotPin>,
-    /// If all tables play with real cards and keep score sheets, their house rules.
+    /// If all tables play with real cards and keep score sheets, their house rules. A number of tricks is
+    /// that of a table of the usual size; the others get as many as the fewest jokers give.
     pub paper: Option<HouseRules>,
+    /// The clock of every table. Its stand-in must do fixed work.
+    pub clock: Option<Clock>,
 }
 
 impl Terms {
@@ -111,6 +112,7 @@ impl Terms {
             pairing,
             fill: None,
             paper: None,
+            clock: None,
         }
     }
 
@@ -127,13 +129,17 @@ impl Terms {
             ));
         }
         self.paper.map_or(Ok(()), |house| check_house(house, &self.rules))?;
-        if self.paper.is_some() && (self.fill.is_some() || self.scoring == Scoring::Duplicate) {
+        let needs_deals =
+            self.fill.is_some() || self.clock.is_some() || self.scoring == Scoring::Duplicate;
+        if self.paper.is_some() && needs_deals {
             return Err(disallowed!(
-                "tables with real cards can have no bots, and no shared deals",
-                "bord med ekte kort kan verken ha boter eller felles kortgivinger"
+                "tables with real cards can have no bots, no clock and no shared deals",
+                "bord med ekte kort kan verken ha boter, klokke eller felles kortgivinger"
             ));
         }
-        self.fill.iter().try_for_each(super::entry::check_bot)
+        self.clock.iter().try_for_each(Clock::check)?;
+        let stand_in = self.clock.iter().map(|clock| &clock.stand_in);
+        self.fill.iter().chain(stand_in).try_for_each(super::entry::check_bot)
     }
 }
 
@@ -141,6 +147,7 @@ impl Terms {
 /// and cards will come from.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Opening {
+    version: u8,
     terms: Terms,
     secret_hash: Hash,
     key: VerifyingKey,
@@ -148,19 +155,23 @@ pub struct Opening {
     record: Record,
 }
 
-type OpeningV1 = (
-    u8,
-    u8,
-    u64,
-    String,
-    ByteArray<32>,
-    String,
-    RulesV1,
-    u8,
-    u8,
-    PlayerV1,
-    Option<(bool, Option<u8>)>,
-);
+/// An array of the fields in this order. Version 1 lacks the last, and so does a tournament with no clock.
+#[derive(Serialize, serde::Deserialize)]
+struct Wire {
+    kind: u8,
+    version: u8,
+    time: u64,
+    name: String,
+    secret_hash: ByteArray<32>,
+    key: String,
+    rules: RulesV1,
+    scoring: u8,
+    pairing: u8,
+    fill: PlayerV1,
+    paper: Option<(bool, Option<u8>)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    clock: Option<(u32, u32, (String, u32, String))>,
+}
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -177,6 +188,8 @@ struct File<'a> {
     pairing: &'static str,
     fill: &'a Option<BotPin>,
     paper: Option<HouseRules>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    clock: Option<&'a Clock>,
 }
 
 impl Opening {
@@ -189,64 +202,80 @@ impl Opening {
         time: u64,
     ) -> Result<Opening, TournamentError> {
         let terms = Terms { name: composed(&terms.name).into_owned(), ..terms.clone() };
-        Opening::checked(terms, secret_hash(secret), key.clone(), time).map_err(|fault| match fault
-        {
-            Fault::Disallowed(words) => TournamentError::Disallowed(words),
-            fault => invalid(fault),
-        })
+        Opening::checked(LOG_VERSION, terms, secret_hash(secret), key.clone(), time).map_err(
+            |fault| match fault {
+                Fault::Disallowed(words) => TournamentError::Disallowed(words),
+                fault => invalid(fault),
+            },
+        )
     }
 
-    fn checked(
+    pub(super) fn checked(
+        version: u8,
         terms: Terms,
         secret_hash: Hash,
         key: VerifyingKey,
         time: u64,
     ) -> Result<Opening, Fault> {
         terms.check()?;
-        let Terms { name, rules, scoring, pairing, fill, paper } = terms.clone();
-        let (rules, fill) = (
-            wire::rules_to_wire(rules.switches()),
-            wire::player_to_wire(&Player { name: None, bot: fill }),
-        );
-        let fields: OpeningV1 = (
-            OPEN,
-            LOG_VERSION,
+        if version == 1 && terms.clock.is_some() {
+            return Err(Fault::malformed("version 1 of a tournament has no clock"));
+        }
+        let Terms { name, rules, scoring, pairing, fill, paper, clock } = terms.clone();
+        let fields = Wire {
+            kind: OPEN,
+            version,
             time,
             name,
-            secret_hash.0.into(),
-            key.to_string(),
-            rules,
-            scoring as u8,
-            pairing as u8,
-            fill,
-            paper.map(|house| (house.alone, house.tricks)),
-        );
+            secret_hash: secret_hash.0.into(),
+            key: key.to_string(),
+            rules: wire::rules_to_wire(rules.switches()),
+            scoring: scoring as u8,
+            pairing: pairing as u8,
+            fill: wire::player_to_wire(&Player { name: None, bot: fill }),
+            paper: paper.map(|house| (house.alone, house.tricks)),
+            clock: clock.map(|Clock { move_ms, bank_ms, stand_in: bot }| {
+                (move_ms, bank_ms, (bot.name, bot.version, bot.settings))
+            }),
+        };
         let mut bytes = Vec::new();
         wire::put(&mut bytes, &fields);
-        Ok(Opening {
-            terms,
-            secret_hash,
-            key,
-            time,
-            record: Record::new(RecordKind::Tournament, bytes),
-        })
+        let record = Record::new(RecordKind::Tournament, bytes);
+        Ok(Opening { version, terms, secret_hash, key, time, record })
     }
 
     pub(super) fn decode(bytes: &[u8]) -> Result<Opening, Fault> {
         let [_, version] = wire::leading(bytes)?;
-        wire::check_version("tournament version", version.into(), LOG_VERSION)?;
-        let (_, _, time, name, secret_hash, key, rules, scoring, pairing, fill, paper): OpeningV1 =
-            wire::read(bytes)?;
+        if version != 1 {
+            wire::check_version("tournament version", version.into(), LOG_VERSION)?;
+        }
+        let fields: Wire = wire::read(bytes)?;
         let terms = Terms {
-            name,
-            rules: wire::rules_from_wire(rules)?,
-            scoring: Scoring::of_code(scoring)?,
-            pairing: Pairing::of_code(pairing)?,
-            fill: wire::player_from_wire(fill).bot,
-            paper: paper.map(|(alone, tricks)| HouseRules { alone, tricks }),
+            name: fields.name,
+            rules: wire::rules_from_wire(fields.rules)?,
+            scoring: Scoring::of_code(fields.scoring)?,
+            pairing: Pairing::of_code(fields.pairing)?,
+            fill: wire::player_from_wire(fields.fill).bot,
+            paper: fields.paper.map(|(alone, tricks)| HouseRules { alone, tricks }),
+            clock: fields.clock.map(|(move_ms, bank_ms, (name, version, settings))| Clock {
+                move_ms,
+                bank_ms,
+                stand_in: BotPin { name, version, settings },
+            }),
         };
-        let opening = Opening::checked(terms, Hash(*secret_hash), read_key(&key)?, time)?;
+        let (secret_hash, key) = (Hash(*fields.secret_hash), read_key(&fields.key)?);
+        let opening = Opening::checked(version, terms, secret_hash, key, fields.time)?;
         if opening.record.data() == bytes { Ok(opening) } else { Err(wire::not_canonical()) }
+    }
+
+    /// Whether it has the first version of the draw and of the scoring.
+    pub(super) fn is_first_version(&self) -> bool {
+        self.version == 1
+    }
+
+    /// The log's version, if a commitment's file of this version is an evening's. Version 1 is a whole schedule's.
+    pub(in crate::tournament) fn log_version(file: &serde_json::Value) -> Option<u8> {
+        (1..=LOG_VERSION).find(|version| file["version"] == version + 1)
     }
 
     /// What the evening is to be.
@@ -310,12 +339,12 @@ impl Opening {
     /// Whether a commitment's file is of an evening, and not of a whole schedule.
     pub fn is_file(input: impl Read + Send) -> Result<bool, TournamentError> {
         let value = Line::whole(read_text(input)?).parse().map_err(invalid)?;
-        Ok(value["version"] == FILE_VERSION)
+        Ok(Opening::log_version(&value).is_some())
     }
 
     fn of_file(node: Node<'_>) -> Result<Opening, Fault> {
         node.get("format").named(&[(FORMAT, ())])?;
-        node.get("version").whole(FILE_VERSION..=FILE_VERSION)?;
+        let version = node.get("version").whole(2..=LOG_VERSION + 1)? - 1;
         node.expect_keys(&[
             "format",
             "version",
@@ -329,6 +358,7 @@ impl Opening {
             "pairing",
             "fill",
             "paper",
+            "clock",
         ])?;
         let terms = Terms {
             name: node.get("name").string()?,
@@ -337,10 +367,11 @@ impl Opening {
             pairing: node.get("pairing").code(Pairing::NAMED)?,
             fill: node.get("fill").optional(hashed::pin)?,
             paper: node.get("paper").optional(crate::json::paper::house)?,
+            clock: node.get("clock").optional(hashed::clock)?,
         };
         let (key, time) =
             (read_key(node.get("key").text()?)?, node.get("time").whole(0..=u64::MAX)?);
-        Opening::checked(terms, node.get("secretHash").parsed()?, key, time)
+        Opening::checked(version, terms, node.get("secretHash").parsed()?, key, time)
     }
 }
 
@@ -351,10 +382,10 @@ fn read_key(line: &str) -> Result<VerifyingKey, Fault> {
 /// As in its file.
 impl Serialize for Opening {
     fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let Terms { name, rules, scoring, pairing, fill, paper } = &self.terms;
+        let Terms { name, rules, scoring, pairing, fill, paper, clock } = &self.terms;
         let file = File {
             format: FORMAT,
-            version: FILE_VERSION,
+            version: self.version + 1,
             hash: self.hash(),
             name,
             time: self.time,
@@ -365,6 +396,7 @@ impl Serialize for Opening {
             pairing: pairing.name(),
             fill,
             paper: *paper,
+            clock: clock.as_ref(),
         };
         file.serialize(out)
     }

@@ -1,10 +1,10 @@
-//! An evening's standings, from its log and its games. Frozen, and specified in `docs/format.md`.
+//! An evening's standings, from its log and its games. Frozen, and specified in `docs/evenings.md`.
 
 use std::cmp::Reverse;
 
 use serde::Serialize;
 
-use super::{DrawnRound, Evening, Score, Scoring};
+use super::{Evening, Score, Scoring};
 use crate::log::outcome::Outcome;
 use crate::log::{BotPin, Status, add_bots};
 use crate::rules::{MAX_SEATS, Points};
@@ -19,6 +19,8 @@ pub struct Placing {
     pub id: String,
     /// Her name.
     pub name: String,
+    /// Her name, with her id if another has that name too.
+    pub label: String,
     /// The sum of her scores in the rounds before the final.
     pub score: Score,
     /// In duplicate play, the sum of her leads in points over the same seat at the other tables.
@@ -116,12 +118,18 @@ pub(crate) struct Tally {
 
 impl Evening {
     /// `games` are those of the first rounds, or of all, in order. Each has its table's number of seats.
-    pub(crate) fn tally(&self, games: &[Outcome]) -> Tally {
-        self.tally_beside(games, None)
+    /// Only the log's first `entries` say whose they are.
+    pub(crate) fn tally(&self, games: &[Outcome], entries: usize) -> Tally {
+        self.tally_beside(games, entries, None)
     }
 
     /// The stopped tables of the round `may_resume` are not taken to be over.
-    fn tally_beside(&self, mut games: &[Outcome], may_resume: Option<u32>) -> Tally {
+    fn tally_beside(
+        &self,
+        mut games: &[Outcome],
+        entries: usize,
+        may_resume: Option<u32>,
+    ) -> Tally {
         let new = |member: &super::Member| Placing {
             id: member.id.clone(),
             name: member.name.clone(),
@@ -142,19 +150,24 @@ impl Evening {
                 .zip(own)
                 .filter(|(_, game)| is_hidden || !game.status.gives_scores());
             left_out.extend(uncounted.map(|(table, game)| (table.game.clone(), game.status)));
+            let mut tables = self.credited_at(round, entries);
+            let is_void = !self.opening().is_first_version()
+                && own
+                    .iter()
+                    .all(|game| game.status != Status::Running && !game.status.gives_scores());
             if round.is_final {
-                decider = decider.or(Some((&round.tables[0], &own[0]))
-                    .filter(|(_, game)| game.status.gives_scores()));
-            } else if !is_hidden {
-                self.score_round(round, own, &mut players);
+                decider =
+                    decider.or(own[0].status.gives_scores().then(|| (tables.remove(0), &own[0])));
+            } else if !is_hidden && !is_void {
+                self.score_round(&tables, own, &mut players);
             }
         }
         let merits: Vec<_> =
             players.iter().map(|player| Reverse(self.terms().scoring.merit(player))).collect();
         let mut keys: Vec<_> =
             ahead_of_each(&merits).into_iter().map(|ahead| (usize::MAX, ahead)).collect();
-        for (table, game) in decider.into_iter() {
-            for (seat, member) in seated(&table.seats) {
+        for (table, game) in decider.iter() {
+            for (seat, member) in seated(table) {
                 if game.seats[seat].is_absent {
                     keys[member].0 = MAX_SEATS + 1;
                 } else {
@@ -171,13 +184,16 @@ impl Evening {
         Tally { players, keys, left_out, is_decided: decider.is_some() }
     }
 
-    fn score_round(&self, round: &DrawnRound, games: &[Outcome], players: &mut [Placing]) {
+    fn score_round(
+        &self,
+        tables: &[Vec<Option<usize>>],
+        games: &[Outcome],
+        players: &mut [Placing],
+    ) {
         let scoring = self.terms().scoring;
         players.iter_mut().for_each(|player| player.missed += 1);
-        for (nth, (table, game)) in round.tables.iter().zip(games).enumerate() {
-            for (seat, member) in
-                seated(&table.seats).filter(|&(seat, _)| !game.seats[seat].is_absent)
-            {
+        for (nth, (table, game)) in tables.iter().zip(games).enumerate() {
+            for (seat, member) in seated(table).filter(|&(seat, _)| !game.seats[seat].is_absent) {
                 let player = &mut players[member];
                 player.missed -= 1;
                 if !game.status.gives_scores() {
@@ -205,7 +221,8 @@ impl Evening {
     /// It names the bots that were drawn. `Substitutes::name_in` adds the others.
     pub(crate) fn ranking(&self, games: &[Outcome]) -> Ranking {
         let may_resume = self.present_round().map(|round| round.number);
-        let Tally { mut players, left_out, .. } = self.tally_beside(games, may_resume);
+        let Tally { mut players, left_out, .. } = self.tally_beside(games, usize::MAX, may_resume);
+        players.iter_mut().zip(self.labels()).for_each(|(player, label)| player.label = label);
         let erased = self.tables().zip(games).filter(|(_, game)| game.is_erased);
         let erased = Vec::from_iter(erased.map(|(table, _)| table.game.clone()));
         if let Some(closing) = self.closings.last().filter(|_| !erased.is_empty()) {
@@ -223,7 +240,7 @@ impl Evening {
         for number in (0..players.len()).filter(|&number| !is_drawn[number]) {
             players[number].bots.extend(self.members()[number].bot.clone());
         }
-        if self.is_closed() {
+        if self.has_ended() {
             // One who was never drawn is ahead of nobody, so the others keep the ranks that the closing states.
             players = players
                 .into_iter()

@@ -11,6 +11,7 @@ use super::{Evening, Placing, Ranking, Score};
 use crate::log::{BotPin, Hash, add_bots};
 use crate::rules::MAX_SEATS;
 use crate::tournament::folded;
+use crate::tournament::people::{Identities, told_apart};
 
 /// One player's line in a season, with her record.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -20,8 +21,10 @@ pub struct Career {
     pub rank: usize,
     /// The player's id.
     pub id: String,
-    /// Her name on her latest evening.
+    /// Her name in the club's register, or else on her latest evening.
     pub name: String,
+    /// Her name, with her id if another has that name too.
+    pub label: String,
     /// The sum of her best evenings' scores.
     pub score: Score,
     /// The evenings that she played, oldest first.
@@ -65,11 +68,14 @@ pub struct Appearance {
 pub struct Season {
     /// The evenings that count, oldest first.
     pub evenings: Vec<String>,
-    /// Those that do not, since they are not closed, or a game of theirs is erased.
+    /// Those that do not, since they are not closed, were called off, or a game of theirs is erased.
     pub left_out: Vec<String>,
     /// Those of them that have lost a game to an erasure, and so cannot be audited.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub erased: Vec<String>,
+    /// Those of them that were called off.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub cancelled: Vec<String>,
     /// The public keys that opened the evenings that count. Each stands for a club.
     pub clubs: Vec<String>,
     /// The players, best first.
@@ -81,18 +87,24 @@ impl Season {
     /// compared and not scores, so evenings of any length, size and scoring weigh the same.
     ///
     /// An id belongs to the club whose key opened the evening. Under two keys it is one person's only
-    /// if the name is the same too.
+    /// if the name is the same too. The club's register says which ids are one person's.
     pub fn of(evenings: &[(Evening, Ranking)], best: Option<NonZeroUsize>) -> Season {
-        let (mut closed, others): (Vec<_>, Vec<_>) = evenings
-            .iter()
-            .partition(|(evening, ranking)| evening.is_closed() && ranking.erased.is_empty());
+        let (mut closed, others): (Vec<_>, Vec<_>) =
+            evenings.iter().partition(|(evening, ranking)| {
+                evening.is_closed() && !evening.is_cancelled() && ranking.erased.is_empty()
+            });
         closed.sort_by_key(|(evening, _)| (evening.opening().time(), evening.name()));
-        let people = People::of(&closed);
+        let taken_along = registers(evenings);
+        let results = Vec::from_iter(closed.iter().map(|(evening, ranking)| {
+            let register = evening.register.as_deref().unwrap_or(&taken_along[&club_of(evening)]);
+            (evening, players(evening, ranking, register))
+        }));
+        let people = People::of(&results);
         let (mut careers, mut clubs) = (BTreeMap::<_, Career>::new(), Vec::new());
-        for (evening, ranking) in &closed {
+        for (evening, players) in &results {
             let club = club_of(evening);
-            for player in players(ranking) {
-                let others = players(ranking).filter(|other| other.id != player.id);
+            for player in players {
+                let others = players.iter().filter(|other| other.id != player.id);
                 let score = Score::share(others.map(|other| other.rank.cmp(&player.rank)));
                 let career =
                     careers.entry((&player.id, people.number(&player.id, &club))).or_default();
@@ -114,19 +126,51 @@ impl Season {
         };
         let ahead = ahead_of_each(&Vec::from_iter(standings.iter().map(merit)));
         standings.iter_mut().zip(ahead).for_each(|(career, ahead)| career.rank = ahead + 1);
+        let labels = told_apart(standings.iter().map(|career| (&*career.id, &*career.name)), false);
+        standings.iter_mut().zip(labels).for_each(|(career, label)| career.label = label);
         standings.sort_by(|a, b| (a.rank, &a.name).cmp(&(b.rank, &b.name)));
         let names = |some: Vec<&(Evening, Ranking)>| {
             some.iter().map(|(evening, _)| evening.name().into()).collect()
         };
         let erased =
             names(others.iter().copied().filter(|(_, it)| !it.erased.is_empty()).collect());
-        Season { evenings: names(closed), left_out: names(others), erased, clubs, standings }
+        let cancelled = names(others.iter().copied().filter(|(it, _)| it.is_cancelled()).collect());
+        Season {
+            evenings: names(closed),
+            left_out: names(others),
+            erased,
+            cancelled,
+            clubs,
+            standings,
+        }
     }
 }
 
-/// Those with a game that counts. Nobody else is in a share.
-fn players(ranking: &Ranking) -> impl Iterator<Item = &Placing> {
-    ranking.standings.iter().filter(|player| player.games > 0)
+/// For each club, as much of its register as its closings took along.
+fn registers(evenings: &[(Evening, Ranking)]) -> HashMap<String, Identities> {
+    let mut clubs = HashMap::<_, BTreeMap<_, _>>::new();
+    for (evening, _) in evenings {
+        let entries = evening.mended.register.iter().filter(|_| evening.is_closed());
+        clubs
+            .entry(club_of(evening))
+            .or_default()
+            .extend(entries.map(|it| ((it.number, it.time), it.clone())));
+    }
+    clubs.into_iter().map(|(club, entries)| (club, entries.into_values().collect())).collect()
+}
+
+/// Those with a game that counts, as the register knows them. Nobody else is in a share. One who was
+/// checked in twice has the better of her places.
+fn players(evening: &Evening, ranking: &Ranking, register: &Identities) -> Vec<Placing> {
+    let mut players = Vec::<Placing>::new();
+    for player in ranking.standings.iter().filter(|player| player.games > 0) {
+        let id = register.person_at(evening.opening(), &player.id);
+        if players.iter().all(|known| known.id != id) {
+            let name = register.name(id).unwrap_or(&player.name).to_owned();
+            players.push(Placing { id: id.to_owned(), name, ..player.clone() });
+        }
+    }
+    players
 }
 
 fn club_of(evening: &Evening) -> String {
@@ -148,11 +192,11 @@ struct Person {
 }
 
 impl<'a> People<'a> {
-    fn of(evenings: &[&'a (Evening, Ranking)]) -> People<'a> {
+    fn of(evenings: &'a [(&Evening, Vec<Placing>)]) -> People<'a> {
         let mut people = HashMap::<_, Vec<Person>>::new();
-        for (evening, ranking) in evenings {
+        for (evening, players) in evenings {
             let club = club_of(evening);
-            for player in players(ranking) {
+            for player in players {
                 let (name, bearers) =
                     (folded(&player.name), people.entry(&*player.id).or_default());
                 let mut person =

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::io::Read;
 
-use super::fold::Call;
+use super::fold::{Call, Closing};
 use super::{Breach, Evening};
 use crate::lang::words;
 use crate::log::Hash;
@@ -26,15 +26,18 @@ struct Claim {
     end: (usize, Hash),
     /// The round that is about to be drawn, how many are present, and the hash of their ids. A closing has none.
     roll: Option<(usize, usize, Hash)>,
+    /// The head that a closing after an appeal sets aside.
+    replaces: Option<Hash>,
 }
 
 impl fmt::Display for Claim {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Claim { commitment, end: (entries, head), roll } = self;
+        let Claim { commitment, end: (entries, head), roll, replaces } = self;
         writeln!(f, "{FIRST_LINE}\ncommitment {commitment}\nentries {entries} head {head}")?;
-        match roll {
-            Some((round, count, ids)) => writeln!(f, "round {round} present {count} {ids}"),
-            None => writeln!(f, "closed"),
+        match (roll, replaces) {
+            (Some((round, count, ids)), _) => writeln!(f, "round {round} present {count} {ids}"),
+            (None, Some(old)) => writeln!(f, "closed in place of {old}"),
+            (None, None) => writeln!(f, "closed"),
         }
     }
 }
@@ -66,6 +69,7 @@ impl SignedHead {
                 commitment: commitment.parse().ok()?,
                 end: (entries.parse().ok()?, head.parse().ok()?),
                 roll: Some((round.parse().ok()?, count.parse().ok()?, ids.parse().ok()?)),
+                replaces: None,
             };
             Some(SignedHead { claim, signatures: format!("{signatures}\n") })
         };
@@ -97,28 +101,32 @@ impl Evening {
     }
 
     fn claim_at(&self, round: usize) -> Option<Claim> {
-        let call = self.call_of(round)?;
+        self.call_of(round).map(|call| self.claim_of(round, call))
+    }
+
+    fn claim_of(&self, round: usize, call: &Call) -> Claim {
         let ids: String = call
             .present
             .iter()
             .map(|&number| format!("{}\n", self.members()[usize::from(number)].id))
             .collect();
         let roll = Some((round, call.present.len(), Hash::of(ids.as_bytes())));
-        Some(Claim { commitment: self.opening().hash(), end: call.end, roll })
+        Claim { commitment: self.opening().hash(), end: call.end, roll, replaces: None }
     }
 
     fn closing_claim(&self) -> Option<Claim> {
-        Some(Claim {
-            commitment: self.opening().hash(),
-            end: self.closings.last()?.end,
-            roll: None,
-        })
+        let &Closing { end, replaces, .. } = self.closings.last()?;
+        Some(Claim { commitment: self.opening().hash(), end, roll: None, replaces })
     }
 
     /// Signs the roll call before a round, which counts from 1, if there has been one.
     pub fn signed_head(&self, round: usize, key: &SigningKey) -> Option<SignedHead> {
-        self.claim_at(round)
-            .map(|claim| SignedHead { claim, signatures: key.signature_of(&claim.to_string()) })
+        self.call_of(round).map(|call| self.sign_call(round, call, key))
+    }
+
+    pub(crate) fn sign_call(&self, round: usize, call: &Call, key: &SigningKey) -> SignedHead {
+        let claim = self.claim_of(round, call);
+        SignedHead { claim, signatures: key.signature_of(&claim.to_string()) }
     }
 
     /// The entry that signs the last closing.
@@ -164,8 +172,11 @@ impl Evening {
             )
         })?;
         let round = claim.roll.map_or(0, |(round, ..)| round);
+        let mut calls = self.calls().into_iter().filter(|(_, call)| call.end == claim.end);
+        if calls.any(|(round, call)| self.claim_of(round, call) == *claim) {
+            return Ok(());
+        }
         Err(match self.claim_at(round) {
-            Some(own) if own == *claim => return Ok(()),
             Some(own) if own.roll != claim.roll => Breach::new(
                 Code::LateCheckIn,
                 words!(

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::act::{Act, Deed, Seated, Sitter};
-use super::{DrawnRound, DrawnTable, Entry, Evening, Member, entry};
+use super::{DrawnRound, DrawnTable, Entry, Evening, Member, Mend, entry};
 use crate::log::Player;
 use crate::tournament::folded;
+use crate::tournament::people::Amendment;
 
 impl Evening {
     /// All that was done, in order. A check-in gives an act for each person.
@@ -52,11 +53,11 @@ impl Evening {
     fn tell(&self, mut listener: impl FnMut(Act, &[Member])) {
         let (name, commitment) = (self.name().into(), self.opening().hash());
         let kind = Deed::Opening { name, commitment };
-        listener(Act { entry: 1, time: self.opening().time(), kind }, &[]);
+        listener(Act { entry: 1, time: self.opening().time(), kind, grounds: None }, &[]);
         let (mut members, mut calls, mut draws, mut closings) = (Vec::<Member>::new(), 0, 0, 0);
         for (record, place) in self.records()[1..].iter().zip(2..) {
             let (_, time) = entry::link(record.data()).expect("the fold took it");
-            let act = |kind| Act { entry: place, time, kind };
+            let act = |kind| Act { entry: place, time, kind, grounds: None };
             let kind = match Entry::decode(record.data()).expect("the fold took it") {
                 Entry::CheckIn(all) => {
                     for (id, player) in all {
@@ -75,7 +76,7 @@ impl Evening {
                 }
                 Entry::RollCall { is_final, ranks, .. } => {
                     calls += 1;
-                    Deed::RollCall { round: calls, is_final, present: ranks.len() }
+                    Deed::RollCall { round: draws + 1, is_final, present: ranks.len() }
                 }
                 Entry::Draw { .. } => {
                     draws += 1;
@@ -84,9 +85,35 @@ impl Evening {
                 Entry::Timer(ends) => Deed::Timer { round: draws, ends },
                 Entry::Close { .. } => {
                     closings += 1;
-                    Deed::Closing { again: closings > 1 }
+                    Deed::Closing {
+                        again: closings > 1,
+                        replaces: self.closings[closings - 1].replaces,
+                    }
                 }
                 Entry::Seal(_) => Deed::Seal,
+                Entry::Mend(mend, grounds) => {
+                    let kind = mended(&mut members, mend, draws + 1);
+                    listener(Act { grounds: Some(grounds), ..act(kind) }, &members);
+                    continue;
+                }
+                Entry::StandIn(stand_in) => {
+                    let Member { id, name: player, .. } =
+                        members[usize::from(stand_in.member)].clone();
+                    let table =
+                        self.tables().nth(stand_in.game as usize).expect("the fold took it");
+                    Deed::StandIn { id, player, game: table.game.clone() }
+                }
+                Entry::Register(entries) => {
+                    for text in entries {
+                        let Amendment { change, grounds, .. } =
+                            Amendment::read(text.as_bytes()).expect("the fold took it");
+                        listener(
+                            Act { grounds: Some(grounds), ..act(Deed::Register { change }) },
+                            &members,
+                        );
+                    }
+                    continue;
+                }
             };
             listener(act(kind), &members);
         }
@@ -110,6 +137,38 @@ impl Evening {
             is_final: round.is_final,
             outside_value: round.outside_value.clone(),
             tables: round.tables.iter().map(seated).collect(),
+            by_lot: self.by_lot(&round.call),
+        }
+    }
+}
+
+fn mended(members: &mut [Member], mend: Mend, next_round: u32) -> Deed {
+    match mend {
+        Mend::Recall => Deed::Recall { round: next_round },
+        Mend::Swap { round, members: numbers } => {
+            let members = numbers.map(|number| members[usize::from(number)].clone());
+            Deed::Swap {
+                round,
+                players: members.map(|Member { id, name, bot, .. }| Sitter {
+                    id: Some(id),
+                    name,
+                    bot,
+                }),
+            }
+        }
+        Mend::Appeal => Deed::Appeal,
+        Mend::Cancel(cancelled) => Deed::Cancellation { cancelled },
+        Mend::Rename(number, to) => {
+            let Member { id, name, bot, .. } = &mut members[usize::from(number)];
+            let from = std::mem::replace(name, to.clone());
+            Deed::Rename {
+                id: id.clone(),
+                from,
+                to,
+                from_bot: bot.clone(),
+                bot: bot.clone(),
+                returns: false,
+            }
         }
     }
 }

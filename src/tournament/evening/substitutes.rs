@@ -25,10 +25,13 @@ impl Substitutes {
 
     /// Names each in the line of the player whose seat it had.
     pub(crate) fn name_in(&self, ranking: &mut Ranking, evening: &Evening) {
-        for table in evening.tables() {
+        let rounds = evening.rounds().iter();
+        for (table, seats) in
+            rounds.flat_map(|round| round.tables.iter().zip(evening.credited(round)))
+        {
             let key = (evening.opening().hash(), table.game.clone());
             let Some(bots) = self.0.get(&key) else { continue };
-            for (seat, member) in seated(&table.seats) {
+            for (seat, member) in seated(&seats) {
                 let id = &evening.members()[member].id;
                 if let Some(line) = ranking.standings.iter_mut().find(|line| line.id == *id) {
                     add_bots(&mut line.bots, bots.get(seat).into_iter().flatten());

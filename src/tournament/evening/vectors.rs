@@ -4,13 +4,19 @@ use super::{Entry, Evening, Opening, Terms};
 use crate::log::Player;
 use crate::log::vectors::{assert_documented, counting_seed};
 use crate::tournament::SigningKey;
+use crate::tournament::promise::secret_hash;
 
 #[test]
-fn a_draw() {
+fn a_draw_in_each_version() {
+    [1, 2].into_iter().for_each(draw);
+}
+
+fn draw(version: u8) {
     let (secret, dice) = (counting_seed(), "35166241");
     let key = SigningKey::new("club", &secret).unwrap();
-    let mut evening =
-        Evening::open(Opening::new(&Terms::new("cup"), &secret, &key.verifying_key(), 0).unwrap());
+    let opening =
+        Opening::checked(version, Terms::new("cup"), secret_hash(&secret), key.verifying_key(), 0);
+    let mut evening = Evening::open(opening.unwrap());
     let players = ('a'..='i').map(|id| (id.into(), Player::named(id))).collect();
     evening.append(Entry::CheckIn(players), 0).unwrap();
     evening

@@ -14,7 +14,7 @@ use crate::log::{Fault, Hash, Player, wire};
 use crate::rules::Rules;
 use crate::tournament::promise::FORMAT;
 use crate::tournament::seating::Schedule;
-use crate::tournament::{TournamentError, evening, invalid, read_text};
+use crate::tournament::{Opening, TournamentError, invalid, read_text};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -90,7 +90,7 @@ impl Commitment {
 
 fn fields(node: Node<'_>) -> Result<(Plan, Schedule, Hash), Fault> {
     node.get("format").named(&[(FORMAT, ())])?;
-    if node.get("version").value == evening::FILE_VERSION {
+    if Opening::log_version(node.value).is_some() {
         return Err(node.error("this is the commitment of a tournament that is run round by round; name it with --name"));
     }
     wire::check_version("commitment version", node.get("version").whole(0..=u64::MAX)?, VERSION)?;

@@ -24,9 +24,11 @@ test('the director runs an evening from her desk, and a player proves it with wh
     await press(desk, keyed('#tournament=new'));
     await sees(desk, keyed('rounds'));
     await inspect(desk, 'new-tournament');
-    await submit(desk, { name: 'friday', rounds: '1' });
+    await submit(desk, { name: 'friday', rounds: '1', clock: '0' });
     writeFileSync(join(club.folder, 'roster.csv'), ROSTER);
     await (await desk.waitForSelector(keyed('roster'))).uploadFile(join(club.folder, 'roster.csv'));
+    await sees(desk, 'dialog', 'New to the club: 7');
+    await submit(desk);
     await sees(desk, 'h2', 'Present: 7');
     await submit(desk, { name: 'Åse', id: '1' });
     const linkOnShow = async () =>
@@ -61,11 +63,14 @@ test('the director runs an evening from her desk, and a player proves it with wh
     await sees(projector, '.room', 'Åse');
     await press(phone, '.hero a');
     await press(phone, keyed('call'));
+    await submit(phone);
+    await sees(phone, keyed('stop-calling'));
+    await inspect(phone, 'table-calling');
     await press(desk, keyed('timer'));
     await submit(desk, { minutes: '30' });
     await sees(projector, '.countdown');
     await inspect(projector, 'projector-seating');
-    await sees(desk, '.calling', 'is calling you');
+    await sees(desk, '.calls', 'is calling you');
     await inspect(desk, 'desk');
     assert.equal(await count(desk, '.card'), 0);
 
@@ -113,6 +118,7 @@ test('the director runs an evening from her desk, and a player proves it with wh
       ['archive=season&id=1', '.plot'],
       ['print=friday&what=links', '.qr'],
       ['print=friday&what=sheets', '.blank'],
+      ['print=friday&what=results', '.ranks'],
     ]) {
       await desk.evaluate((hash) => {
         location.hash = hash;

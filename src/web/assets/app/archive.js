@@ -5,6 +5,7 @@ import { number } from '../shared/words.js';
 import { ask } from './api.js';
 import { address, button, linkTo, panel, picker, redraw, row } from './controls.js';
 import { openReport } from './extras.js';
+import { seasonButtons } from './results.js';
 import { shell } from './shell.js';
 import { rankTable } from '../shared/standings.js';
 /** @import { Career, Listed, Row, Screen } from './types.d.ts' */
@@ -20,10 +21,10 @@ const day = (/** @type {number | null} */ time, /** @type {string} */ locale) =>
  */
 async function games({ words, director: token, signal }, filter = {}) {
   const [list, more] = [element('ul', 'list'), element('div')];
-  const line = (/** @type {Row} */ { id, status, players, scores, winner, began, withheld }) => {
+  const line = (/** @type {Row} */ { id, status, players, scores, adjustments, winner, began, withheld }) => {
     const seats = players.map(
       (name, seat) =>
-        `${name ?? words.seat(seat + 1)}${withheld ? '' : ` ${number(scores[seat], words)}`}${seat === winner ? ' ★' : ''}`,
+        `${name ?? words.seat(seat + 1)}${withheld ? '' : ` ${number(scores[seat] + (adjustments?.[seat] ?? 0), words)}`}${seat === winner ? ' ★' : ''}`,
     );
     return element(
       'li',
@@ -48,7 +49,7 @@ async function games({ words, director: token, signal }, filter = {}) {
   const load = async (/** @type {Record<string, string>} */ after) => {
     /** @type {{ games: Row[], next: string | null }} */
     const { games: rows, next } = await ask(
-      `games?${new URLSearchParams({ order: 'newest', limit: String(PAGE), ...filter, ...after })}`,
+      `games?${new URLSearchParams({ order: 'newest', adjustments: 'true', limit: String(PAGE), ...filter, ...after })}`,
       { token, signal },
     );
     list.append(...rows.map(line));
@@ -66,7 +67,7 @@ async function games({ words, director: token, signal }, filter = {}) {
 async function tournaments({ words, director: token, signal }) {
   /** @type {{ tournaments: Listed[] }} */
   const { tournaments: all } = await ask('tournaments', { token, signal });
-  const line = (/** @type {Listed} */ { name, time, players, closed }) =>
+  const line = (/** @type {Listed} */ { name, time, players, closed, cancelled }) =>
     element(
       'li',
       '',
@@ -74,7 +75,7 @@ async function tournaments({ words, director: token, signal }) {
       element(
         'small',
         'quiet block',
-        `${day(time, words.locale)} · ${words.players}: ${players}${closed ? '' : ` · ${words.isOpen}`}`,
+        `${day(time, words.locale)} · ${words.players}: ${players}${closed && !cancelled ? '' : ` · ${cancelled ? words.isCalledOff : words.isOpen}`}`,
       ),
     );
   return [
@@ -89,7 +90,7 @@ async function tournaments({ words, director: token, signal }) {
  * @param {Screen} screen
  * @param {Career} career
  */
-async function record(screen, { name, evenings, games: played, wins, places, bids, made }) {
+async function record(screen, { id, label: name, evenings, games: played, wins, places, bids, made }) {
   const { words } = screen;
   let sum = 0;
   const scores = evenings.map(({ score }, place) => ({ round: place + 1, totals: [(sum += score)] }));
@@ -117,7 +118,7 @@ async function record(screen, { name, evenings, games: played, wins, places, bid
         words,
       ),
     ),
-    ...(await games(screen, { player: name })),
+    ...(await games(screen, { person: id })),
   ];
 }
 
@@ -151,7 +152,7 @@ async function season(screen) {
       {
         rank,
         id,
-        name,
+        label: name,
         bots,
         score,
         evenings: { length },
@@ -164,7 +165,15 @@ async function season(screen) {
       : linkTo({ archive: 'season', id }, name, '');
     return { rank, name: link, bots, figures: [score, length, wins] };
   });
-  return [panel(words.season, counted, rankTable([words.total, words.evenings, words.wins], rows, words))];
+  counted.classList.add('screen-only');
+  return [
+    panel(
+      words.season,
+      counted,
+      rankTable([words.total, words.evenings, words.wins], rows, words),
+      rows.length > 0 && seasonButtons(screen, best),
+    ),
+  ];
 }
 
 /** @param {Screen} screen */
@@ -180,7 +189,7 @@ export const showArchive = async (screen) => {
   main.append(
     element(
       'nav',
-      { class: 'row', 'aria-label': words.archive },
+      { class: 'row screen-only', 'aria-label': words.archive },
       ...parts.map(([key]) => linkTo({ archive: key }, words[key], key === shown ? 'button primary' : 'button')),
     ),
   );

@@ -3,7 +3,7 @@ import { element } from '../shared/dom.js';
 import { ask, pause, tournamentPath } from './api.js';
 import { countdown } from './controls.js';
 import { deviceId } from './storage.js';
-/** @import { Board, Words } from './types.d.ts' */
+/** @import { Board, RoomBoard, Words } from './types.d.ts' */
 
 const EVERY_MS = 2000;
 
@@ -46,6 +46,34 @@ export const fingerprint = (hash) => element('code', 'fingerprint', hash.replace
  */
 export function timeLeft({ ends, skew }, words) {
   return ends !== null && element('p', 'time-left', `${words.timeLeft} `, countdown(words.timeLeft, ends - skew));
+}
+
+/**
+ * @param {NonNullable<Board['rollCall']>} call
+ * @param {Words} words
+ */
+export const rollTitle = ({ round, final, present }, words) =>
+  final ? words.finalCalled : words.rollCalled(round, present);
+
+/**
+ * Everybody is told of a roll call that was taken back, until its round is drawn.
+ * @param {Board} board
+ * @param {Words} words
+ */
+export const recalls = ({ recalled, rollCall }, words) =>
+  recalled
+    .filter(({ round }) => round === rollCall?.round)
+    .map(({ round, grounds: { by, why } }) => element('p', 'alert', words.recalled(by, round, why)));
+
+/**
+ * Those who have checked in, under names that tell namesakes apart.
+ * @param {RoomBoard} board
+ */
+export function labelled({ players, ranking }) {
+  const labels = new Map(ranking.standings.map(({ id, label }) => [id, label]));
+  return players
+    .map((player) => ({ ...player, label: labels.get(player.id) ?? player.name }))
+    .toSorted((a, b) => a.label.localeCompare(b.label, 'nb'));
 }
 
 export const commitmentText = (/** @type {Board['opening']} */ opening) => `${JSON.stringify(opening, null, 2)}\n`;

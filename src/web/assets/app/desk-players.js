@@ -1,20 +1,21 @@
 // Checking players in, and their links.
 import { element } from '../shared/dom.js';
 import { ask, tournamentPath } from './api.js';
-import { button, field, form, row } from './controls.js';
+import { button, field, form, redraw, row } from './controls.js';
+import { confirmCheckIn } from './desk-preview.js';
 import { askFirst, showDialog } from './dialog.js';
 import { invitations } from './qr.js';
-/** @import { Desk, Links, Member } from './types.d.ts' */
+/** @import { Api, Desk, Links, Member, Person } from './types.d.ts' */
 
 /**
  * @param {string} tournament
  * @param {Links['players'][number]} player
  */
-export const playerLink = (tournament, { name, token }) => ({ name, params: { player: tournament, token } });
+export const playerLink = (tournament, { label, token }) => ({ name: label, params: { player: tournament, token } });
 
 /**
  * @param {Desk} desk
- * @param {Member} member
+ * @param {{ id: string, name: string }} member
  */
 async function showLink(desk, { id, name }) {
   const {
@@ -26,7 +27,7 @@ async function showLink(desk, { id, name }) {
   const replace = async () => {
     await desk.step('/new-link', { player: id });
     dialog.close();
-    await showLink(desk, { id, name, bot: null, present: true });
+    await showLink(desk, { id, name });
   };
   const dialog = showDialog(
     screen,
@@ -41,26 +42,50 @@ async function showLink(desk, { id, name }) {
   );
 }
 
-/** @param {Desk} desk */
+/**
+ * Gives the forms, and what tells them who is here, so that they offer the club's other people.
+ * @param {Desk} desk
+ */
 export function checkInForms(desk) {
-  const { words } = desk.screen;
-  const said = element('p', { role: 'status' });
+  const { words, director: token, signal } = desk.screen;
+  const [said, offers] = [element('p', { role: 'status' }), element('div', 'row offers')];
+  const known = element('details', '', element('summary', '', words.knownPeople), offers);
+  /** @type {Person[]} */
+  let absent = [];
+  const welcome = async (/** @type {Api['Attendance']} */ { players: [member] }) => {
+    one.reset();
+    if (member) await showLink(desk, member);
+  };
   const one = form(
     words.checkIn,
-    async ({ name, id }) => {
-      const {
-        players: [member],
-      } = await desk.step('/check-in', { players: [{ name, id: id.trim() || null }] });
-      one.reset();
-      await showLink(desk, member);
-    },
+    async ({ name, id, nickname }) =>
+      confirmCheckIn(desk, await desk.step('/check-in/preview', { players: [{ name, id, nickname }] }), false, welcome),
     element(
       'div',
       'pair',
       field(words.name, 'name', { required: '', maxlength: 60 }),
       field(words.memberNumber, 'id', { maxlength: 30 }),
     ),
+    known,
+    element(
+      'details',
+      '',
+      element('summary', '', words.nickname),
+      field(words.nickname.split(',')[0], 'nickname', { maxlength: 60 }),
+    ),
   );
+  const offer = () => {
+    const typed = String(new FormData(one).get('name')).trim().toLowerCase();
+    const fitting = absent.filter(({ label, fullName }) => `${label} ${fullName ?? ''}`.toLowerCase().includes(typed));
+    const choose = async (/** @type {Person} */ { id, name }) =>
+      welcome(await desk.step('/check-in', { players: [{ name, sameAs: id }] }));
+    redraw(
+      offers,
+      ...fitting.map((person) => button(`known ${person.id}`, person.label, () => choose(person), 'small')),
+    );
+    [known.hidden, known.open] = [fitting.length === 0, known.open || typed !== ''];
+  };
+  one.addEventListener('input', offer);
   const roster = field(words.roster, 'roster', { type: 'file', accept: '.csv,.xlsx,.txt' });
   roster.addEventListener('change', async ({ target }) => {
     const file = target instanceof HTMLInputElement && target.files?.[0];
@@ -68,36 +93,61 @@ export function checkInForms(desk) {
     // Read now, since a file that is saved again cannot be sent a second time.
     const contents = new Blob([await file.arrayBuffer()]);
     target.value = '';
-    said.textContent = words.checkedIn((await desk.step('/roster', contents)).changed);
+    await confirmCheckIn(desk, await desk.step('/roster/preview', contents), true, ({ changed }) =>
+      said.replaceChildren(words.checkedIn(changed)),
+    );
   });
-  return [one, roster, said];
+  const refresh = async () => {
+    /** @type {Api['People']} */
+    const { people } = await ask('people', { token, signal });
+    absent = people.filter(
+      ({ isBot, evenings }) => !isBot && evenings.every(({ tournament }) => tournament !== desk.name),
+    );
+    offer();
+  };
+  known.hidden = true;
+  return { forms: [one, roster, said], refresh };
 }
 
 /**
  * @param {Desk} desk
- * @param {Member[]} members
+ * @param {(Member & { label: string })[]} members
  */
 export function playerList(desk, members) {
-  const { words } = desk.screen;
-  const line = (/** @type {Member} */ member) => {
-    const { id, name, bot, present } = member;
+  const { screen } = desk;
+  const { words } = screen;
+  const line = (/** @type {(typeof members)[number]} */ member) => {
+    const { id, name, label, bot, present } = member;
+    // It asks first, since the button that takes its place would check her in again.
+    const withdraw = () =>
+      askFirst(
+        screen,
+        words.withdraw,
+        () => desk.step('/withdraw', { player: id }),
+        element('p', '', words.withdrawQuestion(label)),
+      );
     return element(
       'li',
       '',
       row(
         element(
           'span',
-          present ? 'wide' : 'wide gone',
-          element('bdi', '', name),
-          !/^p[0-9a-f]{10}$/.test(id) && element('small', 'quiet', ` ${id}`),
+          present ? 'wide wrapped' : 'wide wrapped gone',
+          element('bdi', '', label),
+          label === name && !/^p[0-9a-f]{10}$/.test(id) && element('small', 'quiet', ` ${id}`),
         ),
         !bot && button(`link ${id}`, words.link, () => showLink(desk, member), 'small'),
-        present && button(`withdraw ${id}`, words.withdraw, () => desk.step('/withdraw', { player: id }), 'small'),
+        present && button(`withdraw ${id}`, words.withdraw, withdraw, 'small'),
         !present &&
           !bot &&
-          button(`return ${id}`, words.checkIn, () => desk.step('/check-in', { players: [{ name, id }] }), 'small'),
+          button(
+            `return ${id}`,
+            words.checkIn,
+            () => desk.step('/check-in', { players: [{ name, sameAs: id }] }),
+            'small',
+          ),
       ),
     );
   };
-  return element('ul', 'list', ...members.toSorted((a, b) => a.name.localeCompare(b.name, 'nb')).map(line));
+  return element('ul', 'list', ...members.map(line));
 }

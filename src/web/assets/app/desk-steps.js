@@ -1,9 +1,11 @@
 // The top of the desk: the one thing that the evening needs next.
 import { element } from '../shared/dom.js';
 import { download, tournamentPath } from './api.js';
-import { timeLeft } from './board.js';
+import { recalls, rollTitle, timeLeft } from './board.js';
 import { button, field, form, linkTo, row } from './controls.js';
+import { callAgainButton } from './desk-mending.js';
 import { askFirst } from './dialog.js';
+import { resultButtons } from './results.js';
 /** @import { Child } from '../shared/types.d.ts' */
 /** @import { Desk, RoomBoard } from './types.d.ts' */
 
@@ -26,13 +28,13 @@ function betweenRounds({ screen, step }, board) {
     look = '',
   ) => button(key, title, () => askFirst(screen, title, () => step(route, body), element('p', '', question)), look);
   const isEnough = board.present >= (board.opening.fill ? 1 : 3);
-  const isDecided = last?.final && board.tables[last.tables[0].game].status !== 'voided';
+  const isDecided = board.inFinal;
   return [
     element('h2', '', last ? words.roundOver : words.beforeFirst),
     !isEnough && !isDecided && element('p', '', words.tooFew),
     row(
       isEnough &&
-        !last?.final &&
+        !isDecided &&
         asking(
           'roll-call',
           words.callRoll(board.rounds.length + 1),
@@ -63,6 +65,15 @@ export function nextStep(desk, board) {
     screen: { words, director },
   } = desk;
   const { rollCall, rounds } = board;
+  if (board.underAppeal) {
+    return [
+      element('h2', '', words.underAppeal),
+      element('p', '', words.closeAgainHint),
+      row(button('close-tournament', words.closeAgain, () => step('/close', {}), 'primary')),
+    ];
+  }
+  if (board.cancelled)
+    return [element('h2', '', words.calledOff), row(linkTo({ tournament: 'new' }, words.newTournament))];
   if (board.closed) {
     return [
       element('h2', '', words.isClosed),
@@ -74,6 +85,7 @@ export function nextStep(desk, board) {
           'primary',
         ),
       ),
+      resultButtons(screen, name),
     ];
   }
   if (rollCall) {
@@ -85,8 +97,12 @@ export function nextStep(desk, board) {
         element('p', '', words.drawQuestion(dice)),
       );
     return [
-      element('h2', '', words.rollCalled(rollCall.round, rollCall.present)),
+      element('h2', '', rollTitle(rollCall, words)),
+      ...recalls(board, words),
+      rollCall.final && element('p', '', rollCall.players.join(', ')),
+      rollCall.byLot.length > 0 && element('p', '', words.goesByLot(rollCall.byLot.join(', '))),
       form(words.draw, draw, field(words.rollDice, 'dice', { required: '', inputmode: 'numeric', maxlength: 200 })),
+      row(callAgainButton(desk, board)),
     ];
   }
   if (runningTables(board) === 0) return betweenRounds(desk, board);

@@ -1,11 +1,14 @@
 // The director's desk: a whole evening with no terminal.
 import { element } from '../shared/dom.js';
 import { ask, saveFile, tournamentPath } from './api.js';
-import { commitmentText, fingerprint, followBoard } from './board.js';
+import { commitmentText, fingerprint, followBoard, labelled } from './board.js';
 import { address, button, linkTo, panel, row, update } from './controls.js';
+import { hasEnded, mendingButtons } from './desk-mending.js';
 import { checkInForms, playerList } from './desk-players.js';
+import { followRoom } from './desk-room.js';
 import { nextStep, runningTables } from './desk-steps.js';
-import { slowness, tableCards } from './desk-tables.js';
+import { calls, slowness, tableCards } from './desk-tables.js';
+import { resultButtons } from './results.js';
 import { shell } from './shell.js';
 import { standingsTable } from '../shared/standings.js';
 /** @import { Desk, RoomBoard, Screen } from './types.d.ts' */
@@ -33,17 +36,47 @@ export const showDesk = async (screen) => {
     element('h2'),
     element('div'),
   ];
+  const [checkIn, calling, mending, laptop] = [
+    checkInForms(desk),
+    element('div', { class: 'calls stack', role: 'status' }),
+    element('div', 'stack'),
+    element('div'),
+  ];
   const [past, arrivals] = [
     element('details', 'panel', element('summary', '', words.earlierRounds), earlier),
-    element('div', 'stack', ...checkInForms(desk)),
+    element('div', 'stack', ...checkIn.forms),
   ];
   main.append(
-    element('div', 'stack', next, tables, past, standings),
-    element('div', 'stack', about, element('section', 'panel', count, arrivals, players)),
+    calling,
+    element(
+      'div',
+      'stack',
+      next,
+      tables,
+      past,
+      standings,
+      element('details', 'panel', element('summary', '', words.mistakes), mending),
+    ),
+    element(
+      'div',
+      'stack',
+      about,
+      laptop,
+      element(
+        'section',
+        'panel',
+        count,
+        arrivals,
+        players,
+        linkTo({ people: 'all' }, words.people, 'button plain quiet'),
+      ),
+    ),
   );
 
   const following = followBoard(name, token, signal, (/** @type {RoomBoard} */ board) => {
-    const { opening, rounds, closed } = board;
+    const [{ opening, rounds }, closed] = [board, hasEnded(board)];
+    // What the buttons of a table depend on, besides the table.
+    const stage = [board.closed, board.underAppeal, board.cancelled, board.inFinal, board.rollCall, rounds.length];
     const standing = (/** @type {typeof rounds} */ some) =>
       some.map((round) =>
         round.tables.map(({ game }) => ({
@@ -55,17 +88,22 @@ export const showDesk = async (screen) => {
     const drawRounds = (/** @type {typeof rounds} */ some) =>
       some.flatMap((round) => [
         element('h2', '', round.final ? words.theFinal : words.roundNumber(round.round)),
+        round.byLot.length > 0 && element('p', '', words.wentByLot(round.byLot.join(', '))),
         tableCards(desk, board, round),
       ]);
-    update(
-      next,
-      [closed, board.rollCall, rounds.length, runningTables(board), board.ends, board.rollCall ? 0 : board.present],
-      () => nextStep(desk, board),
+    update(next, [stage, board.recalled, runningTables(board), board.ends, board.rollCall ? 0 : board.present], () =>
+      nextStep(desk, board),
     );
-    update(tables, standing(rounds.slice(-1)), () => drawRounds(rounds.slice(-1)));
-    update(earlier, standing(rounds.slice(0, -1)), () => drawRounds(rounds.slice(0, -1)));
-    update(standings, board.ranking, () => [
-      rounds.length > 0 && panel(words.standings, standingsTable(board.ranking.standings, words)),
+    update(tables, [stage, board.players, standing(rounds.slice(-1))], () => drawRounds(rounds.slice(-1)));
+    update(earlier, [stage, standing(rounds.slice(0, -1))], () => drawRounds(rounds.slice(0, -1)));
+    update(mending, [stage, board.players], () => mendingButtons(desk, board));
+    update(standings, [stage, board.ranking], () => [
+      rounds.length > 0 &&
+        panel(
+          words.standings,
+          standingsTable(board.ranking.standings, words),
+          !board.closed && resultButtons(screen, name),
+        ),
     ]);
     update(about, opening, () => [
       panel(
@@ -83,10 +121,14 @@ export const showDesk = async (screen) => {
       ),
     ]);
     update(count, board.present, () => [`${words.players}. ${words.present(board.present)}`]);
-    update(players, [board.players, closed], () => [!closed && playerList(desk, board.players)]);
+    update(players, [board.players, closed], () => {
+      if (!closed) checkIn.refresh();
+      return [!closed && playerList(desk, labelled(board))];
+    });
     [past.hidden, arrivals.hidden] = [rounds.length < 2, closed];
-    const calls = Object.values(board.tables).filter(({ isCalling }) => isCalling).length;
-    document.title = calls > 0 ? `(${calls}) ${name}` : name;
+    const callers = Object.keys(board.tables).filter((game) => board.tables[game].isCalling);
+    update(calling, [callers, rounds.length], () => calls(desk, board));
+    document.title = callers.length > 0 ? `(${callers.length}) ${name}` : name;
   });
-  await following.done;
+  await Promise.all([following.done, followRoom(screen, laptop)]);
 };

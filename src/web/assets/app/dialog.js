@@ -1,7 +1,7 @@
 // Questions, and what the server refuses.
 import { element } from '../shared/dom.js';
 import { Refusal } from './api.js';
-import { button, form } from './controls.js';
+import { button, field, form } from './controls.js';
 import { language } from './storage.js';
 /** @import { Child } from '../shared/types.d.ts' */
 /** @import { Screen, Words } from './types.d.ts' */
@@ -36,9 +36,21 @@ export function askFirst(screen, title, act, ...children) {
       () => dialog.close(),
       (error) => {
         trouble.textContent = explain(error, screen.words);
+        trouble.scrollIntoView({ block: 'nearest' });
       },
     );
   const dialog = showDialog(screen, title, form(title, submit, ...children, trouble));
+}
+
+/**
+ * Asks why, before a mistake is mended. The server knows who.
+ * @param {Screen} screen
+ * @param {string} title
+ * @param {(values: Record<string, string>) => Promise<unknown>} act
+ * @param {Child[]} children
+ */
+export function askWhy(screen, title, act, ...children) {
+  askFirst(screen, title, act, ...children, field(screen.words.why, 'why', { required: '', maxlength: 500 }));
 }
 
 /**

@@ -147,5 +147,6 @@ export const followGame = async ({ lang, words, signal }, game, token, draw, hin
   take(first);
   const left = kept(unsent, null);
   if (left) deliver(left);
-  for (;;) take(await look(`&since=${feed.scene.now.revision}&head=${feed.scene.now.head}`));
+  for (;;)
+    take(await look(`&since=${feed.scene.now.revision}&head=${feed.scene.now.head}&calling=${feed.scene.isCalling}`));
 };

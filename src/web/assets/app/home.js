@@ -1,12 +1,15 @@
 // A director's first screen.
 import { element } from '../shared/dom.js';
 import { ask } from './api.js';
-import { address, button, field, form, linkTo, panel, picker } from './controls.js';
+import { address, button, field, form, linkTo, panel, picker, row } from './controls.js';
 import { botFor, ownName, startGame } from './new-game.js';
 import { houseOf, rulesFields, rulesOf, seatsField } from './rules-form.js';
 import { shell } from './shell.js';
 import { kept } from './storage.js';
 /** @import { Listed, Screen } from './types.d.ts' */
+
+/** A table's clock starts at the draw, and people must first find their seats. */
+const BANK_MINUTES = 5;
 
 /** @param {Screen} screen */
 export const showHome = async (screen) => {
@@ -43,15 +46,25 @@ export const showHome = async (screen) => {
     ...(open.length > 0
       ? [panel(words.goOn, element('ul', 'list', ...open.map((link) => element('li', '', link))))]
       : []),
-    linkTo({ access: 'all' }, words.access, 'button plain quiet'),
+    row(
+      linkTo({ people: 'all' }, words.people, 'button plain quiet'),
+      linkTo({ access: 'all' }, words.access, 'button plain quiet'),
+    ),
   );
 };
 
 /** @param {Screen} screen */
-export function showNewTournament(screen) {
+export const showNewTournament = async (screen) => {
   const { words, director: token, signal } = screen;
+  /** @type {{ tournaments: Listed[] }} */
+  const { tournaments } = await ask('tournaments', { token, signal });
+  const today = new Date().toLocaleDateString('sv');
+  const names = [today, ...tournaments.map((_, place) => `${today}-${place + 2}`)];
+  const free = names.find((name) => tournaments.every((other) => other.name !== name)) ?? today;
+  /** @type {[number, string][]} */
+  const clocks = [30, 60, 120].map((seconds) => [seconds, words.withBank(seconds, BANK_MINUTES)]);
   const open = async (/** @type {Record<string, string>} */ values) => {
-    const { name, scoring, pairing, fill, paper } = values;
+    const { name, scoring, pairing, fill, paper, clock } = values;
     const body = {
       name: name.trim(),
       scoring,
@@ -59,6 +72,7 @@ export function showNewTournament(screen) {
       regler: rulesOf(values),
       fill: fill ? 'regular' : null,
       paper: Boolean(paper) && houseOf(values),
+      clock: Number(clock) && !paper ? { moveMs: Number(clock) * 1000, bankMs: BANK_MINUTES * 60_000 } : null,
     };
     location.hash = address({ desk: (await ask('tournaments', { token, signal, body })).opening.name });
   };
@@ -68,7 +82,7 @@ export function showNewTournament(screen) {
       form(
         words.open,
         open,
-        field(words.name, 'name', { required: '', maxlength: 40, value: new Date().toLocaleDateString('sv') }),
+        field(words.name, 'name', { required: '', maxlength: 40, value: free }),
         picker(words.scoring, 'scoring', Object.entries(words.scorings), 'placement'),
         element(
           'div',
@@ -78,8 +92,9 @@ export function showNewTournament(screen) {
         ),
         field(words.fill, 'fill', { type: 'checkbox' }),
         field(words.paper, 'paper', { type: 'checkbox' }),
+        picker(words.tournamentClock, 'clock', [[0, words.none], ...clocks], 60),
         ...rulesFields(words, true),
       ),
     ),
   );
-}
+};

@@ -3,11 +3,12 @@ import { element } from '../shared/dom.js';
 import { showAccess, showDoor, showWelcome } from './access.js';
 import { Refusal } from './api.js';
 import { showArchive } from './archive.js';
-import { panel } from './controls.js';
+import { address, panel } from './controls.js';
 import { showDesk } from './desk.js';
 import { explain, showDialog } from './dialog.js';
 import { showHome, showNewTournament } from './home.js';
 import { showInvitations, showNewGame } from './new-game.js';
+import { showPeople } from './people.js';
 import { showPlayer } from './player.js';
 import { showPrint } from './print.js';
 import { showProjector } from './projector.js';
@@ -30,6 +31,7 @@ const FOR_DIRECTOR = {
   desk: showDesk,
   print: showPrint,
   archive: showArchive,
+  people: showPeople,
 };
 
 const root = /** @type {HTMLElement} */ (document.getElementById('app'));
@@ -55,6 +57,12 @@ async function show() {
   } catch (error) {
     if (screen.signal.aborted) return;
     own.abort();
+    const [player, pass] = [params.get('player'), params.get('pass')];
+    // A substitute has her seat. Her own page says so, and leads back when she has it again.
+    if (error instanceof Refusal && error.code === 'unauthorized' && player !== null && pass !== null) {
+      location.replace(address({ player, token: pass }));
+      return;
+    }
     const isDirectorRefused =
       error instanceof Refusal && error.code === 'unauthorized' && !params.has('token') && !params.has('link');
     if (isDirectorRefused) keep('token', null);

@@ -2,7 +2,7 @@
 import { element, nameTag } from '../shared/dom.js';
 import { otherDevices } from './access.js';
 import { download, tournamentPath } from './api.js';
-import { followBoard, timeLeft } from './board.js';
+import { followBoard, recalls, timeLeft } from './board.js';
 import { button, linkTo, panel, update } from './controls.js';
 import { shell } from './shell.js';
 import { standingsTable } from '../shared/standings.js';
@@ -13,9 +13,19 @@ import { witness, witnessPanel } from './witness.js';
  * @param {PlayerBoard} board
  * @param {Words} words
  */
-function awaiting({ closed, own: { member, isCalled } }, words) {
-  if (closed) return words.isClosed;
-  if (isCalled !== null) return isCalled ? words.awaitDice : words.notCalled;
+function awaiting(board, words) {
+  const {
+    rollCall,
+    inFinal,
+    outsideValues,
+    own: { member, label, isCalled, games },
+  } = board;
+  if (board.underAppeal) return words.underAppeal;
+  if (board.closed) return board.cancelled ? words.calledOff : words.isClosed;
+  if (rollCall?.final && !isCalled) return words.notInFinal;
+  if (rollCall?.final) return rollCall.byLot.includes(label) ? words.tiedForFinal : words.inFinal;
+  if (rollCall) return isCalled ? words.awaitDice : words.notCalled;
+  if (inFinal) return games.at(-1)?.round === outsideValues.length ? words.finalOver : words.notInFinal;
   return member.present ? words.awaitDraw : words.withdrawn;
 }
 
@@ -30,41 +40,45 @@ export function showPlayer(screen) {
 
   return followBoard(name, pass, signal, (/** @type {PlayerBoard} */ board) => {
     const {
-      own: { member, games, devices },
+      own: { member, label: ownName, games, devices },
       ranking: { standings },
       closed,
     } = board;
     const { seen, isContradicted } = witness(board);
     const [playing, place] = [
-      games.find(({ status }) => status === 'running'),
+      games.find(({ status, token }) => status === 'running' && token) ??
+        games.find(({ status }) => status === 'running'),
       standings.find(({ id }) => id === member.id),
     ];
-    update(now, [playing, awaiting(board, words), member.name, place, board.ends, isContradicted, devices], () => [
-      isContradicted && element('p', 'alert wrong', words.contradiction),
-      otherDevices(devices, words),
-      element(
-        'section',
-        'panel hero',
-        element('p', '', words.hello(member.name)),
+    const where = (/** @type {OwnGame} */ { round, table: number, seat }) =>
+      board.inFinal ? words.sitInFinal(seat + 1) : words.sitAt(round, number, seat + 1);
+    update(
+      now,
+      [playing, awaiting(board, words), ownName, place, board.ends, board.recalled, isContradicted, devices],
+      () => [
+        isContradicted && element('p', 'alert wrong', words.contradiction),
+        otherDevices(devices, words),
+        ...recalls(board, words),
         element(
-          'h2',
-          '',
-          playing ? words.sitAt(playing.round, playing.table, playing.seat + 1) : awaiting(board, words),
+          'section',
+          'panel hero',
+          element('p', '', words.hello(ownName)),
+          element('h2', '', playing ? where(playing) : awaiting(board, words)),
+          playing &&
+            element('ol', 'seating', ...playing.names.map((other, seat) => element('li', '', nameTag(seat, other)))),
+          playing && (table(playing, words.toTable, 'button primary large') || element('p', '', words.substituted)),
+          playing && timeLeft(board, words),
+          place && place.games > 0 && element('p', '', words.yourPlace(place.rank, standings.length)),
+          closed &&
+            button(
+              'evidence',
+              words.evidence,
+              () => download(`${name}.amlog`, tournamentPath(name, '/log'), pass),
+              'primary',
+            ),
         ),
-        playing &&
-          element('ol', 'seating', ...playing.names.map((other, seat) => element('li', '', nameTag(seat, other)))),
-        playing && (table(playing, words.toTable, 'button primary large') || element('p', '', words.substituted)),
-        playing && timeLeft(board, words),
-        place && place.games > 0 && element('p', '', words.yourPlace(place.rank, standings.length)),
-        closed &&
-          button(
-            'evidence',
-            words.evidence,
-            () => download(`${name}.amlog`, tournamentPath(name, '/log'), pass),
-            'primary',
-          ),
-      ),
-    ]);
+      ],
+    );
     const played = games.filter(({ status }) => status !== 'running');
     update(rest, [standings, played, seen], () => [
       panel(words.standings, standingsTable(standings, words, member.id)),

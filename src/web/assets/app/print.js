@@ -1,4 +1,6 @@
-// The players' links and a round's blank sheets, laid out for a printer.
+// The players' links, a round's blank sheets and the results, laid out for a printer.
+import { element } from '../shared/dom.js';
+import { standingsTable } from '../shared/standings.js';
 import { Refusal, ask, tournamentPath } from './api.js';
 import { button, linkTo, redraw, row } from './controls.js';
 import { playerLink } from './desk-players.js';
@@ -26,20 +28,42 @@ function blankSheets({ lang, director }, name) {
   });
 }
 
+/**
+ * @param {Screen} screen
+ * @param {string} name
+ */
+async function links(screen, name) {
+  /** @type {Links} */
+  const { players } = await ask(tournamentPath(name, '/links'), { token: screen.director, signal: screen.signal });
+  return invitations(
+    screen,
+    players.toSorted((a, b) => a.label.localeCompare(b.label, 'nb')).map((player) => playerLink(name, player)),
+  );
+}
+
+/**
+ * @param {Screen} screen
+ * @param {string} name
+ */
+async function results({ words, director: token, signal }, name) {
+  const { standings } = await ask(tournamentPath(name, '/standings'), { token, signal });
+  return [element('h2', '', `${words.standings}: ${name}`), standingsTable(standings, words)];
+}
+
 /** @param {Screen} screen */
 export const showPrint = async (screen) => {
-  const { words, params, director: token, signal } = screen;
-  const [name, isSheets] = [params.get('print') ?? '', params.get('what') === 'sheets'];
-  const main = shell(screen, isSheets ? words.printSheets : words.printLinks, 'printed');
-  /** @type {Links} */
-  const { players } = await ask(tournamentPath(name, '/links'), { token, signal });
-  const guests = players
-    .toSorted((a, b) => a.name.localeCompare(b.name, 'nb'))
-    .map((player) => playerLink(name, player));
+  const [{ words, params }, name] = [screen, screen.params.get('print') ?? ''];
+  const kinds = /** @type {const} */ ([
+    ['links', words.printLinks, links],
+    ['sheets', words.printSheets, blankSheets],
+    ['results', words.toPrint, results],
+  ]);
+  const [, title, draw] = kinds.find(([what]) => what === params.get('what')) ?? kinds[0];
+  const main = shell(screen, title, 'printed');
   const tools = row(
     button('print', words.print, () => print(), 'primary'),
     linkTo({ desk: name }, words.toTournament),
   );
   tools.classList.add('screen-only');
-  redraw(main, tools, ...(await (isSheets ? blankSheets(screen, name) : invitations(screen, guests))));
+  redraw(main, tools, ...(await draw(screen, name)));
 };

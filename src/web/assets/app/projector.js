@@ -1,7 +1,7 @@
 // What the whole room looks at. It only reads.
 import { withCards } from '../shared/cards.js';
 import { element } from '../shared/dom.js';
-import { fingerprint, followBoard, timeLeft } from './board.js';
+import { fingerprint, followBoard, labelled, recalls, rollTitle, timeLeft } from './board.js';
 import { panel, update } from './controls.js';
 import { followGame } from './feed.js';
 import { shell } from './shell.js';
@@ -15,19 +15,25 @@ const SCROLL_EVERY_MS = 8000;
  * @param {RoomBoard} board
  * @param {Words} words
  */
-function beforeTheDice({ opening, rollCall, signedHeads, present, players }, words) {
+function beforeTheDice(board, words) {
+  const { opening, rollCall, signedHeads, present } = board;
   const head = signedHeads.at(-1)?.match(/head (\w{16})/)?.[1];
+  const names = rollCall?.players ?? labelled(board).flatMap((player) => (player.present ? [player.label] : []));
   return [
-    panel(words.fingerprint, fingerprint(opening.hash)),
+    ...recalls(board, words),
     panel(
-      rollCall ? words.rollCalled(rollCall.round, rollCall.present) : words.present(present),
+      rollCall ? rollTitle(rollCall, words) : words.present(present),
       rollCall && head && element('p', '', `${words.signedHead}: `, fingerprint(head)),
       element(
         'ul',
         'names',
-        ...players.filter((player) => player.present).map(({ name }) => element('li', '', element('bdi', '', name))),
+        ...names
+          .toSorted((a, b) => a.localeCompare(b, 'nb'))
+          .map((name) => element('li', '', element('bdi', '', name))),
       ),
+      rollCall !== null && rollCall.byLot.length > 0 && element('p', '', words.goesByLot(rollCall.byLot.join(', '))),
     ),
+    panel(words.fingerprint, fingerprint(opening.hash)),
   ];
 }
 
@@ -73,10 +79,10 @@ export function showProjector(screen) {
     element('div', look),
   );
   const columns = [
-    element('div', { class: 'stack', tabindex: 0 }, heading, room, final),
+    element('div', { class: 'stack', tabindex: 0 }, room, final),
     element('div', { tabindex: 0 }, standings),
   ];
-  shell(screen, name, 'projector').append(...columns);
+  shell(screen, name, 'projector').append(heading, ...columns);
   const timer = setInterval(() => columns.forEach(turnPage), SCROLL_EVERY_MS);
   signal.addEventListener('abort', () => clearInterval(timer));
 
@@ -88,25 +94,37 @@ export function showProjector(screen) {
       element('p', '', ...withCards(feed.frame.text.join(' '))),
     ]);
   return followBoard(name, params.get('token') ?? '', signal, (/** @type {RoomBoard} */ board) => {
-    const [round, { closed, rollCall, tables }] = [board.rounds.at(-1), board];
+    const [round, { rollCall, tables, cancelled, underAppeal }] = [board.rounds.at(-1), board];
+    const closed = board.closed || underAppeal;
+    const ending = cancelled ? words.calledOff : underAppeal && words.underAppeal;
     const isPlaying = round !== undefined && !rollCall && !closed;
     const game = isPlaying ? board.final : null;
     if (game && game.game !== watched) followGame(screen, game.game, game.token, drawFinal, () => {});
     watched = game?.game ?? '';
     if (!game) update(final, null, () => []);
-    update(heading, [round?.round, isPlaying, closed, board.ends], () =>
+    update(heading, [round?.round, isPlaying, closed, ending, board.ends], () =>
       isPlaying
         ? [
             element('h2', 'wide', round.final ? words.theFinal : words.roundNumber(round.round)),
             element('p', '', `${words.dice}: `, element('b', '', round.outsideValue)),
+            round.byLot.length > 0 && element('p', '', words.wentByLot(round.byLot.join(', '))),
             timeLeft(board, words),
           ]
-        : [closed && element('h2', '', words.isClosed)],
+        : [closed && element('h2', '', ending || words.isClosed)],
     );
     update(
       room,
-      [isPlaying, closed, rollCall, board.players, Object.values(tables).map(({ names, status }) => [names, status])],
+      [
+        isPlaying,
+        closed && board.ranking,
+        ending,
+        rollCall,
+        board.recalled,
+        board.players,
+        Object.values(tables).map(({ names, status }) => [names, status]),
+      ],
       () => {
+        if (ending) return [];
         if (closed)
           return [
             element(
@@ -120,7 +138,7 @@ export function showProjector(screen) {
                     'li',
                     'panel',
                     element('b', '', String(player.rank)),
-                    element('bdi', '', player.name),
+                    element('bdi', '', player.label),
                     ...botNotes(player.bots),
                   ),
                 ),

@@ -29,7 +29,7 @@ function picture(rows, label) {
  * @param {{ name: string, params: Record<string, string> }[]} guests
  */
 export const invitations = async ({ director: token, words, signal }, guests) => {
-  const base = (await ask('room', { token, signal })).address ?? location.origin + location.pathname;
+  const base = (await ask('room', { token, signal, body: {} })).address ?? location.origin + location.pathname;
   const links = guests.map(({ params }) => base + address(params));
   /** @type {string[][]} */
   const codes = [];

@@ -3,8 +3,8 @@ import { element } from '../shared/dom.js';
 import { scoreTable } from '../shared/scores.js';
 import { number } from '../shared/words.js';
 import { ask, gamePath } from './api.js';
-import { button, field, panel, row } from './controls.js';
-import { askFirst, showDialog } from './dialog.js';
+import { button, panel, row } from './controls.js';
+import { askWhy, showDialog } from './dialog.js';
 import { roundForm } from './sheet-form.js';
 import { randomId } from './storage.js';
 /** @import { Child, ScoreRow } from '../shared/types.d.ts' */
@@ -19,13 +19,13 @@ import { randomId } from './storage.js';
  * @param {{ method?: string, fields?: Child[], then?: (answer: any, values: Record<string, string>) => unknown }} more
  */
 export function decide(screen, title, path, body, { method, fields = [], then } = {}) {
-  const { words, director: token } = screen;
+  const { director: token } = screen;
   const send = async (/** @type {Record<string, string>} */ values) => {
     const { why } = values;
     const answer = await ask(path, { method, token, body: { ...body(values), why, commandId: randomId() } });
     then?.(answer, values);
   };
-  askFirst(screen, title, send, ...fields, field(words.why, 'why', { required: '' }));
+  askWhy(screen, title, send, ...fields);
 }
 
 /**
@@ -40,8 +40,12 @@ function enter(screen, feed, sheet, round) {
   const trouble = element('p', { class: 'wrong', role: 'alert' });
   const send = async (/** @type {SheetRow} */ written) => {
     const motion = { number: round, row: written };
+    const appeal = screen.params.has('appeal');
     if (feed.scene.seat === null)
-      decide(screen, title, gamePath(feed.game, '/rulings'), () => ({ round: motion }), { then: () => dialog.close() });
+      decide(screen, title, gamePath(feed.game, '/rulings'), () => ({ round: motion, appeal }), {
+        fields: [appeal && element('p', 'alert', screen.words.appealHint)],
+        then: () => dialog.close(),
+      });
     else if (await feed.send('sheet', { propose: motion })) dialog.close();
     else trouble.textContent = document.getElementById('hint')?.textContent ?? '';
   };

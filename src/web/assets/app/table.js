@@ -8,6 +8,7 @@ import { ask, gamePath } from './api.js';
 import { followBoard } from './board.js';
 import { drawChoices, drawHand, legalNow, nothingPicked } from './choices.js';
 import { address, button, countdown, redraw, row, update } from './controls.js';
+import { askFirst } from './dialog.js';
 import { afterwards, scoreRow, showMenu, showScore, shownRounds } from './extras.js';
 import { followGame } from './feed.js';
 import { drawSheet } from './sheet.js';
@@ -21,8 +22,12 @@ import { witness } from './witness.js';
  * @param {Feed} feed
  * @param {Words} words
  */
-export function felt({ frame: { view }, scene: { names, now }, isBehind }, words) {
-  return drawTable(view, words, { names, acting: now.status === 'running' || isBehind ? view.iTur : null });
+export function felt({ frame: { view }, scene: { names, now, adjustments }, isBehind }, words) {
+  return drawTable(view, words, {
+    names,
+    adjustments,
+    acting: now.status === 'running' || isBehind ? view.iTur : null,
+  });
 }
 
 /**
@@ -114,11 +119,14 @@ export const showTable = async (screen) => {
     element('p', { id: 'told', 'aria-live': 'polite' }),
     element('p', { id: 'hint', role: 'alert' }),
   ];
-  const others = element('div', { hidden: '' });
-  shell(screen, 'Amerikaner', 'playing', tools).append(others, cloth, told, hint, controls, footer);
+  const [others, called] = [
+    element('div', { hidden: '' }),
+    element('div', { class: 'calls', role: 'status', hidden: '' }),
+  ];
+  shell(screen, 'Amerikaner', 'playing', tools).append(called, others, cloth, told, hint, controls, footer);
   const say = (/** @type {string} */ text) =>
     hint.replaceChildren(text && element('span', '', ...withCards(text[0].toUpperCase() + text.slice(1))));
-  let [picked, pickedAt, usesKeys, isCalling] = [nothingPicked(), -1, false, false];
+  let [picked, pickedAt, usesKeys] = [nothingPicked(), -1, false];
   addEventListener(
     'keydown',
     () => {
@@ -204,11 +212,17 @@ export const showTable = async (screen) => {
     } = feed;
     const isOver = now.status !== 'running' && !feed.isBehind;
     if (pickedAt !== now.revision) picked = nothingPicked();
+    const call = (/** @type {boolean} */ calling) => ask(gamePath(game, '/call'), { token, body: { calling } });
+    const mayCall = scene.isDrawn && scene.seat !== null;
+    update(called, scene.isCalling, () => [
+      mayCall && scene.isCalling && button('stop-calling', words.calling, () => call(false), 'calling large'),
+    ]);
     update(tools, Boolean(now.sheet), () => [
+      mayCall && button('call', words.director, () => askFirst(screen, words.callDirector, () => call(true)), 'plain'),
       !now.sheet && button('score', words.score, () => showScore(screen, feed), 'plain'),
       button('rules', words.rules, () => showMenu(screen, feed), 'plain'),
     ]);
-    update(cloth, [frame.revision, now.sheet && now.revision, scene.names, isOver], () =>
+    update(cloth, [frame.revision, now.sheet && now.revision, scene.names, scene.adjustments, isOver], () =>
       now.sheet ? drawSheet(screen, feed, now.sheet) : [felt(feed, words), lastTrick(feed, words)],
     );
     update(told, frame.revision, () =>
@@ -220,17 +234,7 @@ export const showTable = async (screen) => {
     if (legalNow(feed)) pickedAt = now.revision;
     update(others, scene.devices, () => [otherDevices(scene.devices, words)]);
     others.hidden = !others.firstChild;
-    isCalling = scene.isCalling;
-    const call = async () => {
-      ({ calling: scene.isCalling } = await ask(gamePath(game, '/call'), { token, body: { calling: !isCalling } }));
-      draw(feed);
-    };
-    update(footer, [isOver, scene.result, isCalling], () => [
-      isOver && afterwards(screen, feed),
-      scene.isDrawn &&
-        scene.seat !== null &&
-        button('call', isCalling ? words.calling : words.callDirector, call, isCalling ? 'calling' : ''),
-    ]);
+    update(footer, [isOver, scene.result], () => [isOver && afterwards(screen, feed)]);
     document.title = legalNow(feed) && now.visning.iTur !== null ? `${words.yourTurn} · Amerikaner` : 'Amerikaner';
     if (scene.seat !== null && screen.director) keep('unfinished', isOver ? null : { game, token, names: scene.names });
   }

@@ -11,9 +11,10 @@ import { keep, kept } from './storage.js';
  * the tournament's name, so that another commitment under that name is noticed too.
  * @param {Board} board
  */
-export function witness({ opening, signedHeads, outsideValues }) {
+export function witness({ opening, signedHeads, outsideValues, recalled }) {
   /** @type {Seen} */
   const seen = kept(`seen ${opening.name}`, { opening, heads: {}, values: [] });
+  for (const { round, signedHead } of recalled) if (seen.heads[round]?.note === signedHead) delete seen.heads[round];
   const isContradicted =
     seen.opening.hash !== opening.hash ||
     seen.values.some((value, place) => value !== outsideValues[place]) ||

@@ -1,20 +1,11 @@
 // The words of the server's pages. What happens in a game comes worded from the server.
 import { WORDS } from '../shared/words.js';
-
-/** @typedef {(...parts: (string | number)[]) => string} Sentence */
-
-/**
- * A sentence with {0}, {1} and so on to fill in.
- * @param {string} text
- * @returns {Sentence}
- */
-const filled =
-  (text) =>
-  (...parts) =>
-    text.replace(/\{(\d)\}/g, (_, place) => String(parts[Number(place)]));
+import { EVENING_WORDS } from './evening-words.js';
+import { filled } from './sentence.js';
 
 const en = {
   ...WORDS.en,
+  ...EVENING_WORDS.en,
   home: 'Home',
   menu: 'Menu',
   cancel: 'Cancel',
@@ -84,7 +75,7 @@ const en = {
   amerikaner: 'AMERIKANER is played',
   amerikaners: { MED_MAKKER: 'with a partner', ALENE: 'alone', ALENE_UTEN_TRUMF: 'alone, with no trump' },
   aloneAllowed: 'A number may be played alone',
-  jokerTricks: 'Tricks in a round, with jokers',
+  jokerTricks: 'Tricks in a round, with jokers, at a table of that size',
   invite: 'Invite',
   inviteHint: 'Each player scans her own code, or gets her own link. Whoever has a link sees that hand.',
   onlyHere: 'These links work on this machine alone. For phones, start the server with --lan.',
@@ -203,8 +194,8 @@ const en = {
   tooFew: 'A round needs at least three players.',
   callRoll: filled('Call the roll for round {0}'),
   callFinal: 'Call the final',
-  rollQuestion: filled('This fixes who is in the round: {0} present. It cannot be undone.'),
-  finalQuestion: 'The leaders play one game for the top places, and no round can follow. It cannot be undone.',
+  rollQuestion: filled('This fixes who is in the round: {0} present.'),
+  finalQuestion: 'The leaders play one game for the top places, and it is the last round.',
   rollCalled: filled('The roll is called for round {0}: {1} present.'),
   rollDice: 'Roll eight dice in front of the room, and type them in order',
   draw: 'Draw',
@@ -216,7 +207,7 @@ const en = {
   printSheets: 'Score sheets to print',
   printLinks: 'Links to print',
   closeIt: 'Close the tournament',
-  closeQuestion: 'The standings become final, and every hand is published. No ruling can follow. It cannot be undone.',
+  closeQuestion: 'The standings become final, and every hand is published. No more rounds can be played.',
   roster: 'Upload a roster (CSV or .xlsx)',
   memberNumber: 'Member number',
   checkIn: 'Check in',
@@ -231,7 +222,7 @@ const en = {
   played: filled('Rounds played: {0}'),
   direct: 'Direct',
   substitute: 'Substitute',
-  substituteHint: 'Give a name, or leave it empty for a bot. The player’s own name gives her the seat back.',
+  substituteHint: 'Choose who, or give a guest’s name. With neither, a bot plays.',
   adjust: 'Adjust points',
   absent: 'Mark absent',
   end: 'End with these scores',
@@ -257,6 +248,7 @@ const en = {
 /** @type {typeof en} */
 const no = {
   ...WORDS.no,
+  ...EVENING_WORDS.no,
   home: 'Hjem',
   menu: 'Meny',
   cancel: 'Avbryt',
@@ -325,7 +317,7 @@ const no = {
   amerikaner: 'AMERIKANER spilles',
   amerikaners: { MED_MAKKER: 'med makker', ALENE: 'alene', ALENE_UTEN_TRUMF: 'alene, uten trumf' },
   aloneAllowed: 'Tallbud kan spilles alene',
-  jokerTricks: 'Stikk i en runde, med jokere',
+  jokerTricks: 'Stikk i en runde, med jokere, ved et bord av den størrelsen',
   invite: 'Inviter',
   inviteHint: 'Hver spiller skanner sin egen kode, eller får sin egen lenke. Den som har en lenke, ser den hånden.',
   onlyHere: 'Disse lenkene virker bare på denne maskinen. Start serveren med --lan for å bruke telefoner.',
@@ -444,8 +436,8 @@ const no = {
   tooFew: 'En runde trenger minst tre spillere.',
   callRoll: filled('Ta opprop til runde {0}'),
   callFinal: 'Kall inn til finale',
-  rollQuestion: filled('Dette låser hvem som er med i runden: {0} til stede. Det kan ikke angres.'),
-  finalQuestion: 'Lederne spiller én kamp om topplassene, og ingen runde kan følge. Det kan ikke angres.',
+  rollQuestion: filled('Dette låser hvem som er med i runden: {0} til stede.'),
+  finalQuestion: 'Lederne spiller én kamp om topplassene, og det er siste runde.',
   rollCalled: filled('Oppropet til runde {0} er tatt: {1} til stede.'),
   rollDice: 'Kast åtte terninger foran salen, og skriv dem i rekkefølge',
   draw: 'Trekk',
@@ -457,8 +449,7 @@ const no = {
   printSheets: 'Poengark til utskrift',
   printLinks: 'Lenker til utskrift',
   closeIt: 'Avslutt turneringen',
-  closeQuestion:
-    'Resultatene blir endelige, og alle hender blir offentlige. Ingen avgjørelse kan følge. Det kan ikke angres.',
+  closeQuestion: 'Resultatene blir endelige, og alle hender blir offentlige. Flere runder kan ikke spilles.',
   roster: 'Last opp en spillerliste (CSV eller .xlsx)',
   memberNumber: 'Medlemsnummer',
   checkIn: 'Sjekk inn',
@@ -473,7 +464,7 @@ const no = {
   played: filled('Spilte runder: {0}'),
   direct: 'Grip inn',
   substitute: 'Sett inn vikar',
-  substituteHint: 'Skriv et navn, eller la det stå tomt for en bot. Spillerens eget navn gir henne plassen tilbake.',
+  substituteHint: 'Velg hvem, eller skriv navnet på en gjest. Uten noen av delene spiller en bot.',
   adjust: 'Juster poeng',
   absent: 'Før fravær',
   end: 'Avslutt med disse poengene',

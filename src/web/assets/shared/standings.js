@@ -50,16 +50,11 @@ export function rankTable(headings, rows, words) {
  * @param {string} [ownId]
  */
 export function standingsTable(standings, words, ownId) {
-  const label = (/** @type {Placing} */ { id, name, final }) =>
-    element(
-      'span',
-      '',
-      element('bdi', '', standings.some((other) => other.name === name && other.id !== id) ? `${name} (${id})` : name),
-      final !== null && element('small', 'badge', words.finalist),
-    );
+  const named = (/** @type {Placing} */ { label, final }) =>
+    element('span', '', element('bdi', '', label), final !== null && element('small', 'badge', words.finalist));
   const rows = standings.map((player) => ({
     rank: player.rank,
-    name: label(player),
+    name: named(player),
     bots: player.bots,
     figures: [player.score, player.wins, player.points],
     isOwn: player.id === ownId,

@@ -71,7 +71,7 @@ function roleOf({ view, words, secretPartner }, seat) {
  * @param {number} seat
  */
 function seatBox(scene, seat) {
-  const { view, words, names, acting, refused } = scene;
+  const { view, words, names, acting, refused, adjustments } = scene;
   const role = roleOf(scene, seat);
   const bid =
     view.fase !== 'SPILL' && view.stikkSpilt === 0 && view.budhistorikk?.findLast(({ spiller }) => spiller === seat);
@@ -92,7 +92,7 @@ function seatBox(scene, seat) {
       'div',
       'tally',
       element('span', '', `${words.tricks} ${view.stikkVunnet[seat]}`),
-      element('span', '', `${words.points} ${number(view.totalPoeng[seat], words)}`),
+      element('span', '', `${words.points} ${number(view.totalPoeng[seat] + (adjustments?.[seat] ?? 0), words)}`),
     ),
     hand(scene, seat),
     isRefused && element('div', 'refused', `✕ ${words.illegal}`, tokens(refused, words)),

@@ -12,6 +12,8 @@ export type View = Omit<Visning, 'historikk' | 'lovligeKort'>;
 /** What a table shows beside its view. Only the names are needed. */
 export interface TableExtras {
   names: string[];
+  /** What rulings have given each seat. */
+  adjustments?: number[];
   /** Open hands, by seat, in place of the view's own. A seat without one shows backs. */
   hands?: (readonly Kort[] | undefined)[];
   /** The kitty or the discard, in place of the view's own discard. */
@@ -47,6 +49,7 @@ export interface Placing {
   rank: number;
   id: string;
   name: string;
+  label: string;
   score: number;
   points: number;
   games: number;

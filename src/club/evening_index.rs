@@ -1,16 +1,17 @@
 //! A club's evenings and members, kept folded, so that a step costs the same however many came before.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::{ClubError, Refusal};
 use crate::log::{Hash, Record, RecordKind};
 use crate::store::RecordFold;
 use crate::tournament::evening::{Breach, Chains};
-use crate::tournament::{Evening, Opening, TournamentError, folded};
+use crate::tournament::people::{Spelling, number_key};
+use crate::tournament::{Evening, Member, Opening, TournamentError};
 
 #[derive(Default)]
-pub(super) struct Register {
+pub(super) struct EveningIndex {
     chains: Chains,
     /// In the order of the openings. The maps give places here.
     evenings: Vec<Kept>,
@@ -18,14 +19,20 @@ pub(super) struct Register {
     by_commitment: HashMap<Hash, usize>,
     /// Of the sound ones.
     by_head: HashMap<Hash, usize>,
-    /// For each folded name and each id that has it, the evenings' and the members' numbers.
-    bearers: HashMap<String, BTreeMap<String, BTreeSet<(usize, usize)>>>,
+    /// For each member's id, where she has checked in.
+    visits: HashMap<String, Vec<Visit>>,
+    /// The ids by [`Spelling::key`] of each name that they have had, and by [`number_key`].
+    by_spelling: HashMap<String, BTreeSet<String>>,
+    by_number: HashMap<String, BTreeSet<String>>,
 }
+
+/// An evening's place in the index, and a member's number in it.
+pub(super) type Visit = (usize, usize);
 
 struct Kept {
     evening: Arc<Evening>,
     breach: Option<Breach>,
-    /// The names that its members are filed under in `bearers`.
+    /// The names that its members are filed under.
     filed: Vec<String>,
 }
 
@@ -37,7 +44,7 @@ impl Kept {
     }
 }
 
-impl Register {
+impl EveningIndex {
     pub(super) fn openings(&self) -> &[Opening] {
         self.chains.openings()
     }
@@ -61,13 +68,25 @@ impl Register {
         self.by_commitment.get(&commitment).map(|&place| self.evenings[place].sound()).transpose()
     }
 
-    /// The id of each who has been called about this, with her latest spelling of it.
-    pub(super) fn namesakes(&self, name: &str) -> Vec<(String, String)> {
-        let ids = self.bearers.get(&folded(name)).into_iter().flatten();
-        let latest = BTreeSet::from_iter(ids.filter_map(|(_, places)| places.last()));
-        let members =
-            latest.into_iter().map(|&(at, nth)| &self.evenings[at].evening.members()[nth]);
-        members.map(|member| (member.id.clone(), member.name.clone())).collect()
+    pub(super) fn at(&self, (place, number): Visit) -> (&Arc<Evening>, &Member) {
+        let evening = &self.evenings[place].evening;
+        (evening, &evening.members()[number])
+    }
+
+    pub(super) fn visits(&self, id: &str) -> &[Visit] {
+        self.visits.get(id).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn ids(&self) -> impl Iterator<Item = &str> {
+        self.visits.keys().map(String::as_str)
+    }
+
+    pub(super) fn ids_spelt(&self, key: &str) -> impl Iterator<Item = &str> {
+        self.by_spelling.get(key).into_iter().flatten().map(String::as_str)
+    }
+
+    pub(super) fn ids_numbered(&self, key: &str) -> impl Iterator<Item = &str> {
+        self.by_number.get(key).into_iter().flatten().map(String::as_str)
     }
 
     fn open(&mut self, opening: Opening) -> usize {
@@ -89,21 +108,22 @@ impl Register {
         let Kept { evening, filed, .. } = &mut self.evenings[place];
         filed.resize(evening.members().len(), String::new());
         for (number, (member, filed)) in evening.members().iter().zip(filed).enumerate() {
+            if filed.is_empty() {
+                self.visits.entry(member.id.clone()).or_default().push((place, number));
+                self.by_number.entry(number_key(&member.id)).or_default().insert(member.id.clone());
+            }
             if member.name != *filed {
-                let old =
-                    self.bearers.get_mut(&folded(filed)).and_then(|it| it.get_mut(&member.id));
-                if let Some(old) = old {
-                    old.remove(&(place, number));
-                }
-                let ids = self.bearers.entry(folded(&member.name)).or_default();
-                ids.entry(member.id.clone()).or_default().insert((place, number));
+                self.by_spelling
+                    .entry(Spelling::of(&member.name).key())
+                    .or_default()
+                    .insert(member.id.clone());
                 filed.clone_from(&member.name);
             }
         }
     }
 }
 
-impl RecordFold for Register {
+impl RecordFold for EveningIndex {
     const KIND: RecordKind = RecordKind::Tournament;
 
     fn take(&mut self, records: &[Record]) {
@@ -120,7 +140,10 @@ impl RecordFold for Register {
         }
         // An entry that follows no head may have forked any log.
         if !is_orderly {
-            *self = Register { chains: std::mem::take(&mut self.chains), ..Register::default() };
+            *self = EveningIndex {
+                chains: std::mem::take(&mut self.chains),
+                ..EveningIndex::default()
+            };
             for opening in self.openings().to_vec() {
                 let place = self.open(opening);
                 self.fold_on(place);
