@@ -67,7 +67,8 @@ fn evening(club: &Club, players: usize, pairing: Pairing, rounds: usize) -> Met 
                 }
             }
             let ranks = || seated.iter().map(rank);
-            met.spreads.extend((round > 0).then(|| ranks().max().unwrap() - ranks().min().unwrap()));
+            met.spreads
+                .extend((round > 0).then(|| ranks().max().unwrap() - ranks().min().unwrap()));
         }
         let mut games =
             Vec::from_iter(tables.iter().map(|table| club.store().log(&table.game).unwrap()));

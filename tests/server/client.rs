@@ -87,7 +87,7 @@ impl Connection {
     fn text(&mut self, length: usize) -> io::Result<String> {
         let mut bytes = vec![0; length];
         self.0.read_exact(&mut bytes)?;
-        match bytes.starts_with(b"AMLOG") {
+        match bytes.starts_with(b"AMLOG") || bytes.starts_with(b"PK") {
             true => Ok(String::from_utf8_lossy(&bytes).into_owned()),
             false => String::from_utf8(bytes).map_err(io::Error::other),
         }
