@@ -31,7 +31,7 @@ async function device(club, fragment, { screen = SCREENS.phone, lang = 'en' } = 
     'console',
     (message) => /Failed to load resource|net::ERR/.test(message.text()) || club.trouble.push(message.text()),
   );
-  page.setDefaultTimeout(120_000);
+  page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 120_000));
   await page.setViewport(screen);
   await page.evaluateOnNewDocument((tag) => {
     Object.defineProperty(navigator, 'languages', { value: [tag] });

@@ -20,7 +20,7 @@ export function callAgainButton({ screen, step }, { rounds, rollCall }) {
       words.callAgain,
       ({ why, final }) => step('/roll-call', { again: true, final: Boolean(final), why }),
       element('p', '', words.callAgainHint),
-      rounds.length > 0 && field(words.isFinal, 'final', { type: 'checkbox', checked: Boolean(rollCall?.final) && '' }),
+      rounds.length > 0 && field(words.isFinal, 'final', { type: 'checkbox' }),
     ),
   );
 }

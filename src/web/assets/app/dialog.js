@@ -12,6 +12,8 @@ import { language } from './storage.js';
  * @param {Child[]} children
  */
 export function showDialog({ root, words }, title, ...children) {
+  // A double tap opens one.
+  for (const open of root.querySelectorAll('dialog')) if (open.ariaLabel === title) open.remove();
   const dialog = element('dialog', { 'aria-label': title });
   const close = button('close', '✕', () => dialog.close(), 'plain');
   close.setAttribute('aria-label', words.close);
