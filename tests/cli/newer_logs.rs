@@ -74,7 +74,7 @@ fn in_the_binary_form() {
     // The record's kind, the two versions, the origin, and the three switches that are codes.
     for place in [13, id - 3, id - 2, id + 4, id + 12, id + 13, id + 14] {
         let mut log = log.clone();
-        log[place] = 9;
+        log[place] = 99;
         scratch.write("log.amlog", log);
         // Here the trailer can be checked, and shows the edit.
         let report = scratch.verify("log.amlog --no-bots", 1);
