@@ -12,7 +12,7 @@ export const hasEnded = ({ closed, underAppeal }) => closed || underAppeal;
  * @param {Desk} desk
  * @param {RoomBoard} board
  */
-export function callAgainButton({ screen, step }, { rounds, rollCall }) {
+export function callAgainButton({ screen, step }, { rounds }) {
   const { words } = screen;
   return button('call-again', words.callAgain, () =>
     askWhy(
