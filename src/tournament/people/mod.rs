@@ -4,6 +4,6 @@ mod names;
 mod register;
 
 #[cfg(feature = "club")]
-pub(crate) use names::{Spelling, id_from_name, listed};
-pub(crate) use names::{called, folded, is_numberless, member_number, number_key, told_apart};
+pub(crate) use names::{Spelling, id_from_name, is_numberless, listed};
+pub(crate) use names::{called, folded, member_number, number_key, told_apart};
 pub(crate) use register::{Amendment, Identities, Revision};

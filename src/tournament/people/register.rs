@@ -1,7 +1,7 @@
 //! The log of a club's register of people. Everybody who has checked in is in the register, under the id
 //! that she had then, and these entries say where that is not the whole truth.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
@@ -103,6 +103,7 @@ impl Revision {
     }
 
     /// The ids that it is about.
+    #[cfg(feature = "club")]
     pub(crate) fn ids(&self) -> [&str; 2] {
         match self {
             Revision::Merge { id, into } | Revision::Move { id, into, .. } => [id, into],
@@ -173,8 +174,9 @@ impl Identities {
     }
 
     /// The entries that bear on any of these ids, also by way of other entries.
+    #[cfg(feature = "club")]
     pub(crate) fn about<'a>(&'a self, ids: impl Iterator<Item = &'a str>) -> Vec<&'a Amendment> {
-        let mut ids: HashSet<&str> = ids.collect();
+        let mut ids: std::collections::HashSet<&str> = ids.collect();
         loop {
             let is_about =
                 |entry: &&Amendment| entry.change.ids().iter().any(|id| ids.contains(id));
