@@ -32,7 +32,7 @@ pub struct HouseArgs {
 
 impl HouseArgs {
     pub fn rules(&self) -> HouseRules {
-        HouseRules { alone: self.alone, tricks: self.tricks }
+        HouseRules { alone: self.alone, tricks: self.tricks, unconfirmed: false }
     }
 }
 

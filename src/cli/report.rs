@@ -55,8 +55,12 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let mut options = args.proofs.options()?;
     (options.lang, options.game) = (common.lang, Some(log.id().to_owned()));
     let audit = sources.audit(options, None)?;
-    let options =
-        ReportOptions { lang: common.lang, seat: args.seat, all_reasons: args.all_reasons };
+    let options = ReportOptions {
+        lang: common.lang,
+        seat: args.seat,
+        all_reasons: args.all_reasons,
+        reasons_later: false,
+    };
     let page = report_page(&log, &records, &audit, problem.as_ref(), &options);
     output::write_file(&args.out, inputs::has_secret_cards(&log), |file| {
         Ok(file.write_all(page.as_bytes())?)

@@ -75,7 +75,7 @@ impl Backup<'_> {
         if let Kept::Text(text) = snapshot.kept(kept::FULL_NAMES)?
             && differing.is_empty()
         {
-            store.change_full_names(|_| Ok::<_, StoreError>(text.clone()))?;
+            store.change_kept(kept::FULL_NAMES, |_| Ok::<_, StoreError>((text.clone(), ())))?;
         }
         if !hidden.is_empty() {
             (self.on_note)(&format!(

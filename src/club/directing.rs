@@ -209,7 +209,11 @@ fn refusal(log: &GameLog, change: &Change, evening: Option<&Evening>) -> Option<
             Refusal::LeftUnfinished
         }
         (
-            Change::Sheet(Mark::Propose { motion: Motion::Stop, .. }) | Change::Paper(_),
+            Change::Sheet(
+                Mark::Propose { motion: Motion::Stop, .. }
+                | Mark::Keep { motion: Motion::Stop, .. },
+            )
+            | Change::Paper(_),
             _,
             Some(_),
         ) => Refusal::NeedsRuling,

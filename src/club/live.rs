@@ -4,11 +4,11 @@ use std::sync::atomic::Ordering;
 
 use super::{Club, ClubError, Refusal};
 use crate::bots::Bot;
-use crate::deal::{Deals, Seed};
+use crate::deal::Deals;
 use crate::log::clock::Wait;
-use crate::log::{Change, Clock, GameLog, Setup, Status};
+use crate::log::{Change, Clock, GameLog, Setup};
 use crate::paper::HouseRules;
-use crate::store::{Instruction, Mover, Outcome, StoreError, Submission, Version};
+use crate::store::{Instruction, Mover, Outcome, Submission, Version};
 
 impl Club {
     /// Starts a live game with a random key. A clock is its first entry, and starts at once.
@@ -43,31 +43,6 @@ impl Club {
         )?)
     }
 
-    /// Starts another game for the table of one that is over, with its players, rules and clock, and gives
-    /// its id. All who ask get the same game.
-    pub fn play_again(&self, id: &str) -> Result<String, ClubError> {
-        let old = self.store.log(id)?;
-        if old.status() == Status::Running || old.header().commitment().is_some() {
-            return Err(Refusal::CannotPlayAgain.into());
-        }
-        let id = hex::encode(&old.header().key.derive("again", 0).to_bytes()[..12]);
-        let deals = Deals::Seeded(Seed::random().map_err(StoreError::no_entropy)?);
-        let setup = Setup {
-            id: id.clone(),
-            rules: old.header().setup().rules,
-            players: old.players().to_vec(),
-            deals,
-        };
-        let created = match old.sheet() {
-            Some(sheet) => self.create_paper_game(setup, sheet.house()),
-            None => self.create_game(setup, old.clock().cloned()),
-        };
-        match created {
-            Ok(_) | Err(ClubError::Store(StoreError::IdTaken(_))) => Ok(id),
-            Err(error) => Err(error),
-        }
-    }
-
     /// A clock with no bank, whose stand-in is this bot. A genome is stored, since an audit needs it.
     pub fn clock(&self, move_ms: u32, stand_in: &Bot) -> Result<Clock, ClubError> {
         self.keep_genome(stand_in)?;
@@ -83,7 +58,13 @@ impl Club {
         if self.store.is_shared() && self.store.peek(id, draws).unwrap_or(true) {
             self.hear_of_restarts()?;
         }
-        let mover = Mover::Seat { awake_since: self.awake_since() };
+        // Her bank does not pay for the time that her page spent on the others' moves either.
+        let shown = |log: &GameLog| {
+            let (wait, grace) = (log.timed_wait()?, self.grace_ms(log));
+            (grace > 0).then(|| time.min(wait.since.saturating_add(grace)))
+        };
+        let shown = self.store.peek(id, shown).flatten().unwrap_or(0);
+        let mover = Mover::Seat { awake_since: self.awake_since().max(shown) };
         Ok(self.store.submit_ahead(
             id,
             Submission { time: Some(time), ..submission.clone() },
@@ -106,7 +87,7 @@ impl Club {
     /// When the clock will move for the people that this game waits for, in milliseconds since 1970.
     /// Call [`Club::play_bot`] then.
     pub fn deadline(&self, id: &str) -> Result<Option<u64>, ClubError> {
-        self.store.read(id, GameLog::timed_wait)?.map(|wait| self.deadline_of(wait)).transpose()
+        self.store.read(id, |log| self.wait_in(log))?.map(|wait| self.deadline_of(wait)).transpose()
     }
 
     /// Gives every wait its whole time again from now, since nobody could move for a while. It writes
@@ -115,6 +96,17 @@ impl Club {
         let now = self.now();
         self.awake_since.store(now, Ordering::SeqCst);
         Ok(self.store.restart_clocks(now)?)
+    }
+
+    /// The wait that a game's clock is timing, with the grace for a page.
+    pub(crate) fn wait_in(&self, log: &GameLog) -> Option<Wait> {
+        log.timed_wait().map(|wait| Wait { free_ms: wait.free_ms + self.grace_ms(log), ..wait })
+    }
+
+    /// Without a server there are no pages.
+    #[cfg(not(feature = "server"))]
+    fn grace_ms(&self, _: &GameLog) -> u64 {
+        0
     }
 
     pub(crate) fn deadline_of(&self, wait: Wait) -> Result<u64, ClubError> {
@@ -136,6 +128,7 @@ impl Club {
 #[cfg(all(test, feature = "server"))]
 mod tests {
     use super::*;
+    use crate::deal::Seed;
     use crate::log::Header;
     use crate::rules::Rules;
     use crate::store::{Store, erase};

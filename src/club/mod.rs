@@ -54,6 +54,8 @@ mod set_back;
 mod start;
 #[cfg(feature = "server")]
 pub(crate) mod subject;
+#[cfg(feature = "server")]
+mod tables;
 pub(crate) mod turns;
 
 pub use answer::{Attendance, Closed, Drawn, Opened, RollCall};

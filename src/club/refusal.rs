@@ -83,6 +83,9 @@ refusals! {
         NeedsOperator = "needs-operator", "this needs the operator's token", "dette krever operatørens tilgangskode";
         NeedsDirector = "needs-director", "this needs a director, or the operator's token", "dette kan bare en turneringsleder gjøre";
         NeedsSeat = "needs-seat", "this needs a seat's token", "dette kan bare en av spillerne ved bordet gjøre";
+        NeedsInvitation = "needs-invitation", "a seat is taken with the table's invitation", "du trenger invitasjonen til bordet for å sette deg";
+        Away = "away", "you have left the seat to a bot; take it back first", "du har overlatt plassen til en bot; ta den tilbake først";
+        NoHint = "no-hint", "a hint is given on your turn, and only against bots outside a tournament", "du får hint når det er din tur, og bare mot boter utenfor turneringer";
         NotJoined = "not-joined", "this is a link to a seat; join with it to get the seat's token", "dette er en lenke til en plass; åpne den for å sette deg";
         OnlyReads = "only-reads", "this token only reads", "med denne lenken kan du bare se på";
         OperatorInQuery = "operator-in-query", "the operator's token is not taken in an address, which ends up in logs; send it as a header, or use a reader's token", "operatørens tilgangskode kan ikke stå i en adresse, for adresser havner i logger";
@@ -140,6 +143,11 @@ refusals! {
         BotAtPaperTable = "bot-at-paper-table", "a bot cannot play with real cards, so put a person in its seat first", "en bot kan ikke spille med ekte kort, så sett en person på plassen først";
         BotSteerable = "bot-steerable", "a tournament's bots must do fixed work, with no time budget and no node cap", "botene i en turnering må gjøre et fast arbeid, uten tidsbudsjett og uten nodegrense";
         CannotPlayAgain = "cannot-play-again", "only a game that is over, and of no tournament, can be played again", "bare en kamp som er slutt, og som ikke hører til en turnering, kan spilles på nytt";
+        TableFull = "table-full", "the table is full", "bordet er fullt";
+        NameAtTable { name: String } = "name-at-table", "somebody called {name:?} sits here already; add a letter or a surname", "det sitter allerede noen her som heter {name:?}; legg til en bokstav eller et etternavn";
+        AccountAtTable = "account-at-table", "that account has a seat here already", "den kontoen har allerede en plass her";
+        TooManyTables { most: usize } = "too-many-tables", "{most} tables are waiting already; call some off", "{most} bord venter allerede; avlys noen av dem";
+        TooManyWishes = "too-many-wishes", "this table has been asked too often; play on, or ask the host to end it", "dette bordet er spurt for mange ganger; spill videre, eller be verten avslutte";
         SeedUsed = "seed-used", "that seed has dealt a game here before, so its cards may be known; leave it out, or give a fresh one", "det frøet har delt ut en kamp her før, så kortene kan være kjent; utelat det, eller oppgi et nytt";
         GameVoid = "game-void", "the game is void, so the ruling would count for nothing; undo the voiding first, or rule on another game", "kampen er annullert, så avgjørelsen ville ikke telle; angre annulleringen først";
         CardsShown = "cards-shown", "the players could read every hand once the game was stopped, so it cannot go on; only a table of a tournament's present round can", "spillerne kunne se alle hendene da kampen ble stoppet, så den kan ikke fortsette";

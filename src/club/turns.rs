@@ -113,7 +113,7 @@ impl Club {
     fn due_now(&self, id: &str) -> Result<Due, ClubError> {
         let found = self.store.read(id, |log| {
             let stand_in = || {
-                let (wait, clock) = log.timed_wait().zip(log.clock())?;
+                let (wait, clock) = self.wait_in(log).zip(log.clock())?;
                 let pin = wait.seat.map(|_| clock.stand_in.clone());
                 Some((Turn::at(log, wait.seat.unwrap_or_default(), pin), Some(wait)))
             };

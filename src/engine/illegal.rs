@@ -107,7 +107,7 @@ impl Illegal {
     }
 
     #[rustfmt::skip]
-    fn reason(&self, lang: Lang) -> String {
+    pub(crate) fn reason(&self, lang: Lang) -> String {
         match *self {
             Illegal::WrongPhase { phase } => awaited(phase, lang).to_owned(),
             Illegal::NotYourTurn { turn } => say!(lang,

@@ -214,6 +214,7 @@ fn entry(node: Node<'_>, rules: &Rules) -> Result<Entry, Fault> {
         "propose" => {
             (mark(Mark::Propose { seat: seat()?, motion: motion()? }), &["seat", "motion"])
         }
+        "keep" => (mark(Mark::Keep { seat: seat()?, motion: motion()? }), &["seat", "motion"]),
         "confirm" => {
             (mark(Mark::Confirm { seat: seat()?, motion: motion()? }), &["seat", "motion"])
         }

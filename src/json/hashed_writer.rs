@@ -204,12 +204,13 @@ fn mark_entries<M: SerializeMap>(map: &mut M, mark: &Mark) -> Result<(), M::Erro
         Mark::Propose { .. } => "propose",
         Mark::Confirm { .. } => "confirm",
         Mark::Dispute { .. } => "dispute",
+        Mark::Keep { .. } => "keep",
     };
     map.serialize_entry("kind", kind)?;
     mark.seat().iter().try_for_each(|seat| map.serialize_entry("seat", seat))?;
     match mark {
         Mark::Write(row) => map.serialize_entry("row", row),
-        Mark::Propose { motion, .. } | Mark::Confirm { motion, .. } => {
+        Mark::Propose { motion, .. } | Mark::Confirm { motion, .. } | Mark::Keep { motion, .. } => {
             map.serialize_entry("motion", motion)
         }
         Mark::Dispute { why, .. } => map.serialize_entry("why", why),

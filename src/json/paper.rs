@@ -10,9 +10,11 @@ use crate::paper::{Figures, HouseRules, Line, Motion, Row, Sheet};
 use crate::rules::{Bid, PerSeat, Points, Seat};
 
 pub(crate) fn house(node: Node<'_>) -> Result<HouseRules, Fault> {
-    node.expect_keys(&["alone", "tricks"])?;
+    node.expect_keys(&["alone", "tricks", "confirm"])?;
     let tricks = node.get("tricks").optional(|tricks| tricks.whole(1..=HouseRules::MAX_TRICKS))?;
-    Ok(HouseRules { alone: node.get("alone").optional(Node::flag)?.unwrap_or_default(), tricks })
+    let (alone, confirm) =
+        (node.get("alone").optional(Node::flag)?, node.get("confirm").optional(Node::flag)?);
+    Ok(HouseRules { alone: alone == Some(true), tricks, unconfirmed: confirm == Some(false) })
 }
 
 /// A row that has neither tricks nor points has a blank for each seat.
@@ -49,7 +51,10 @@ pub(crate) fn motion(node: Node<'_>, seats: usize) -> Result<Motion, Fault> {
 
 impl Serialize for HouseRules {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        object!(out, { "alone": self.alone, "tricks": self.tricks })
+        match self.unconfirmed {
+            true => object!(out, { "alone": self.alone, "tricks": self.tricks, "confirm": false }),
+            false => object!(out, { "alone": self.alone, "tricks": self.tricks }),
+        }
     }
 }
 

@@ -54,6 +54,8 @@ pub enum Mark {
     Confirm { seat: Seat, motion: Motion },
     /// A player does not, so the proposal falls.
     Dispute { seat: Seat, why: String },
+    /// A player writes alone, where the house rules ask for no confirmation. It counts at once.
+    Keep { seat: Seat, motion: Motion },
 }
 
 impl Mark {
@@ -63,6 +65,7 @@ impl Mark {
             Mark::Write(_) => None,
             Mark::Propose { seat, .. }
             | Mark::Confirm { seat, .. }
+            | Mark::Keep { seat, .. }
             | Mark::Dispute { seat, .. } => Some(seat),
         }
     }
@@ -223,11 +226,13 @@ impl Entry {
             Change::Sheet(mark) => {
                 mark.seat().map_or(Ok(()), check_seat)?;
                 match mark {
-                    Mark::Write(row) | Mark::Propose { motion: Motion::Round { row, .. }, .. } => {
+                    Mark::Write(row)
+                    | Mark::Propose { motion: Motion::Round { row, .. }, .. }
+                    | Mark::Keep { motion: Motion::Round { row, .. }, .. } => {
                         check_row(row, rules)?
                     }
                     Mark::Dispute { why, .. } => check_length("the reason", why, MAX_REASON_BYTES)?,
-                    Mark::Propose { .. } | Mark::Confirm { .. } => {}
+                    Mark::Propose { .. } | Mark::Confirm { .. } | Mark::Keep { .. } => {}
                 }
             }
             Change::Substitute { seat, player, by, why } => {

@@ -90,11 +90,12 @@ impl Player {
         }
     }
 
-    /// The label for a page, where a bot goes by a name as people do.
-    #[cfg(feature = "server")]
+    /// The label for a page, where a bot goes by a name as people do, and seats count from 1.
+    #[cfg(feature = "bots")]
     pub(crate) fn shown(&self, seat: Seat, lang: Lang) -> String {
         match self {
             Player { name: None, bot: Some(_) } => bot_alias(seat.index()),
+            Player { name: None, .. } => say!(lang, "seat {}", "plass {}", seat.index() + 1),
             _ => self.label(seat, lang),
         }
     }
@@ -111,13 +112,13 @@ impl Player {
 }
 
 /// What the pages call a bot that has no name.
-#[cfg(feature = "tournament")]
+#[cfg(any(feature = "bots", feature = "tournament"))]
 pub(crate) fn bot_alias(seat: usize) -> String {
     format!("Bot {}", BOT_NAMES[seat])
 }
 
 /// One for each seat.
-#[cfg(feature = "tournament")]
+#[cfg(any(feature = "bots", feature = "tournament"))]
 pub(crate) const BOT_NAMES: [&str; 6] = ["Astrid", "Bjørn", "Carina", "Dag", "Eli", "Finn"];
 
 /// How a game came to be recorded.

@@ -42,9 +42,11 @@ pub use game_log::GameLog;
 pub use hash::Hash;
 #[cfg(feature = "cli")]
 pub(crate) use header::BOT_NAMES;
-pub use header::{BotPin, Header, Origin, Player, Setup};
 #[cfg(feature = "tournament")]
-pub(crate) use header::{bot_alias, titled};
+pub(crate) use header::bot_alias;
+#[cfg(any(feature = "bots", feature = "tournament"))]
+pub(crate) use header::titled;
+pub use header::{BotPin, Header, Origin, Player, Setup};
 pub use record::{Record, RecordKind};
 #[cfg(feature = "tournament")]
 pub(crate) use seat_bots::add_bots;

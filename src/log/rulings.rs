@@ -32,9 +32,10 @@ impl Ending {
     pub(super) fn pass(&mut self, effect: Effect<'_>, revision: u64) {
         match effect {
             Effect::End(status) => self.stopped = Some((revision, status)),
-            Effect::Mark(Mark::Confirm { motion: Motion::Stop, .. }) => {
-                self.stopped = Some((revision, Status::Ended))
-            }
+            Effect::Mark(
+                Mark::Confirm { motion: Motion::Stop, .. }
+                | Mark::Keep { motion: Motion::Stop, .. },
+            ) => self.stopped = Some((revision, Status::Ended)),
             Effect::Rule(ruling) => match ruling.verdict {
                 Verdict::End => self.stopped = Some((revision, Status::Ended)),
                 Verdict::Void => self.voided = self.voided.or(Some(revision)),

@@ -66,15 +66,21 @@ fn take_mark(sheet: &mut Sheet, mark: &Mark) -> Result<(), Fault> {
             let line = judge(sheet, number, row, false)?;
             write(sheet, number, line);
         }
+        (Mark::Keep { .. }, _) if !sheet.house().unconfirmed => {
+            return Err(disallowed!(
+                "at this table, another player must confirm each round",
+                "ved dette bordet må en annen spiller bekrefte hver runde"
+            ));
+        }
+        (&Mark::Keep { motion, .. }, _) => {
+            if let Motion::Round { number, row } = motion {
+                let line = judge_players(sheet, number, row)?;
+                write(sheet, number, line);
+            }
+        }
         (&Mark::Propose { seat, motion }, _) => {
             if let Motion::Round { number, row } = motion {
-                judge(sheet, number, row, false)?;
-                if sheet.lines().get(usize::from(number) - 1).is_some_and(|line| line.is_ruled) {
-                    return Err(disallowed!(
-                        "a ruling wrote that round, so only a ruling can correct it",
-                        "turneringslederen førte den runden, så bare hun kan rette den"
-                    ));
-                }
+                judge_players(sheet, number, row)?;
             }
             sheet.proposal = Some((seat, motion));
             sheet.proposals[seat.index()] += 1;
@@ -127,6 +133,17 @@ fn judge(sheet: &Sheet, number: u16, row: Row, is_ruled: bool) -> Result<Line, F
     sheet.judge(number, row, is_ruled).map_err(Fault::Impossible)
 }
 
+fn judge_players(sheet: &Sheet, number: u16, row: Row) -> Result<Line, Fault> {
+    let line = judge(sheet, number, row, false)?;
+    if sheet.lines().get(usize::from(number) - 1).is_some_and(|line| line.is_ruled) {
+        return Err(disallowed!(
+            "a ruling wrote that round, so only a ruling can correct it",
+            "turneringslederen førte den runden, så bare hun kan rette den"
+        ));
+    }
+    Ok(line)
+}
+
 /// What was proposed before it was for another sheet.
 fn write(sheet: &mut Sheet, number: u16, line: Line) {
     sheet.put(number, line);
@@ -149,13 +166,25 @@ impl GameLog {
         self.sheet.as_deref()
     }
 
-    /// Refuses a proposal of a seat that has had its share, so that it cannot fill the sheet for the others.
+    /// Refuses a proposal that would drop another, and one of a seat that has had its share, so that it cannot
+    /// fill the sheet for the others.
     #[cfg(feature = "store")]
     pub(crate) fn admit_proposal(&self, change: &super::Change) -> Result<(), Fault> {
-        if let (Effect::Mark(Mark::Propose { seat, .. }), Some(sheet)) =
+        let (Effect::Mark(&Mark::Propose { seat, motion }), Some(sheet)) =
             (change.effect(), self.sheet())
-            && usize::from(sheet.proposals[seat.index()]) >= SPARE_PROPOSALS + sheet.lines().len()
+        else {
+            return Ok(());
+        };
+        let round =
+            |motion| if let Motion::Round { number, .. } = motion { Some(number) } else { None };
+        if sheet.proposal.is_some_and(|(by, waiting)| (by, round(waiting)) != (seat, round(motion)))
         {
+            return Err(disallowed!(
+                "something waits to be confirmed; confirm it or dispute it first",
+                "noe venter på å bli bekreftet; bekreft eller avvis det først"
+            ));
+        }
+        if usize::from(sheet.proposals[seat.index()]) >= SPARE_PROPOSALS + sheet.lines().len() {
             return Err(disallowed!(
                 "this seat has made too many proposals that came to nothing; let another player or the director write",
                 "denne plassen har kommet med for mange forslag som ikke ble noe av; la en annen spiller eller turneringslederen skrive"
@@ -184,13 +213,15 @@ impl GameLog {
                     "bare turneringslederen kan flytte en påbegynt kamp over på ark"
                 ));
             }
-            Effect::Mark(Mark::Propose { motion, .. } | Mark::Confirm { motion, .. }) => {
-                match *motion {
-                    Motion::Round { number, .. } if number < next => is_running || has_scores,
-                    Motion::Round { .. } => self.ending.status().is_none(),
-                    Motion::Stop => is_running,
-                }
-            }
+            Effect::Mark(
+                Mark::Propose { motion, .. }
+                | Mark::Confirm { motion, .. }
+                | Mark::Keep { motion, .. },
+            ) => match *motion {
+                Motion::Round { number, .. } if number < next => is_running || has_scores,
+                Motion::Round { .. } => self.ending.status().is_none(),
+                Motion::Stop => is_running,
+            },
             Effect::Mark(Mark::Write(_)) => self.ending.status().is_none(),
             Effect::Rule(ruling) if ruling.verdict == Verdict::Paper => is_running,
             Effect::Rule(ruling) => {

@@ -62,6 +62,8 @@ const TO_PAPER: u8 = 23;
 const RULED_ROUND: u8 = 24;
 const WITH_EVIDENCE: u8 = 25;
 const SHOWN: u8 = 26;
+const UNCONFIRMED_PAPER: u8 = 27;
+const KEEP: u8 = 28;
 
 // A value's code is its place in its list.
 const ORIGINS: [Origin; 3] = [Origin::Live, Origin::Imported, Origin::Simulated];
@@ -256,7 +258,9 @@ pub(crate) fn encode_entry(entry: &Entry, out: &mut Vec<u8>) {
             let bare = Change::Ruling(Ruling { evidence: None, ..ruling.clone() });
             put(out, &(WITH_EVIDENCE, inner_to_wire(bare), evidence, notes))
         }
-        Change::Paper(HouseRules { alone, tricks }) => put(out, &(PAPER, alone, tricks, notes)),
+        Change::Paper(HouseRules { alone, tricks, unconfirmed }) => {
+            put(out, &(if *unconfirmed { UNCONFIRMED_PAPER } else { PAPER }, alone, tricks, notes))
+        }
         Change::Sheet(mark) => match mark {
             Mark::Write(row) => put(out, &(WRITE, row_to_wire(row), notes)),
             Mark::Propose { seat, motion } => {
@@ -264,6 +268,9 @@ pub(crate) fn encode_entry(entry: &Entry, out: &mut Vec<u8>) {
             }
             Mark::Confirm { seat, motion } => {
                 put(out, &(CONFIRM, seat_to_wire(*seat), motion_to_wire(motion), notes))
+            }
+            Mark::Keep { seat, motion } => {
+                put(out, &(KEEP, seat_to_wire(*seat), motion_to_wire(motion), notes))
             }
             Mark::Dispute { seat, why } => put(out, &(DISPUTE, seat_to_wire(*seat), why, notes)),
         },
@@ -473,22 +480,22 @@ fn decode_rare_change(kind: u8, bytes: &[u8], rules: &Rules) -> Result<(Change, 
 
 fn decode_paper_change(kind: u8, bytes: &[u8]) -> Result<(Change, NotesV1), Fault> {
     Ok(match kind {
-        PAPER => {
+        PAPER | UNCONFIRMED_PAPER => {
             let (_, alone, tricks, notes): (u8, _, _, NotesV1) = read(bytes)?;
-            (Change::Paper(HouseRules { alone, tricks }), notes)
+            (Change::Paper(HouseRules { alone, tricks, unconfirmed: kind != PAPER }), notes)
         }
         WRITE => {
             let (_, row, notes): (u8, _, NotesV1) = read(bytes)?;
             (Change::Sheet(Mark::Write(row_from_wire(row)?)), notes)
         }
-        PROPOSE | CONFIRM => {
+        PROPOSE | CONFIRM | KEEP => {
             let (_, seat, motion, notes): (u8, _, _, NotesV1) = read(bytes)?;
             let (seat, motion) = (seat_from_wire(seat)?, motion_from_wire(motion)?);
             (
-                Change::Sheet(if kind == PROPOSE {
-                    Mark::Propose { seat, motion }
-                } else {
-                    Mark::Confirm { seat, motion }
+                Change::Sheet(match kind {
+                    PROPOSE => Mark::Propose { seat, motion },
+                    CONFIRM => Mark::Confirm { seat, motion },
+                    _ => Mark::Keep { seat, motion },
                 }),
                 notes,
             )

@@ -8,6 +8,8 @@ pub struct HouseRules {
     pub alone: bool,
     /// The tricks of a round, where jokers make them another number than the rules give: 1 to 20.
     pub tricks: Option<u8>,
+    /// What one player writes counts at once, as when a table has one phone.
+    pub unconfirmed: bool,
 }
 
 impl HouseRules {

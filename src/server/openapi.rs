@@ -61,10 +61,12 @@ shapes! {
     crate::CardSet => |_| defined("cards");
     crate::View => |_| defined("view");
     crate::json::BriefView => |_| defined("view");
+    crate::Action => |_| defined("action");
     crate::Legal => |_| defined("legal");
     log::Hash => |_| defined("hex256");
     log::Status => |_| defined("status");
     log::BotPin => |_| defined("botPin");
+    paper::Motion => |_| defined("motion");
     paper::Sheet => |_| defined("sheet");
     store::Summary => |_| defined("listRow");
     store::Update => |_| defined("update");
@@ -88,6 +90,7 @@ shapes! {
     UnreadRow => |_| defined("sheetRow");
     SecretKey => |_| text("The line of a secret key. Only the operator may send it, and only over loopback or TLS.");
     After => |_| text("The position to begin after.");
+    AccountId => |_| text("The host's own id for a player: 1 to 256 bytes.");
     DeviceId => |_| text("16 to 128 random characters, which the device keeps to itself.");
     PairingName => |_| one_of(&["rotate", "swiss"]);
     Order => |_| one_of(&["id", "newest"]);
@@ -125,6 +128,13 @@ impl Api {
     pub(super) fn request<R: Route + JsonSchema>(&mut self, name: &str, content: Content) {
         let mut schema = R::json_schema(&mut self.requests).to_value();
         let summary = schema["description"].take();
+        // A request that wraps another has its keys.
+        if let Some(inner) = schema["$ref"]
+            .as_str()
+            .and_then(|it| it.strip_prefix(SCHEMAS).or(it.strip_prefix("#/$defs/")))
+        {
+            schema = self.requests.definitions()[inner].clone();
+        }
         let operation = self.operation(R::METHOD, R::PATH, name, R::NEED, content);
         operation["summary"] = summary;
         let has_keys = schema["properties"].is_object();
@@ -184,7 +194,14 @@ impl Api {
             }
             Need::Direct => "the operator or a director",
             Need::TakePart => "a seat, the operator or a director",
-            Need::Play => "a seat",
+            Need::Play | Need::Sit => "a seat",
+            Need::Gather => {
+                "one with the table's invitation or one of its tokens, the operator, a director or a reader"
+            }
+            Need::SitDown => "one with the table's invitation, the operator or a director",
+            Need::Review => {
+                "one with a token of this game or of its report, the operator, a director or a reader"
+            }
             Need::Join => "one with a seat's link",
         };
         self.paths[path][method] = json!({

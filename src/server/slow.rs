@@ -12,10 +12,11 @@ use super::door::Call;
 use super::reply::{self, Reply, Respond};
 use super::streams::{self, PAGE};
 use crate::club::access::Cards;
-use crate::club::request::{AwaitScene, GetLog, GetReport, GetScene};
+use crate::club::request::{AwaitScene, GetLog, GetScene, Request};
+use crate::club::subject::GameId;
 
 /// Short, so that a phone soon knows a dead line from a quiet table.
-const LONGEST_WAIT: Duration = Duration::from_secs(8);
+const LONGEST_WAIT: Duration = Duration::from_secs(2);
 
 pub(super) async fn scene(State(app): State<Arc<App>>, call: Call<GetScene>) -> Reply {
     let (first, mut calls) = (call.clone(), app.club.watch_calls());
@@ -38,7 +39,10 @@ pub(super) async fn scene(State(app): State<Arc<App>>, call: Call<GetScene>) -> 
     .await
 }
 
-pub(super) async fn report(State(app): State<Arc<App>>, call: Call<GetReport>) -> Reply {
+pub(super) async fn report<R>(State(app): State<Arc<App>>, call: Call<R>) -> Reply
+where
+    R: Request<About = GameId, Answer: Respond> + serde::de::DeserializeOwned,
+{
     let first = call.clone();
     app.in_turn(move |app| app.club.may_see(&first.admit(app)?, &first.about, Cards::All)).await?;
     app.among(&app.reports, move |app| Ok(call.ask(app)?.respond(StatusCode::OK))).await

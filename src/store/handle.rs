@@ -51,6 +51,8 @@ pub(super) struct Shared {
     pub(super) cache: Cache,
     pub(super) watchers: Arc<Watchers>,
     pub(super) changes: AtomicU64,
+    #[cfg(feature = "club")]
+    pub(super) keeping: std::sync::Mutex<()>,
     /// See [`Store::step`]. It is locked before any game, or else only tried.
     pub(super) turn: Mutex<()>,
     pub(super) progress: Folded<Progress>,
@@ -112,6 +114,8 @@ impl Store {
             cache: Cache::default(),
             watchers,
             changes: AtomicU64::default(),
+            #[cfg(feature = "club")]
+            keeping: Default::default(),
             turn: Mutex::default(),
             progress: Folded::default(),
             #[cfg(feature = "server")]

@@ -9,6 +9,9 @@ pub(crate) const TOKEN_SALT: &str = "token-salt";
 /// The full names of those who go by a nickname. They are in no log, so that they can be forgotten.
 #[cfg(feature = "club")]
 pub(crate) const FULL_NAMES: &str = "full-names";
+/// Tables that wait for their players. No backup has them.
+#[cfg(feature = "server")]
+pub(crate) const WAITING_TABLES: &str = "waiting-tables";
 /// These never change. A backup copies them, in this order.
 pub(crate) const NAMES: [&str; 4] = [CLUB_KEY, PUBLIC_KEY, OPERATOR_TOKEN, TOKEN_SALT];
 
@@ -29,21 +32,25 @@ impl Store {
         self.0.backend.keep(name, Some(offer))?.ok_or_else(lost)
     }
 
-    /// Replaces the text under [`FULL_NAMES`] by what `change` makes of it, durably. The old text is not kept.
+    /// Replaces a text that is not among [`NAMES`] by what `change` makes of it, durably. The old text is not kept.
     #[cfg(feature = "club")]
-    pub(crate) fn change_full_names<E: From<StoreError>>(
+    pub(crate) fn change_kept<T, E: From<StoreError>>(
         &self,
-        change: impl Fn(Option<&str>) -> Result<String, E>,
-    ) -> Result<(), E> {
+        name: &str,
+        change: impl Fn(Option<&str>) -> Result<(String, T), E>,
+    ) -> Result<T, E> {
+        // Writers of one process take turns, so that none is overtaken until it gives up.
+        let _turn = self.0.keeping.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
         super::handle::until_not_overtaken(|| {
-            let old = self.kept(FULL_NAMES)?;
-            let is_done = match change(old.as_deref()) {
+            let old = self.kept(name)?;
+            let (new, answer) = match change(old.as_deref()) {
+                Ok(changed) => changed,
                 Err(error) => return Ok(Some(Err(error))),
-                Ok(new) if old.as_ref() == Some(&new) => true,
-                Ok(new) => self.0.backend.replace_kept(FULL_NAMES, old.as_deref(), &new)?,
             };
+            let is_done = old.as_ref() == Some(&new)
+                || self.0.backend.replace_kept(name, old.as_deref(), &new)?;
             self.0.changes.fetch_add(1, std::sync::atomic::Ordering::SeqCst);
-            Ok(is_done.then_some(Ok(())))
+            Ok(is_done.then_some(Ok(answer)))
         })?
     }
 

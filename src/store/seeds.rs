@@ -40,8 +40,17 @@ mod given {
     }
 
     impl Store {
+        /// Uses up the seed of a game that is yet to start, and says whether it was fresh.
+        pub(crate) fn take_seed(&self, log: &GameLog) -> Result<bool, StoreError> {
+            self.use_seed(log, &[])
+        }
+
         /// Stores a new game unless its seed was used before, and says whether it did.
         pub(crate) fn create_unless_seed_used(&self, log: &GameLog) -> Result<bool, StoreError> {
+            self.use_seed(log, std::slice::from_ref(log))
+        }
+
+        fn use_seed(&self, log: &GameLog, games: &[GameLog]) -> Result<bool, StoreError> {
             let deals = log.header().setup().deals;
             let used = super::mark(deals).map(|it| Record::new(RecordKind::UsedSeed, it.0.into()));
             self.step(|step| {
@@ -58,7 +67,7 @@ mod given {
                     Err(error) => return Err(error),
                 }
                 if !is_used {
-                    step.add(vec![log.clone()], Vec::from_iter(used.clone()));
+                    step.add(games.to_vec(), Vec::from_iter(used.clone()));
                 }
                 Ok(!is_used)
             })

@@ -180,6 +180,8 @@ impl Narrator {
             Change::Paper(_) => say!(lang, "The game is played with real cards", "Kampen spilles med ekte kort"),
             Change::Sheet(Mark::Write(row)) => self.row(row),
             Change::Sheet(Mark::Propose { seat, motion }) => say!(lang, "{} proposes: {}", "{} foreslår: {}", self.name(*seat), self.motion(motion)),
+            Change::Sheet(Mark::Keep { seat, motion: Motion::Stop }) => say!(lang, "{} stops the game, with the scores so far", "{} avslutter kampen, med poengene så langt", self.name(*seat)),
+            Change::Sheet(Mark::Keep { seat, motion }) => say!(lang, "{} writes {}", "{} fører {}", self.name(*seat), self.motion(motion)),
             Change::Sheet(Mark::Confirm { seat, .. }) => say!(lang, "{} confirms", "{} bekrefter", self.name(*seat)),
             Change::Sheet(Mark::Dispute { seat, why }) => say!(lang, "{} disputes it ({})", "{} er uenig ({})", self.name(*seat), printable(why)),
             Change::Shown => say!(lang, "The operator asked to see all the cards", "Operatøren ba om å få se alle kortene"),

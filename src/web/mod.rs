@@ -21,6 +21,8 @@
 mod assets;
 #[cfg(feature = "club")]
 pub(crate) mod blank_sheets;
+#[cfg(feature = "server")]
+mod coaching;
 mod link;
 mod page;
 mod report;
@@ -32,4 +34,6 @@ pub(crate) mod site;
 #[cfg(feature = "club")]
 pub use blank_sheets::blank_sheets;
 pub use page::report_page;
+#[cfg(feature = "server")]
+pub(crate) use report::reason_data;
 pub use report::{ReportOptions, finding_in_words, report_data};

@@ -1,14 +1,14 @@
 //! A live table as one seat or a spectator may know it.
 
-use std::collections::BTreeMap;
-
-use super::report::{house_rules, result, rule};
-use crate::cards::CardSet;
-use crate::engine::{Event, Game, Legal};
+use super::coaching::{self, Help};
+pub(crate) use super::report::house_rules;
+use super::report::result;
+use crate::engine::{Event, Game};
 use crate::json::{BriefView, answers};
 use crate::lang::{Lang, say};
 use crate::log::kinds::Effect;
-use crate::log::{GameLog, Player, Status, Step, Verdict};
+use crate::log::{GameLog, Mark, Player, Status, Step, Verdict};
+use crate::paper::Motion;
 use crate::review::tally;
 use crate::rules::{Points, Seat};
 use crate::text::{Narrator, Pace, Sight, rules_in_brief};
@@ -22,9 +22,13 @@ answers! {
     Drawing {
         seat: Option<Seat>,
         names: Vec<String>,
+        /// Whether a bot has each seat.
+        bots: Vec<bool>,
         house_rules: String,
         rules_in_brief: Vec<String>,
         frames: Vec<Frame>,
+        /// As in a frame, for the table as it is now.
+        standing: [String; 2],
         /// Whether the frames do not follow on what the page has shown.
         is_jump: bool,
         /// Only when they have changed.
@@ -32,18 +36,29 @@ answers! {
         adjustments: Vec<Points>,
         result: Option<String>,
         help: Option<Help>,
+        /// What the clock did for the seat, until she moves herself.
+        missed: Option<String>,
         /// A sheet's rounds, in words.
         told: Option<Vec<String>>,
         proposed: Option<String>,
+        /// The seat's own proposal, if another has just said that it is wrong.
+        disputed: Option<Disputed>,
     }
 
+    Disputed { by: Seat, motion: Motion }
+
     /// The table after one entry.
-    Frame { revision: u64, view: BriefView, text: Vec<String>, by_bot: bool }
+    Frame {
+        revision: u64,
+        view: BriefView,
+        text: Vec<String>,
+        by_bot: bool,
+        /// The round and the target, and the declaring side's tricks.
+        standing: [String; 2],
+    }
 
-    /// For the seat to act: the rule, why each other card is refused, and the cards that it may call.
-    Help { rule: String, why_not: BTreeMap<String, String>, callable: CardSet }
 
-    ScoredRound { round: u32, text: String, made: bool, points: Vec<Points>, totals: Vec<Points> }
+    ScoredRound { round: u32, text: String, why: String, made: bool, points: Vec<Points>, totals: Vec<Points> }
 
     /// A ruling or a change of player.
     Decision {
@@ -81,12 +96,18 @@ pub(crate) fn drawing(
             .into_iter()
             .map(|(_, sentence)| sentence + ".")
             .collect();
-        Frame { revision: step.revision, view: view(&step.after, seat), text, by_bot: is_bots }
+        let view = view(&step.after, seat);
+        let standing = coaching::standing(&view.0, &narrator);
+        Frame { revision: step.revision, view, text, by_bot: is_bots, standing }
     };
     let frames: Vec<_> = steps.iter().map(frame).collect();
     Drawing {
         seat,
         names,
+        bots: log.players().iter().map(|player| player.bot.is_some()).collect(),
+        standing: coaching::standing(&view(log.game(), seat).0, &narrator),
+        missed: seat.and_then(|seat| coaching::missed(log, seat, lang)),
+        disputed: seat.and_then(|seat| disputed(log, seat)),
         house_rules: house_rules(&rules, lang),
         rules_in_brief: rules_in_brief(&rules, lang),
         frames,
@@ -96,7 +117,7 @@ pub(crate) fn drawing(
         result: (log.status() != Status::Running).then(|| result(log, None, lang)),
         help: seat
             .filter(|&seat| log.view(Some(seat)).is_to_act())
-            .map(|seat| help(log.game(), seat, lang)),
+            .map(|seat| coaching::help(log.game(), seat, lang)),
         told: log
             .sheet()
             .map(|sheet| sheet.lines().iter().map(|line| narrator.row(&line.row)).collect()),
@@ -111,16 +132,17 @@ fn view(game: &Game, seat: Option<Seat>) -> BriefView {
     BriefView(seat.map_or_else(|| game.spectator_view(), |seat| game.view(seat)))
 }
 
-fn help(game: &Game, seat: Seat, lang: Lang) -> Help {
-    let (legal, hand) = (game.legal(), game.view(seat).hand());
-    let refused = if let Legal::Play { cards, .. } = legal { hand - cards } else { CardSet::EMPTY };
-    let why_not = refused
-        .iter()
-        .map(|card| (card.pretty(), game.table().refuse_card(hand, card).message(lang)))
-        .collect();
-    let callable =
-        if let Legal::Choose { callable, .. } = legal { callable } else { CardSet::EMPTY };
-    Help { rule: rule(game, &legal, lang), why_not, callable }
+fn disputed(log: &GameLog, own: Seat) -> Option<Disputed> {
+    log.sheet()?;
+    let last = Vec::from_iter(log.entries_after(log.revision().saturating_sub(2)));
+    let [(first, _), (second, _)] = &last[..] else { return None };
+    match (first.change.effect(), second.change.effect()) {
+        (
+            Effect::Mark(&Mark::Propose { seat, motion }),
+            Effect::Mark(&Mark::Dispute { seat: by, .. }),
+        ) => (seat == own && by != own).then_some(Disputed { by, motion }),
+        _ => None,
+    }
 }
 
 fn rounds(log: &GameLog, narrator: &Narrator) -> Vec<ScoredRound> {
@@ -139,6 +161,7 @@ fn rounds(log: &GameLog, narrator: &Narrator) -> Vec<ScoredRound> {
         Some(ScoredRound {
             round: u32::from(table.round()) + 1,
             text,
+            why: coaching::points(&result, table.rules(), narrator),
             made: result.made,
             points: result.points.to_vec(),
             totals: table.scores().to_vec(),

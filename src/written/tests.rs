@@ -185,7 +185,10 @@ fn house_rules_allow_a_bid_alone_and_the_tricks_of_jokers() {
     assert_eq!(read_sheet(text.as_bytes(), "sheet", &Reading::default()).faults.len(), 1);
     let log = sound(
         &text,
-        Reading { house: HouseRules { alone: true, tricks: Some(14) }, ..Reading::default() },
+        Reading {
+            house: HouseRules { alone: true, tricks: Some(14), unconfirmed: false },
+            ..Reading::default()
+        },
     );
     assert_eq!(scores(&log), [29.0, -50.0, 0.0, -25.0]);
 }

@@ -24,7 +24,8 @@ fn people_and_bots_play_a_whole_game() {
     let mut listed = scratch.list("g.jsonl");
     assert!(listed[0]["began"].as_u64() >= row["began"].as_u64());
     listed[0]["began"] = row["began"].clone();
-    assert_eq!(listed[0].as_object_mut().unwrap().remove("bots").unwrap()[1][0]["name"], "pimc");
+    assert_eq!(listed[0]["bots"][1][0]["name"], "pimc");
+    listed[0]["adjustments"] = json!([0, 0, 0, 0]);
     assert_eq!(listed, [row]);
 }
 

@@ -25,4 +25,5 @@ mod seats;
 mod secrets;
 mod sheets;
 mod streams;
+mod tables;
 mod tokens;

@@ -83,6 +83,13 @@ fn real_requests_and_answers_fit() {
     check("POST /games/{id}/resume", &tokens[0], Value::Null, 200);
     let ruling = json!({ "adjust": -2.5, "player": "Eva", "by": "judge", "why": "late" });
     check("POST /games/{id}/rulings", OPERATOR, ruling, 200);
+    check("POST /games/{id}/stop", &tokens[0], json!({ "stop": true }), 200);
+    check("POST /games/{id}/leave", &tokens[0], Value::Null, 200);
+    check("POST /games/{id}/return", &tokens[0], Value::Null, 200);
+    check("POST /tables", OPERATOR, json!({ "spillere": [null, "Åse", null, null] }), 201);
+    check("POST /tables/{id}/join", OPERATOR, json!({ "name": "Bo", "account": "7" }), 409);
+    check("POST /tables/{id}/fill", OPERATOR, json!({ "bot": "greedy" }), 200);
+    check("DELETE /tables/{id}", OPERATOR, Value::Null, 200);
     check("POST /games/{id}/abandon", OPERATOR, json!({ "reason": "rain" }), 200);
     check(
         "POST /games/{id}/sheet",
@@ -145,7 +152,12 @@ fn real_requests_and_answers_fit() {
     let link = server.get("/games/g/tokens", OPERATOR).json(200)["links"][0].take();
     check("POST /games/{id}/join", link.as_str().unwrap(), json!({ "device": device }), 200);
     for route in listed_routes(&api).iter().filter(|route| route.starts_with("GET")) {
-        check(route, OPERATOR, Value::Null, 200);
+        let status = match route.rsplit('/').next() {
+            Some("hint") => 403,
+            Some("reason") => 400,
+            _ => 200,
+        };
+        check(route, OPERATOR, Value::Null, status);
     }
     assert_eq!(tried, listed_routes(&api));
 }

@@ -128,7 +128,7 @@ fn a_record_has_a_persons_own_games_with_their_penalties() {
         )
         .json(200);
     server.create("g", json!(["Ny", "Bo", "Cato", "Dina"]));
-    let games = server.get("/games?person=Ny&adjustments=true", OPERATOR).json(200)["games"].take();
+    let games = server.get("/games?person=Ny&details=true", OPERATOR).json(200)["games"].take();
     assert_eq!(
         (games.as_array().unwrap().len(), &games[0]["adjustments"]),
         (1, &json!([-5, 0, 0]))

@@ -7,9 +7,31 @@ use crate::lang::{Lang, say};
 use crate::text::signs;
 
 impl Reasons {
-    /// Whole sentences. The first says what kind of decision it was.
+    /// Whole sentences. The first can stand alone.
     pub(crate) fn sentences(&self, lang: Lang) -> Vec<String> {
-        self.points.iter().map(|point| point.sentence(lang)).collect()
+        let points = self.points.iter().map(|point| point.sentence(lang));
+        self.gist(lang).into_iter().chain(points).collect()
+    }
+
+    /// The move beside the best other one.
+    #[rustfmt::skip]
+    fn gist(&self, lang: Lang) -> Option<String> {
+        let (chosen, others) = self.candidates.split_first()?;
+        let rival = others.iter().find(|it| it.action != chosen.action)?;
+        let [own, other] = [chosen, rival].map(|it| signs::action(it.action));
+        let figure = |thousandths: i64| {
+            let text = format!("{:.1}", (thousandths + 50).div_euclid(100) as f64 / 10.0);
+            text.replace('-', "−").replace('.', lang.pick(".", ","))
+        };
+        let tricks = chosen.millitricks.zip(rival.millitricks).filter(|&(a, b)| a > b && figure(a) != figure(b));
+        let [points, rivals] = [chosen, rival].map(|it| figure(it.millipoints));
+        Some(match tricks.map(|(a, b)| (figure(a), figure(b))) {
+            _ if self.are_ratings => say!(lang, "{own}: it liked that best, and next {other}.", "{own}: det likte den best, og deretter {other}."),
+            Some((tricks, rivals)) => say!(lang,
+                "{own}: it expected {tricks} tricks, against {rivals} with {other}.", "{own}: den ventet {tricks} stikk, mot {rivals} med {other}."),
+            None => say!(lang,
+                "{own}: it expected {points} points, against {rivals} with {other}.", "{own}: den ventet {points} poeng, mot {rivals} med {other}."),
+        })
     }
 }
 

@@ -46,6 +46,9 @@ pub struct Args {
     paper: bool,
     #[command(flatten)]
     house: HouseArgs,
+    /// On paper, a round counts without a second player's word, so that one phone is enough for a table
+    #[arg(long, requires = "paper")]
+    no_confirm: bool,
     /// Every table's clock: the time for a move, such as 30 or 2m, and after a + each player's extra time in all
     #[arg(long, value_name = "SECONDS[+SECONDS]", value_parser = clock, conflicts_with = "paper")]
     clock: Option<[u32; 2]>,
@@ -78,7 +81,11 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
     let (rules, key) = (args.rules.resolve()?, args.key.read()?);
     let jokers = args.house.jokers.then(|| HouseRules::tricks_with_jokers(rules.seat_count()));
     let house = args.house.rules();
-    let paper = args.paper.then_some(HouseRules { tricks: jokers.or(house.tricks), ..house });
+    let paper = args.paper.then_some(HouseRules {
+        tricks: jokers.or(house.tricks),
+        unconfirmed: args.no_confirm,
+        ..house
+    });
     let secret = args.secret.as_deref().map(super::read_secret).transpose()?;
     // An earlier evening's commitment may be the only copy that its players have.
     let there =

@@ -34,7 +34,7 @@ pub(crate) struct Device {
     /// When it first did, in milliseconds since 1970.
     time: u64,
     /// Whether it is the one that asks.
-    is_this: bool,
+    pub(in crate::club) is_this: bool,
 }
 
 /// All who name no device count as one.

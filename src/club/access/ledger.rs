@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::club::{Club, Refusal};
 use crate::log::{Hash, Record, RecordKind};
+use crate::rules::Seat;
 use crate::store::RecordFold;
 
 /// What a listed token is for.
@@ -23,9 +24,28 @@ pub(crate) enum Role {
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub(super) enum Line {
     Grant(Grant),
-    Revoke { id: String, by: Option<String>, time: u64 },
+    Revoke {
+        id: String,
+        by: Option<String>,
+        time: u64,
+    },
     Device(Visit),
-    Call { game: String, calling: bool, time: u64 },
+    Call {
+        game: String,
+        calling: bool,
+        time: u64,
+    },
+    /// A seat wants to stop. Without one, somebody has said no.
+    Stop {
+        game: String,
+        seat: Option<Seat>,
+        time: u64,
+    },
+    Account {
+        account: Hash,
+        game: String,
+        seat: Seat,
+    },
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -58,6 +78,10 @@ pub(in crate::club) struct Ledger {
     pub(super) visits: HashMap<Hash, Vec<Visit>>,
     /// By game: whether its table is calling, and how often it has.
     pub(super) calls: HashMap<String, (bool, u32)>,
+    /// By game: when each seat said that it wants to stop, and how many wishes there have been.
+    pub(super) stops: HashMap<String, (Vec<(Seat, u64)>, u32)>,
+    pub(super) accounts: HashMap<Hash, Vec<(String, Seat)>>,
+    pub(super) account_at: HashMap<(String, Seat), Hash>,
 }
 
 impl RecordFold for Ledger {
@@ -72,6 +96,16 @@ impl RecordFold for Ledger {
                 Ok(Line::Call { game, calling, .. }) => {
                     let call = self.calls.entry(game).or_default();
                     *call = (calling, call.1 + u32::from(calling));
+                }
+                Ok(Line::Stop { game, seat, time }) => {
+                    let (wishes, count) = self.stops.entry(game).or_default();
+                    wishes.retain(|&(own, _)| seat.is_some_and(|seat| seat != own));
+                    wishes.extend(seat.map(|seat| (seat, time)));
+                    *count += u32::from(seat.is_some());
+                }
+                Ok(Line::Account { account, game, seat }) => {
+                    self.accounts.entry(account).or_default().push((game.clone(), seat));
+                    self.account_at.insert((game, seat), account);
                 }
                 Err(error) => self.trouble = Some(format!("a record of access: {error}")),
             }

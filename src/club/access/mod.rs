@@ -1,5 +1,6 @@
 //! Who is asking, and every permission, cards included.
 
+mod accounts;
 mod calls;
 mod devices;
 mod ledger;
@@ -33,6 +34,12 @@ pub(crate) enum Actor {
     Seat(GameId, Seat),
     /// One who has a seat's link, and must be logged before she gets its token.
     Invited(GameId, Seat),
+    /// One who has left her seat to a bot.
+    Away(GameId, Seat),
+    /// One who has a table's invitation.
+    Guest(GameId),
+    /// One who was sent a game's report, with this seat's cards or with all.
+    Reviewer(GameId, Option<Seat>),
     Spectator(GameId),
     Player(TournamentName, MemberNumber),
     Projector(TournamentName),
@@ -52,7 +59,15 @@ pub(crate) enum Need {
     /// To play in a game, or to direct it.
     TakePart,
     Play,
+    /// To have a seat, also while a bot plays it.
+    Sit,
     Join,
+    /// [`Need::Follow`], or a table's invitation.
+    Gather,
+    /// [`Need::Direct`], or a table's invitation.
+    SitDown,
+    /// [`Need::Follow`], or a link to the game's report.
+    Review,
 }
 
 /// How much of a game's cards an answer shows.
@@ -70,7 +85,12 @@ impl Actor {
         use Actor::*;
         let is_at_home = match self {
             Operator | Director { .. } | Reader => true,
-            Seat(game, _) | Invited(game, _) | Spectator(game) => scope == Scope::Game(game),
+            Seat(game, _)
+            | Away(game, _)
+            | Invited(game, _)
+            | Reviewer(game, _)
+            | Guest(game)
+            | Spectator(game) => scope == Scope::Game(game),
             Player(name, _) | Projector(name) => scope == Scope::Tournament(name),
             Stranger => false,
         };
@@ -78,14 +98,22 @@ impl Actor {
             (Need::Nothing, _) => return Ok(()),
             _ if !is_at_home => Refusal::Unauthorized,
             (Need::Join, Invited(..)) | (Need::Play, Seat(..)) => return Ok(()),
-            (_, Invited(..)) => Refusal::NotJoined,
-            (Need::Follow, _) | (Need::Read, Reader) | (Need::TakePart, Seat(..)) => return Ok(()),
-            (Need::Read | Need::Direct | Need::TakePart, Operator | Director { .. }) => {
+            (Need::Sit, Seat(..) | Away(..))
+            | (Need::Gather | Need::SitDown, Guest(_))
+            | (Need::Review, Reviewer(..)) => return Ok(()),
+            (_, Invited(..) | Guest(_)) => Refusal::NotJoined,
+            (_, Reviewer(..)) => Refusal::OnlyReads,
+            (Need::Play | Need::TakePart, Away(..)) => Refusal::Away,
+            (Need::Follow | Need::Gather | Need::Review, _)
+            | (Need::Read, Reader)
+            | (Need::TakePart, Seat(..)) => return Ok(()),
+            (Need::Read | Need::Direct | Need::SitDown | Need::TakePart, Operator | Director { .. }) => {
                 return Ok(());
             }
             (_, Player(..) | Projector(_)) => Refusal::Unauthorized,
-            (Need::Play | Need::Join, _) => Refusal::NeedsSeat,
+            (Need::Play | Need::Sit | Need::Join, _) => Refusal::NeedsSeat,
             (_, Reader) | (Need::TakePart, _) => Refusal::OnlyReads,
+            (Need::SitDown, _) => Refusal::NeedsInvitation,
             (Need::Read | Need::Direct, _) => Refusal::NeedsDirector,
         })
     }
@@ -96,7 +124,11 @@ impl Actor {
     }
 
     pub(super) fn seat(&self) -> Option<Seat> {
-        if let Actor::Seat(_, seat) = self { Some(*seat) } else { None }
+        if let Actor::Seat(_, seat) | Actor::Away(_, seat) = self { Some(*seat) } else { None }
+    }
+
+    pub(super) fn may_direct(&self) -> bool {
+        self.may(Need::Direct, Scope::Club).is_ok()
     }
 
     /// A director acts under her own name, whatever her request says.

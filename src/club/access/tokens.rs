@@ -5,9 +5,10 @@
 
 use super::Actor;
 use crate::club::subject::{GameId, MemberNumber, Scope, TournamentName};
+use crate::club::tables::away_from;
 use crate::club::{Club, Refusal};
 use crate::deal::Seed;
-use crate::log::{GameLog, Origin};
+use crate::log::{GameLog, Origin, Player};
 use crate::rules::Seat;
 use crate::store::StoreError;
 use crate::store::kept::TOKEN_SALT;
@@ -68,6 +69,18 @@ impl Tokens {
         self.game_pass(log.id()) + &pass(after_revocations(secret, log, None))
     }
 
+    pub(in crate::club) fn invitation_to(&self, log: &GameLog) -> String {
+        self.game_pass(log.id())
+            + &pass(log.header().key.derive_from("invitation", &self.0.to_bytes()))
+    }
+
+    /// It opens the report with this seat's cards, or with all. It is revoked with the spectators' token.
+    pub(in crate::club) fn of_reviewers(&self, log: &GameLog, seat: Option<Seat>) -> String {
+        let secret = log.header().key.derive_from("report link", &self.0.to_bytes());
+        let own = secret.derive("seat", seat.map_or(0, |seat| seat.index() as u64 + 1));
+        self.game_pass(log.id()) + &pass(after_revocations(own, log, None))
+    }
+
     pub(in crate::club) fn of_guest(&self, evening: &Evening, guest: Guest) -> String {
         let (number, lost_links) = match guest {
             Guest::Player(MemberNumber(number)) => {
@@ -83,7 +96,10 @@ impl Tokens {
 
     /// A bot needs no token, and the key of a game that is not live is no secret.
     fn seat_secret(&self, log: &GameLog, seat: Seat) -> Option<Seed> {
-        let player = log.players().get(seat.index())?;
+        self.secret_of(log.players().get(seat.index())?, log, seat)
+    }
+
+    fn secret_of(&self, player: &Player, log: &GameLog, seat: Seat) -> Option<Seed> {
         if player.bot.is_some() || log.header().origin() != Origin::Live {
             return None;
         }
@@ -91,6 +107,11 @@ impl Tokens {
         input.extend([seat.index() as u8, player.name.is_some().into()]);
         input.extend(player.name.as_deref().unwrap_or_default().bytes());
         Some(after_revocations(log.header().key.derive_from("seat token", &input), log, Some(seat)))
+    }
+
+    fn of_absentee(&self, log: &GameLog, seat: Seat) -> Option<String> {
+        let secret = self.secret_of(&away_from(log, seat)?, log, seat)?;
+        Some(self.game_pass(log.id()) + &pass(secret))
     }
 
     fn holder_in_game(&self, token: &str, log: &GameLog) -> Option<Actor> {
@@ -102,6 +123,13 @@ impl Tokens {
         (seat_with(Tokens::of_seat).map(|seat| Actor::Seat(id(), seat)))
             .or_else(|| same(token, &self.of_spectators(log)).then(|| Actor::Spectator(id())))
             .or_else(|| seat_with(Tokens::link_to_seat).map(|seat| Actor::Invited(id(), seat)))
+            .or_else(|| same(token, &self.invitation_to(log)).then(|| Actor::Guest(id())))
+            .or_else(|| {
+                let mut sights = log.game().table().rules().seats().map(Some).chain([None]);
+                let sight = sights.find(|&seat| same(token, &self.of_reviewers(log, seat)))?;
+                Some(Actor::Reviewer(id(), sight))
+            })
+            .or_else(|| seat_with(Tokens::of_absentee).map(|seat| Actor::Away(id(), seat)))
     }
 
     fn is_for(&self, token: &str, scope: Scope<'_>) -> bool {
@@ -142,7 +170,16 @@ impl Club {
         };
         let actor = match (tokens, scope) {
             (Some(tokens), Scope::Game(id)) => {
-                match self.store.read(id, |log| tokens.holder_in_game(token, log)) {
+                let in_game = || self.store.read(id, |log| tokens.holder_in_game(token, log));
+                let found = match in_game() {
+                    Err(StoreError::NoSuchGame(_)) => match self.waiting_table(id)? {
+                        Some(table) => Ok(tokens.holder_in_game(token, &table.game()?)),
+                        // It may have started meanwhile.
+                        None => in_game(),
+                    },
+                    found => found,
+                };
+                match found {
                     Err(StoreError::NoSuchGame(_) | StoreError::Erased(_)) => None,
                     actor => actor?,
                 }
@@ -218,7 +255,7 @@ fn same_digest(one: Seed, other: Seed) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::log::{Change, Header, Player, Setup};
+    use crate::log::{Change, Header, Setup};
     use crate::{Deals, Rules};
 
     #[test]

@@ -4,11 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::club::access::Device;
 use crate::club::subject::GameId;
-use crate::engine::{Legal, View};
+use crate::engine::{Action, Legal, View};
 use crate::json::answers;
-use crate::log::{Hash, Status};
+use crate::log::{BotPin, Hash, Status};
 use crate::paper::Sheet;
-use crate::rules::Points;
+use crate::rules::{Points, Seat};
 use crate::store::{News, Position, Summary};
 use crate::web::scene::{Decision, Drawing};
 
@@ -96,11 +96,27 @@ answers! {
         checkpoint: Option<String>,
         is_drawn: bool,
         is_calling: bool,
+        /// For each seat, whether a person has it and her page is not in touch.
+        out_of_touch: Vec<bool>,
+        /// The seats that want to stop, or once the game is over to play again.
+        wishing: Vec<Seat>,
+        may_hint: bool,
         /// Those that have opened a link to this seat.
         devices: Vec<Device>,
     }
 
     Decisions { decisions: Vec<Decision> }
+
+    /// What a bot would do with the seat's view.
+    Hint { revision: u64, handling: Action }
+
+    /// Tokens that open a game's report, and nothing else.
+    ReportLinks {
+        /// With every hand.
+        all: String,
+        /// With what one seat knew.
+        seats: Vec<String>,
+    }
 
     Resumed { resumed: bool }
 
@@ -116,6 +132,10 @@ pub(crate) struct GameRow {
     pub(crate) tournament: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) adjustments: Option<Vec<Points>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) bots: Option<Vec<Vec<BotPin>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) seat: Option<Seat>,
 }
 
 /// An answer that is made in another form than as a struct.

@@ -8,8 +8,10 @@ mod games;
 #[cfg(feature = "server")]
 mod people;
 #[cfg(feature = "server")]
+mod tables;
+#[cfg(feature = "server")]
 mod tournaments;
 
 pub use desk::{Attendance, Closed, Drawn, Opened, RollCall};
 #[cfg(feature = "server")]
-pub(crate) use {board::*, desk::NewRound, games::*, people::*, tournaments::*};
+pub(crate) use {board::*, desk::NewRound, games::*, people::*, tables::*, tournaments::*};

@@ -23,10 +23,10 @@ impl Club {
         &self,
         change: impl Fn(&mut FullNames),
     ) -> Result<(), ClubError> {
-        self.store.change_full_names(|text| {
+        self.store.change_kept(FULL_NAMES, |text| {
             let mut names = parse(text)?;
             change(&mut names);
-            Ok(serde_json::to_string(&names).expect("it has string keys"))
+            Ok((serde_json::to_string(&names).expect("it has string keys"), ()))
         })
     }
 }

@@ -1,11 +1,12 @@
 //! Reading what everybody may know of games: listings, events and decisions.
 
-use super::values::{After, Head, LangCode, Order, PageSize, StatusName, language};
+use super::values::{AccountId, After, Head, LangCode, Order, PageSize, StatusName, language};
 use super::{Answered, Request};
 use crate::club::access::{Actor, Cards, Need};
 use crate::club::answer::{Decisions, FeedPage, GamePage, GameRow, GameTokens};
 use crate::club::subject::GameId;
 use crate::club::{Club, Refusal};
+use crate::log::Status;
 use crate::store::{Feed, Filter, NewsFeed, StoreError, Summary};
 use crate::web::scene;
 
@@ -16,8 +17,12 @@ requests! {
         player: Option<String>,
         /// The tournament games that count for the person with this id, newest first. It takes no other filter.
         person: Option<String>,
-        /// Adds what rulings have given each seat, which takes reading each game.
-        adjustments: Option<bool>,
+        /// The games in which this account of the host's took a seat, newest first. It takes no other filter.
+        account: Option<AccountId>,
+        /// Running games in which nobody has moved for this many seconds.
+        idle: Option<u64>,
+        /// Gives `bots` and `adjustments` also for games that are over, which takes reading each.
+        details: Option<bool>,
         status: Option<StatusName>,
         /// Games that began at or after this time, in milliseconds since 1970.
         from: Option<u64>,
@@ -76,7 +81,10 @@ impl Request for ListGames {
     fn carry_out(self, club: &Club, _: &Actor, (): &()) -> Answered<Self> {
         let filter = Filter {
             player: self.player,
-            status: self.status.map(|StatusName(status)| status),
+            status: self
+                .status
+                .map(|StatusName(status)| status)
+                .or(self.idle.map(|_| Status::Running)),
             group: None,
             began_from: self.from,
             began_before: self.before,
@@ -84,37 +92,69 @@ impl Request for ListGames {
         };
         let PageSize(limit) = self.limit.unwrap_or_default();
         // One more than is shown tells whether there is another page.
-        let mut games = match &self.person {
-            Some(person) => club.page_of_person(person, self.after.as_deref(), limit + 1)?,
-            None => club.store.list(&filter, self.after.as_deref(), limit + 1)?,
+        let account = self.account.map(|AccountId(id)| club.seats_of(club.account_hash(&id)?));
+        let (seats, after) = (account.transpose()?, self.after.as_deref());
+        let mut games = match (&self.person, &seats, self.idle) {
+            (Some(person), ..) => club.page_of(club.games_of_person(person)?, after, limit + 1)?,
+            (_, Some(seats), _) => {
+                club.page_of(seats.iter().map(|(id, _)| id.clone()).collect(), after, limit + 1)?
+            }
+            (.., Some(seconds)) => club.idle_page(&filter, seconds, after, limit + 1)?,
+            _ => club.store.list(&filter, after, limit + 1)?,
         };
         let next = (games.len() > limit).then(|| games[limit - 1].id.clone());
         games.truncate(limit);
         let row = |summary: Summary| {
-            let is_wanted = self.adjustments == Some(true) && !summary.withheld;
-            let read = || {
-                club.store.read(&summary.id, |log| {
-                    log.header().setup().rules.seats().map(|seat| log.adjustment(seat)).collect()
-                })
-            };
-            Ok(GameRow {
-                adjustments: is_wanted.then(read).transpose()?,
-                summary,
-                tournament: None,
-            })
+            let seat = seats.iter().flatten().find(|(id, _)| *id == summary.id).map(|it| it.1);
+            let is_wanted = self.details.unwrap_or(summary.status == Status::Running);
+            GameRow { seat, ..club.row(summary, is_wanted) }
         };
-        Ok(GamePage { games: games.into_iter().map(row).collect::<Result<_, Refusal>>()?, next })
+        Ok(GamePage { games: games.into_iter().map(row).collect(), next })
     }
 }
 
 impl Club {
-    fn page_of_person(
+    /// A game that cannot be read is still listed.
+    fn row(&self, summary: Summary, with_details: bool) -> GameRow {
+        let read = |log: &crate::log::GameLog| {
+            let seats = log.header().setup().rules.seats();
+            (log.bots(), seats.map(|seat| log.adjustment(seat)).collect())
+        };
+        let details = with_details.then(|| self.store.read(&summary.id, read).ok());
+        let (bots, adjustments) = details.flatten().unzip();
+        let adjustments = adjustments.filter(|_| !summary.withheld);
+        GameRow { summary, bots, adjustments, tournament: None, seat: None }
+    }
+
+    fn idle_page(
         &self,
-        person: &str,
+        filter: &Filter,
+        seconds: u64,
         after: Option<&str>,
         limit: usize,
     ) -> Result<Vec<Summary>, Refusal> {
-        let mut ids = self.games_of_person(person)?;
+        const AT_A_TIME: usize = 1000;
+        let since = self.now().saturating_sub(seconds.saturating_mul(1000));
+        let is_idle = |it: &Summary| {
+            it.status == Status::Running && it.moved.or(it.began).unwrap_or(0) <= since
+        };
+        let (mut idle, mut after) = (Vec::new(), after.map(str::to_owned));
+        while idle.len() < limit {
+            let page = self.store.list(filter, after.as_deref(), AT_A_TIME)?;
+            let Some(last) = page.last() else { break };
+            after = Some(last.id.clone());
+            idle.extend(page.into_iter().filter(is_idle));
+        }
+        Ok(idle)
+    }
+
+    /// `ids` has the oldest first.
+    fn page_of(
+        &self,
+        mut ids: Vec<String>,
+        after: Option<&str>,
+        limit: usize,
+    ) -> Result<Vec<Summary>, Refusal> {
         ids.truncate(
             after.map_or(usize::MAX, |after| ids.iter().position(|id| id == after).unwrap_or(0)),
         );
@@ -126,7 +166,9 @@ impl Club {
             Ok(summary)
         };
         let rows =
-            ids.iter().rev().map(summary).filter(|row| !matches!(row, Err(StoreError::Erased(_))));
+            ids.iter().rev().map(summary).filter(|row| {
+                !matches!(row, Err(StoreError::Erased(_) | StoreError::NoSuchGame(_)))
+            });
         Ok(rows.take(limit).collect::<Result<_, _>>()?)
     }
 }
@@ -141,11 +183,8 @@ impl Request for GetGame {
         if actor.seat().is_none() && club.store.withholds(id)? {
             summary.withhold();
         }
-        Ok(GameRow {
-            summary,
-            tournament: club.evening_of(id)?.map(|evening| evening.name().into()),
-            adjustments: None,
-        })
+        let tournament = club.evening_of(id)?.map(|evening| evening.name().into());
+        Ok(GameRow { tournament, ..club.row(summary, true) })
     }
 }
 

@@ -6,14 +6,15 @@ use super::values::{LangCode, language};
 use super::{Answered, Request};
 use crate::bots::genomes_of;
 use crate::club::access::{Actor, Cards, Need};
-use crate::club::answer::Document;
+use crate::club::answer::{Document, ReportLinks};
 use crate::club::subject::GameId;
 use crate::club::{Club, Refusal};
 use crate::json::JsonLogWriter;
-use crate::log::{Change, Hash, LogWriter, RecordKind};
+use crate::log::{Change, GameLog, Hash, LogWriter, Record, RecordKind};
+use crate::rules::Seat;
 use crate::store::Feed;
-use crate::verify::{Audit, Options, Source};
-use crate::web::{ReportOptions, report_data};
+use crate::verify::{Audit, Options, Report, Source};
+use crate::web::{ReportOptions, reason_data, report_data, report_page};
 
 requests! {
     /// The hashed log, with every secret
@@ -24,6 +25,19 @@ requests! {
 
     /// The data of a game's report, once it is over
     GetReport { lang: Option<LangCode> }
+
+    /// The same as one HTML file
+    GetReportFile {
+        lang: Option<LangCode>,
+        /// Holds only what this seat knew.
+        seat: Option<u8>,
+    }
+
+    /// A bot's reasons for the move at a revision, for the report's page
+    GetReason { revision: u64 }
+
+    /// Tokens for sending a game's report to others
+    GetReportLinks {}
 }
 
 impl Request for GetLog {
@@ -44,23 +58,89 @@ impl Request for GetLog {
     }
 }
 
+impl Club {
+    /// A game that the actor may see the report of, and the one seat that her link keeps her to.
+    fn for_review(
+        &self,
+        actor: &Actor,
+        id: &GameId,
+    ) -> Result<(GameLog, Vec<Record>, Option<Seat>), Refusal> {
+        self.may_see(actor, id, Cards::All)?;
+        let seat = if let Actor::Reviewer(_, seat) = actor { *seat } else { None };
+        Ok((self.store.log(id)?, self.store.records_of(RecordKind::Genome)?, seat))
+    }
+}
+
+fn audit(log: &GameLog) -> Result<Report, Refusal> {
+    let file = LogWriter::new(Vec::new())
+        .and_then(|mut writer| writer.game(log).and_then(|()| writer.finish()))
+        .map_err(Refusal::failed)?;
+    // This club made the bots' moves itself, and a report must be quick.
+    let mut audit = Audit::new(Options { no_bots: true, ..Options::default() });
+    audit.check(Source::reader("game.amlog", &file[..]), |_| {});
+    Ok(audit.finish())
+}
+
 impl Request for GetReport {
     type About = GameId;
     type Answer = Document;
+    const NEED: Need = Need::Review;
+
+    fn carry_out(self, club: &Club, actor: &Actor, id: &GameId) -> Answered<Self> {
+        let (log, genomes, seat) = club.for_review(actor, id)?;
+        let lang = language(&self.lang);
+        let options = ReportOptions { lang, seat, reasons_later: true, ..ReportOptions::default() };
+        let data = report_data(&log, &genomes, &audit(&log)?, None, &options);
+        Ok(Document { media_type: "application/json", bytes: data.into() })
+    }
+}
+
+impl Request for GetReportFile {
+    type About = GameId;
+    type Answer = Document;
+    const NEED: Need = Need::Review;
+
+    fn carry_out(self, club: &Club, actor: &Actor, id: &GameId) -> Answered<Self> {
+        let (log, genomes, own) = club.for_review(actor, id)?;
+        let asked = self.seat.map(|seat| {
+            Seat::new(seat.into())
+                .ok_or_else(|| Refusal::malformed("seats are numbered from 0 to 5"))
+        });
+        let (lang, seat) = (language(&self.lang), own.or(asked.transpose()?));
+        let options = ReportOptions { lang, seat, ..ReportOptions::default() };
+        let page = report_page(&log, &genomes, &audit(&log)?, None, &options);
+        Ok(Document { media_type: "application/octet-stream", bytes: page.into() })
+    }
+}
+
+impl Request for GetReason {
+    type About = GameId;
+    type Answer = Document;
+    const NEED: Need = Need::Review;
+
+    fn carry_out(self, club: &Club, actor: &Actor, id: &GameId) -> Answered<Self> {
+        let (log, genomes, seat) = club.for_review(actor, id)?;
+        let data = reason_data(&log, &genomes, self.revision, seat);
+        let data = data
+            .ok_or_else(|| Refusal::malformed("this report has no bot's move at that revision"))?;
+        Ok(Document { media_type: "application/json", bytes: data.into() })
+    }
+}
+
+impl Request for GetReportLinks {
+    type About = GameId;
+    type Answer = ReportLinks;
     const NEED: Need = Need::Follow;
 
     fn carry_out(self, club: &Club, actor: &Actor, id: &GameId) -> Answered<Self> {
         club.may_see(actor, id, Cards::All)?;
-        let (log, genomes) = (club.store.log(id)?, club.store.records_of(RecordKind::Genome)?);
-        let file = LogWriter::new(Vec::new())
-            .and_then(|mut writer| writer.game(&log).and_then(|()| writer.finish()))
-            .map_err(Refusal::failed)?;
-        // This club made the bots' moves itself, and a report must be quick.
-        let mut audit = Audit::new(Options { no_bots: true, ..Options::default() });
-        audit.check(Source::reader("game.amlog", &file[..]), |_| {});
-        let options = ReportOptions { lang: language(&self.lang), ..ReportOptions::default() };
-        let data = report_data(&log, &genomes, &audit.finish(), None, &options);
-        Ok(Document { media_type: "application/json", bytes: data.into() })
+        let tokens = club.served_tokens()?;
+        Ok(club.store.read(id, |log| ReportLinks {
+            all: tokens.of_reviewers(log, None),
+            seats: (log.header().setup().rules.seats())
+                .map(|seat| tokens.of_reviewers(log, Some(seat)))
+                .collect(),
+        })?)
     }
 }
 

@@ -38,12 +38,13 @@ mod logs;
 mod new_game;
 mod people;
 mod play;
+mod tables;
 mod tournaments;
 pub(crate) mod values;
 
 pub(crate) use {
     access::*, check_in::*, directing::*, games::*, logs::*, new_game::*, people::*, play::*,
-    requests, tournaments::*,
+    requests, tables::*, tournaments::*,
 };
 
 use super::access::{Actor, Need};

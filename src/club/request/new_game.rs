@@ -10,11 +10,12 @@ use super::values::{BotName, Millis, NewId, OnPaper, SecretSeed};
 use super::{Answered, GetTokens, Request};
 use crate::bots::registry::DEFAULT_OPPONENT;
 use crate::club::access::{Actor, Need};
-use crate::club::answer::{Created, SeatToken};
+use crate::club::answer::Created;
 use crate::club::subject::GameId;
 use crate::club::{Club, Refusal};
 use crate::deal::{Deals, Seed};
 use crate::log::{Clock, Player, Setup};
+use crate::paper::HouseRules;
 use crate::rules::Rules;
 
 requests! {
@@ -42,18 +43,20 @@ requests! {
     /// Who is to sit in a seat.
     #[derive(Default)]
     Wish { name: Option<String>, bot: Option<BotName> }
-
-    /// Start or join the table's next game
-    PlayAgain {}
 }
 
-impl Request for CreateGame {
-    type About = ();
-    type Answer = Created;
-    const NEED: Need = Need::Direct;
-    const STATUSES: &[u16] = &[201];
+/// What a request for a game comes to.
+pub(super) struct Planned {
+    pub(super) setup: Setup,
+    pub(super) seed: Seed,
+    /// Whether the request gave the seed.
+    pub(super) is_chosen: bool,
+    pub(super) clock: Option<Clock>,
+    pub(super) house: Option<HouseRules>,
+}
 
-    fn carry_out(self, club: &Club, actor: &Actor, (): &()) -> Answered<Self> {
+impl CreateGame {
+    pub(super) fn plan(self, club: &Club, actor: &Actor) -> Result<Planned, Refusal> {
         let CreateGame { id, regler, spillere, seed, clock, paper } = self;
         let (house, is_chosen) = (paper.and_then(|OnPaper(house)| house), seed.is_some());
         if is_chosen {
@@ -78,6 +81,20 @@ impl Request for CreateGame {
                 players.into_iter().enumerate().map(player).collect::<Result<_, _>>()?;
         }
         let clock = clock.map(|clock| clock.grant(club)).transpose()?;
+        Ok(Planned { setup, seed, is_chosen, clock, house })
+    }
+}
+
+impl Request for CreateGame {
+    type About = ();
+    type Answer = Created;
+    const NEED: Need = Need::Direct;
+    const STATUSES: &[u16] = &[201];
+
+    fn carry_out(self, club: &Club, actor: &Actor, (): &()) -> Answered<Self> {
+        let Planned { setup, is_chosen, clock, house, .. } = self.plan(club, actor)?;
+        let id = GameId(setup.id.clone());
+        club.check_not_waiting(&id)?;
         let version = match house {
             Some(house) => club.create_paper_game(setup, house)?,
             None if is_chosen => club.create_game_from_given_seed(setup, clock)?,
@@ -86,27 +103,6 @@ impl Request for CreateGame {
         club.wake(&id);
         let tokens = GetTokens {}.carry_out(club, actor, &id)?;
         Ok(Created { tokens, revision: version.revision, head: version.head })
-    }
-}
-
-impl Request for PlayAgain {
-    type About = GameId;
-    type Answer = SeatToken;
-    const NEED: Need = Need::Play;
-
-    fn carry_out(self, club: &Club, actor: &Actor, id: &GameId) -> Answered<Self> {
-        let (seat, tokens) = (actor.seat().ok_or(Refusal::NeedsSeat)?, club.served_tokens()?);
-        let next = GameId(club.play_again(id)?);
-        let player = club.store.read(id, |log| log.players()[seat.index()].clone())?;
-        club.wake(&next);
-        // An old link must not open a seat that has since got a new player, or a new token.
-        let token = club.store.read(&next, |log| {
-            let is_hers = log.players()[seat.index()] == player && log.revocations(Some(seat)) == 0;
-            tokens.of_seat(log, seat).filter(|_| is_hers)
-        })?;
-        let token = token.ok_or(Refusal::SeatTaken)?;
-        club.carry_devices(id, &next, seat)?;
-        Ok(SeatToken { id: next, token })
     }
 }
 

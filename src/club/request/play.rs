@@ -2,13 +2,15 @@
 
 use super::values::{DeviceId, Handling, Head, LangCode, UnreadMotion, UnreadRow, Whole, language};
 use super::{Answered, Request};
+use crate::bots::registry::DEFAULT_OPPONENT;
 use crate::club::access::{Actor, Cards, Holder, Need};
-use crate::club::answer::{Calling, ClockFace, Landing, Resumed, Scene, Seen, Stored};
+use crate::club::answer::{Calling, ClockFace, Hint, Landing, Resumed, Scene, Seen, Stored};
 use crate::club::subject::{GameId, MemberNumber};
 use crate::club::{Club, Refusal};
+use crate::deal::Seed;
 use crate::engine::Legal;
 use crate::log::clock::Wait;
-use crate::log::{Change, Clock, Fault, GameLog, Hash, Mark, Waiting};
+use crate::log::{Change, Clock, Fault, GameLog, Hash, Mark, Status, Waiting};
 use crate::rules::Seat;
 use crate::store::{Feed, Instruction, Submission};
 use crate::tournament::Checkpoint;
@@ -42,13 +44,16 @@ requests! {
         write: Option<UnreadRow>,
     }
 
+    /// A move that a bot would make with the seat's view. Only against bots
+    GetHint {}
+
     /// Start the clock of a table that has paused
     Resume {}
 
     /// Call for the director, or stop calling
     CallDirector { calling: bool }
 
-    /// A table as its page draws it. It waits up to 8 seconds for news after `since`
+    /// A table as its page draws it. It waits up to 2 seconds for news after `since`
     #[derive(Clone)]
     GetScene {
         since: Option<u64>,
@@ -60,9 +65,11 @@ requests! {
     }
 }
 
-fn seen(log: &GameLog, seat: Option<Seat>, now: u64) -> (Seen, Option<Wait>) {
+fn seen(club: &Club, log: &GameLog, actor: &Actor) -> (Seen, Option<Wait>) {
+    let (seat, now) = (actor.seat(), club.now());
     let visning = log.view(seat);
     let lovlige = match log.waiting_for() {
+        _ if matches!(actor, Actor::Away(..)) => None,
         Waiting::NextRound { .. } => seat.map(|_| Legal::Next),
         _ => visning.legal(),
     };
@@ -82,7 +89,15 @@ fn seen(log: &GameLog, seat: Option<Seat>, now: u64) -> (Seen, Option<Wait>) {
         clock: log.clock().zip(log.banks_ms()).map(face),
         sheet: log.sheet().cloned(),
     };
-    (seen, log.timed_wait())
+    (seen, club.wait_in(log))
+}
+
+/// Nobody else can be wronged by a hint.
+fn may_hint(log: &GameLog, seat: Seat) -> bool {
+    let mut others = log.players().iter().enumerate().filter(|&(place, _)| place != seat.index());
+    let first = &log.header().setup().players;
+    log.header().commitment().is_none()
+        && others.all(|(place, it)| it.bot.is_some() && first[place].bot.is_some())
 }
 
 impl Club {
@@ -128,7 +143,7 @@ impl Request for GetView {
 
     fn carry_out(self, club: &Club, actor: &Actor, id: &GameId) -> Answered<Self> {
         club.may_see(actor, id, Cards::InPlay)?;
-        club.with_deadline(club.store.read(id, |log| seen(log, actor.seat(), club.now()))?)
+        club.with_deadline(club.store.read(id, |log| seen(club, log, actor))?)
     }
 }
 
@@ -159,11 +174,35 @@ impl Request for Act {
     }
 }
 
+impl Request for GetHint {
+    type About = GameId;
+    type Answer = Hint;
+    const NEED: Need = Need::Play;
+    const IS_HEAVY: bool = true;
+
+    fn carry_out(self, club: &Club, actor: &Actor, id: &GameId) -> Answered<Self> {
+        let seat = actor.seat().ok_or(Refusal::NeedsSeat)?;
+        let (view, revision, may) = club
+            .store
+            .read(id, |log| (log.view(Some(seat)), log.revision(), may_hint(log, seat)))?;
+        if !may || !view.is_to_act() {
+            return Err(Refusal::NoHint);
+        }
+        // The game's own key is left out of it, so the view is all that the hint can tell of.
+        let decision =
+            club.named_bot(DEFAULT_OPPONENT, "bot")?.decide(&view, &Seed::for_simulation(0));
+        Ok(Hint { revision, handling: decision.map_err(Refusal::failed)?.action })
+    }
+}
+
 impl MarkSheet {
     fn mark(&self, seat: Option<Seat>, log: &GameLog) -> Result<Mark, Fault> {
         Ok(match (seat, &self.propose, &self.confirm, &self.dispute, &self.write) {
             (Some(seat), Some(asked), None, None, None) => {
-                Mark::Propose { seat, motion: asked.read(log)? }
+                match log.sheet().is_some_and(|sheet| sheet.house().unconfirmed) {
+                    true => Mark::Keep { seat, motion: asked.read(log)? },
+                    false => Mark::Propose { seat, motion: asked.read(log)? },
+                }
             }
             (Some(seat), None, Some(asked), None, None) => {
                 Mark::Confirm { seat, motion: asked.read(log)? }
@@ -237,16 +276,36 @@ impl Request for GetScene {
     fn carry_out(self, club: &Club, actor: &Actor, id: &GameId) -> Answered<Self> {
         club.may_see(actor, id, Cards::InPlay)?;
         let seat = actor.seat();
-        let (drawing, now, is_drawn) = club.store.read(id, |log| {
-            let drawing = scene::drawing(log, seat, self.shown(log), language(&self.lang));
-            (drawing, seen(log, seat, club.now()), log.header().commitment().is_some())
-        })?;
+        seat.inspect(|&seat| club.note_page(id, seat));
+        let (drawing, now, is_drawn, out_of_touch, may_hint, next) =
+            club.store.read(id, |log| {
+                let drawing = scene::drawing(log, seat, self.shown(log), language(&self.lang));
+                let (is_drawn, may_hint) = (
+                    log.header().commitment().is_some(),
+                    seat.is_some_and(|seat| may_hint(log, seat)),
+                );
+                (
+                    drawing,
+                    seen(club, log, actor),
+                    is_drawn,
+                    club.out_of_touch(log),
+                    may_hint,
+                    super::tables::next_id(log),
+                )
+            })?;
         let (now, device) = (club.with_deadline(now)?, self.device.map(|DeviceId(id)| id));
         let devices = seat.map(|seat| club.devices(&club.holders(id, seat)?, device.as_deref()));
         Ok(Scene {
             checkpoint: seat.and_then(|_| club.checkpoint(id, now.revision, now.head)),
             is_calling: club.is_calling(id)?,
             devices: devices.transpose()?.unwrap_or_default(),
+            wishing: match now.status {
+                _ if is_drawn => Vec::new(),
+                Status::Running => club.wishing_to_stop(id)?,
+                _ => club.offering_again(&next)?,
+            },
+            out_of_touch,
+            may_hint,
             drawing,
             now,
             is_drawn,

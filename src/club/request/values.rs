@@ -91,6 +91,11 @@ values! {
         _ => Err(node.expected("16 to 128 random characters")),
     };
 
+    AccountId(String) = |node| match node.text()? {
+        id if (1..=256).contains(&id.len()) => Ok(id.to_owned()),
+        _ => Err(node.expected("1 to 256 bytes")),
+    };
+
     /// It is read once the number of seats is known.
     UnreadMotion(Value) = |node| Ok(node.value.clone());
 

@@ -155,6 +155,15 @@ pub struct Opening {
     record: Record,
 }
 
+/// An array. The last field is there only if it is true.
+#[derive(Serialize, serde::Deserialize)]
+struct HouseWire {
+    alone: bool,
+    tricks: Option<u8>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    unconfirmed: bool,
+}
+
 /// An array of the fields in this order. Version 1 lacks the last, and so does a tournament with no clock.
 #[derive(Serialize, serde::Deserialize)]
 struct Wire {
@@ -168,7 +177,7 @@ struct Wire {
     scoring: u8,
     pairing: u8,
     fill: PlayerV1,
-    paper: Option<(bool, Option<u8>)>,
+    paper: Option<HouseWire>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     clock: Option<(u32, u32, (String, u32, String))>,
 }
@@ -218,8 +227,10 @@ impl Opening {
         time: u64,
     ) -> Result<Opening, Fault> {
         terms.check()?;
-        if version == 1 && terms.clock.is_some() {
-            return Err(Fault::malformed("version 1 of a tournament has no clock"));
+        if version == 1 && (terms.clock.is_some() || terms.paper.is_some_and(|it| it.unconfirmed)) {
+            return Err(Fault::malformed(
+                "version 1 of a tournament has no clock, and no unconfirmed rounds",
+            ));
         }
         let Terms { name, rules, scoring, pairing, fill, paper, clock } = terms.clone();
         let fields = Wire {
@@ -233,7 +244,11 @@ impl Opening {
             scoring: scoring as u8,
             pairing: pairing as u8,
             fill: wire::player_to_wire(&Player { name: None, bot: fill }),
-            paper: paper.map(|house| (house.alone, house.tricks)),
+            paper: paper.map(|HouseRules { alone, tricks, unconfirmed }| HouseWire {
+                alone,
+                tricks,
+                unconfirmed,
+            }),
             clock: clock.map(|Clock { move_ms, bank_ms, stand_in: bot }| {
                 (move_ms, bank_ms, (bot.name, bot.version, bot.settings))
             }),
@@ -256,7 +271,11 @@ impl Opening {
             scoring: Scoring::of_code(fields.scoring)?,
             pairing: Pairing::of_code(fields.pairing)?,
             fill: wire::player_from_wire(fields.fill).bot,
-            paper: fields.paper.map(|(alone, tricks)| HouseRules { alone, tricks }),
+            paper: fields.paper.map(|HouseWire { alone, tricks, unconfirmed }| HouseRules {
+                alone,
+                tricks,
+                unconfirmed,
+            }),
             clock: fields.clock.map(|(move_ms, bank_ms, (name, version, settings))| Clock {
                 move_ms,
                 bank_ms,

@@ -98,7 +98,8 @@ impl Story {
         sight: Sight,
         texts: &mut Texts,
     ) -> Story {
-        let narrators = LANGUAGES.map(|lang| Narrator::new(log, Sight::Nobody, lang));
+        let narrators = LANGUAGES
+            .map(|lang| Narrator::calling(crate::log::Player::shown, log, Sight::Nobody, lang));
         let (story, view, secrets, lineup, marks) = Default::default();
         #[rustfmt::skip]
         let mut teller = Teller { story, narrators, sight, outline, hindsight, reasons, texts, view, secrets, lineup, marks };

@@ -17,11 +17,13 @@ pub use self::findings::finding_in_words;
 use self::frames::Story;
 use self::hindsight::Hindsight;
 use self::outline::Outline;
-#[cfg(feature = "club")]
-pub(super) use self::summary::house_rules;
-use self::texts::{TextId, Texts};
 #[cfg(feature = "server")]
-pub(super) use self::{rule::rule, summary::result};
+pub(crate) use self::reasons::reason_data;
+#[cfg(feature = "club")]
+pub(crate) use self::summary::house_rules;
+#[cfg(feature = "server")]
+pub(super) use self::summary::result;
+use self::texts::{TextId, Texts};
 use crate::lang::Lang;
 use crate::log::{GameLog, Record};
 use crate::printable::printable;
@@ -39,6 +41,8 @@ pub struct ReportOptions {
     pub seat: Option<Seat>,
     /// Recomputes the figures behind every bot move, however long that takes.
     pub all_reasons: bool,
+    /// Recomputes none, since the page can ask a server for each.
+    pub(crate) reasons_later: bool,
 }
 
 /// All of the data but its long lists.

@@ -43,6 +43,9 @@ enum Outcome {
 pub(super) struct Told {
     bot: TextId,
     outcome: Outcome,
+    /// The revision to ask the server about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    later: Option<u64>,
     text: Vec<TextId>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     ratings: bool,
@@ -66,6 +69,7 @@ pub(super) fn recompute(
         })
     };
     let (skipped, deadline) = match options.all_reasons {
+        _ if options.reasons_later => (moves().map(|it| it.0.revision).collect(), Deadline::NEVER),
         true => (Vec::new(), Deadline::NEVER),
         false => (beyond_budget(moves().map(|it| it.0), hindsight), Deadline::after(TIME_PER_GAME)),
     };
@@ -84,10 +88,34 @@ pub(super) fn recompute(
     while moves.peek().is_some() {
         let batch = moves.by_ref().take(BATCH).collect();
         for (revision, pin, outcome, reasons) in parallel::map(batch, explain) {
-            all.insert(revision, Told::new(&pin, outcome, reasons.as_ref(), texts));
+            let later = matches!(outcome, Outcome::Skipped)
+                .then_some(revision)
+                .filter(|_| options.reasons_later);
+            all.insert(
+                revision,
+                Told { later, ..Told::new(&pin, outcome, reasons.as_ref(), texts) },
+            );
         }
     }
     all
+}
+
+/// One move's reasons and their texts as JSON, if it is a bot's, and that of `own` if there is one.
+#[cfg(feature = "server")]
+pub(crate) fn reason_data(
+    log: &GameLog,
+    records: &[Record],
+    revision: u64,
+    own: Option<Seat>,
+) -> Option<String> {
+    let (step, seat, pin) = bot_moves(log)
+        .find(|(step, seat, _)| step.revision == revision && own.is_none_or(|own| own == *seat))?;
+    let (outcome, reasons) = Bot::from_pin(&pin, records)
+        .map_or((Outcome::Unknown, None), |bot| weigh(&bot, log, &step, seat));
+    let mut texts = Texts::default();
+    let told =
+        serde_json::to_string(&Told::new(&pin, outcome, reasons.as_ref(), &mut texts)).ok()?;
+    Some(format!(r#"{{"reasons":{told},"texts":{}}}"#, texts.into_list()))
 }
 
 fn weigh(bot: &Bot, log: &GameLog, step: &Step, seat: Seat) -> (Outcome, Option<Reasons>) {
@@ -110,6 +138,7 @@ impl Told {
         Told {
             bot: texts.add(|_| printable(&pin.to_string()).into_owned()),
             outcome,
+            later: None,
             text: texts.add_all(LANGUAGES.map(sentences)),
             ratings: reasons.is_some_and(|reasons| reasons.are_ratings),
             rows: rows.collect(),

@@ -5,7 +5,7 @@ use crate::lang::{Lang, say};
 
 /// For the seat to act. It tells of that seat's hand.
 #[rustfmt::skip]
-pub(in crate::web) fn rule(game: &Game, legal: &Legal, lang: Lang) -> String {
+pub(super) fn rule(game: &Game, legal: &Legal, lang: Lang) -> String {
     let table = game.table();
     let (text, paragraph) = match *legal {
         Legal::Play { seat, cards } => {

@@ -7,11 +7,12 @@ use super::texts::{TextId, Texts};
 use crate::engine::{Phase, Table};
 use crate::lang::{Lang, say};
 use crate::log::{GameLog, Status};
+use crate::log::{Player, titled};
 use crate::paper::Line;
 use crate::printable::printable;
 use crate::review::{Fate, tally};
 use crate::rules::{PerSeat, Points, Rules};
-use crate::text::{Narrator, seated};
+use crate::text::Narrator;
 use crate::verify::Finding;
 
 /// In English and in Norwegian.
@@ -45,7 +46,7 @@ fn name(name: &Name, lang: Lang) -> &str {
 }
 
 #[rustfmt::skip]
-pub(in crate::web) fn house_rules(rules: &Rules, lang: Lang) -> String {
+pub(crate) fn house_rules(rules: &Rules, lang: Lang) -> String {
     let (seats, target) = (rules.seat_count(), rules.switches().target);
     match rules.switches().rounds {
         Some(1) => say!(lang, "{seats} players, one round", "{seats} spillere, én runde"),
@@ -62,7 +63,7 @@ pub(in crate::web) fn result(log: &GameLog, fault: Option<&Finding>, lang: Lang)
     match (fault, log.status(), table.winner()) {
         (Some(fault), ..) => findings::headline(log, fault, lang),
         (None, Status::Finished, Some(seat)) => {
-            let (name, points) = (log.player_name(seat, lang), table.scores()[seat.index()].to_string());
+            let (name, points) = (log.players()[seat.index()].shown(seat, lang), table.scores()[seat.index()].to_string());
             let (name, points) = (printable(&name), points.replace('.', lang.pick(".", ",")));
             say!(lang, "{name} won with {points} points.", "{name} vant med {points} poeng.")
         }
@@ -78,7 +79,10 @@ pub(in crate::web) fn result(log: &GameLog, fault: Option<&Finding>, lang: Lang)
 pub(super) fn bots(log: &GameLog, texts: &mut Texts) -> Vec<TextId> {
     let setup = log.header().setup();
     let bots = setup.rules.seats().zip(&setup.players).filter(|(_, player)| player.bot.is_some());
-    bots.map(|(seat, player)| texts.add(|lang| seated(seat, player, lang))).collect()
+    let told = |seat, player: &Player, lang| {
+        printable(&titled(&player.shown(seat, lang), player.bot.as_slice())).into_owned()
+    };
+    bots.map(|(seat, player)| texts.add(|lang| told(seat, player, lang))).collect()
 }
 
 /// What the rulings add to each seat's score, unless that is nothing.

@@ -1,25 +1,13 @@
 // A running server, and the devices in its room. COMMAND is the program.
 import assert from 'node:assert/strict';
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { CLUB_HOST, SCREENS, browser } from '../harness/browser.js';
 import { addLayoutCheck, screenshot, violations } from '../harness/checks.js';
-
-async function serve(folder, port) {
-  const server = spawn(process.env.COMMAND, ['serve', '--store', 'club', '--listen', `127.0.0.1:${port}`], {
-    cwd: folder,
-    stdio: ['ignore', 'pipe', 'ignore'],
-  });
-  for await (const line of createInterface(server.stdout)) {
-    const [, own, code] = line.match(/:(\d+)\/#code=(\S+)$/) ?? [];
-    if (code) return { server, port: own, code };
-  }
-  throw new Error('the server printed no link');
-}
+import { serve } from '../harness/serve.js';
 
 /** Each device has its own storage. A page may throw nothing, and may log only failed requests. */
 async function device(club, fragment, { screen = SCREENS.phone, lang = 'en' } = {}) {
@@ -77,6 +65,7 @@ export async function inClub(check) {
     async kill() {
       if (server.kill('SIGKILL')) await once(server, 'exit');
     },
+    signal: (name) => server.kill(name),
     async restart() {
       ({ server, port, code } = await serve(folder, port));
     },
@@ -151,6 +140,9 @@ export async function saved(page, selector) {
 
 /** Checks a screen for accessibility and layout, and saves its picture. */
 export async function inspect(page, name) {
+  await page.evaluate(() =>
+    document.getAnimations().forEach((one) => one.effect.getTiming().fill !== 'forwards' && one.finish()),
+  );
   await screenshot(page, name);
   await addLayoutCheck(page);
   assert.deepEqual(
@@ -163,13 +155,24 @@ export async function inspect(page, name) {
   assert.deepEqual(await violations(page), [], name);
 }
 
+/** The matches that one would have to scroll to. */
+export const outOfSight = (page, selector) =>
+  page.$$eval(selector, (all) =>
+    all.flatMap((one) => {
+      const { left, top, right, bottom } = one.getBoundingClientRect();
+      return Math.min(left, top, innerWidth - right, innerHeight - bottom) < -1
+        ? [one.dataset.key ?? one.textContent]
+        : [];
+    }),
+  );
+
 /** Lets a page make the first choice that it is offered, each time, until `window.stopAt` matches. */
 export function playOn(page, stopAt) {
   return page.evaluate((selector) => {
     clearInterval(window.player);
     window.player = setInterval(() => {
       if (document.querySelector(selector)) return;
-      const offered = [...document.querySelectorAll('.controls .offered:not([aria-pressed=true])')];
+      const offered = [...document.querySelectorAll('main .offered:not([aria-pressed=true])')];
       const bid =
         !document.querySelector('.felt .token:not(:empty)')?.textContent.match(/\d/) &&
         offered.find(({ dataset }) => /bid \d/.test(dataset.key));

@@ -1,8 +1,8 @@
-// The table's first load, and the time from a tap to the card on the other phones, with 50 tables playing.
+// The table's first load, the time from a tap to her own card moving, and the time from a tap to the card on the other phones, with 50 tables playing.
 // `COMMAND=target/release/amerikaner-replay node tools/web/app/measure.js`
 import { test } from 'node:test';
 import { setTimeout as pause } from 'node:timers/promises';
-import { inClub, sees } from './club.js';
+import { inClub, playOn, sees } from './club.js';
 
 const TABLES = 50;
 const SECONDS = 90;
@@ -44,7 +44,7 @@ function playAndWatch(thinkMs) {
     const [confirm, picked] = ['[data-key=confirm]', '.own-hand [aria-pressed=true]'].map((selector) =>
       document.querySelector(selector),
     );
-    const offered = [...document.querySelectorAll('.controls .offered:not([aria-pressed=true])')];
+    const offered = [...document.querySelectorAll('main .offered:not([aria-pressed=true])')];
     if (confirm?.textContent.startsWith('Play')) (taps[picked.dataset.key] ??= []).push(Date.now());
     const bid =
       !/\d/.test([...document.querySelectorAll('.felt .token')].map(({ textContent }) => textContent).join()) &&
@@ -53,12 +53,42 @@ function playAndWatch(thinkMs) {
   }, thinkMs / 2);
 }
 
+test('her own card, on a processor that is slowed four times', () =>
+  inClub(async (club) => {
+    const bot = { bot: 'greedy' };
+    const { tokens } = await club.ask('games', {
+      id: 'g',
+      spillere: ['A', bot, bot, bot],
+      regler: { antallRunder: 100 },
+    });
+    const [page, delays] = [await club.device({ game: 'g', token: tokens[0] }), []];
+    await page.evaluate(() => localStorage.setItem('amerikaner one tap', 'true'));
+    await page.emulateCPUThrottling(4);
+    await playOn(page, '.cards:has(.own-hand .offered):not(:has(.prompt small))');
+    while (delays.length < 60) {
+      await sees(page, '.prompt.own', 'tap a card');
+      await pause(1200);
+      // From the tap's own time until the first frame with the card on its way has been drawn.
+      await page.evaluate(() => {
+        window.moved = new Promise((resolve) => {
+          const wait = ({ timeStamp }) =>
+            requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - timeStamp)));
+          addEventListener('click', wait, { once: true });
+        });
+      });
+      await page.click('.own-hand .offered');
+      delays.push(await page.evaluate(() => window.moved));
+    }
+    delays.sort((a, b) => a - b);
+    console.log(`tap to her own card: median ${delays[30].toFixed(0)} ms, p95 ${delays[56].toFixed(0)} ms`);
+  }));
+
 test('figures', () =>
   inClub(async (club) => {
     const create = (id) => club.ask('games', { id, spillere: NAMES, regler: { antallRunder: 100 } });
     const pages = [];
     for (const token of (await create('watched')).tokens) pages.push(await club.device({ game: 'watched', token }));
-    await sees(pages[0], '.own-hand');
+    await sees(pages[0], '.own-hand .card');
     const bytes = await pages[0].evaluate(() =>
       performance.getEntries().reduce((sum, { transferSize = 0 }) => sum + transferSize, 0),
     );

@@ -10,6 +10,8 @@ export const BROWSER = process.env.TEST_BROWSER ?? 'chromium';
 export const CLUB_HOST = 'club.test';
 export const SCREENS = {
   small: { width: 320, height: 640 },
+  narrow: { width: 360, height: 640 },
+  side: { width: 640, height: 360 },
   phone: { width: 390, height: 720 },
   desk: { width: 1200, height: 800 },
 };

@@ -4,6 +4,7 @@ import { Refusal, ask } from './api.js';
 import { button, field, form, panel, redraw, row } from './controls.js';
 import { askFirst, showDialog } from './dialog.js';
 import { invitations } from './qr.js';
+import { seatsPanel } from './seats.js';
 import { shell } from './shell.js';
 import { deviceId, keep, kept } from './storage.js';
 /** @import { Api, Screen, Words } from './types.d.ts' */
@@ -19,7 +20,9 @@ const when = (time, words) => new Date(time).toLocaleString(words.locale, { date
 /** @param {Screen} screen */
 export function showDoor(screen) {
   const { words } = screen;
-  shell(screen, 'Amerikaner').append(
+  redraw(
+    shell(screen, 'Amerikaner'),
+    seatsPanel(screen),
     panel(null, element('p', '', words.needsLink), element('p', 'quiet', words.needsCode)),
   );
 }
@@ -52,7 +55,7 @@ export const showWelcome = async (screen) => {
     keep('name', made.name);
     enter();
   };
-  shell({ ...screen, director: '' }, 'Amerikaner').append(
+  shell(screen, 'Amerikaner').append(
     panel(
       words.welcome,
       element('p', '', words.welcomeHint),

@@ -4,6 +4,8 @@
 /** These statuses say nothing of the request itself. */
 const TRY_AGAIN = [408, 429, 502, 503, 504];
 const PATIENCE_MS = 12_000;
+/** The server answers within two seconds even if it has no news. After this the page says so, and goes on waiting. */
+const DOUBT_MS = 4000;
 
 /** The server's no. */
 export const Refusal = class extends Error {
@@ -56,10 +58,11 @@ function show(isInTouch) {
  * @param {string} path
  * @param {Request} request
  */
-async function attempt(path, { method, token, body, signal, patience = PATIENCE_MS }) {
+async function attempt(path, { method, token, body, signal, patience }) {
   const own = new AbortController();
   const abort = () => own.abort();
-  const stop = doze(patience, abort);
+  const stop = doze(patience ?? PATIENCE_MS, abort);
+  const doubt = patience ? undefined : setTimeout(() => show(false), DOUBT_MS);
   signal?.addEventListener('abort', abort);
   try {
     const sent = body instanceof Blob ? body : body && JSON.stringify(body);
@@ -74,6 +77,7 @@ async function attempt(path, { method, token, body, signal, patience = PATIENCE_
     return null;
   } finally {
     stop();
+    clearTimeout(doubt);
     signal?.removeEventListener('abort', abort);
   }
 }
@@ -126,5 +130,6 @@ export function saveFile(name, contents) {
 export const download = async (name, path, token) => saveFile(name, await insist(path, { token, patience: 120_000 }));
 
 export const gamePath = (/** @type {string} */ id, rest = '') => `games/${encodeURIComponent(id)}${rest}`;
+export const tablePath = (/** @type {string} */ id, rest = '') => `tables/${encodeURIComponent(id)}${rest}`;
 export const tournamentPath = (/** @type {string} */ name, rest = '') =>
   `tournaments/${encodeURIComponent(name)}${rest}`;

@@ -49,7 +49,7 @@ async function games({ words, director: token, signal }, filter = {}) {
   const load = async (/** @type {Record<string, string>} */ after) => {
     /** @type {{ games: Row[], next: string | null }} */
     const { games: rows, next } = await ask(
-      `games?${new URLSearchParams({ order: 'newest', adjustments: 'true', limit: String(PAGE), ...filter, ...after })}`,
+      `games?${new URLSearchParams({ order: 'newest', details: 'true', limit: String(PAGE), ...filter, ...after })}`,
       { token, signal },
     );
     list.append(...rows.map(line));

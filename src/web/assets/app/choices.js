@@ -1,17 +1,16 @@
-// A seat's hand and what it may do. Every move takes two taps, so that a slip makes none.
+// What a seat may do. A move takes two taps, so that a slip makes none, unless she has chosen one for her cards.
 import { cardFace, cardSign, holds, sorted, suitFace, withCards } from '../shared/cards.js';
-import { classes, element } from '../shared/dom.js';
-import { button, choice, group } from './controls.js';
+import { element } from '../shared/dom.js';
+import { BOUNCE_MS, button, choice, group } from './controls.js';
+import { askFirst } from './dialog.js';
+import { kept } from './storage.js';
 /** @import { Card, Child, Suit } from '../shared/types.d.ts' */
-/** @import { Action, Bid, Feed, Words } from './types.d.ts' */
-
-/** A finger that bounces taps twice within this time. */
-const BOUNCE_MS = 250;
+/** @import { Action, Bid, Feed, Screen, Words } from './types.d.ts' */
 
 /**
  * What is chosen, and not yet sent.
  * @typedef {{ cards: Card[], bid: Bid | null, trump: Suit | null, called: Card | null | undefined, since: number }} Picked
- * @typedef {{ feed: Feed, words: Words, picked: Picked, pick(change: Partial<Picked>): void, hint(text: string): void }} Chooser
+ * @typedef {{ screen: Screen, feed: Feed, words: Words, picked: Picked, pick(change: Partial<Picked>): void, hint(text: string): void }} Chooser
  */
 
 /** @returns {Picked} */
@@ -26,7 +25,13 @@ export function legalNow({ isBehind, isHeld, isSending, scene }) {
  * @param {Chooser} chooser
  * @param {Action} handling
  */
-const act = ({ feed }, handling) => feed.send('actions', { handling });
+function act({ screen, feed, words }, handling) {
+  const { revision } = feed.scene.now;
+  const send = async () => revision === feed.scene.now.revision && feed.send('actions', { handling });
+  const bid = handling.type === 'BUD' && handling.bud;
+  if (bid !== 'AMERIKANER' && bid !== 'SOLO') return send();
+  return askFirst(screen, words.sureOfBid(bid), send, element('p', '', feed.scene.help?.bids[bid]));
+}
 
 /**
  * @param {Chooser} chooser
@@ -39,7 +44,7 @@ const isMeant = ({ picked }, event) => event.detail === 0 || Date.now() - picked
  * @param {Card} card
  * @param {MouseEvent} event
  */
-function tap(chooser, card, event) {
+export function tapCard(chooser, card, event) {
   const {
     feed,
     words,
@@ -58,35 +63,11 @@ function tap(chooser, card, event) {
     hint(legal ? words.notACard : words.notYourTurn);
   } else if (!holds(legal.kort, card)) {
     hint(feed.scene.help?.whyNot[cardSign(card)] ?? '');
-  } else if (!holds(cards, card)) {
+  } else if (!holds(cards, card) && !kept('one tap', false)) {
     pick({ cards: [card] });
   } else if (isMeant(chooser, event)) {
     act(chooser, { type: 'SPILL', spiller: legal.spiller, kort: card });
   }
-}
-
-/** @param {Chooser} chooser */
-export function drawHand(chooser) {
-  const { feed, words, picked } = chooser;
-  const [legal, { dinHånd: hand, trumf: trump }] = [legalNow(feed), feed.frame.view];
-  const cards = sorted(hand).map((card) => {
-    const isBarred = legal?.fase === 'SPILL' && !holds(legal.kort, card);
-    const face = cardFace(
-      card,
-      words,
-      classes(isBarred && 'barred', card.farge === trump && 'trump'),
-      isBarred ? words.notAllowed : '',
-    );
-    const isOffered = legal?.fase === 'VRAK' || (legal?.fase === 'SPILL' && !isBarred);
-    return choice(
-      cardSign(card),
-      face,
-      holds(picked.cards, card),
-      (event) => tap(chooser, card, event),
-      classes('bare', isOffered && 'offered'),
-    );
-  });
-  return group(words.yourHand, cards, 'own-hand');
 }
 
 /**
@@ -118,6 +99,7 @@ function bidding(chooser, spiller, bids) {
   const label = picked.bid === 'PASS' ? words.pass : words.bidding(picked.bid ?? '');
   return {
     prompt: words.chooseBid,
+    meaning: chooser.feed.scene.help?.bids[picked.bid ?? ''],
     options: group(words.chooseBid, bids.map(one)),
     send: picked.bid !== null && confirm(chooser, label, { type: 'BUD', spiller, bud: picked.bid }),
   };
@@ -170,9 +152,20 @@ function naming(chooser, { spiller, trumf: suits, måEtterlyse: mustCall, kanEtt
 }
 
 /**
+ * What to pick, so that one more tap makes this move.
+ * @param {Action} action
+ * @returns {Partial<Picked>}
+ */
+export function picksOf(action) {
+  if (action.type === 'BUD') return { bid: action.bud };
+  if (action.type === 'VELG') return { trump: action.trumf, called: action.etterlyst };
+  return { cards: 'kort' in action ? [action.kort].flat() : [] };
+}
+
+/**
  * What the seat is asked, what it can choose among beside its cards, and the button that sends its choice.
  * @param {Chooser} chooser
- * @returns {{ prompt: string, options?: Child, send: Child } | null}
+ * @returns {{ prompt: string, meaning?: string, options?: Child, send: Child } | null}
  */
 export function drawChoices(chooser) {
   const {
@@ -195,7 +188,7 @@ export function drawChoices(chooser) {
       };
     case 'SPILL':
       return {
-        prompt: cards[0] ? words.yourTurn : words.chooseCard,
+        prompt: cards[0] ? words.yourTurn : kept('one tap', false) ? words.oneTapPrompt : words.chooseCard,
         send:
           cards[0] &&
           confirm(chooser, withCards(`${words.playing} ${cardSign(cards[0])}`), {

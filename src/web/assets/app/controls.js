@@ -2,6 +2,9 @@
 import { element, fill } from '../shared/dom.js';
 /** @import { Child } from '../shared/types.d.ts' */
 
+/** A finger that bounces taps twice within this time. */
+export const BOUNCE_MS = 250;
+
 /**
  * @param {string} key tells it from the others, so that it keeps the focus when it is drawn again
  * @param {Child | Child[]} label
@@ -36,7 +39,8 @@ export function group(label, buttons, look = 'row') {
   const made = element('div', { class: look, role: 'group', 'aria-label': label }, ...buttons);
   made.addEventListener('keydown', ({ key, target }) => {
     const step = Number(key === 'ArrowRight') - Number(key === 'ArrowLeft');
-    if (step) buttons.at((buttons.findIndex((one) => one === target) + step) % buttons.length)?.focus();
+    const all = [...made.querySelectorAll('button')];
+    if (step) all.at((all.findIndex((one) => one === target) + step) % all.length)?.focus();
   });
   return made;
 }
@@ -90,6 +94,44 @@ export const valuesOf = (/** @type {HTMLFormElement} */ made) =>
   /** @type {Values} */ (Object.fromEntries(new FormData(made)));
 
 /**
+ * Gives a form's fields these values. A box that has none is unticked, as it was when they were read.
+ * @param {HTMLFormElement} made
+ * @param {Values} values
+ */
+export function restore(made, values) {
+  for (const input of made.elements) {
+    if (!(input instanceof HTMLInputElement || input instanceof HTMLSelectElement) || input.type === 'file') continue;
+    if (input instanceof HTMLInputElement && /checkbox|radio/.test(input.type))
+      input.checked = values[input.name] === input.value;
+    else if (input.name in values) input.value = values[input.name];
+  }
+  return made;
+}
+
+const fieldsOf = (/** @type {HTMLFormElement} */ made) =>
+  [...made.elements].map((one) => one.getAttribute('name')).join();
+
+/**
+ * What was typed before the language changed, by the fields of its form.
+ * @type {Map<string, Values>}
+ */
+const drafts = new Map();
+
+export function keepDrafts() {
+  for (const made of document.forms) drafts.set(fieldsOf(made), valuesOf(made));
+}
+
+/**
+ * What was typed in this form in the other language. It is given once.
+ * @param {HTMLFormElement} made
+ */
+function takeDraft(made) {
+  const draft = drafts.get(fieldsOf(made));
+  drafts.delete(fieldsOf(made));
+  return draft;
+}
+
+/**
  * A second tap while it is being sent does nothing.
  * @param {string} label
  * @param {(values: Values) => unknown} submit
@@ -101,6 +143,17 @@ export function form(label, submit, ...children) {
     '',
     ...children,
     element('button', { class: 'primary', 'data-key': `submit ${label}` }, label),
+  );
+  // Later, so that it comes after whatever the screen fills in. The screen then hears of it.
+  queueMicrotask(() => {
+    const draft = takeDraft(made);
+    if (draft) restore(made, draft).dispatchEvent(new Event('restored'));
+  });
+  // A browser cannot point at a wrong field that is folded away.
+  made.addEventListener(
+    'invalid',
+    ({ target }) => /** @type {Element} */ (target).closest('details')?.setAttribute('open', ''),
+    true,
   );
   let isBusy = false;
   made.addEventListener('submit', async (event) => {

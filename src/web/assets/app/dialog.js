@@ -63,6 +63,7 @@ export function askWhy(screen, title, act, ...children) {
 export function explain(error, words) {
   if (!(error instanceof Refusal)) throw error;
   if (error.code === 'unauthorized') return words.badLink;
-  const message = error.messages?.[language()];
+  // A player has no REGLER.md to look in.
+  const message = error.messages?.[language()].replace(/ \(REGLER[^)]*\)$/, '');
   return message ? `${message[0].toUpperCase()}${message.slice(1)}.` : words.notDone;
 }

@@ -1,10 +1,10 @@
-// What a table has beside its cards: the score, the rules, the proof, and what comes after the game.
+// What a table has beside its cards: the score, the settings, the rules and the proof.
 import { element } from '../shared/dom.js';
 import { scorePlot } from '../shared/plot.js';
 import { scoreTable } from '../shared/scores.js';
 import { ask, download, gamePath, saveFile } from './api.js';
-import { address, button, choice, group, linkTo, redraw, row } from './controls.js';
-import { showDialog } from './dialog.js';
+import { button, choice, field, group, linkTo, redraw, row } from './controls.js';
+import { askFirst, showDialog } from './dialog.js';
 import { PACES } from './feed.js';
 import { keep, kept } from './storage.js';
 /** @import { ScoreRow } from '../shared/types.d.ts' */
@@ -71,12 +71,37 @@ export function showMenu(screen, { game, token, scene }) {
     );
   drawPaces();
   const { note } = kept(`proof ${game}`, { note: '' });
-  showDialog(
+  const setting = (/** @type {string} */ label, /** @type {string} */ key, /** @type {boolean} */ usual) => {
+    const made = field(label, key, { type: 'checkbox', checked: kept(key, usual) && '' });
+    made.addEventListener('change', () => keep(key, made.querySelector('input')?.checked));
+    return made;
+  };
+  const asking = (/** @type {string} */ route, /** @type {string} */ title, /** @type {string} */ hint, body = {}) =>
+    button(route, title, () => {
+      dialog.close();
+      askFirst(screen, title, () => ask(gamePath(game, `/${route}`), { token, body }), element('p', '', hint));
+    });
+  const { seat, bots, isDrawn, now } = scene;
+  const isFree = seat !== null && !bots[seat] && !isDrawn && !now.sheet && now.status === 'running';
+  const dialog = showDialog(
     screen,
-    words.rules,
+    words.menu,
+    ...(now.sheet
+      ? []
+      : [
+          setting(words.oneTap, 'one tap', false),
+          setting(words.sound, 'sound', true),
+          element('h3', '', words.pace),
+          paces,
+        ]),
+    row(
+      isFree && bots.filter((isBot) => !isBot).length > 1 && asking('leave', words.leave, words.leaveHint),
+      isFree && asking('stop', words.proposeStop, words.stopHint, { stop: true }),
+      screen.director && !isDrawn && linkTo({ invite: game }, words.invite),
+    ),
+    element('h3', '', words.rules),
     element('p', 'quiet', scene.houseRules),
     element('ol', '', ...scene.rulesInBrief.map((sentence) => element('li', '', sentence))),
-    ...(scene.now.sheet ? [] : [element('h3', '', words.pace), paces]),
     ...(note
       ? [
           element('h3', '', words.proof),
@@ -98,28 +123,6 @@ export function showMenu(screen, { game, token, scene }) {
  */
 export function openReport(game, token) {
   sessionStorage.setItem(`amerikaner report ${game}`, token);
-  sessionStorage.setItem('amerikaner language', document.documentElement.lang);
+  sessionStorage.setItem(`amerikaner report back ${game}`, location.href);
   location.assign(`report?${new URLSearchParams({ game })}`);
-}
-
-/**
- * @param {Screen} screen
- * @param {Feed} feed
- */
-export function afterwards({ words, params }, { game, token, scene }) {
-  const [player, pass] = [params.get('player'), params.get('pass')];
-  const again = async () => {
-    const next = await ask(gamePath(game, '/again'), { method: 'POST', token });
-    location.hash = address({ game: next.id, token: next.token });
-  };
-  return element(
-    'section',
-    'panel result',
-    element('h2', '', scene.result),
-    row(
-      player !== null && linkTo({ player, token: pass ?? '' }, words.toTournament, 'button primary'),
-      scene.seat !== null && !scene.isDrawn && button('again', words.again, again, 'primary'),
-      button('report', words.report, () => openReport(game, token)),
-    ),
-  );
 }

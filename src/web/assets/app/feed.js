@@ -1,7 +1,9 @@
 // Following one game over a line that may fail, at a pace that a person can follow.
+import { holds } from '../shared/cards.js';
 import { Refusal, ask, gamePath, pause } from './api.js';
 import { explain } from './dialog.js';
 import { deviceId, keep, kept, randomId } from './storage.js';
+/** @import { Play } from '../shared/types.d.ts' */
 /** @import { Feed, Frame, Scene, Screen } from './types.d.ts' */
 
 /** The time between two moves of bots. */
@@ -23,6 +25,17 @@ function gapBefore(shown, waiting) {
 }
 
 /**
+ * @param {Frame} frame
+ * @param {Play} play
+ * @returns {Frame}
+ */
+function withPlayed(frame, { spiller, kort }) {
+  const { view } = frame;
+  const held = view.dinHånd.filter((card) => !holds([kort], card));
+  return { ...frame, view: { ...view, dinHånd: held, bord: [...view.bord, { spiller, kort }], iTur: null } };
+}
+
+/**
  * Calls `draw` whenever there is something new to show. It ends only if the link is refused, or the screen is left.
  * @param {Screen} screen
  * @param {string} game
@@ -35,19 +48,27 @@ export const followGame = async ({ lang, words, signal }, game, token, draw, hin
     /** @type {Promise<Scene>} */ (
       ask(gamePath(game, `/scene?lang=${lang}&device=${deviceId()}${query}`), { token, signal })
     );
-  const standstill = (/** @type {Scene} */ { now, frames }) => ({
+  const standstill = (/** @type {Scene} */ { now, frames, standing }) => ({
     revision: now.revision,
     view: now.visning,
     text: frames.at(-1)?.text ?? [],
     byBot: false,
+    standing,
   });
   const unsent = `unsent ${token}`;
   /** @type {Frame[]} */
   let waiting = [];
-  let [shownAt, isShowing, acknowledged, isOnItsWay] = [0, false, 0, false];
+  let [shownAt, isShowing, acknowledged, isOnItsWay, reading] = [0, false, 0, false, 0];
 
   function redraw() {
     feed.isBehind = waiting.length > 0;
+    // The server gives her a while to read a result. It goes away before her own time would pay for it.
+    const { seat, now } = feed.scene;
+    clearTimeout(reading);
+    if (feed.isHeld && feed.deadline && now.clock && seat !== null && now.visning.iTur === seat) {
+      const own = now.clock.moveMs + now.clock.banksMs[seat] + waiting.length * PACES.slow;
+      reading = setTimeout(feed.release, feed.deadline - own - Date.now());
+    }
     feed.isSending = isOnItsWay || acknowledged > feed.scene.now.revision;
     if (!signal.aborted) draw(feed);
   }
@@ -101,6 +122,10 @@ export const followGame = async ({ lang, words, signal }, game, token, draw, hin
   async function deliver(request) {
     keep(unsent, request);
     isOnItsWay = true;
+    // Her own card moves at once, and goes back if the server refuses it.
+    const [before, { handling, revision }] = [feed.frame, request.body];
+    const hoped = handling?.type === 'SPILL' && revision === before.revision ? withPlayed(before, handling) : before;
+    feed.frame = hoped;
     hint('');
     redraw();
     let isDone = true;
@@ -112,6 +137,7 @@ export const followGame = async ({ lang, words, signal }, game, token, draw, hin
       if (signal.aborted) return false;
       const isLate = error instanceof Refusal && ['conflict', 'diverged'].includes(error.code);
       if (!isLate || request.body.handling?.type !== 'NESTE') hint(isLate ? words.movedOn : explain(error, words));
+      if (feed.frame === hoped) feed.frame = before;
       isDone = false;
     }
     keep(unsent, null);

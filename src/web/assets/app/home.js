@@ -1,9 +1,10 @@
 // A director's first screen.
 import { element } from '../shared/dom.js';
 import { ask } from './api.js';
-import { address, button, field, form, linkTo, panel, picker, row } from './controls.js';
-import { botFor, ownName, startGame } from './new-game.js';
-import { houseOf, rulesFields, rulesOf, seatsField } from './rules-form.js';
+import { address, button, field, form, linkTo, panel, picker, redraw, row } from './controls.js';
+import { botSeat, newId, ownName, startGame } from './new-game.js';
+import { followPresets, houseOf, rulesFields, rulesOf, seatsField } from './rules-form.js';
+import { seatsPanel } from './seats.js';
 import { shell } from './shell.js';
 import { kept } from './storage.js';
 /** @import { Listed, Screen } from './types.d.ts' */
@@ -25,15 +26,12 @@ export const showHome = async (screen) => {
       element('b', '', title),
       element('small', '', hint),
     );
-  const quickly = () => startGame(screen, { spillere: [{ name: ownName(words) }, botFor(1), botFor(2), botFor(3)] }, 0);
-  const unfinished = kept('unfinished', { game: '', token: '', names: [''] });
-  const open = [
-    ...(unfinished.game
-      ? [linkTo({ game: unfinished.game, token: unfinished.token }, unfinished.names.join(', '), '')]
-      : []),
-    ...tournaments.filter(({ closed }) => !closed).map(({ name }) => linkTo({ desk: name }, name, '')),
-  ];
-  main.append(
+  const [id, rules] = [newId(), rulesOf(kept('choices game', undefined))];
+  const bots = Array.from({ length: rules.antallSpillere - 1 }, botSeat);
+  const quickly = () => startGame(screen, { id, regler: rules, spillere: [{ name: ownName(words) }, ...bots] });
+  const open = tournaments.filter(({ closed }) => !closed).map(({ name }) => linkTo({ desk: name }, name, ''));
+  redraw(
+    main,
     element(
       'nav',
       { class: 'tiles', 'aria-label': words.menu },
@@ -43,6 +41,7 @@ export const showHome = async (screen) => {
       linkTo({ tournament: 'new' }, tile('♦', words.newTournament, words.newTournamentHint), 'tile'),
       linkTo({ archive: 'games' }, tile('≡', words.archive, words.archiveHint), 'tile'),
     ),
+    seatsPanel(screen),
     ...(open.length > 0
       ? [panel(words.goOn, element('ul', 'list', ...open.map((link) => element('li', '', link))))]
       : []),
@@ -79,21 +78,24 @@ export const showNewTournament = async (screen) => {
   shell(screen, words.newTournament).append(
     panel(
       null,
-      form(
-        words.open,
-        open,
-        field(words.name, 'name', { required: '', maxlength: 40, value: free }),
-        picker(words.scoring, 'scoring', Object.entries(words.scorings), 'placement'),
-        element(
-          'div',
-          'pair',
-          picker(words.pairing, 'pairing', Object.entries(words.pairings), 'rotate'),
-          seatsField(words.tableSize),
+      followPresets(
+        form(
+          words.open,
+          open,
+          field(words.name, 'name', { required: '', maxlength: 40, value: free }),
+          picker(words.scoring, 'scoring', Object.entries(words.scorings), 'placement'),
+          element(
+            'div',
+            'pair',
+            picker(words.pairing, 'pairing', Object.entries(words.pairings), 'rotate'),
+            seatsField(words.tableSize),
+          ),
+          field(words.fill, 'fill', { type: 'checkbox' }),
+          field(words.paper, 'paper', { type: 'checkbox' }),
+          field(words.roundsConfirmed, 'confirm', { type: 'checkbox', checked: '' }),
+          picker(words.tournamentClock, 'clock', [[0, words.none], ...clocks], 60),
+          ...rulesFields(words, true),
         ),
-        field(words.fill, 'fill', { type: 'checkbox' }),
-        field(words.paper, 'paper', { type: 'checkbox' }),
-        picker(words.tournamentClock, 'clock', [[0, words.none], ...clocks], 60),
-        ...rulesFields(words, true),
       ),
     ),
   );

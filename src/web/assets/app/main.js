@@ -7,11 +7,13 @@ import { address, panel } from './controls.js';
 import { showDesk } from './desk.js';
 import { explain, showDialog } from './dialog.js';
 import { showHome, showNewTournament } from './home.js';
+import { showLobby } from './lobby.js';
 import { showInvitations, showNewGame } from './new-game.js';
 import { showPeople } from './people.js';
 import { showPlayer } from './player.js';
 import { showPrint } from './print.js';
 import { showProjector } from './projector.js';
+import { keepSeat, seatIn } from './seats.js';
 import { shell } from './shell.js';
 import { keep, kept, language } from './storage.js';
 import { showTable } from './table.js';
@@ -21,7 +23,7 @@ import { APP_WORDS } from './words.js';
 /** @typedef {Record<string, (screen: Screen) => unknown>} Screens The first whose key the address has is shown. */
 
 /** @type {Screens} */
-const BY_LINK = { game: showTable, player: showPlayer, projector: showProjector };
+const BY_LINK = { game: showTable, table: showLobby, player: showPlayer, projector: showProjector };
 /** @type {Screens} */
 const FOR_DIRECTOR = {
   access: showAccess,
@@ -65,6 +67,12 @@ async function show() {
     }
     const isDirectorRefused =
       error instanceof Refusal && error.code === 'unauthorized' && !params.has('token') && !params.has('link');
+    if (
+      error instanceof Refusal &&
+      error.code === 'unauthorized' &&
+      seatIn(params.get('game') ?? '')?.token === params.get('token')
+    )
+      keepSeat(params.get('game') ?? '', null);
     if (isDirectorRefused) keep('token', null);
     if (isDirectorRefused) showDoor({ ...screen, director: '' });
     else shell(screen, 'Amerikaner').append(panel(null, element('p', { role: 'alert' }, explain(error, screen.words))));
@@ -77,6 +85,8 @@ addEventListener('unhandledrejection', (event) => {
   if (isRefusal || event.reason?.name === 'AbortError') event.preventDefault();
   if (isRefusal)
     showDialog(current, current.words.notDone, element('p', { role: 'alert' }, explain(event.reason, current.words)));
+  else if (event.reason?.name !== 'AbortError')
+    showDialog(current, current.words.notDone, element('p', { role: 'alert' }, current.words.pageFailed));
 });
 addEventListener('hashchange', show);
 show();

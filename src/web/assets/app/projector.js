@@ -4,9 +4,9 @@ import { element } from '../shared/dom.js';
 import { fingerprint, followBoard, labelled, recalls, rollTitle, timeLeft } from './board.js';
 import { panel, update } from './controls.js';
 import { followGame } from './feed.js';
+import { liveFelt } from './felt.js';
 import { shell } from './shell.js';
 import { botNotes, standingsTable } from '../shared/standings.js';
-import { felt } from './table.js';
 /** @import { Feed, RoomBoard, Screen, Words } from './types.d.ts' */
 
 const SCROLL_EVERY_MS = 8000;
@@ -75,7 +75,7 @@ function turnPage(part) {
 export function showProjector(screen) {
   const { words, params, signal } = screen;
   const name = params.get('projector') ?? '';
-  const [heading, room, final, standings] = ['row heading', 'stack', 'stack cloth', 'stack'].map((look) =>
+  const [heading, room, final, standings] = ['row heading', 'stack', 'stack', 'stack'].map((look) =>
     element('div', look),
   );
   const columns = [
@@ -87,12 +87,16 @@ export function showProjector(screen) {
   signal.addEventListener('abort', () => clearInterval(timer));
 
   let watched = '';
-  const drawFinal = (/** @type {Feed} */ feed) =>
-    feed.game === watched &&
-    update(final, [feed.frame.revision, feed.scene.result], () => [
-      !feed.scene.now.sheet && felt(feed, words),
-      element('p', '', ...withCards(feed.frame.text.join(' '))),
+  const cloth = liveFelt(words);
+  const drawFinal = (/** @type {Feed} */ feed) => {
+    if (feed.game !== watched) return;
+    const { frame, scene } = feed;
+    update(final, [frame.revision, scene.result], () => [
+      !scene.now.sheet && cloth.node,
+      element('p', '', ...withCards(frame.text.slice(0, 2).join(' '))),
     ]);
+    cloth.show(feed);
+  };
   return followBoard(name, params.get('token') ?? '', signal, (/** @type {RoomBoard} */ board) => {
     const [round, { rollCall, tables, cancelled, underAppeal }] = [board.rounds.at(-1), board];
     const closed = board.closed || underAppeal;

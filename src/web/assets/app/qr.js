@@ -2,6 +2,7 @@
 import { element, shape } from '../shared/dom.js';
 import { ask } from './api.js';
 import { address } from './controls.js';
+import { linkField } from './link-field.js';
 /** @import { Screen } from './types.d.ts' */
 
 const MARGIN = 4;
@@ -30,6 +31,8 @@ function picture(rows, label) {
  */
 export const invitations = async ({ director: token, words, signal }, guests) => {
   const base = (await ask('room', { token, signal, body: {} })).address ?? location.origin + location.pathname;
+  // The report's page makes links too.
+  sessionStorage.setItem('amerikaner address', base);
   const links = guests.map(({ params }) => base + address(params));
   /** @type {string[][]} */
   const codes = [];
@@ -40,8 +43,7 @@ export const invitations = async ({ director: token, words, signal }, guests) =>
     );
   }
   const cards = guests.map(({ name }, place) => {
-    const text = element('input', { readonly: '', value: links[place], 'aria-label': `${words.link}: ${name}` });
-    text.addEventListener('focus', () => text.select());
+    const text = linkField(links[place], `${words.link}: ${name}`, words);
     return element('li', '', element('b', '', name), picture(codes[place], words.qr(name)), text);
   });
   const isLocal = /^(localhost|127\.|\[::1\])/.test(new URL(base).hostname);

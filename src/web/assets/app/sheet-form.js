@@ -1,101 +1,149 @@
-// One round of a score sheet, in a few taps: the declarer, the bid, the partner and the defenders' tricks.
+// One round of a score sheet, a question at a time: the declaring side, the bid, and each defender's tricks.
 import { element } from '../shared/dom.js';
-import { button, choice, group, redraw } from './controls.js';
+import { BOUNCE_MS, button, choice, group, redraw } from './controls.js';
+/** @import { Child } from '../shared/types.d.ts' */
 /** @import { Sheet, SheetRow, Words } from './types.d.ts' */
 
 /**
+ * A blank form is sent by its last answer. One that starts from a row waits for its button.
  * @param {Sheet} sheet
  * @param {string[]} names
  * @param {Words} words
  * @param {(row: SheetRow) => unknown} send
+ * @param {SheetRow | undefined} start
  */
-export function roundForm({ bids, tricks: all }, names, words, send) {
+export function roundForm({ bids, tricks: all }, names, words, send, start = undefined) {
   const node = element('div', 'stack round-form');
-  /** @type {SheetRow & { tricks: (number | null)[], isAlone: boolean }} */
-  const row = { declarer: null, bid: null, partner: null, tricks: names.map(() => null), isAlone: false };
+  const seats = [...names.keys()];
+  const row = {
+    declarer: start?.declarer ?? null,
+    bid: start?.bid ?? null,
+    partner: start?.partner ?? null,
+    tricks: seats.map((seat) => start?.tricks?.[seat] ?? null),
+  };
+  let [reopened, sendsItself, askedAt] = ['', !start, 0];
+  const defenders = () =>
+    seats.filter((seat) => row.declarer !== null && seat !== row.declarer && seat !== row.partner);
+  const allowedBids = () => bids.filter(({ partner }) => partner === null || partner === (row.partner !== null));
+  const taken = (except = -1) =>
+    defenders().reduce((sum, seat) => sum + (seat === except ? 0 : (row.tricks[seat] ?? 0)), 0);
+  const written = () => ({
+    ...row,
+    tricks: seats.map((seat) => (defenders().includes(seat) ? row.tricks[seat] : null)),
+  });
+
+  function firstOpen() {
+    if (row.bid === 'PASS') return '';
+    if (row.declarer === null) return 'side';
+    if (!allowedBids().some(({ bid }) => bid === row.bid)) return 'bid';
+    const seat = defenders().find((defender) => row.tricks[defender] === null);
+    return seat === undefined ? '' : `tricks ${seat}`;
+  }
 
   /**
-   * @template Value
    * @param {string} key
    * @param {string} label
-   * @param {[Value, string][]} options
-   * @param {Value | undefined} chosen
-   * @param {(value: Value) => Partial<typeof row>} change
+   * @param {boolean} isOn
+   * @param {Partial<typeof row>} change
    */
-  function question(key, label, options, chosen, change) {
-    const buttons = options.map(([value, text]) =>
-      choice(`${key} ${value}`, element('bdi', '', text), value === chosen, () => {
-        Object.assign(row, change(value));
-        draw();
-        node.lastElementChild?.scrollIntoView({ block: 'nearest' });
-      }),
+  const answer = (key, label, isOn, change) =>
+    choice(key, element('bdi', '', label), isOn, ({ detail }) => {
+      // The next question's buttons are where this one's were.
+      if (detail > 0 && Date.now() - askedAt < BOUNCE_MS) return;
+      Object.assign(row, change);
+      [reopened, askedAt] = ['', Date.now()];
+      const isSent = sendsItself && !firstOpen();
+      sendsItself &&= !isSent;
+      draw();
+      if (isSent) send(written());
+      else if (detail === 0)
+        [...node.querySelectorAll('button')].find((one) => one.matches('.choice, .primary'))?.focus();
+    });
+
+  /** @param {number} declarer */
+  function sides(declarer) {
+    const side = (/** @type {number | null} */ partner) =>
+      answer(
+        `side ${declarer} ${partner}`,
+        partner === null ? words.alone : names[partner],
+        row.declarer === declarer && row.partner === partner,
+        {
+          declarer,
+          partner,
+          bid: row.bid === 'PASS' ? null : row.bid,
+        },
+      );
+    const partners = [...seats.filter((seat) => seat !== declarer), null];
+    return element(
+      'div',
+      `sides seat-${declarer}`,
+      element('bdi', '', words.bidWith(names[declarer])),
+      group(words.bidWith(names[declarer]), partners.map(side), 'partners'),
     );
-    return element('div', '', element('p', 'quiet', label), group(label, buttons));
+  }
+
+  /**
+   * @param {string} open
+   * @returns {Child[]}
+   */
+  function question(open) {
+    const asked = (/** @type {string} */ label, /** @type {HTMLButtonElement[]} */ buttons) => [
+      element('h3', '', label),
+      group(label, buttons),
+    ];
+    if (open === 'side')
+      return [
+        element('h3', '', words.whoBid),
+        ...seats.map(sides),
+        answer('passed', words.allPassed, row.bid === 'PASS', { declarer: null, partner: null, bid: 'PASS' }),
+      ];
+    if (open === 'bid')
+      return asked(
+        words.whatBid,
+        allowedBids().map(({ bid }) => answer(`bid ${bid}`, String(bid), bid === row.bid, { bid })),
+      );
+    const seat = Number(open.split(' ')[1]);
+    const counts = [...Array(Math.max(0, all - taken(seat)) + 1).keys()];
+    return asked(
+      words.tricksOf(names[seat]),
+      counts.map((count) =>
+        answer(`${open} ${count}`, String(count), count === row.tricks[seat], { tricks: row.tricks.with(seat, count) }),
+      ),
+    );
   }
 
   function draw() {
-    const { declarer, bid, partner } = row;
-    const seats = names.map((name, seat) => /** @type {[number | null, string]} */ ([seat, name]));
-    const needsPartner = bids.find((legal) => legal.bid === bid)?.partner;
-    const hasSide =
-      declarer !== null &&
-      bid !== null &&
-      (needsPartner === false || partner !== null || (row.isAlone && needsPartner === null));
-    const defenders = hasSide ? names.flatMap((_, seat) => (seat === declarer || seat === partner ? [] : [seat])) : [];
-    const tricks = row.tricks.map((count, seat) => (defenders.includes(seat) ? count : null));
-    const isWhole = bid === 'PASS' || (hasSide && defenders.every((seat) => tricks[seat] !== null));
-    const counts = Array.from(
-      { length: all + 1 },
-      (_, count) => /** @type {[number | null, string]} */ ([count, String(count)]),
-    );
-    const left = tricks.reduce((/** @type {number} */ rest, count) => rest - (count ?? 0), all);
-    /** @type {[number | null, string][]} */
-    const alone = needsPartner === null ? [[null, words.alone]] : [];
+    const { declarer, partner, bid, tricks } = row;
+    const given = (/** @type {string} */ key, /** @type {string} */ label) =>
+      button(
+        `change ${key}`,
+        element('bdi', '', label),
+        () => {
+          reopened = key;
+          draw();
+        },
+        'small given',
+      );
+    const open = reopened || firstOpen();
     redraw(
       node,
-      question(
-        'declarer',
-        words.whoBid,
-        [...seats, [null, words.allPassed]],
-        bid === 'PASS' ? null : (declarer ?? undefined),
-        (seat) => ({
-          declarer: seat,
-          partner: seat === null || seat === partner ? null : partner,
-          bid: seat === null ? 'PASS' : bid === 'PASS' ? null : bid,
-        }),
-      ),
-      declarer !== null &&
-        question(
-          'bid',
-          words.bid,
-          bids.map((legal) => [legal.bid, String(legal.bid)]),
-          bid,
-          (value) => ({
-            bid: value,
-            partner: bids.find((legal) => legal.bid === value)?.partner === false ? null : partner,
-          }),
+      element(
+        'div',
+        'row',
+        bid === 'PASS' && given('side', words.allPassed),
+        declarer !== null && given('side', `${names[declarer]} + ${partner === null ? words.alone : names[partner]}`),
+        declarer !== null && bid !== null && given('bid', words.bidding(bid)),
+        ...defenders().map(
+          (seat) => tricks[seat] !== null && given(`tricks ${seat}`, `${names[seat]}: ${tricks[seat]}`),
         ),
-      declarer !== null &&
-        bid !== null &&
-        needsPartner !== false &&
-        question(
-          'partner',
-          words.whoPartner,
-          [...seats.filter(([seat]) => seat !== declarer), ...alone],
-          row.isAlone ? partner : (partner ?? undefined),
-          (seat) => ({ partner: seat, isAlone: seat === null }),
-        ),
-      ...defenders.map((seat) =>
-        question(`tricks ${seat}`, words.tricksOf(names[seat]), counts, tricks[seat], (count) => ({
-          tricks: row.tricks.with(seat, count),
-        })),
       ),
-      isWhole &&
+      ...(open ? question(open) : []),
+      !open &&
         element(
           'div',
           'row',
-          hasSide && left >= 0 && element('span', 'wide', words.sideHas(left)),
-          button('send', words.sendRound, () => send({ declarer, bid, partner, tricks }), 'primary'),
+          element('span', 'wide', declarer !== null && taken() <= all && words.sideHas(all - taken())),
+          button('send', words.save, () => send(written()), 'primary'),
         ),
     );
   }

@@ -3,8 +3,8 @@ import { element } from '../shared/dom.js';
 import { scoreTable } from '../shared/scores.js';
 import { number } from '../shared/words.js';
 import { ask, gamePath } from './api.js';
-import { button, panel, row } from './controls.js';
-import { askWhy, showDialog } from './dialog.js';
+import { button, panel, row, update } from './controls.js';
+import { askFirst, askWhy, showDialog } from './dialog.js';
 import { roundForm } from './sheet-form.js';
 import { randomId } from './storage.js';
 /** @import { Child, ScoreRow } from '../shared/types.d.ts' */
@@ -29,27 +29,55 @@ export function decide(screen, title, path, body, { method, fields = [], then } 
 }
 
 /**
- * A player proposes the round to the table, and the director rules it.
+ * A player's round goes to the table. A director's next round has the same checks, and her correction is a ruling.
+ * @param {Screen} screen
+ * @param {Feed} feed
+ * @param {{ number: number, row: SheetRow }} motion
+ * @param {() => void} done
+ */
+async function submit(screen, feed, motion, done = () => {}) {
+  const { words, params } = screen;
+  const [appeal, isNext] = [params.has('appeal'), motion.number > (feed.scene.now.sheet?.rounds.length ?? 0)];
+  if (feed.scene.seat === null && (appeal || !isNext))
+    return decide(
+      screen,
+      words.correctRound(motion.number),
+      gamePath(feed.game, '/rulings'),
+      () => ({ round: motion, appeal }),
+      {
+        fields: [appeal && element('p', 'alert', words.appealHint)],
+        then: done,
+      },
+    );
+  if (await feed.send('sheet', feed.scene.seat === null ? { write: motion.row } : { propose: motion })) done();
+  return undefined;
+}
+
+/**
+ * It starts from the row as it stands, and is refused if that changes while it is open.
  * @param {Screen} screen
  * @param {Feed} feed
  * @param {Sheet} sheet
  * @param {number} round
  */
-function enter(screen, feed, sheet, round) {
-  const title = (round > sheet.rounds.length ? screen.words.enterRound : screen.words.correctRound)(round);
+function correct(screen, feed, sheet, round, start = sheet.rounds[round - 1].row) {
+  const { words } = screen;
+  const rowOf = (/** @type {Sheet | null | undefined} */ one) => JSON.stringify(one?.rounds[round - 1]?.row);
   const trouble = element('p', { class: 'wrong', role: 'alert' });
-  const send = async (/** @type {SheetRow} */ written) => {
-    const motion = { number: round, row: written };
-    const appeal = screen.params.has('appeal');
-    if (feed.scene.seat === null)
-      decide(screen, title, gamePath(feed.game, '/rulings'), () => ({ round: motion, appeal }), {
-        fields: [appeal && element('p', 'alert', screen.words.appealHint)],
-        then: () => dialog.close(),
-      });
-    else if (await feed.send('sheet', { propose: motion })) dialog.close();
-    else trouble.textContent = document.getElementById('hint')?.textContent ?? '';
+  const send = async (/** @type {SheetRow} */ row) => {
+    const isStale = rowOf(feed.scene.now.sheet) !== rowOf(sheet);
+    if (!isStale) await submit(screen, feed, { number: round, row }, () => dialog.close());
+    trouble.textContent = isStale ? words.changedMeanwhile : (document.getElementById('hint')?.textContent ?? '');
+    dialog.scrollTo(0, 0);
   };
-  const dialog = showDialog(screen, title, roundForm(sheet, feed.scene.names, screen.words, send), trouble);
+  const was = element('p', 'quiet', words.wasWritten(feed.scene.told?.[round - 1] ?? ''));
+  const dialog = showDialog(
+    screen,
+    words.correctRound(round),
+    trouble,
+    was,
+    roundForm(sheet, feed.scene.names, words, send, start),
+  );
 }
 
 /**
@@ -58,13 +86,15 @@ function enter(screen, feed, sheet, round) {
  * @param {Words} words
  */
 function proposalPanel(feed, { seat: proposer, motion, points }, words) {
-  const { seat, names, proposed } = feed.scene;
+  const { seat, names, proposed, told } = feed.scene;
+  const was = motion !== 'stop' && told?.[motion.number - 1];
   const dispute = (/** @type {string} */ label) => button('dispute', label, () => feed.send('sheet', { dispute: '' }));
   return element(
     'section',
     'panel proposal',
-    element('h2', '', words.proposes(names[proposer])),
+    element('h2', '', (was ? words.proposesCorrection : words.proposes)(names[proposer])),
     element('p', 'sentence', proposed),
+    was && element('p', 'quiet', words.wasWritten(was)),
     points &&
       element(
         'p',
@@ -85,9 +115,10 @@ function proposalPanel(feed, { seat: proposer, motion, points }, words) {
  * @param {Screen} screen
  * @param {Feed} feed
  * @param {Sheet} sheet
+ * @param {(round: number) => HTMLElement} formFor
  * @returns {Child[]}
  */
-export function drawSheet(screen, feed, sheet) {
+function drawSheet(screen, feed, sheet, formFor) {
   const { words } = screen;
   const {
     seat,
@@ -95,6 +126,7 @@ export function drawSheet(screen, feed, sheet) {
     told,
     adjustments,
     isDrawn,
+    disputed,
     now: {
       status,
       visning: { totalPoeng: totals },
@@ -118,8 +150,8 @@ export function drawSheet(screen, feed, sheet) {
           !counts && element('small', 'badge wrong', words.notCounted),
         ),
         mayWrite &&
-          (isDirector || !ruled) &&
-          button(`correct ${place + 1}`, words.correct, () => enter(screen, feed, sheet, place + 1), 'small'),
+          (isDirector || (!ruled && !sheet.proposal)) &&
+          button(`correct ${place + 1}`, words.correct, () => correct(screen, feed, sheet, place + 1), 'small'),
       ),
     ],
     points: counts ? points : null,
@@ -135,6 +167,7 @@ export function drawSheet(screen, feed, sheet) {
       totals: totals.map((total, place) => total + adjustments[place]),
     });
   const next = sheet.rounds.length + 1;
+  const refused = disputed?.motion !== 'stop' && disputed?.motion;
   const isOpen = mayWrite && status === 'running' && (!sheet.proposal || isDirector);
   return [
     element(
@@ -150,11 +183,58 @@ export function drawSheet(screen, feed, sheet) {
       ),
     ),
     sheet.proposal && proposalPanel(feed, sheet.proposal, words),
-    isOpen && button('enter', words.enterRound(next), () => enter(screen, feed, sheet, next), 'primary large'),
-    panel(words.newSheet, rows.length > 0 ? scoreTable(names, rows, words) : element('p', 'quiet', words.noRounds)),
+    disputed && element('p', { class: 'alert', role: 'status' }, words.wasDisputed(names[disputed.by])),
+    refused &&
+      refused.number < next &&
+      button(
+        'again-correct',
+        words.correctRound(refused.number),
+        () => correct(screen, feed, sheet, refused.number, refused.row),
+        'large',
+      ),
+    isOpen && panel(words.roundNumber(next), formFor(next)),
+    panel(
+      words.newSheet,
+      rows.length > 0 ? scoreTable(names, rows.toReversed(), words) : element('p', 'quiet', words.noRounds),
+    ),
     isOpen &&
       seat !== null &&
       !isDrawn &&
-      button('stop', words.stopGame, () => feed.send('sheet', { propose: 'stop' })),
+      button('stop', words.stopGame, () =>
+        askFirst(screen, words.stopGame, () => feed.send('sheet', { propose: 'stop' })),
+      ),
   ];
+}
+
+/**
+ * The form of the next round keeps its answers while the rest is drawn again, and belongs to that round alone.
+ * @param {Screen} screen
+ */
+export function liveSheet(screen) {
+  const node = element('div', 'stack');
+  let [formOf, form] = ['', node];
+
+  /** @param {Feed} feed */
+  function show(feed) {
+    const { now, names, adjustments, disputed } = feed.scene;
+    const { sheet } = now;
+    if (!sheet) return;
+    const formFor = (/** @type {number} */ number) => {
+      const refused =
+        disputed?.motion !== 'stop' && disputed?.motion.number === number ? disputed.motion.row : undefined;
+      const key = JSON.stringify([number, names, refused]);
+      if (key !== formOf)
+        form = roundForm(sheet, names, screen.words, (row) => submit(screen, feed, { number, row }), refused);
+      formOf = key;
+      return form;
+    };
+    // A row that has been sent is not to be offered again, unless it comes back.
+    if (sheet.proposal?.seat === feed.scene.seat) formOf = '';
+    update(node, [now.revision, names, adjustments], () => {
+      if (sheet.proposal || disputed) scrollTo(0, 0);
+      return drawSheet(screen, feed, sheet, formFor);
+    });
+  }
+
+  return { nodes: [node], show };
 }

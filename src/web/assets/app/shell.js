@@ -1,6 +1,6 @@
 // What surrounds every screen: the title, the language, and word of a lost connection.
 import { element, fill } from '../shared/dom.js';
-import { button, linkTo } from './controls.js';
+import { button, keepDrafts, linkTo } from './controls.js';
 import { keep } from './storage.js';
 /** @import { Child } from '../shared/types.d.ts' */
 /** @import { Screen } from './types.d.ts' */
@@ -12,21 +12,23 @@ import { keep } from './storage.js';
  * @param {Child[]} tools
  * @returns the element to draw in
  */
-export function shell({ root, words, lang, director }, title, look = '', ...tools) {
+export function shell({ root, words, lang, params }, title, look = '', ...tools) {
   document.title = title;
   const switchLanguage = () => {
+    keepDrafts();
     keep('lang', lang === 'en' ? 'no' : 'en');
     dispatchEvent(new HashChangeEvent('hashchange'));
   };
-  const home = director && linkTo({}, '♠\ufe0e', 'logo');
-  if (home) home.setAttribute('aria-label', words.home);
+  const home = linkTo({}, '♠\ufe0e', 'logo');
+  home.setAttribute('aria-label', words.home);
   const main = element('main', `stack ${look}`);
   fill(
     root,
     element(
       'header',
       '',
-      home || element('span', { class: 'logo', 'aria-hidden': 'true' }, '♠\ufe0e'),
+      // A player's page for an evening is her home, and this browser may have no other way back to it.
+      params.has('player') ? element('span', { class: 'logo', 'aria-hidden': 'true' }, '♠\ufe0e') : home,
       element('h1', '', title),
       ...tools,
       button('language', words.otherLanguage, switchLanguage, 'plain'),

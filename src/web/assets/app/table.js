@@ -1,86 +1,31 @@
 // One table, for a seat or a spectator.
-import { cardFace, withCards } from '../shared/cards.js';
+import { withCards } from '../shared/cards.js';
 import { element } from '../shared/dom.js';
 import { scoreTable } from '../shared/scores.js';
-import { drawTable } from '../shared/table.js';
 import { otherDevices } from './access.js';
 import { ask, gamePath } from './api.js';
 import { followBoard } from './board.js';
-import { drawChoices, drawHand, legalNow, nothingPicked } from './choices.js';
-import { address, button, countdown, redraw, row, update } from './controls.js';
+import { drawChoices, legalNow, nothingPicked, picksOf, tapCard } from './choices.js';
+import { address, button, countdown, update } from './controls.js';
 import { askFirst } from './dialog.js';
-import { afterwards, scoreRow, showMenu, showScore, shownRounds } from './extras.js';
+import { afterwards, roundResult, winnerOf } from './ending.js';
+import { scoreRow, showMenu, showScore, shownRounds } from './extras.js';
 import { followGame } from './feed.js';
-import { drawSheet } from './sheet.js';
+import { lastTrick, liveFelt } from './felt.js';
+import { heldHand } from './hand.js';
+import { celebrate } from './motion.js';
+import { notices } from './notices.js';
+import { keepSeat } from './seats.js';
+import { liveSheet } from './sheet.js';
 import { shell } from './shell.js';
-import { deviceId, keep } from './storage.js';
+import { sound } from './signals.js';
+import { deviceId } from './storage.js';
 import { witness } from './witness.js';
-/** @import { Feed, PlayerBoard, Screen, Words } from './types.d.ts' */
+/** @import { Api, Feed, PlayerBoard, Screen } from './types.d.ts' */
 
-/**
- * The cloth with its seats and cards. The own hand is drawn apart from it.
- * @param {Feed} feed
- * @param {Words} words
- */
-export function felt({ frame: { view }, scene: { names, now, adjustments }, isBehind }, words) {
-  return drawTable(view, words, {
-    names,
-    adjustments,
-    acting: now.status === 'running' || isBehind ? view.iTur : null,
-  });
-}
+const LOW_TIME_MS = 5000;
 
-/**
- * @param {Feed} feed
- * @param {Words} words
- */
-function lastTrick(
-  {
-    frame: {
-      view: { forrigeStikk: trick, fase },
-    },
-    scene: { names },
-  },
-  words,
-) {
-  const cards = trick
-    ? trick.kort.map(({ spiller, kort }) =>
-        cardFace(kort, words, spiller === trick.vinner ? 'winner' : '', names[spiller]),
-      )
-    : [];
-  // The line is there from the first trick, so that the hand below it stays in its place.
-  return (
-    fase === 'SPILL' &&
-    element(
-      'p',
-      'last-trick',
-      trick && words.lastTrick,
-      ...cards,
-      trick && element('bdi', '', `→ ${names[trick.vinner]}`),
-    )
-  );
-}
-
-/**
- * @param {Feed} feed
- * @param {Words} words
- */
-function roundResult(feed, words) {
-  const rows = shownRounds(feed)
-    .slice(-1)
-    .map((round) => scoreRow(round, words));
-  return element(
-    'section',
-    'panel result',
-    scoreTable(feed.scene.names, rows, words),
-    feed.isHeld &&
-      feed.scene.seat !== null &&
-      row(
-        element('span', 'wide quiet', feed.isBehind && words.nextHasBegun),
-        button('next', words.nextRound, feed.release, 'primary offered'),
-      ),
-  );
-}
+const isOver = (/** @type {Feed} */ { scene, isBehind }) => scene.now.status !== 'running' && !isBehind;
 
 /**
  * Between two of a tournament's games the phone goes back to the player's own page, to witness the next draw.
@@ -101,142 +46,187 @@ function awaitNextRound({ params, signal }, game) {
   );
 }
 
+/**
+ * The cloth, the hand and the choices of a game whose cards are dealt here.
+ * @param {Screen} screen
+ * @param {(text: string) => void} say
+ */
+function cardTable(screen, say) {
+  const { words, signal } = screen;
+  const [standing, score, controls] = [
+    element('p', 'standing'),
+    element('div', { class: 'side-score', tabindex: 0 }),
+    element('div', 'stack controls'),
+  ];
+  const [told, trick] = [element('p', { id: 'told', 'aria-live': 'polite' }), element('p', 'last-trick')];
+  let [picked, pickedAt, usesKeys, hurry] = [nothingPicked(), -1, false, 0];
+  /** @type {Feed} */
+  let feed;
+  const pick = (/** @type {Partial<typeof picked>} */ change) => {
+    picked = { ...picked, ...change, since: Date.now() };
+    say('');
+    drawControls();
+  };
+  const chooser = () => ({ screen, feed, words, picked, pick, hint: say });
+  const hand = heldHand(words, (card, event) => tapCard(chooser(), card, event));
+  const cloth = liveFelt(words, hand.boxOf);
+  addEventListener('keydown', () => (usesKeys = true), { signal });
+  addEventListener('pointerdown', () => (usesKeys = false), { signal });
+  signal.addEventListener('abort', () => clearTimeout(hurry));
+
+  async function suggest() {
+    /** @type {Api['Hint']} */
+    const { revision, handling } = await ask(gamePath(feed.game, '/hint'), {
+      token: feed.token,
+      signal,
+      patience: 30_000,
+    });
+    if (revision !== feed.scene.now.revision || !legalNow(feed)) return;
+    pick(picksOf(handling));
+    say(words.hinted);
+  }
+
+  function prompt() {
+    const [{ names, seat, help, mayHint }, { view }, choices] = [feed.scene, feed.frame, drawChoices(chooser())];
+    const waits = feed.isSending
+      ? words.sending
+      : view.iTur !== null && view.iTur !== seat && words.waitingFor(names[view.iTur]);
+    const meaning = choices && (choices.meaning ?? help?.task);
+    return [
+      element(
+        'div',
+        choices ? 'row prompt own' : 'row prompt',
+        element('div', 'wide', element('p', '', choices?.prompt ?? waits), meaning && element('small', '', meaning)),
+        feed.deadline !== null && !feed.isBehind && countdown(words.timeLeft, feed.deadline),
+        choices && (choices.send || (mayHint && button('hint', words.hint, suggest, 'small'))),
+      ),
+      choices?.options,
+    ];
+  }
+
+  function drawControls() {
+    const [{ view }, legal, { isHeld, isBehind, isSending, deadline }] = [feed.frame, legalNow(feed), feed];
+    hand.show(isOver(feed) ? { ...view, dinHånd: [] } : view, legal, picked.cards);
+    const data = [
+      view.fase,
+      view.iTur,
+      legal,
+      picked,
+      isHeld,
+      isBehind,
+      isSending,
+      isOver(feed),
+      deadline && Math.round(deadline / 1000),
+    ];
+    update(controls, data, () =>
+      isOver(feed) ? [] : [...prompt(), view.fase === 'RUNDE_SLUTT' && roundResult(feed, words)],
+    );
+    const next = controls.querySelector('.offered') ?? hand.node.querySelector('.offered');
+    const focus = document.activeElement;
+    const isLost =
+      !focus?.matches('.offered, .primary, .naming *') &&
+      (focus === document.body || controls.contains(focus) || hand.node.contains(focus));
+    if (usesKeys && isLost && pickedAt !== feed.scene.now.revision && next instanceof HTMLElement) next.focus();
+  }
+
+  /** @param {Feed} fed */
+  function show(fed) {
+    feed = fed;
+    const { scene, frame, deadline } = feed;
+    const isHerTurn = Boolean(legalNow(feed)) && scene.now.visning.iTur !== null;
+    if (pickedAt !== scene.now.revision) picked = nothingPicked();
+    // Before the hand, since her card flies from where it lay there.
+    cloth.show(feed);
+    update(standing, frame.standing, () => [
+      element('span', '', frame.standing[0]),
+      element('b', '', frame.standing[1]),
+    ]);
+    update(told, frame.revision, () =>
+      withCards(frame.text.slice(0, frame.view.fase === 'SPILL' ? 3 : 2).join(' ') || ' '),
+    );
+    update(trick, [frame.view.fase, frame.view.forrigeStikk], () => lastTrick(feed, words));
+    const rounds = shownRounds(feed);
+    update(score, [rounds.length, scene.names], () => [
+      rounds.length > 0 &&
+        scoreTable(
+          scene.names,
+          rounds.toReversed().map((round) => scoreRow(round, words)),
+          words,
+        ),
+    ]);
+    drawControls();
+    if (isHerTurn && pickedAt !== scene.now.revision) sound('turn');
+    if (legalNow(feed)) pickedAt = scene.now.revision;
+    clearTimeout(hurry);
+    const untilLow = (deadline ?? 0) - LOW_TIME_MS - Date.now();
+    if (isHerTurn && untilLow > 0) hurry = setTimeout(() => sound('hurry'), untilLow);
+    document.title = isHerTurn ? `${words.yourTurn} · Amerikaner` : 'Amerikaner';
+  }
+
+  return { nodes: [standing, cloth.node, score, element('div', 'story', told, trick), controls, hand.node], show };
+}
+
 /** @param {Screen} screen */
 export const showTable = async (screen) => {
-  const { words, params } = screen;
+  const { words, params, root } = screen;
   const [game, link] = [params.get('game') ?? '', params.get('link')];
   const join = (/** @type {string} */ token) =>
     ask(gamePath(game, '/join'), { token, signal: screen.signal, body: { device: deviceId() } });
   /** @type {string} */
   const token = link ? (await join(link)).token : (params.get('token') ?? screen.director);
-  const [tools, cloth, controls, footer] = [
+  const [tools, above, ending] = [
     element('div', 'row'),
-    element('div', 'stack cloth'),
-    element('div', 'stack controls'),
-    element('div', 'stack'),
+    element('div', { class: 'stack notices', role: 'status' }),
+    element('div'),
   ];
-  const [told, hint] = [
-    element('p', { id: 'told', 'aria-live': 'polite' }),
-    element('p', { id: 'hint', role: 'alert' }),
-  ];
-  const [others, called] = [
-    element('div', { hidden: '' }),
-    element('div', { class: 'calls', role: 'status', hidden: '' }),
-  ];
-  shell(screen, 'Amerikaner', 'playing', tools).append(called, others, cloth, told, hint, controls, footer);
+  const hint = element('p', { id: 'hint', role: 'alert' });
+  const main = shell(screen, 'Amerikaner', 'playing', tools);
   const say = (/** @type {string} */ text) =>
     hint.replaceChildren(text && element('span', '', ...withCards(text[0].toUpperCase() + text.slice(1))));
-  let [picked, pickedAt, usesKeys] = [nothingPicked(), -1, false];
-  addEventListener(
-    'keydown',
-    () => {
-      usesKeys = true;
-    },
-    { signal: screen.signal },
-  );
-  addEventListener(
-    'pointerdown',
-    () => {
-      usesKeys = false;
-    },
-    { signal: screen.signal },
-  );
-
-  /** @param {Feed} feed */
-  function drawControls(feed) {
-    const {
-      scene: { names, now, seat },
-      frame: { view },
-      deadline,
-    } = feed;
-    const pick = (/** @type {Partial<typeof picked>} */ change) => {
-      picked = { ...picked, ...change, since: Date.now() };
-      say('');
-      drawControls(feed);
-    };
-    const chooser = { feed, words, picked, pick, hint: say };
-    const isOver = now.status !== 'running' && !feed.isBehind;
-    update(
-      controls,
-      [
-        view,
-        legalNow(feed),
-        picked,
-        feed.isHeld,
-        feed.isHeld && feed.isBehind,
-        feed.isSending,
-        isOver,
-        now.clock?.paused,
-        deadline && Math.round(deadline / 1000),
-      ],
-      () => {
-        const choices = drawChoices(chooser);
-        const waits = feed.isSending
-          ? words.sending
-          : view.iTur !== null && view.iTur !== seat && words.waitingFor(names[view.iTur]);
-        return [
-          !isOver &&
-            (view.fase !== 'RUNDE_SLUTT' || deadline !== null) &&
-            element(
-              'div',
-              choices ? 'row prompt own' : 'row prompt',
-              element('p', 'wide', choices?.prompt ?? waits),
-              deadline !== null && countdown(words.timeLeft, deadline),
-              choices?.send,
-            ),
-          now.clock?.paused &&
-            seat !== null &&
-            row(
-              element('span', 'wide', words.paused),
-              button('resume', words.resume, () => ask(gamePath(game, '/resume'), { method: 'POST', token })),
-            ),
-          view.dinHånd.length > 0 && !isOver && drawHand(chooser),
-          choices?.options,
-          ['RUNDE_SLUTT', 'FERDIG'].includes(view.fase) && view.sisteRunde && roundResult(feed, words),
-        ];
-      },
-    );
-    const next = controls.querySelector('.offered');
-    const isLost =
-      !controls.querySelector('.offered:focus, .primary:focus, .naming :focus') &&
-      (document.activeElement === document.body || controls.contains(document.activeElement));
-    if (usesKeys && isLost && pickedAt !== now.revision && next instanceof HTMLElement) next.focus();
-  }
+  const call = (/** @type {boolean} */ calling) => ask(gamePath(game, '/call'), { token, body: { calling } });
+  const [cards, sheet] = [cardTable(screen, say), liveSheet(screen)];
+  let [shown, wasRunning, remembered] = [/** @type {unknown} */ (null), false, ''];
 
   /** @param {Feed} feed */
   function draw(feed) {
-    const {
-      scene,
-      frame,
-      scene: { now },
-    } = feed;
-    const isOver = now.status !== 'running' && !feed.isBehind;
-    if (pickedAt !== now.revision) picked = nothingPicked();
-    const call = (/** @type {boolean} */ calling) => ask(gamePath(game, '/call'), { token, body: { calling } });
-    const mayCall = scene.isDrawn && scene.seat !== null;
-    update(called, scene.isCalling, () => [
-      mayCall && scene.isCalling && button('stop-calling', words.calling, () => call(false), 'calling large'),
-    ]);
+    const { scene } = feed;
+    const { now, seat, names } = scene;
+    const [part, mayCall] = [now.sheet ? sheet : cards, scene.isDrawn && seat !== null];
+    if (shown !== part) {
+      main.classList.toggle('cards', !now.sheet);
+      main.replaceChildren(above, hint, ending, ...part.nodes);
+      shown = part;
+    }
+    update(
+      above,
+      [scene.isCalling, scene.devices, scene.missed, scene.wishing, scene.bots, now.clock?.paused, now.status],
+      () => [
+        mayCall && scene.isCalling && button('stop-calling', words.calling, () => call(false), 'calling large'),
+        otherDevices(scene.devices, words),
+        ...notices(feed, words),
+      ],
+    );
     update(tools, Boolean(now.sheet), () => [
       mayCall && button('call', words.director, () => askFirst(screen, words.callDirector, () => call(true)), 'plain'),
       !now.sheet && button('score', words.score, () => showScore(screen, feed), 'plain'),
-      button('rules', words.rules, () => showMenu(screen, feed), 'plain'),
+      button('rules', words.menu, () => showMenu(screen, feed), 'plain'),
     ]);
-    update(cloth, [frame.revision, now.sheet && now.revision, scene.names, scene.adjustments, isOver], () =>
-      now.sheet ? drawSheet(screen, feed, now.sheet) : [felt(feed, words), lastTrick(feed, words)],
-    );
-    update(told, frame.revision, () =>
-      withCards(frame.text.slice(0, frame.view.fase === 'SPILL' ? 3 : 2).join(' ') || ' '),
-    );
-    told.classList.toggle('unseen', Boolean(now.sheet));
-    if (now.sheet) redraw(controls);
-    else drawControls(feed);
-    if (legalNow(feed)) pickedAt = now.revision;
-    update(others, scene.devices, () => [otherDevices(scene.devices, words)]);
-    others.hidden = !others.firstChild;
-    update(footer, [isOver, scene.result], () => [isOver && afterwards(screen, feed)]);
-    document.title = legalNow(feed) && now.visning.iTur !== null ? `${words.yourTurn} · Amerikaner` : 'Amerikaner';
-    if (scene.seat !== null && screen.director) keep('unfinished', isOver ? null : { game, token, names: scene.names });
+    part.show(feed);
+    update(ending, [isOver(feed), scene.result, scene.adjustments, isOver(feed) && scene.wishing], () => [
+      isOver(feed) && afterwards(screen, feed),
+    ]);
+    if (wasRunning && isOver(feed)) {
+      scrollTo(0, 0);
+      if (winnerOf(feed) !== null && (now.sheet || winnerOf(feed) === seat)) {
+        celebrate(root);
+        sound('win');
+      }
+    }
+    wasRunning = !isOver(feed);
+    const state = JSON.stringify([wasRunning, names]);
+    if (seat !== null && !params.has('player') && state !== remembered)
+      keepSeat(game, wasRunning ? { token, names } : null);
+    remembered = state;
   }
 
   await Promise.all([followGame(screen, game, token, draw, say), awaitNextRound(screen, game)]);

@@ -10,11 +10,13 @@ type Exact<T> = T extends Generated['View']
   ? Visning
   : T extends Generated['Legal']
     ? LovligeHandlinger
-    : T extends Generated['Card']
-      ? Kort
-      : T extends object
-        ? { [Key in keyof T]: Exact<T[Key]> }
-        : T;
+    : T extends Generated['Action']
+      ? Handling
+      : T extends Generated['Card']
+        ? Kort
+        : T extends object
+          ? { [Key in keyof T]: Exact<T[Key]> }
+          : T;
 
 export type Api = Exact<Generated>;
 export type Action = Handling;

@@ -5,6 +5,7 @@ const SHAPES = new Map([
   ['step', /^\d+$/],
   ['entry', /^\d+$/],
   ['seat', /^(\d|none)$/],
+  ['share', /^[0-9a-f]+$/],
   ['lang', /^(en|no)$/],
 ]);
 
@@ -52,6 +53,11 @@ export function readAddress(game, fragment) {
 export function addressOf(game, { index, viewer, lang }) {
   const frame = index === null ? undefined : game.frames[index];
   const moment = frame && (frame.step === undefined ? `entry=${frame.entry}` : `step=${frame.step}`);
-  const parts = [viewer !== 'all' && `seat=${viewer}`, moment, lang !== game.data.lang && `lang=${lang}`];
+  const parts = [
+    game.host?.share && `share=${game.host.share}`,
+    viewer !== 'all' && `seat=${viewer}`,
+    moment,
+    lang !== game.data.lang && `lang=${lang}`,
+  ];
   return `#${parts.filter(Boolean).join('&')}`;
 }

@@ -72,7 +72,7 @@ function hindsightParts(sight, frame) {
  */
 function reasonParts({ words, say }, { reasons }) {
   if (!reasons) return [];
-  const { outcome, text, rows, ratings } = reasons;
+  const { outcome, text, rows, ratings, later } = reasons;
   const mean = (/** @type {number | null} */ value) =>
     value !== null && number(value, words, { minimumFractionDigits: 2 });
   const hasTrump = rows?.some(([, , , trump]) => trump) ?? false;
@@ -81,7 +81,14 @@ function reasonParts({ words, say }, { reasons }) {
   return [
     element('h2', '', words.reasons),
     outcome === 'differs' && element('p', 'wrong', words.outcome.differs),
-    text.length > 0 && element('p', { id: 'why' }, ...withCards(say(...text))),
+    text.length > 0 &&
+      element(
+        'p',
+        { id: 'why' },
+        element('b', '', ...withCards(say(text[0]))),
+        ' ',
+        ...withCards(say(...text.slice(1))),
+      ),
     rows &&
       figures(
         [words.move, words.trump, ratings ? words.rating : words.points, words.tricks].filter(wanted),
@@ -90,7 +97,7 @@ function reasonParts({ words, say }, { reasons }) {
           cells: [tokens(move, words), tokens(trump ?? '', words), mean(figure), mean(tricks)].filter(wanted),
         })),
       ),
-    outcome !== 'differs' && element('p', 'quiet', words.outcome[outcome]),
+    outcome !== 'differs' && element('p', 'quiet', later === undefined ? words.outcome[outcome] : words.working),
     element('p', 'quiet', `${words.bot}: ${say(reasons.bot)}`),
   ];
 }

@@ -101,6 +101,8 @@ export interface Reasons {
   bot: TextId;
   outcome: 'agrees' | 'differs' | 'unknown' | 'skipped';
   text: TextId[];
+  /** The revision to ask the server about, if it has not been worked out yet. */
+  later?: number;
   ratings?: true;
   /** The bot's choice comes first. */
   rows?: [move: string, figure: number, tricks: number | null, trump: string | null][];
@@ -129,6 +131,15 @@ export interface Place {
 export interface Game {
   data: ReportData;
   frames: Frame[];
+  host?: Host;
+}
+
+/** What a server adds to a report. */
+export interface Host {
+  /** The token of the link that led here. The address keeps it. */
+  share: string | null;
+  tools(sight: Sight): Node[];
+  explain(revision: number): Promise<{ reasons: Reasons; texts: ReportData['texts'] }>;
 }
 
 /** A game as one reader sees it, in one language. */

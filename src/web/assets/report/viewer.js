@@ -6,7 +6,7 @@ import { unpack } from './frames.js';
 import { playScreen } from './play.js';
 import { linkTo, markCurrent, sightOf } from './sight.js';
 import { drawSummary } from './summary.js';
-/** @import { Place, ReportData, Viewer } from './types.d.ts' */
+/** @import { Host, Place, ReportData, Viewer } from './types.d.ts' */
 
 /** Safari refuses to change the address many times a second, as a held key would. */
 const ADDRESS_DELAY_MILLIS = 120;
@@ -15,10 +15,11 @@ const ADDRESS_DELAY_MILLIS = 120;
  * Shows a report in an element. It takes over the address's fragment, the title and the arrow keys.
  * @param {HTMLElement} root
  * @param {ReportData} data
+ * @param {Host | undefined} host
  * @returns {() => void} removes it again
  */
-export function show(root, data) {
-  const game = { data, frames: unpack(data) };
+export function show(root, data, host = undefined) {
+  const game = { data, frames: unpack(data), host };
   let { place, ...warnings } = readAddress(game, location.hash);
   let sight = sightOf(game, place);
   /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -41,12 +42,13 @@ export function show(root, data) {
   );
   const [rules, alerts] = [element('p', 'quiet'), element('div', { id: 'alerts', role: 'status' })];
   const language = element('button', { id: 'language', type: 'button' });
+  const tools = element('nav', { id: 'tools' });
   const summary = element('div', { id: 'summary' });
   const play = playScreen(sight, (index) => move({ index }));
   root.classList.add('report');
   root.replaceChildren(
     element('header', '', element('div', 'title', element('h1', '', data.id), rules), seats.node, language),
-    element('main', '', alerts, summary, play.node),
+    element('main', '', tools, alerts, summary, play.node),
   );
 
   function drawSight() {
@@ -56,6 +58,7 @@ export function show(root, data) {
     fill(rules, sight.say(data.rules));
     fill(language, sight.words.otherLanguage);
     language.lang = place.lang === 'en' ? 'no' : 'en';
+    fill(tools, ...(host?.tools(sight) ?? []));
     fill(summary, ...drawSummary(sight));
     play.setSight(sight);
   }
@@ -64,6 +67,7 @@ export function show(root, data) {
     const { words } = sight;
     [summary.hidden, play.node.hidden] = [place.index !== null, place.index === null];
     if (place.index !== null) play.draw(place.index);
+    if (place.index !== null) askForReasons(place.index);
     seats.close();
     fill(seats.label, element('bdi', '', viewerName(place.viewer)));
     fill(
@@ -71,6 +75,26 @@ export function show(root, data) {
       warnings.noSuchPlace && element('p', 'alert', words.noSuchPlace),
       warnings.noSuchSeat && element('p', 'alert', words.noSuchSeat),
     );
+  }
+
+  /** @type {Set<number>} */
+  const asked = new Set();
+
+  /**
+   * A server works out a bot's figures when the reader has stopped at its move.
+   * @param {number} index
+   */
+  async function askForReasons(index) {
+    const frame = game.frames[index];
+    const revision = frame.reasons?.later;
+    if (!host || revision === undefined) return;
+    await new Promise((resolve) => setTimeout(resolve, ADDRESS_DELAY_MILLIS));
+    if (place.index !== index || asked.has(revision)) return;
+    asked.add(revision);
+    const { reasons, texts } = await host.explain(revision);
+    const first = data.texts.push(...texts) - texts.length;
+    frame.reasons = { ...reasons, bot: first + reasons.bot, text: reasons.text.map((id) => first + id) };
+    if (place.index === index) play.draw(index);
   }
 
   /** @param {Place} next */

@@ -58,14 +58,24 @@ function face(suit, label, look, rank) {
 }
 
 /**
+ * What a screen reader says.
+ * @param {Card} card
+ * @param {Words} words
+ * @param {string} remark
+ */
+export function cardName(card, words, remark) {
+  const name = words.card(words.honours[card.verdi - 11] ?? String(card.verdi), words.suits[card.farge]);
+  return remark ? `${name}, ${remark}` : name;
+}
+
+/**
  * @param {Card} card
  * @param {Words} words
  * @param {string} look classes
  * @param {string} remark what the look means, for one who cannot see it
  */
 export function cardFace(card, words, look = '', remark = '') {
-  const name = words.card(words.honours[card.verdi - 11] ?? String(card.verdi), words.suits[card.farge]);
-  const made = face(card.farge, remark ? `${name}, ${remark}` : name, look, element('b', '', RANKS[card.verdi - 2]));
+  const made = face(card.farge, cardName(card, words, remark), look, element('b', '', RANKS[card.verdi - 2]));
   made.dataset.card = cardSign(card);
   return made;
 }

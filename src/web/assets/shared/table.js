@@ -71,7 +71,7 @@ function roleOf({ view, words, secretPartner }, seat) {
  * @param {number} seat
  */
 function seatBox(scene, seat) {
-  const { view, words, names, acting, refused, adjustments } = scene;
+  const { view, words, names, acting, refused, adjustments, badges } = scene;
   const role = roleOf(scene, seat);
   const bid =
     view.fase !== 'SPILL' && view.stikkSpilt === 0 && view.budhistorikk?.findLast(({ spiller }) => spiller === seat);
@@ -84,6 +84,7 @@ function seatBox(scene, seat) {
     element(
       'div',
       'tags',
+      badges?.[seat],
       role && element('span', 'role', role),
       trickOnShow(view).kort[0]?.spiller === seat && element('span', 'lead', words.led),
       bid && element('span', 'token', String(bid.bud)),
@@ -126,7 +127,7 @@ function hand({ view, words, hands, acting, legal, chosen, refused = '' }, seat)
  * The trick, with each card on its seat's side.
  * @param {Scene} scene
  */
-function centre({ view, words, names, acting, flagged }) {
+function centre({ view, words, names, acting, flagged, face }) {
   const { kort: plays, vinner: winner } = trickOnShow(view);
   return element(
     'div',
@@ -139,7 +140,8 @@ function centre({ view, words, names, acting, flagged }) {
         flagged && seat === acting && 'flagged',
       );
       const remarks = [names[seat], order === 0 && words.led, seat === winner && words.takesTrick];
-      return cardFace(card, words, look, remarks.filter(Boolean).join(', '));
+      const remark = remarks.filter(Boolean).join(', ');
+      return face?.(card, look, remark) ?? cardFace(card, words, look, remark);
     }),
   );
 }

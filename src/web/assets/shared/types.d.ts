@@ -29,6 +29,10 @@ export interface TableExtras {
   refused?: string;
   /** Whether the acting seat's card in the trick is marked as a bad one. */
   flagged?: boolean;
+  /** Draws a card of the trick. */
+  face?(card: Kort, look: string, remark: string): HTMLElement;
+  /** What more there is to say of each seat. */
+  badges?: Child[];
 }
 
 export interface ScoreRow {

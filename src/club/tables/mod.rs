@@ -1,0 +1,10 @@
+//! What a table of friends does outside its game's log: it gathers, sees who is there, and agrees to stop.
+
+mod leaving;
+mod presence;
+mod stopping;
+mod waiting;
+
+pub(in crate::club) use leaving::away_from;
+pub(in crate::club) use presence::Presence;
+pub(in crate::club) use waiting::{Place, WaitingTable};
