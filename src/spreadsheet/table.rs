@@ -2,10 +2,12 @@
 
 use rust_xlsxwriter::{ColNum, Format, RowNum, Workbook, Worksheet, XlsxError};
 
+#[cfg(feature = "cli")]
 use crate::lang::Lang;
 use crate::printable::printable;
 
 /// Excel takes a file for UTF-8 only if it starts with this.
+#[cfg(feature = "cli")]
 const BOM: &str = "\u{feff}";
 /// In UTF-16 units.
 const MAX_TITLE_LENGTH: usize = 31;
@@ -19,6 +21,7 @@ pub(crate) enum Cell {
     Empty,
 }
 
+#[cfg(feature = "cli")]
 impl Cell {
     /// As a person reads it, with the language's decimal mark.
     pub(crate) fn shown(&self, lang: Lang) -> String {
@@ -48,10 +51,12 @@ impl Table {
     }
 
     /// CSV that this language's Excel opens right on a double click.
+    #[cfg(feature = "cli")]
     pub(crate) fn to_csv_file(&self, lang: Lang) -> Vec<u8> {
         self.csv(lang, BOM, "\r\n").into_bytes()
     }
 
+    #[cfg(feature = "cli")]
     fn csv(&self, lang: Lang, start: &str, line_end: &str) -> String {
         let line = |cells: Vec<String>| cells.join(lang.pick(",", ";")) + line_end;
         let field = |cell: &Cell| match cell {
@@ -99,6 +104,7 @@ fn looks_like_formula(text: &str) -> bool {
 
 /// A user's text as one cell, whichever separator the spreadsheet splits at, and never a formula. The
 /// `csv` crate quotes only for the separator that it writes.
+#[cfg(feature = "cli")]
 fn csv_text(text: &str) -> String {
     let text = printable(text);
     let guard = if looks_like_formula(&text) { "'" } else { "" };

@@ -13,8 +13,10 @@ pub(crate) mod typed;
 #[cfg(feature = "tournament")]
 pub(crate) mod typed_line;
 
+#[cfg(feature = "cli")]
+pub(crate) use narrator::seated;
 #[cfg(feature = "bots")]
-pub(crate) use narrator::{Narrator, Pace, Sight, Topic, seated};
+pub(crate) use narrator::{Narrator, Pace, Sight, Topic};
 #[cfg(feature = "server")]
 mod rules_in_brief;
 #[cfg(feature = "server")]

@@ -43,6 +43,7 @@ pub(crate) enum Topic {
 }
 
 /// Who sits in a seat, and as which bot.
+#[cfg(feature = "cli")]
 pub(crate) fn seated(seat: Seat, player: &Player, lang: Lang) -> String {
     say!(lang, "Seat {seat}: {}", "Plass {seat}: {}", printable(&player.title(seat, lang)))
 }

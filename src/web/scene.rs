@@ -7,7 +7,7 @@ use crate::engine::{Event, Game};
 use crate::json::{BriefView, answers};
 use crate::lang::{Lang, say};
 use crate::log::kinds::Effect;
-use crate::log::{GameLog, Mark, Player, Status, Step, Verdict};
+use crate::log::{Change, GameLog, Mark, Player, Status, Step, Verdict};
 use crate::paper::Motion;
 use crate::review::tally;
 use crate::rules::{Points, Seat};
@@ -96,6 +96,19 @@ pub(crate) fn drawing(
             .into_iter()
             .map(|(_, sentence)| sentence + ".")
             .collect();
+        // A bot's settings are for the audit, and not for a line under the table.
+        let text = match &step.entry.change {
+            Change::Player { seat, player } => vec![match player.bot {
+                Some(_) => say!(
+                    lang,
+                    "A bot plays for {}.",
+                    "En bot spiller for {}.",
+                    narrator.name(*seat)
+                ),
+                None => say!(lang, "{} takes the seat.", "{} tar plassen.", narrator.name(*seat)),
+            }],
+            _ => text,
+        };
         let view = view(&step.after, seat);
         let standing = coaching::standing(&view.0, &narrator);
         Frame { revision: step.revision, view, text, by_bot: is_bots, standing }

@@ -107,7 +107,10 @@ impl Actor {
             (Need::Follow | Need::Gather | Need::Review, _)
             | (Need::Read, Reader)
             | (Need::TakePart, Seat(..)) => return Ok(()),
-            (Need::Read | Need::Direct | Need::SitDown | Need::TakePart, Operator | Director { .. }) => {
+            (
+                Need::Read | Need::Direct | Need::SitDown | Need::TakePart,
+                Operator | Director { .. },
+            ) => {
                 return Ok(());
             }
             (_, Player(..) | Projector(_)) => Refusal::Unauthorized,

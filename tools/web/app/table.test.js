@@ -188,7 +188,11 @@ test('a whole game is played by keyboard, and then reported and played again', (
     await Promise.all([page.waitForNavigation(), page.click(keyed('report'))]);
     await sees(page, '#rounds', 'Bid');
     await press(page, keyed('share'));
-    const link = await (await page.waitForSelector('dialog input')).evaluate(({ value }) => value);
+    const linkNow = async () => (await page.waitForSelector('dialog input')).evaluate(({ value }) => value);
+    const all = await linkNow();
+    await page.select(keyed('whose'), '0');
+    await page.waitForFunction((old) => document.querySelector('dialog input')?.value.replace(old, ''), {}, all);
+    const link = await linkNow();
     await inspect(page, 'report-share');
     const friend = await club.device({}, { lang: 'nb' });
     await friend.goto(link);
@@ -198,7 +202,10 @@ test('a whole game is played by keyboard, and then reported and played again', (
     await sees(friend, 'main', 'åpner ingen rapport');
     const [name, bytes] = await saved(page, keyed('save'));
     assert.deepEqual([name, String.fromCharCode(...bytes.slice(0, 9))], ['g.html', '<!doctype']);
-    await Promise.all([page.waitForNavigation(), page.evaluate(() => document.querySelector('#back').click())]);
+    await Promise.all([
+      page.waitForNavigation(),
+      page.$eval('#back', (link) => link.dispatchEvent(new MouseEvent('click'))),
+    ]);
     await press(page, keyed('again'));
     await sees(page, '.own-hand');
   }));
@@ -275,7 +282,11 @@ test('eighteen cards fit upright and on its side, stay where they are, and a big
     const page = await club.device({ game: 'g', token: tokens[1] }, { screen: SCREENS.narrow });
     await press(page, keyed('bid SOLO'));
     await sees(page, '.prompt small', 'All 17 tricks, alone');
-    await inspect(page, 'bidding-three');
+    for (const [name, screen] of Object.entries({ side: SCREENS.side, narrow: SCREENS.narrow })) {
+      await page.setViewport(screen);
+      await inspect(page, `bidding-${name}`);
+      assert.deepEqual(await outOfSight(page, '.own-hand > button, .controls button'), []);
+    }
     await press(page, keyed('confirm'));
     await sees(page, 'dialog', 'Bid SOLO?');
     assert.equal(await revision(club), 0);
@@ -304,6 +315,13 @@ test('eighteen cards fit upright and on its side, stay where they are, and a big
     const after = await places();
     assert.deepEqual([after.length, after.filter((place) => !before.includes(place))], [16, []]);
     await sees(page, '.standing', 'of 17');
+    await page.evaluate(() => document.documentElement.style.setProperty('font-size', '24px'));
+    await inspect(page, 'large-text');
+    assert.deepEqual(await outOfSight(page, '.own-hand > button, .prompt'), []);
+    await playOn(page, keyed('next'));
+    await sees(page, keyed('next'));
+    await inspect(page, 'large-result');
+    assert.deepEqual(await outOfSight(page, '.result, [data-key=next]'), []);
   }));
 
 test('a time-out is told until she moves', () =>

@@ -21,10 +21,10 @@ const day = (/** @type {number | null} */ time, /** @type {string} */ locale) =>
  */
 async function games({ words, director: token, signal }, filter = {}) {
   const [list, more] = [element('ul', 'list'), element('div')];
-  const line = (/** @type {Row} */ { id, status, players, scores, adjustments, winner, began, withheld }) => {
+  const line = (/** @type {Row} */ { id, status, players, scores, adjustments, bots, winner, began, withheld }) => {
     const seats = players.map(
       (name, seat) =>
-        `${name ?? words.seat(seat + 1)}${withheld ? '' : ` ${number(scores[seat] + (adjustments?.[seat] ?? 0), words)}`}${seat === winner ? ' ★' : ''}`,
+        `${name ?? (bots?.[seat].length ? words.botTag : words.seat(seat + 1))}${withheld ? '' : ` ${number(scores[seat] + (adjustments?.[seat] ?? 0), words)}`}${seat === winner ? ' ★' : ''}`,
     );
     return element(
       'li',

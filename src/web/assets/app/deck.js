@@ -82,8 +82,17 @@ const drawn = new Map();
 function picture(card) {
   const rank = cardSign(card).slice(1);
   const corner = () => [
-    shape('text', { x: -35, y: -44, textLength: rank.length > 1 && 26, lengthAdjust: 'spacingAndGlyphs' }, rank),
-    pip(card, -35, -28, 1.1),
+    shape(
+      'text',
+      {
+        x: -34,
+        y: -46,
+        textLength: rank.length > 1 ? 27 : rank === 'J' ? false : 20,
+        lengthAdjust: 'spacingAndGlyphs',
+      },
+      rank,
+    ),
+    pip(card, -34, -29, 1.1),
   ];
   const made =
     drawn.get(cardSign(card)) ??

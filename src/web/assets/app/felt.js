@@ -13,7 +13,7 @@ import { fly, sweep } from './motion.js';
  * @param {(sign: string) => DOMRect | undefined} boxInHand where a card of one's own lies
  */
 export function liveFelt(words, boxInHand = () => undefined) {
-  const node = element('div', 'cloth');
+  const node = element('div', { class: 'cloth', tabindex: 0 });
   /**
    * A card keeps its node while it lies there, so that drawing the table again does not cut its flight short.
    * @type {Map<string, HTMLElement>}

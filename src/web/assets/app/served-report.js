@@ -30,11 +30,17 @@ function openSharing({ words, names, data, viewer, lang }) {
   const [whose, link] = [picker(words.whoseCards, 'whose', offered, String(viewer)), element('div', 'stack')];
   const chosen = () => whose.querySelector('select')?.value ?? '';
   const drawLink = async () => {
+    // The link that stands there has other cards.
+    link.replaceChildren();
     /** @type {Api['ReportLinks'] | null} */
     const links = sent ? null : await ask(gamePath(game, '/report/links'), { token });
     const share = (chosen() === 'all' ? links?.all : links?.seats[Number(chosen())]) ?? token;
     const base = sessionStorage.getItem('amerikaner address') ?? new URL('.', location.href).href;
-    redraw(link, linkField(`${base}report${location.search}#share=${share}`, words.share, words));
+    redraw(
+      link,
+      element('p', 'quiet', words.sendThis),
+      linkField(`${base}report${location.search}#share=${share}`, words.share, words),
+    );
   };
   const save = () =>
     download(
@@ -50,7 +56,7 @@ function openSharing({ words, names, data, viewer, lang }) {
       whose,
       link,
       row(
-        button('save', words.save, save, 'primary'),
+        button('save', words.saveFile, save, 'primary'),
         button('close', words.close, () => dialog.close()),
       ),
     ),

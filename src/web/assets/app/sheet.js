@@ -70,7 +70,7 @@ function correct(screen, feed, sheet, round, start = sheet.rounds[round - 1].row
     trouble.textContent = isStale ? words.changedMeanwhile : (document.getElementById('hint')?.textContent ?? '');
     dialog.scrollTo(0, 0);
   };
-  const was = element('p', 'quiet', words.wasWritten(feed.scene.told?.[round - 1] ?? ''));
+  const was = element('p', 'quiet', `${words.wasWritten(feed.scene.told?.[round - 1] ?? '')}. ${words.tapToChange}`);
   const dialog = showDialog(
     screen,
     words.correctRound(round),
@@ -183,7 +183,8 @@ function drawSheet(screen, feed, sheet, formFor) {
       ),
     ),
     sheet.proposal && proposalPanel(feed, sheet.proposal, words),
-    disputed && element('p', { class: 'alert', role: 'status' }, words.wasDisputed(names[disputed.by])),
+    disputed &&
+      element('p', { class: 'alert', role: 'status' }, `${words.wasDisputed(names[disputed.by])} ${words.tapToChange}`),
     refused &&
       refused.number < next &&
       button(
@@ -191,6 +192,16 @@ function drawSheet(screen, feed, sheet, formFor) {
         words.correctRound(refused.number),
         () => correct(screen, feed, sheet, refused.number, refused.row),
         'large',
+      ),
+    // The round that was just written, in sight of whoever wrote it.
+    isOpen &&
+      next > 1 &&
+      element(
+        'div',
+        { class: 'row quiet', role: 'status' },
+        element('span', 'wide', `${words.roundNumber(next - 1)}: ${told?.at(-1)}`),
+        (isDirector || !sheet.rounds[next - 2].ruled) &&
+          button('correct-last', words.correct, () => correct(screen, feed, sheet, next - 1), 'small'),
       ),
     isOpen && panel(words.roundNumber(next), formFor(next)),
     panel(

@@ -51,7 +51,8 @@ const en = {
   whatBid: 'What was the bid?',
   proposesCorrection: filled('{0} wants to correct a round:'),
   wasWritten: filled('It says now: {0}'),
-  wasDisputed: filled('{0} says that this is wrong. Tap what you want to change.'),
+  wasDisputed: filled('{0} says that this is wrong.'),
+  tapToChange: 'Tap what you want to change.',
   changedMeanwhile: 'Somebody has changed this round meanwhile. Close this, and look at the sheet.',
   pageFailed: 'Something went wrong on this page. Load it again; no move is lost.',
 };
@@ -107,7 +108,8 @@ const no = {
   whatBid: 'Hva var budet?',
   proposesCorrection: filled('{0} vil rette en runde:'),
   wasWritten: filled('Nå står det: {0}'),
-  wasDisputed: filled('{0} sier at dette er feil. Trykk på det du vil endre.'),
+  wasDisputed: filled('{0} sier at dette er feil.'),
+  tapToChange: 'Trykk på det du vil endre.',
   changedMeanwhile: 'Noen har endret denne runden i mellomtiden. Lukk dette, og se på arket.',
   pageFailed: 'Noe gikk galt på denne siden. Last den på nytt; ingen trekk går tapt.',
 };

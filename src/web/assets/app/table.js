@@ -147,12 +147,11 @@ function cardTable(screen, say) {
     update(trick, [frame.view.fase, frame.view.forrigeStikk], () => lastTrick(feed, words));
     const rounds = shownRounds(feed);
     update(score, [rounds.length, scene.names], () => [
-      rounds.length > 0 &&
-        scoreTable(
-          scene.names,
-          rounds.toReversed().map((round) => scoreRow(round, words)),
-          words,
-        ),
+      scoreTable(
+        scene.names,
+        rounds.toReversed().map((round) => scoreRow(round, words)),
+        words,
+      ),
     ]);
     drawControls();
     if (isHerTurn && pickedAt !== scene.now.revision) sound('turn');
