@@ -113,7 +113,9 @@ pub(crate) fn drawing(
         let standing = coaching::standing(&view.0, &narrator);
         Frame { revision: step.revision, view, text, by_bot: is_bots, standing }
     };
-    let frames: Vec<_> = steps.iter().map(frame).collect();
+    // A clock's restart comes just before a move, which her page has shown already.
+    let is_shown = |step: &&Step| !matches!(step.entry.change.effect(), Effect::Resume);
+    let frames: Vec<_> = steps.iter().filter(is_shown).map(frame).collect();
     Drawing {
         seat,
         names,

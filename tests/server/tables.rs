@@ -138,6 +138,8 @@ fn a_table_stops_and_plays_again_only_when_all_agree() {
         server.post("/games/g/stop", &tokens[seat], &json!({ "stop": stop })).json(200)["status"]
             .take()
     };
+    // One who has left for a while is asked too, and plays again as herself.
+    post(&server, "leave", &tokens[1]).json(200);
     for (seat, wants) in [(0, true), (1, true), (2, false), (2, true), (0, true)] {
         assert_eq!(stop(seat, wants), "running");
     }
@@ -161,7 +163,8 @@ fn a_hint_is_given_against_bots_alone() {
     let friends = server.create("friends", people());
     assert_eq!(server.get("/games/friends/hint", &friends[1]).json(403)["reason"], "no-hint");
     let bot = json!({ "bot": "greedy" });
-    let tokens = server.create("g", json!([bot, "Åse", bot, bot]));
+    let tokens = server.create("g", json!([bot, { "name": "Åse", "account": "u" }, bot, bot]));
+    assert_eq!(server.get("/games?account=u", OPERATOR).json(200)["games"][0]["seat"], 1);
     let mut hint = server.get("/games/g/hint", &tokens[1]).json(200);
     hint["commandId"] = "hinted".into();
     server.post("/games/g/actions", &tokens[1], &hint).json(200);

@@ -6,7 +6,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::values::{BotName, Millis, NewId, OnPaper, SecretSeed};
+use super::values::{AccountId, BotName, Millis, NewId, OnPaper, SecretSeed};
 use super::{Answered, GetTokens, Request};
 use crate::bots::registry::DEFAULT_OPPONENT;
 use crate::club::access::{Actor, Need};
@@ -14,9 +14,9 @@ use crate::club::answer::Created;
 use crate::club::subject::GameId;
 use crate::club::{Club, Refusal};
 use crate::deal::{Deals, Seed};
-use crate::log::{Clock, Player, Setup};
+use crate::log::{Clock, Hash, Player, Setup};
 use crate::paper::HouseRules;
-use crate::rules::Rules;
+use crate::rules::{Rules, Seat};
 
 requests! {
     /// Start a game
@@ -42,7 +42,12 @@ requests! {
 
     /// Who is to sit in a seat.
     #[derive(Default)]
-    Wish { name: Option<String>, bot: Option<BotName> }
+    Wish {
+        name: Option<String>,
+        bot: Option<BotName>,
+        /// The host's own id for her. The games of an account can be listed.
+        account: Option<AccountId>,
+    }
 }
 
 /// What a request for a game comes to.
@@ -53,6 +58,7 @@ pub(super) struct Planned {
     pub(super) is_chosen: bool,
     pub(super) clock: Option<Clock>,
     pub(super) house: Option<HouseRules>,
+    pub(super) accounts: Vec<(Seat, Hash)>,
 }
 
 impl CreateGame {
@@ -72,6 +78,12 @@ impl CreateGame {
         });
         let seed = seed.map_or_else(random, |SecretSeed(seed)| Ok(seed))?;
         let mut setup = Setup::new(&*id, regler.unwrap_or(Rules::STANDARD), Deals::Seeded(seed));
+        let mut accounts = Vec::new();
+        for (seat, new) in setup.rules.seats().zip(spillere.iter().flatten()) {
+            if let Some(NewPlayer(Wish { account: Some(AccountId(id)), .. })) = new {
+                accounts.push((seat, club.account_hash(id)?));
+            }
+        }
         if let Some(players) = spillere {
             let player = |(seat, new): (usize, Option<NewPlayer>)| {
                 let wish = new.map_or(Wish::default(), |NewPlayer(wish)| wish);
@@ -81,7 +93,7 @@ impl CreateGame {
                 players.into_iter().enumerate().map(player).collect::<Result<_, _>>()?;
         }
         let clock = clock.map(|clock| clock.grant(club)).transpose()?;
-        Ok(Planned { setup, seed, is_chosen, clock, house })
+        Ok(Planned { setup, seed, is_chosen, clock, house, accounts })
     }
 }
 
@@ -92,7 +104,7 @@ impl Request for CreateGame {
     const STATUSES: &[u16] = &[201];
 
     fn carry_out(self, club: &Club, actor: &Actor, (): &()) -> Answered<Self> {
-        let Planned { setup, is_chosen, clock, house, .. } = self.plan(club, actor)?;
+        let Planned { setup, is_chosen, clock, house, accounts, .. } = self.plan(club, actor)?;
         let id = GameId(setup.id.clone());
         club.check_not_waiting(&id)?;
         let version = match house {
@@ -101,6 +113,9 @@ impl Request for CreateGame {
             None => club.create_game(setup, clock)?,
         };
         club.wake(&id);
+        accounts
+            .into_iter()
+            .try_for_each(|(seat, account)| club.note_account(account, &id, seat))?;
         let tokens = GetTokens {}.carry_out(club, actor, &id)?;
         Ok(Created { tokens, revision: version.revision, head: version.head })
     }
@@ -143,7 +158,7 @@ impl<'de> Visitor<'de> for NameOrWish {
     }
 
     fn visit_str<E>(self, name: &str) -> Result<Wish, E> {
-        Ok(Wish { name: Some(name.to_owned()), bot: None })
+        Ok(Wish { name: Some(name.to_owned()), ..Wish::default() })
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Wish, A::Error> {

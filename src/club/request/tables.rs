@@ -7,12 +7,12 @@ use crate::bots::registry::DEFAULT_OPPONENT;
 use crate::club::access::{Actor, Holder, Need};
 use crate::club::answer::{Lobbies, Lobby, LobbySeat, OpenedTable, Seated, Stopping};
 use crate::club::subject::GameId;
-use crate::club::tables::{Place, WaitingTable};
+use crate::club::tables::{Place, WaitingTable, away_from};
 use crate::club::{Club, Refusal};
 use crate::deal::Seed;
 use crate::json::composed;
 use crate::lang::Lang;
-use crate::log::{Change, GameLog, Player, Status, disallowed};
+use crate::log::{Change, GameLog, Header, Player, Status, disallowed};
 use crate::rules::Seat;
 use crate::web::scene::house_rules;
 
@@ -127,10 +127,18 @@ impl Request for OpenTable {
     const STATUSES: &[u16] = &[201];
 
     fn carry_out(self, club: &Club, actor: &Actor, (): &()) -> Answered<Self> {
-        let Planned { setup, seed, is_chosen, clock, house } = self.0.plan(club, actor)?;
+        let Planned { setup, seed, is_chosen, clock, house, accounts } =
+            self.0.plan(club, actor)?;
         let opening = house.map(Change::Paper).or(clock.map(Change::Clock));
-        let place = |player: &Player| Place::of(player.clone(), *player != Player::default());
-        let places = setup.players.iter().map(place).collect();
+        let place = |(seat, player): (Seat, &Player)| {
+            let mut place = Place::of(player.clone(), *player != Player::default());
+            place.account =
+                accounts.iter().find(|it| it.0 == seat && place.is_taken).map(|it| it.1);
+            place
+        };
+        // This refuses a wrong number of players, which the zip would cut short.
+        GameLog::new(Header::live(setup.clone(), seed))?;
+        let places = setup.rules.seats().zip(&setup.players).map(place).collect();
         let table = WaitingTable::new(&setup.id, setup.rules, seed, places, opening)?;
         club.check_not_waiting(&setup.id)?;
         if is_chosen && !club.store.take_seed(&table.game()?)? {
@@ -244,7 +252,7 @@ impl Request for CallOffTable {
 impl Request for PlayAgain {
     type About = GameId;
     type Answer = Seated;
-    const NEED: Need = Need::Play;
+    const NEED: Need = Need::Sit;
 
     fn carry_out(self, club: &Club, actor: &Actor, id: &GameId) -> Answered<Self> {
         let (seat, old) = (actor.seat().ok_or(Refusal::NeedsSeat)?, club.store.log(id)?);
@@ -256,7 +264,10 @@ impl Request for PlayAgain {
         let has_one_phone = house.is_some_and(|house| house.unconfirmed);
         let place =
             |player: &Player| Place::of(player.clone(), player.bot.is_some() || has_one_phone);
-        let (places, seed) = (old.players().iter().map(place).collect(), Seed::random());
+        let own =
+            |(seat, now): (Seat, &Player)| away_from(&old, seat).unwrap_or_else(|| now.clone());
+        let players = Vec::from_iter(Seat::all(old.players().len()).zip(old.players()).map(own));
+        let (places, seed) = (players.iter().map(place).collect(), Seed::random());
         let opening = house.map(Change::Paper).or(old.clock().cloned().map(Change::Clock));
         let rules = old.header().setup().rules;
         let mut table =
@@ -267,7 +278,7 @@ impl Request for PlayAgain {
             Err(refusal) => return Err(refusal),
         }
         // An old link must not open a seat that has since got a new player, or a new token.
-        let player = &old.players()[seat.index()];
+        let player = &players[seat.index()];
         let accepted = club.change_table(&next, |table| {
             let place = &mut table.places[seat.index()];
             place.is_taken = true;
@@ -305,7 +316,7 @@ comes_and_goes! {
 impl Request for WishToStop {
     type About = GameId;
     type Answer = Stopping;
-    const NEED: Need = Need::Play;
+    const NEED: Need = Need::Sit;
 
     fn carry_out(self, club: &Club, actor: &Actor, id: &GameId) -> Answered<Self> {
         club.wish_to_stop(id, actor.seat().ok_or(Refusal::NeedsSeat)?, self.stop)?;

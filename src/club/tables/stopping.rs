@@ -1,5 +1,6 @@
 //! A table agrees to stop. Each wish is a record of the club's, and the last one ends the game by a ruling.
 
+use super::away_from;
 use crate::club::{Club, Refusal};
 use crate::log::{Change, GameLog, Ruling, Status, Verdict};
 use crate::rules::Seat;
@@ -12,13 +13,16 @@ impl Club {
         seat: Seat,
         wants: bool,
     ) -> Result<(), Refusal> {
+        // One who has left her seat for a while still has a say.
         let people = |log: &GameLog| {
-            let seats = log.header().setup().rules.seats();
-            Vec::from_iter(seats.filter(|seat| log.players()[seat.index()].bot.is_none()))
+            let is_persons = |&seat: &Seat| {
+                log.players()[seat.index()].bot.is_none() || away_from(log, seat).is_some()
+            };
+            Vec::from_iter(log.header().setup().rules.seats().filter(is_persons))
         };
-        let (people, status, is_drawn) = self
-            .store
-            .read(id, |log| (people(log), log.status(), log.header().commitment().is_some()))?;
+        let (people, status, is_drawn, revision) = self.store.read(id, |log| {
+            (people(log), log.status(), log.header().commitment().is_some(), log.revision())
+        })?;
         if is_drawn {
             return Err(Refusal::NeedsRuling);
         }
@@ -30,7 +34,7 @@ impl Club {
         if wants && people.iter().all(|seat| wishing.contains(seat)) {
             let ruling = Ruling::new(Verdict::End, "the table", "all the players agreed to stop");
             // Two who agree at the same moment end it once.
-            let once = Some("the table stops".to_owned());
+            let once = Some(format!("the table stops at {revision}"));
             let end =
                 crate::store::Instruction { command_id: once, ..Change::Ruling(ruling).into() };
             let _ = self.instruct(id, &end)?;

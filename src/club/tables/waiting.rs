@@ -35,7 +35,7 @@ pub(in crate::club) struct Place {
     bot: Option<Pin>,
     pub(in crate::club) is_taken: bool,
     device: Option<String>,
-    account: Option<Hash>,
+    pub(in crate::club) account: Option<Hash>,
 }
 
 impl Place {

@@ -13,6 +13,9 @@ import { kept } from './storage.js';
  * @typedef {{ screen: Screen, feed: Feed, words: Words, picked: Picked, pick(change: Partial<Picked>): void, hint(text: string): void }} Chooser
  */
 
+/** With one tap for a card, a bounce could play the next as well. */
+let playedAt = 0;
+
 /** @returns {Picked} */
 export const nothingPicked = () => ({ cards: [], bid: null, trump: null, called: undefined, since: 0 });
 
@@ -37,7 +40,7 @@ function act({ screen, feed, words }, handling) {
  * @param {Chooser} chooser
  * @param {MouseEvent} event a key's has no count of clicks
  */
-const isMeant = ({ picked }, event) => event.detail === 0 || Date.now() - picked.since > BOUNCE_MS;
+const isMeant = ({ picked }, event) => event.detail === 0 || Date.now() - Math.max(picked.since, playedAt) > BOUNCE_MS;
 
 /**
  * @param {Chooser} chooser
@@ -66,6 +69,7 @@ export function tapCard(chooser, card, event) {
   } else if (!holds(cards, card) && !kept('one tap', false)) {
     pick({ cards: [card] });
   } else if (isMeant(chooser, event)) {
+    playedAt = Date.now();
     act(chooser, { type: 'SPILL', spiller: legal.spiller, kort: card });
   }
 }

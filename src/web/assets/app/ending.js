@@ -3,6 +3,7 @@ import { element, nameTag } from '../shared/dom.js';
 import { scoreTable } from '../shared/scores.js';
 import { number } from '../shared/words.js';
 import { ask, gamePath } from './api.js';
+import { legalNow } from './choices.js';
 import { address, button, linkTo, row } from './controls.js';
 import { openReport, scoreRow, shownRounds } from './extras.js';
 import { keepSeat } from './seats.js';
@@ -26,7 +27,7 @@ export function roundResult(feed, words) {
     'section',
     { class: 'panel result', tabindex: 0, 'aria-label': words.score },
     ...lastRound(feed, words),
-    feed.isHeld &&
+    (feed.isHeld || legalNow(feed) !== null) &&
       feed.scene.seat !== null &&
       row(
         element('span', 'wide quiet', feed.isBehind && words.nextHasBegun),
@@ -86,7 +87,6 @@ export function afterwards({ words, params }, feed) {
       player !== null && linkTo({ player, token: pass ?? '' }, words.toTournament, 'button primary'),
       seat !== null &&
         !scene.isDrawn &&
-        !scene.bots[seat] &&
         button('again', others.length > 0 ? words.joinAgain : words.again, again, 'primary'),
       button('report', words.report, () => openReport(game, token)),
     ),

@@ -124,7 +124,8 @@ export const followGame = async ({ lang, words, signal }, game, token, draw, hin
     isOnItsWay = true;
     // Her own card moves at once, and goes back if the server refuses it.
     const [before, { handling, revision }] = [feed.frame, request.body];
-    const hoped = handling?.type === 'SPILL' && revision === before.revision ? withPlayed(before, handling) : before;
+    const hoped =
+      handling?.type === 'SPILL' && revision === feed.scene.now.revision ? withPlayed(before, handling) : before;
     feed.frame = hoped;
     hint('');
     redraw();

@@ -106,7 +106,7 @@ export const showLobby = async (screen) => {
       token: own?.token ?? (invitation || director),
       signal,
     }).catch((error) => {
-      if (!(error instanceof Refusal)) throw error;
+      if (!(error instanceof Refusal && ['unauthorized', 'no-such-game', 'erased'].includes(error.code))) throw error;
       return null;
     });
     if (!lobby) {

@@ -22,17 +22,16 @@ export function notices({ game, token, scene }, words) {
   const { seat, names, bots, wishing, missed, now } = scene;
   const post = (/** @type {string} */ route, body = {}) => ask(gamePath(game, route), { token, body });
   if (seat === null || now.status !== 'running') return [];
-  if (bots[seat])
-    return [
-      notice(
-        words.botHasSeat,
-        button('return', words.comeBack, () => post('/return'), 'primary'),
-      ),
-    ];
   const wishers = wishing.map((other) => names[other]).join(', ');
   return [
-    missed && notice(missed),
+    bots[seat]
+      ? notice(
+          words.botHasSeat,
+          button('return', words.comeBack, () => post('/return'), 'primary'),
+        )
+      : missed && notice(missed),
     now.clock?.paused &&
+      !bots[seat] &&
       notice(
         words.paused,
         button('resume', words.resume, () => post('/resume')),

@@ -106,4 +106,11 @@ async function start() {
   }
 }
 
+// So that a refusal of Share, Save or a bot's reasons is never silent.
+addEventListener('unhandledrejection', (event) => {
+  if (!(event.reason instanceof Refusal)) return;
+  event.preventDefault();
+  const told = element('p', { class: 'alert', role: 'alert' }, event.reason.messages?.[language()]);
+  (document.querySelector('dialog .stack') ?? document.querySelector('main'))?.prepend(told);
+});
 start();

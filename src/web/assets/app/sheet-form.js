@@ -4,6 +4,9 @@ import { BOUNCE_MS, button, choice, group, redraw } from './controls.js';
 /** @import { Child } from '../shared/types.d.ts' */
 /** @import { Sheet, SheetRow, Words } from './types.d.ts' */
 
+/** @type {Map<string, Pick<Required<SheetRow>, 'declarer' | 'bid' | 'partner'> & { tricks: (number | null)[] }>} */
+const drafts = new Map();
+
 /**
  * A blank form is sent by its last answer. One that starts from a row waits for its button.
  * @param {Sheet} sheet
@@ -11,17 +14,19 @@ import { BOUNCE_MS, button, choice, group, redraw } from './controls.js';
  * @param {Words} words
  * @param {(row: SheetRow) => unknown} send
  * @param {SheetRow | undefined} start
+ * @param {string} draft names a form whose answers outlast a change of language
  */
-export function roundForm({ bids, tricks: all }, names, words, send, start = undefined) {
+export function roundForm({ bids, tricks: all }, names, words, send, start = undefined, draft = '') {
   const node = element('div', 'stack round-form');
   const seats = [...names.keys()];
-  const row = {
+  const row = drafts.get(draft) ?? {
     declarer: start?.declarer ?? null,
     bid: start?.bid ?? null,
     partner: start?.partner ?? null,
     tricks: seats.map((seat) => start?.tricks?.[seat] ?? null),
   };
-  let [reopened, sendsItself, askedAt] = ['', !start, 0];
+  if (draft) drafts.set(draft, row);
+  let [reopened, sendsItself, askedAt] = ['', !start, Date.now()];
   const defenders = () =>
     seats.filter((seat) => row.declarer !== null && seat !== row.declarer && seat !== row.partner);
   const allowedBids = () => bids.filter(({ partner }) => partner === null || partner === (row.partner !== null));
@@ -55,6 +60,7 @@ export function roundForm({ bids, tricks: all }, names, words, send, start = und
       const isSent = sendsItself && !firstOpen();
       sendsItself &&= !isSent;
       draw();
+      if (isSent) drafts.delete(draft);
       if (isSent) send(written());
       else if (detail === 0)
         [...node.querySelectorAll('button')].find((one) => one.matches('.choice, .primary'))?.focus();

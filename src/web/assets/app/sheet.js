@@ -38,12 +38,14 @@ export function decide(screen, title, path, body, { method, fields = [], then } 
 async function submit(screen, feed, motion, done = () => {}) {
   const { words, params } = screen;
   const [appeal, isNext] = [params.has('appeal'), motion.number > (feed.scene.now.sheet?.rounds.length ?? 0)];
+  // The table may write on while she says why.
+  const { revision } = feed.scene.now;
   if (feed.scene.seat === null && (appeal || !isNext))
     return decide(
       screen,
-      words.correctRound(motion.number),
+      words.ruleRound(motion.number),
       gamePath(feed.game, '/rulings'),
-      () => ({ round: motion, appeal }),
+      () => ({ round: motion, appeal, revision }),
       {
         fields: [appeal && element('p', 'alert', words.appealHint)],
         then: done,
@@ -235,7 +237,14 @@ export function liveSheet(screen) {
         disputed?.motion !== 'stop' && disputed?.motion.number === number ? disputed.motion.row : undefined;
       const key = JSON.stringify([number, names, refused]);
       if (key !== formOf)
-        form = roundForm(sheet, names, screen.words, (row) => submit(screen, feed, { number, row }), refused);
+        form = roundForm(
+          sheet,
+          names,
+          screen.words,
+          (row) => submit(screen, feed, { number, row }),
+          refused,
+          refused ? '' : `${feed.game} ${number}`,
+        );
       formOf = key;
       return form;
     };

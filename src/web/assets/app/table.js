@@ -15,7 +15,7 @@ import { lastTrick, liveFelt } from './felt.js';
 import { heldHand } from './hand.js';
 import { celebrate } from './motion.js';
 import { notices } from './notices.js';
-import { keepSeat } from './seats.js';
+import { keepSeat, seatIn } from './seats.js';
 import { liveSheet } from './sheet.js';
 import { shell } from './shell.js';
 import { sound } from './signals.js';
@@ -171,8 +171,10 @@ export const showTable = async (screen) => {
   const [game, link] = [params.get('game') ?? '', params.get('link')];
   const join = (/** @type {string} */ token) =>
     ask(gamePath(game, '/join'), { token, signal: screen.signal, body: { device: deviceId() } });
+  // While a bot has her seat its link leads nowhere, but her token does.
+  const orOwn = (/** @type {unknown} */ error) => seatIn(game) ?? Promise.reject(error);
   /** @type {string} */
-  const token = link ? (await join(link)).token : (params.get('token') ?? screen.director);
+  const token = link ? (await join(link).catch(orOwn)).token : (params.get('token') ?? screen.director);
   const [tools, above, ending] = [
     element('div', 'row'),
     element('div', { class: 'stack notices', role: 'status' }),
