@@ -9,7 +9,6 @@ use super::people::Register;
 use super::{Attendance, Closed, Club, ClubError, Drawn, Refusal, RollCall};
 use crate::bots::genomes_of;
 use crate::deal::Seed;
-use crate::json::composed;
 use crate::log::{GameLog, LogWriter, RecordKind, Status};
 use crate::store::{Step, StoreError};
 use crate::tournament::evening::Entry;
@@ -78,7 +77,7 @@ impl Desk<'_> {
         let key = self.committed_key(evening)?;
         if self.call_roll(evening, step, is_final)? {
             // The room is about to roll its dice, so the draw must be known to work.
-            self.seat(&mut evening.clone(), "a trial")?;
+            self.seat(&mut evening.clone(), "trial")?;
         }
         Ok(RollCall::of(evening, &key))
     }
@@ -86,8 +85,8 @@ impl Desk<'_> {
     /// Seats and deals the next round, and calls the roll first if that has not been done. The same
     /// outside value again gives the round that it drew.
     pub fn draw(&self, outside_value: &str, is_final: bool) -> Result<Drawn, ClubError> {
-        let outside_value = composed(outside_value.trim());
         self.step(|evening, step| {
+            let outside_value = evening.as_drawn(outside_value);
             let drawn = evening.rounds().len();
             let used = evening.rounds().iter().find(|round| round.outside_value == outside_value);
             match used.map(|round| (round.number as usize, round.is_final || !is_final)) {

@@ -11,8 +11,8 @@ pub(super) fn without_blanks(dice: &str) -> String {
     composed(dice).split_whitespace().collect()
 }
 
-fn agree(seen: &str, kept: &str) -> bool {
-    without_blanks(seen) == without_blanks(kept)
+fn agree(evening: &Evening, seen: &str, kept: &str) -> bool {
+    evening.as_seen(seen) == evening.as_seen(kept)
 }
 
 /// Shares out one list among evenings, in order. Each takes the run that it has in its log, if that is
@@ -27,7 +27,7 @@ pub(super) fn share_out(
         let is_run = |&start: &usize| {
             let mut pairs = kept.iter().zip(&all[start..]);
             pairs.all(|(round, seen)| {
-                seen.as_ref().is_some_and(|seen| agree(seen, &round.outside_value))
+                seen.as_ref().is_some_and(|seen| agree(evening, seen, &round.outside_value))
             })
         };
         let start = (0..(all.len() + 1).saturating_sub(kept.len())).find(is_run)?;
@@ -39,7 +39,7 @@ pub(super) fn share_out(
 pub(super) fn check(evening: &Evening, seen: &[String]) -> Result<(), Breach> {
     let rounds = evening.rounds();
     if let Some((seen, round)) =
-        seen.iter().zip(rounds).find(|(seen, round)| !agree(seen, &round.outside_value))
+        seen.iter().zip(rounds).find(|(seen, round)| !agree(evening, seen, &round.outside_value))
     {
         let (number, kept) = (round.number, &round.outside_value);
         let cause = words!(

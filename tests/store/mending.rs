@@ -205,3 +205,14 @@ fn jokers_follow_each_tables_size(location: &Path) {
     assert_eq!(tables, [(4, Some(14)), (5, Some(11))]);
     assert!(audit(location).is_ok());
 }
+
+#[test]
+fn where_separators_are_typed_changes_no_draw() {
+    let folder = tempfile::tempdir().unwrap();
+    let club = Club::new(amerikaner_replay::store::Store::create(folder.path()).unwrap());
+    club.open_tournament(&Terms::new("cup"), None).unwrap();
+    let desk = club.desk("cup");
+    desk.check_in(&["Åse", "Bo", "Cato"].map(Arrival::named)).unwrap();
+    assert_eq!(desk.draw("35 166 24 1", false).unwrap().round().outside_value, "35166241");
+    assert!(!desk.draw("3-5-1-6, 6-2-4-1", false).unwrap().is_new);
+}

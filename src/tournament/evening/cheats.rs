@@ -189,6 +189,9 @@ fn a_draw_made_again() {
     assert_caught(Organizer::new().round("66666666").finished().audit(witness()), "drawn-again");
     let called = Organizer::new().called();
     assert_caught(called.audit_and(called.roll_call(|_| ())), "drawn-again");
+    for spelling in ["3516 6241", "3516-6241"] {
+        assert_caught(called.audit_and(called.draw(spelling, |_| ())), "drawn-again");
+    }
     let second = called.draw("66666666", |_| ()).record(called.evening.head(), 0);
     assert_caught(
         honest().audit_with(&[honest().evening.records(), &[second]].concat(), witness()),

@@ -3,6 +3,7 @@
 use super::fold::Call;
 use super::{DrawnRound, DrawnTable, Evening, Pairing, Scoring};
 use crate::deal::{Draws, Seed};
+use crate::json::composed;
 use crate::log::{Change, Entry, GameLog, Player};
 use crate::paper::HouseRules;
 use crate::tournament::mixing::Mixing;
@@ -34,6 +35,23 @@ impl Call {
 }
 
 impl Evening {
+    /// An outside value without what the room cannot see: where blanks were typed, and in version 2 any
+    /// separators between dice.
+    pub(crate) fn as_seen(&self, outside_value: &str) -> String {
+        let text = String::from_iter(composed(outside_value).split_whitespace());
+        let dice = text.replace(|sign: char| sign.is_ascii_punctuation(), "");
+        let are_dice = !dice.is_empty() && dice.bytes().all(|face| matches!(face, b'1'..=b'6'));
+        if are_dice && !self.opening().is_first_version() { dice } else { text }
+    }
+
+    /// The one spelling that a draw may have. Version 1 took it as it was typed.
+    pub(crate) fn as_drawn(&self, outside_value: &str) -> String {
+        match self.opening().is_first_version() {
+            true => composed(outside_value.trim()).into_owned(),
+            false => self.as_seen(outside_value),
+        }
+    }
+
     /// It does not depend on the log's head, which the organizer could vary at will.
     fn root(&self, secret: &Seed, round: u32, outside_value: &str) -> Seed {
         let input = [

@@ -436,6 +436,13 @@ impl Evening {
             ));
         };
         check_text(words!("an outside value", "terningkastet"), &outside_value, MAX_OUTSIDE_BYTES)?;
+        if self.as_drawn(&outside_value) != outside_value {
+            let cause = words!(
+                "the dice of round {number} have separators, by which the organizer could choose among draws",
+                "terningene i runde {number} har skilletegn, som arrangøren kunne bruke til å velge mellom trekninger"
+            );
+            return Err(Breach::new(Code::DrawnAgain, cause));
+        }
         if tables
             .iter()
             .flatten()
