@@ -76,7 +76,7 @@ try {
     'form button',
   ])
     await click(selector);
-  await sees('.own-hand svg');
+  await sees('.own-hand img');
   await run(playOn, '.own-hand .barred');
   await sees('.own-hand .barred');
   await pause(1000);

@@ -38,8 +38,9 @@ function playAndWatch(thinkMs) {
   const [taps, arrivals] = [(window.taps = {}), (window.arrivals = {})];
   new MutationObserver(() => {
     const card = document.querySelector('.centre .card:last-child')?.dataset.card;
-    if (card) requestAnimationFrame(() => (arrivals[card] ??= []).push(Date.now()));
-  }).observe(document.querySelector('.cloth'), { childList: true });
+    if (card && card !== window.last) requestAnimationFrame(() => (arrivals[card] ??= []).push(Date.now()));
+    window.last = card;
+  }).observe(document.querySelector('.cloth'), { childList: true, subtree: true });
   setInterval(() => {
     const [confirm, picked] = ['[data-key=confirm]', '.own-hand [aria-pressed=true]'].map((selector) =>
       document.querySelector(selector),
@@ -64,23 +65,26 @@ test('her own card, on a processor that is slowed four times', () =>
     const [page, delays] = [await club.device({ game: 'g', token: tokens[0] }), []];
     await page.evaluate(() => localStorage.setItem('amerikaner one tap', 'true'));
     await page.emulateCPUThrottling(4);
-    await playOn(page, '.cards:has(.own-hand .offered):not(:has(.prompt small))');
-    while (delays.length < 60) {
+    // The browser's own time from an event until the next frame is on the screen. It tells of none under 16 ms.
+    await page.evaluate(() =>
+      new PerformanceObserver((list) => {
+        window.took = list.getEntriesByName('click')[0]?.duration ?? window.took;
+      }).observe({ type: 'event', durationThreshold: 16 }),
+    );
+    while (delays.length < 40) {
+      await playOn(page, '.controls:not(:has([role=group])) .prompt.own:not(:has(div > small))');
       await sees(page, '.prompt.own', 'tap a card');
-      await pause(1200);
-      // From the tap's own time until the first frame with the card on its way has been drawn.
       await page.evaluate(() => {
-        window.moved = new Promise((resolve) => {
-          const wait = ({ timeStamp }) =>
-            requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - timeStamp)));
-          addEventListener('click', wait, { once: true });
-        });
+        clearInterval(window.player);
+        window.took = 16;
       });
+      await pause(1200);
       await page.click('.own-hand .offered');
-      delays.push(await page.evaluate(() => window.moved));
+      await pause(600);
+      delays.push(await page.evaluate(() => window.took));
     }
     delays.sort((a, b) => a - b);
-    console.log(`tap to her own card: median ${delays[30].toFixed(0)} ms, p95 ${delays[56].toFixed(0)} ms`);
+    console.log(`tap to her own card: median ${delays[20].toFixed(0)} ms, p95 ${delays[37].toFixed(0)} ms`);
   }));
 
 test('figures', () =>

@@ -1,6 +1,6 @@
 // Playing cards with pips and faces. They are drawn, so they look the same on every phone.
 import { cardFace, cardSign } from '../shared/cards.js';
-import { shape } from '../shared/dom.js';
+import { element, shape } from '../shared/dom.js';
 /** @import { Card, Words } from '../shared/types.d.ts' */
 
 const STEM = 'Q1.3 8.5 3.5 10h-7Q-1.3 8.5-1 4.7';
@@ -36,7 +36,10 @@ const COURTS = [
   ['M-12-37l-2-14l7 6l3.5-7l3.5 6l3.5-6l3.5 7l7-6l-2 14z', 'M-12-38q-3 14 3 20l9 9l9-9q6-6 3-20z'],
 ];
 
-const path = (/** @type {string} */ d, /** @type {string} */ look) => shape('path', { d, class: look });
+const INKED = { stroke: '#2a2320', 'stroke-width': 0.8, 'stroke-linejoin': 'round', 'stroke-linecap': 'round' };
+const GOLD = '#f0b929';
+
+const path = (/** @type {string} */ d, /** @type {string} */ fill) => shape('path', { d, fill, ...INKED });
 
 /**
  * Those below the middle stand on their heads.
@@ -63,42 +66,56 @@ function body(card) {
   }
   const [hat, hair] = COURTS[card.verdi - 11];
   return [
-    shape('rect', { x: -21, y: -56, width: 42, height: 112, rx: 3, class: 'frame' }),
+    shape('rect', { x: -21, y: -56, width: 42, height: 112, rx: 3, fill: '#fbefd0', ...INKED }),
     ...bothWays(() => [
-      path('M-21 0v-8q2-9 15-10h12q13 1 15 10v8z', 'robe'),
-      path('M-8-18l8 18l8-18z', 'gold'),
-      path(hair, card.verdi === 13 ? 'beard' : 'hair'),
-      path('M-8-37h16v8a8 9.5 0 0 1-16 0z', 'skin'),
-      path('M-4-31v1M4-31v1M-2.5-24.5q2.5 2 5 0', 'features'),
-      path(hat, 'gold'),
+      path('M-21 0v-8q2-9 15-10h12q13 1 15 10v8z', 'HR'.includes(card.farge) ? '#b3121a' : '#274b86'),
+      path('M-8-18l8 18l8-18z', GOLD),
+      path(hair, card.verdi === 13 ? '#e4e2dc' : '#9a5a23'),
+      path('M-8-37h16v8a8 9.5 0 0 1-16 0z', '#f9d9b8'),
+      path('M-4-31v1M4-31v1M-2.5-24.5q2.5 2 5 0', 'none'),
+      path(hat, GOLD),
     ]),
   ];
 }
 
-/** @type {Map<string, SVGElement>} */
+/** @type {Map<string, HTMLImageElement>} */
 const drawn = new Map();
 
-/** @param {Card} card */
+/**
+ * An image, since a page lays out a hand of drawings many times as slowly.
+ * @param {Card} card
+ */
 function picture(card) {
-  const rank = cardSign(card).slice(1);
+  const [sign, isRed] = [cardSign(card), 'HR'.includes(card.farge)];
+  const known = drawn.get(sign);
+  if (known) return known;
+  const rank = sign.slice(1);
+  const width = rank.length > 1 ? 27 : rank !== 'J' && 20;
   const corner = () => [
-    shape(
-      'text',
-      {
-        x: -34,
-        y: -46,
-        textLength: rank.length > 1 ? 27 : rank === 'J' ? false : 20,
-        lengthAdjust: 'spacingAndGlyphs',
-      },
-      rank,
-    ),
+    shape('text', { x: -34, y: -46, textLength: width, lengthAdjust: 'spacingAndGlyphs' }, rank),
     pip(card, -34, -29, 1.1),
   ];
-  const made =
-    drawn.get(cardSign(card)) ??
-    shape('svg', { viewBox: '-50 -72.5 100 145', 'aria-hidden': 'true' }, ...body(card), ...bothWays(corner));
-  drawn.set(cardSign(card), made);
-  return made.cloneNode(true);
+  const look = {
+    viewBox: '-50 -72.5 100 145',
+    fill: isRed ? '#b3121a' : '#16181a',
+    'font-family': 'Times New Roman, Times, serif',
+    'font-size': 31,
+    'font-weight': 700,
+    'text-anchor': 'middle',
+  };
+  const text = new XMLSerializer().serializeToString(shape('svg', look, ...body(card), ...bothWays(corner)));
+  const made = element('img', { src: `data:image/svg+xml,${encodeURIComponent(text)}`, alt: '', draggable: 'false' });
+  drawn.set(sign, made);
+  return made;
+}
+
+/** Draws the deck a card at a time, so that none has to be drawn when it is played. */
+export function prepareDeck(next = 0) {
+  picture({
+    farge: /** @type {Card['farge']} */ ('SHKR'[next % 4]),
+    verdi: /** @type {Card['verdi']} */ (2 + (next >> 2)),
+  });
+  if (next < 51) setTimeout(prepareDeck, 30, next + 1);
 }
 
 /**
@@ -108,6 +125,6 @@ function picture(card) {
  */
 export function playingCard(card, words, look = '', remark = '') {
   const made = cardFace(card, words, `full ${look}`, remark);
-  made.replaceChildren(picture(card));
+  made.replaceChildren(picture(card).cloneNode());
   return made;
 }

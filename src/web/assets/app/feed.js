@@ -127,8 +127,11 @@ export const followGame = async ({ lang, words, signal }, game, token, draw, hin
     const hoped =
       handling?.type === 'SPILL' && revision === feed.scene.now.revision ? withPlayed(before, handling) : before;
     feed.frame = hoped;
+    feed.isSending = true;
     hint('');
-    redraw();
+    // The card that she tapped is on its way already, and its first frame must not wait for the whole table.
+    if (hoped === before) redraw();
+    else requestAnimationFrame(() => setTimeout(redraw));
     let isDone = true;
     try {
       acknowledged = (

@@ -2,11 +2,32 @@
 import { cardFace, cardSign } from '../shared/cards.js';
 import { element } from '../shared/dom.js';
 import { drawTable } from '../shared/table.js';
-import { redraw } from './controls.js';
 import { playingCard } from './deck.js';
 import { fly, sweep } from './motion.js';
-/** @import { Card } from '../shared/types.d.ts' */
 /** @import { Feed, Words } from './types.d.ts' */
+
+/**
+ * Makes a node like another by changing as little as it can. That is quick to lay out, and a card that stays goes on flying.
+ * @param {Node} old
+ * @param {Node} wanted
+ */
+function patch(old, wanted) {
+  if (old.isEqualNode(wanted)) return;
+  const isSame =
+    old instanceof HTMLElement &&
+    wanted instanceof HTMLElement &&
+    old.tagName === wanted.tagName &&
+    old.dataset.card === wanted.dataset.card;
+  if (!isSame) return void old.parentNode?.replaceChild(wanted, old);
+  for (const name of new Set([...old.getAttributeNames(), ...wanted.getAttributeNames()])) {
+    const value = wanted.getAttribute(name);
+    if (value === null) old.removeAttribute(name);
+    else if (value !== old.getAttribute(name)) old.setAttribute(name, value);
+  }
+  const [olds, wanteds] = [[...old.childNodes], [...wanted.childNodes]];
+  olds.forEach((child, place) => (wanteds[place] ? patch(child, wanteds[place]) : child.remove()));
+  old.append(...wanteds.slice(olds.length));
+}
 
 /**
  * @param {Words} words
@@ -14,12 +35,8 @@ import { fly, sweep } from './motion.js';
  */
 export function liveFelt(words, boxInHand = () => undefined) {
   const node = element('div', { class: 'cloth', tabindex: 0 });
-  /**
-   * A card keeps its node while it lies there, so that drawing the table again does not cut its flight short.
-   * @type {Map<string, HTMLElement>}
-   */
-  let lying = new Map();
   let [drawnFrom, swept] = ['', ''];
+  const lying = () => [...node.querySelectorAll('.centre > .card')];
   const seatBox = (/** @type {number} */ seat) => node.querySelector(`[data-seat="${seat}"]`)?.getBoundingClientRect();
 
   /** @param {Feed} feed */
@@ -28,35 +45,29 @@ export function liveFelt(words, boxInHand = () => undefined) {
     const silent = outOfTouch.map((isSilent) => isSilent && now.status === 'running');
     const data = JSON.stringify([view, names, adjustments, bots, silent, acting]);
     if (data === drawnFrom) return;
-    const [before, isFirst] = [lying, drawnFrom === ''];
-    [drawnFrom, lying] = [data, new Map()];
-    const face = (/** @type {Card} */ card, /** @type {string} */ look, /** @type {string} */ remark) => {
-      const made = playingCard(card, words, look, remark);
-      const kept = before.get(cardSign(card)) ?? made;
-      for (const name of ['class', 'aria-label']) kept.setAttribute(name, made.getAttribute(name) ?? '');
-      lying.set(cardSign(card), kept);
-      return kept;
-    };
+    const [before, isFirst] = [lying(), drawnFrom === ''];
+    drawnFrom = data;
     const badges = names.map((_, seat) =>
       silent[seat]
         ? element('span', 'silent', words.notConnected)
         : bots[seat] && element('span', 'robot', words.botTag),
     );
     const trick = view.bord.length === 0 ? view.forrigeStikk : null;
-    const last = (trick?.kort ?? view.bord).at(-1);
-    const sign = last ? cardSign(last.kort) : '';
-    const fromHand = last?.spiller === own && !before.has(sign) ? boxInHand(sign) : undefined;
-    redraw(node, drawTable(view, words, { names, adjustments, acting, face, badges }));
-    const trickId = `${view.rundeNr} ${view.stikkSpilt}`;
-    if (trick && view.fase === 'SPILL' && swept !== trickId) {
-      swept = trickId;
-      // A card that is still on its way would be measured where it is now.
-      lying.forEach((card) => card.getAnimations().forEach((flight) => flight.finish()));
-      sweep([...lying.values()], seatBox(trick.vinner));
-    }
-    const newest = lying.get(sign);
-    if (last && newest && !before.has(sign) && !isFirst)
-      fly(newest, fromHand?.width ? fromHand : seatBox(last.spiller));
+    const [last, trickId] = [(trick?.kort ?? view.bord).at(-1), `${view.rundeNr} ${view.stikkSpilt}`];
+    // Measured before anything changes, so that the page is laid out once.
+    const from = last && ((last.spiller === own && boxInHand(cardSign(last.kort))) || seatBox(last.spiller));
+    const table = drawTable(view, words, { names, adjustments, acting, face: playingCard, badges });
+    if (node.firstChild) patch(node.firstChild, table);
+    else node.append(table);
+    const [cards, isSwept] = [lying(), trick !== null && view.fase === 'SPILL' && swept !== trickId];
+    if (isSwept) swept = trickId;
+    const newest = cards.find((card) => card === cards.at(-1) && !before.includes(card));
+    if (!isSwept && !(newest && !isFirst)) return;
+    // By then the rest of the page is drawn too.
+    requestAnimationFrame(() => {
+      if (isSwept && trick) sweep(cards, seatBox(trick.vinner));
+      if (newest && !isFirst) fly(newest, from || undefined);
+    });
   }
 
   return { node, show };

@@ -2,7 +2,7 @@
 import { cardName, cardSign, holds, sorted } from '../shared/cards.js';
 import { choice, group } from './controls.js';
 import { playingCard } from './deck.js';
-import { deal } from './motion.js';
+import { deal, lift } from './motion.js';
 /** @import { Card, View } from '../shared/types.d.ts' */
 /** @import { Api, Words } from './types.d.ts' */
 
@@ -20,7 +20,7 @@ function breakAt(cards) {
 
 /**
  * @param {Words} words
- * @param {(card: Card, event: MouseEvent) => void} tap
+ * @param {(card: Card, event: MouseEvent) => boolean} tap says whether that played it
  */
 export function heldHand(words, tap) {
   const node = group(words.yourHand, [], 'own-hand');
@@ -34,7 +34,7 @@ export function heldHand(words, tap) {
     slots.clear();
     for (const [place, card] of cards.entries()) {
       const [face, row] = [playingCard(card, words), Number(place >= second)];
-      const held = choice(cardSign(card), face, false, (event) => tap(card, event), 'bare');
+      const held = choice(cardSign(card), face, false, (event) => tap(card, event) && lift(face), 'bare');
       const [column, columns] = row ? [place - second, cards.length - second] : [place, second];
       for (const [name, value] of Object.entries({ row, column, columns, place, places: cards.length }))
         held.style.setProperty(`--${name}`, String(value));
@@ -45,7 +45,10 @@ export function heldHand(words, tap) {
 
   return {
     node,
-    boxOf: (/** @type {string} */ sign) => slots.get(sign)?.face.getBoundingClientRect(),
+    boxOf(/** @type {string} */ sign) {
+      const face = slots.get(sign)?.face;
+      return face?.isConnected ? face.getBoundingClientRect() : undefined;
+    },
     /**
      * @param {View} view
      * @param {Api['Scene']['now']['lovlige']} legal

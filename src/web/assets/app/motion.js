@@ -29,17 +29,26 @@ export function fly(card, from) {
 }
 
 /**
- * Call it before a card of the trick starts to fly, since it measures where each lies.
  * @param {Element[]} cards
  * @param {DOMRect | undefined} to
  */
 export function sweep(cards, to) {
   if (isStill() || !to) return;
+  // A card that is still on its way would be measured where it is now.
+  cards.forEach((card) => card.getAnimations().forEach((flight) => flight.finish()));
   const ends = cards.map((card) => `${towards(card, to)} scale(0.4)`);
   const timing = { delay: TRICK_LIES_MS, duration: 320, easing: 'ease-in' };
   cards.forEach((card, place) =>
     card.animate({ transform: ['none', ends[place]], opacity: [1, 1, 0] }, { ...timing, fill: 'forwards' }),
   );
+}
+
+/**
+ * The start of a card's way from the hand. The table's own card takes over from wherever it has come.
+ * @param {Element} card
+ */
+export function lift(card) {
+  if (!isStill()) card.animate({ transform: ['translateY(-10px)', 'translateY(-30vh)'] }, FLIGHT_MS);
 }
 
 /** @param {Element[]} cards */

@@ -7,6 +7,7 @@ import { ask, gamePath } from './api.js';
 import { followBoard } from './board.js';
 import { drawChoices, legalNow, nothingPicked, picksOf, tapCard } from './choices.js';
 import { address, button, countdown, update } from './controls.js';
+import { prepareDeck } from './deck.js';
 import { askFirst } from './dialog.js';
 import { afterwards, roundResult, winnerOf } from './ending.js';
 import { scoreRow, showMenu, showScore, shownRounds } from './extras.js';
@@ -68,7 +69,11 @@ function cardTable(screen, say) {
     drawControls();
   };
   const chooser = () => ({ screen, feed, words, picked, pick, hint: say });
-  const hand = heldHand(words, (card, event) => tapCard(chooser(), card, event));
+  const hand = heldHand(words, (card, event) => {
+    const wasSending = feed.isSending;
+    tapCard(chooser(), card, event);
+    return feed.isSending && !wasSending;
+  });
   const cloth = liveFelt(words, hand.boxOf);
   addEventListener('keydown', () => (usesKeys = true), { signal });
   addEventListener('pointerdown', () => (usesKeys = false), { signal });
@@ -121,6 +126,7 @@ function cardTable(screen, say) {
     update(controls, data, () =>
       isOver(feed) ? [] : [...prompt(), view.fase === 'RUNDE_SLUTT' && roundResult(feed, words)],
     );
+    controls.parentElement?.classList.toggle('is-naming', legal?.fase === 'VELG');
     const next = controls.querySelector('.offered') ?? hand.node.querySelector('.offered');
     const focus = document.activeElement;
     const isLost =
@@ -131,6 +137,7 @@ function cardTable(screen, say) {
 
   /** @param {Feed} fed */
   function show(fed) {
+    if (!feed) prepareDeck();
     feed = fed;
     const { scene, frame, deadline } = feed;
     const isHerTurn = Boolean(legalNow(feed)) && scene.now.visning.iTur !== null;
@@ -183,6 +190,7 @@ export const showTable = async (screen) => {
   const hint = element('p', { id: 'hint', role: 'alert' });
   const main = shell(screen, 'Amerikaner', 'playing', tools);
   const say = (/** @type {string} */ text) =>
+    (text || hint.textContent) &&
     hint.replaceChildren(text && element('span', '', ...withCards(text[0].toUpperCase() + text.slice(1))));
   const call = (/** @type {boolean} */ calling) => ask(gamePath(game, '/call'), { token, body: { calling } });
   const [cards, sheet] = [cardTable(screen, say), liveSheet(screen)];

@@ -127,7 +127,7 @@ function hand({ view, words, hands, acting, legal, chosen, refused = '' }, seat)
  * The trick, with each card on its seat's side.
  * @param {Scene} scene
  */
-function centre({ view, words, names, acting, flagged, face }) {
+function centre({ view, words, names, acting, flagged, face = cardFace }) {
   const { kort: plays, vinner: winner } = trickOnShow(view);
   return element(
     'div',
@@ -141,7 +141,7 @@ function centre({ view, words, names, acting, flagged, face }) {
       );
       const remarks = [names[seat], order === 0 && words.led, seat === winner && words.takesTrick];
       const remark = remarks.filter(Boolean).join(', ');
-      return face?.(card, look, remark) ?? cardFace(card, words, look, remark);
+      return face(card, words, look, remark);
     }),
   );
 }

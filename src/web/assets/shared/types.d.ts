@@ -30,7 +30,7 @@ export interface TableExtras {
   /** Whether the acting seat's card in the trick is marked as a bad one. */
   flagged?: boolean;
   /** Draws a card of the trick. */
-  face?(card: Kort, look: string, remark: string): HTMLElement;
+  face?(card: Kort, words: Words, look: string, remark: string): HTMLElement;
   /** What more there is to say of each seat. */
   badges?: Child[];
 }
