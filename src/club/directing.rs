@@ -115,8 +115,14 @@ impl Club {
         let first =
             self.store.read(id, |log| log.header().setup().players.get(seat.index()).cloned())?;
         let mut is_first = first.as_ref().is_some_and(|first| first.name == name);
+        let evening = self.evening_of(id)?;
+        if let Some((evening, text)) = evening.as_ref().zip(name.as_deref())
+            && evening.members_called(text).is_empty()
+        {
+            name = self.nickname_for(text)?.or(name);
+        }
         if let Some((evening, text)) =
-            self.evening_of(id)?.zip(name.as_deref()).filter(|_| bot.is_none() && !is_first)
+            evening.zip(name.as_deref()).filter(|_| bot.is_none() && !is_first)
             && !evening.members_called(text).is_empty()
         {
             let member = evening.member_called(text)?;

@@ -225,6 +225,28 @@ impl InterventionKind {
     }
 }
 
+#[cfg(feature = "tournament")]
+impl Interventions {
+    /// Where two had each other's chairs, a ruling on a seat falls on the one whose result it now is.
+    pub(super) fn follow_swaps(&mut self, evening: &crate::tournament::Evening, source: &str) {
+        let tables =
+            evening.rounds().iter().flat_map(|it| it.tables.iter().zip(evening.credited(it)));
+        for (table, credited) in tables.filter(|(table, credited)| table.seats != *credited) {
+            for listed in
+                self.listed.iter_mut().filter(|it| it.game == table.game && it.source == source)
+            {
+                if let InterventionKind::Adjust { seat, player, .. }
+                | InterventionKind::Absent { seat, player, .. } = &mut listed.kind
+                    && let Some(&Some(member)) = credited.get(seat.index())
+                    && table.seats[seat.index()] != Some(member)
+                {
+                    *player = evening.labels().swap_remove(member);
+                }
+            }
+        }
+    }
+}
+
 impl Intervention {
     /// One line for people: where, then what. It quotes users' text.
     pub fn describe(&self, lang: Lang) -> String {

@@ -148,6 +148,7 @@ impl<'a> Matching<'a> {
         let mut signers = Vec::new();
         for (evening, breach) in folded {
             self.hear_evening(evening, breach.clone(), &mut signers, report);
+            report.interventions.follow_swaps(evening, self.all.source_of(evening));
         }
         self.notes.extend(self.all.register_notes(self.options.lang));
         let mut seals = checkpoints.finish(ledger, &self.keys, self.options.game.as_deref());

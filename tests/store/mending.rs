@@ -111,6 +111,8 @@ fn two_in_each_others_chairs_get_their_own_results(location: &Path) {
         desk.swap([&one, &other], Some(1), false, &grounds()).unwrap();
         assert_eq!(leader(&club).name, other);
     }
+    let listed = audit(location).interventions.listed;
+    assert!(listed[0].describe(Lang::English).contains(&format!("points for {other}:")));
     assert_eq!(refusal(desk.swap([&one, &one], None, false, &grounds())), "out-of-order");
     let names = || {
         Vec::from_iter(

@@ -111,6 +111,8 @@ fn a_season_follows_merges_and_splits_in_the_store_and_in_its_files(location: &P
     play(&club, "b", ["Kari Lie#9", "Jan#1", "Ola"].map(arrival));
     let refused = club.merge("Ola", "Jan", &grounds());
     assert!(matches!(refused, Err(ClubError::Refused(Refusal::PlayedTogether { .. }))));
+    let refused = club.split("Ola", &["a"], "Jan", &grounds());
+    assert!(matches!(refused, Err(ClubError::Refused(Refusal::PlayedTogether { .. }))));
     let before = club.season(None).unwrap();
     club.merge("Kari Moe", "9", &grounds()).unwrap();
     club.unmerge(&ids[0], &grounds()).unwrap();
@@ -145,12 +147,18 @@ fn a_nickname_keeps_a_name_out_of_every_file_until_it_is_forgotten(location: &Pa
     assert_eq!(play(&club, "b", ["Signe Hemmelig", "Per", "Ola"].map(arrival)), first);
     let has_name = |bytes: &[u8]| bytes.windows(8).any(|part| part == b"Hemmelig");
     assert!(!has_name(&std::fs::read(evidence(&club, "b")).unwrap()));
+    let substitute = club.substitute("b-r1-t1", Default::default(), Some("signe hemmelig"), None);
+    assert_eq!(substitute.unwrap().name.as_deref(), Some("Spardame"));
+    play(&club, "c", ["Eva#5", "Per", "Ola"].map(arrival));
+    club.merge("Spardame", "5", &grounds()).unwrap();
+    club.unmerge(&first[0], &grounds()).unwrap();
+    assert_eq!(club.people().unwrap()[0].name, "Eva");
     let full_name = || club.people().unwrap().pop().unwrap().full_name;
     assert_eq!(full_name().as_deref(), Some("Signe Hemmelig"));
     for _ in 0..2 {
         club.forget("Spardame", &grounds()).unwrap();
     }
-    assert_eq!((full_name(), club.season(None).unwrap().standings.len()), (None, 3));
+    assert_eq!((full_name(), club.season(None).unwrap().standings.len()), (None, 4));
     let files = std::fs::read_dir(location).into_iter().flatten().flatten();
     assert!(!files.flat_map(|file| std::fs::read(file.path())).any(|bytes| has_name(&bytes)));
 }

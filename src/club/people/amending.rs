@@ -296,7 +296,11 @@ impl Club {
         self.amend(grounds, |amending, step| {
             let change = Revision::Part { id: id.clone() };
             if amending.register.person(&id) != id {
-                amending.add(step, change, grounds)?;
+                let name = amending.look(step, |directory| directory.name_before_merge(&id))?;
+                [change]
+                    .into_iter()
+                    .chain(name)
+                    .try_for_each(|it| amending.add(step, it, grounds))?;
             } else if amending.register.entries.iter().all(|entry| entry.change != change) {
                 return Err(Refusal::NeverMerged { id: id.clone() }.into());
             }
@@ -322,7 +326,38 @@ impl Club {
     }
 }
 
+/// A round that both members were drawn in, unless the evening was called off.
+fn round_with(evening: &Evening, members: [usize; 2]) -> Option<u32> {
+    let round = evening.rounds().iter().find(|round| {
+        members.iter().all(|&it| round.tables.iter().any(|table| table.seats.contains(&Some(it))))
+    });
+    round.filter(|_| !evening.is_cancelled()).map(|round| round.number)
+}
+
 impl Directory<'_> {
+    /// Gives back the name that the other had before a merge renamed her, unless she has been renamed since.
+    fn name_before_merge(&self, former_id: &str) -> Option<Revision> {
+        let changes = Vec::from_iter(self.register.entries.iter().map(|entry| &entry.change));
+        let merge = changes
+            .iter()
+            .rposition(|it| matches!(it, Revision::Merge { id, .. } if id == former_id))?;
+        let Revision::Merge { into, .. } = changes[merge] else { return None };
+        let name_given = |change: &&Revision| match change {
+            Revision::Rename { id, name } if id == into => Some(name.clone()),
+            _ => None,
+        };
+        let given = changes
+            .get(merge + 1)
+            .and_then(name_given)
+            .filter(|_| changes[merge + 2..].iter().all(|it| name_given(it).is_none()))?;
+        let first = || Some(self.index.at(*self.index.visits(into).first()?).1.name.clone());
+        let name = changes[..merge].iter().rev().find_map(name_given).or_else(first)?;
+        let was_the_others =
+            self.index.visits(former_id).iter().any(|&it| self.index.at(it).1.name == given)
+                || self.register.name(former_id) == Some(&given);
+        (was_the_others && name != given).then(|| Revision::Rename { id: into.clone(), name })
+    }
+
     /// A round in which both were drawn, which shows that they are two.
     fn shared_round(&self, one: &Known, other: &Known) -> Option<(String, u32)> {
         let mut pairs = one
@@ -331,14 +366,7 @@ impl Directory<'_> {
             .flat_map(|a| other.visits.iter().filter(|b| a.0 == b.0).map(move |b| (*a, *b)));
         pairs.find_map(|(a, b)| {
             let evening = self.index.at(a).0;
-            let round = evening.rounds().iter().find(|round| {
-                let has_played =
-                    |member| round.tables.iter().any(|table| table.seats.contains(&Some(member)));
-                has_played(a.1) && has_played(b.1)
-            });
-            round
-                .filter(|_| !evening.is_cancelled())
-                .map(|round| (evening.name().into(), round.number))
+            round_with(evening, [a.1, b.1]).map(|round| (evening.name().into(), round))
         })
     }
 
@@ -363,11 +391,25 @@ impl Directory<'_> {
                 self.member_in(&evening, &person),
                 other.as_ref().and_then(|other| self.member_in(&evening, other)),
             ) {
-                (Some(number), _) => changes.push(Revision::Move {
-                    id: evening.members()[number].id.clone(),
-                    evening: evening.opening().hash(),
-                    into: id.clone(),
-                }),
+                (Some(number), theirs) => {
+                    if let Some(round) =
+                        theirs.and_then(|theirs| round_with(&evening, [number, theirs]))
+                    {
+                        let (tournament, other) = (evening.name().into(), name);
+                        return Err(Refusal::PlayedTogether {
+                            one: person.name,
+                            other,
+                            tournament,
+                            round,
+                        }
+                        .into());
+                    }
+                    changes.push(Revision::Move {
+                        id: evening.members()[number].id.clone(),
+                        evening: evening.opening().hash(),
+                        into: id.clone(),
+                    })
+                }
                 (None, Some(_)) => {}
                 (None, None) => {
                     return Err(Refusal::WasNotThere {

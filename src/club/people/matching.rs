@@ -178,7 +178,13 @@ impl Directory<'_> {
                 alike.splice(0..0, owners);
                 Match::Doubt(Doubt::NumberTaken)
             }
-            (None, Some(_)) if arrival.is_new || alike.iter().all(Known::has_number) => new(),
+            // Two with a number each may share a name. But a mistyped number must not publish a name that is kept out of the logs.
+            (None, Some(_))
+                if arrival.is_new
+                    || alike.iter().all(|it| it.has_number() && it.full_name.is_none()) =>
+            {
+                new()
+            }
             // One without a number is known by her name, so this is no more of a guess than her other check-ins.
             (None, Some(_))
                 if count == 1 && is_exact(&alike[0]) && !is_here(&alike[0]) && !has_namesake =>

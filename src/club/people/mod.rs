@@ -123,6 +123,12 @@ impl Club {
         Ok(self.register.read(&self.store, Register::sound)??)
     }
 
+    /// The nickname of the one person whose full name this is.
+    pub(super) fn nickname_for(&self, name: &str) -> Result<Option<String>, ClubError> {
+        let found = self.with_directory(|directory| directory.called(name))?;
+        Ok(found.ok().filter(|person| person.full_name.is_some()).map(|person| person.name))
+    }
+
     pub(super) fn with_directory<T>(
         &self,
         read: impl FnOnce(&Directory<'_>) -> T,

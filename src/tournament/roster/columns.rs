@@ -67,6 +67,9 @@ const QUESTIONS: &[&str] = &[
     "areyouattending",
     "willyou",
 ];
+/// These can ask nothing else, so an answer that is not understood is asked about.
+const WHETHER: &[&str] =
+    &["kommerdu", "deltardu", "blirdumed", "rsvp", "areyoucoming", "areyouattending"];
 const TOTALS: &[&str] = &["sum", "total", "totalt", "antall"];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -83,6 +86,7 @@ fn letters(text: &str) -> String {
 
 impl Reply {
     pub(super) fn of(text: &str) -> Option<Reply> {
+        let first_word = text.split_whitespace().next().map(letters).unwrap_or_default();
         Some(match &*letters(text.split([',', '!']).next().unwrap_or_default()) {
             "ja" | "j" | "yes" | "y" | "x" | "true" | "kommer" | "jegkommer" | "deltar"
             | "påmeldt" | "godtatt" | "going" | "coming" | "attending" | "accepted" => Reply::Yes,
@@ -92,6 +96,9 @@ impl Reply {
             "" | "ikkesvart" | "ubesvart" | "kanskje" | "vetikke" | "venteliste" | "ubekreftet"
             | "unanswered" | "noanswer" | "noresponse" | "maybe" | "tentative" | "waitinglist"
             | "unconfirmed" => Reply::Open,
+            "jatakk" | "jagjerne" | "yesplease" => Reply::Yes,
+            "nothanks" | "kandessverreikke" | "kommerdessverreikke" => Reply::No,
+            _ if first_word == "nei" => Reply::No,
             _ => return None,
         })
     }
@@ -100,8 +107,9 @@ impl Reply {
 /// The columns with these headings, in the order of the list.
 fn titled(row: &Row, titles: &[&str]) -> Vec<usize> {
     let ranked = row.texts().filter_map(|(column, text)| {
-        let text = letters(text);
-        Some((titles.iter().position(|title| *title == text)?, column))
+        // A form adds remarks such as "(optional)". But "Name (guardian)" must not come before "Name".
+        let bare = letters(text.split('(').next().unwrap_or_default());
+        Some(((titles.iter().position(|title| *title == bare)?, text.contains('(')), column))
     });
     let mut ranked = Vec::from_iter(ranked);
     ranked.sort_unstable();
@@ -152,12 +160,18 @@ impl Columns {
         let is_question =
             |text: &str| QUESTIONS.iter().any(|start| letters(text).starts_with(start));
         // A status can also be "paid" or "active".
-        let mut questions = heading
-            .texts()
-            .filter(|(_, text)| is_question(text))
-            .take(10)
+        let mut questions = heading.texts().filter(|(_, text)| is_question(text)).take(10);
+        let is_asked = |column, text: &str| {
+            WHETHER.contains(&&*letters(text))
+                && rows.iter().any(|row| {
+                    row.cell(column).is_ok_and(|it| it.is_some_and(|it| Reply::of(it).is_none()))
+                })
+        };
+        let reply = questions
+            .find(|&(column, text)| {
+                is_asked(column, text) || replies(column).any(|reply| reply != Reply::Open)
+            })
             .map(|(column, _)| column);
-        let reply = questions.find(|&column| replies(column).any(|reply| reply != Reply::Open));
         Columns {
             name: names.iter().find(is_filled).unwrap_or(&names[0]).clone(),
             nickname: first(heading, NICKNAMES),
@@ -175,4 +189,15 @@ impl Columns {
         let name = row.cell(self.name[0]).ok().flatten().map(letters).unwrap_or_default();
         [NAMES, FIRST_NAMES].concat().contains(&&*name) || first(row, TOTALS).is_some()
     }
+}
+
+#[cfg(test)]
+#[test]
+fn a_forms_own_wording_is_understood() {
+    let text = "Navn;Kallenavn (valgfritt);Kommer du?\nKari;Ess;Ja takk\nOla;;Kan dessverre ikke\nPer;;Nei dessverre\n";
+    let roster = super::Roster::read(text.as_bytes()).unwrap();
+    let nicknames = Vec::from_iter(roster.entrants.iter().map(|row| row.nickname.as_deref()));
+    assert_eq!((nicknames, roster.left_out.len()), (vec![Some("Ess")], 2));
+    let unclear = super::Roster::read("Navn;Kommer du?\nKari;Selvsagt\n".as_bytes()).unwrap();
+    assert_eq!(unclear.left_out[0].why, super::Absence::Unclear);
 }
