@@ -269,8 +269,10 @@ impl Narrator {
     fn take_over(&mut self, seat: Seat, player: &Player) -> String {
         self.names[seat.index()] = printable(&(self.label)(player, seat, self.lang)).into_owned();
         let old = std::mem::replace(&mut self.players[seat.index()], player.clone());
-        let [new, old] =
-            [player, &old].map(|player| printable(&player.title(seat, self.lang)).into_owned());
+        let [new, old] = [player, &old].map(|it| {
+            let label = (self.label)(it, seat, self.lang);
+            printable(&crate::log::titled(&label, it.bot.as_slice())).into_owned()
+        });
         match new == old {
             true => say!(self.lang, "{new} takes the seat", "{new} tar plassen"),
             false => say!(self.lang, "{new} takes over from {old}", "{new} tar over for {old}"),

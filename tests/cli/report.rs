@@ -107,7 +107,7 @@ fn the_summary_has_the_result_each_round_and_every_ruling() {
     save(&scratch, "live.amlog", &log);
     let data = report(&scratch, "live.amlog --include-running", 0);
     assert_eq!(column(&data["notices"], "entry"), json!([3, 4]));
-    assert_eq!(said(&data, &data["notices"][1]["text"])[0], "Åse takes over from seat 2.");
+    assert_eq!(said(&data, &data["notices"][1]["text"])[0], "Åse takes over from seat 3.");
     assert_eq!(data["adjustments"], json!([0, 0, -5, 0]));
 }
 
@@ -118,9 +118,9 @@ fn the_last_pass_keeps_its_deal_and_the_next_deal_has_its_own_frame() {
     let [pass, deal] = [&frames(&data)[4], &frames(&data)[5]];
     assert_eq!((&pass["step"], &pass["secrets"]), (&json!(3), &json!({})));
     assert_eq!(pass["view"]["budrunde"]["passet"], json!([true, true, true, true]));
-    assert_eq!(said(&data, &pass["text"])[0], "seat 0 passes. All passed.");
+    assert_eq!(said(&data, &pass["text"])[0], "seat 1 passes. All passed.");
     assert_eq!((&deal["step"], &deal["view"]["rundeNr"]), (&json!(null), &json!(1)));
-    assert_eq!(said(&data, &deal["text"])[0], "Round 2, dealt by seat 1. The cards are dealt.");
+    assert_eq!(said(&data, &deal["text"])[0], "Round 2, dealt by seat 2. The cards are dealt.");
     assert_eq!(said(&data, &data["rounds"][0]["tally"]), ["All passed", "Alle passet"]);
 }
 

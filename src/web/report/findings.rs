@@ -43,7 +43,8 @@ pub(super) fn offender(log: &GameLog, finding: &Finding) -> Option<Seat> {
 }
 
 fn name(log: &GameLog, seat: Seat, lang: Lang) -> String {
-    printable(&log.player_name(seat, lang)).into_owned()
+    printable(&log.players().get(seat.index()).cloned().unwrap_or_default().shown(seat, lang))
+        .into_owned()
 }
 
 /// What stopped the log, in words that tell of no hand.

@@ -72,7 +72,10 @@ test('damage points at nobody', () =>
 test('a bot’s discard has its reason, and its trump', () => {
   const { step } = dataOf('bots').frames.find(({ reasons }) => reasons?.rows?.[0][3]);
   return open(`bots#step=${step}`, async (page) => {
-    assert.match(await textOf(page, '#why'), /^It compared its moves .* It meant . \w+ as trump\./);
+    assert.match(
+      await textOf(page, '#why'),
+      /^[^:]+: it expected .* It compared its moves .* It meant . \w+ as trump\./,
+    );
     assert.equal(await count(page, '#move .marked .suit'), 1);
   });
 });
@@ -81,7 +84,7 @@ test('markup in names, ids and rulings stays text', () =>
   open('markup#entry=3', async (page) => {
     assert.equal(await textOf(page, 'h1'), MARKUP);
     assert.equal(await textOf(page, '[data-seat="0"] .name'), MARKUP);
-    assert.equal((await textOf(page, '#caption .told')).trim(), `Ruling by ${MARKUP}: seat 2 -5 points (${MARKUP}).`);
+    assert.equal((await textOf(page, '#caption .told')).trim(), `Ruling by ${MARKUP}: seat 3 -5 points (${MARKUP}).`);
     assert.equal(await count(page, '#notices li'), 3);
     assert.equal(await count(page, 'img'), 0);
   }));
