@@ -96,17 +96,21 @@ pub(crate) fn drawing(
             .into_iter()
             .map(|(_, sentence)| sentence + ".")
             .collect();
-        // A bot's settings are for the audit, and not for a line under the table.
+        // Among friends a bot's settings are left to the audit. A tournament's table is told them.
         let text = match &step.entry.change {
-            Change::Player { seat, player } => vec![match player.bot {
-                Some(_) => say!(
-                    lang,
-                    "A bot plays for {}.",
-                    "En bot spiller for {}.",
-                    narrator.name(*seat)
-                ),
-                None => say!(lang, "{} takes the seat.", "{} tar plassen.", narrator.name(*seat)),
-            }],
+            Change::Player { seat, player } if log.header().commitment().is_none() => {
+                vec![match player.bot {
+                    Some(_) => say!(
+                        lang,
+                        "A bot plays for {}.",
+                        "En bot spiller for {}.",
+                        narrator.name(*seat)
+                    ),
+                    None => {
+                        say!(lang, "{} takes the seat.", "{} tar plassen.", narrator.name(*seat))
+                    }
+                }]
+            }
             _ => text,
         };
         let view = view(&step.after, seat);

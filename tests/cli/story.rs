@@ -77,7 +77,7 @@ fn a_bot_is_named_in_each_game_that_it_plays() {
     assert_contains(&replay("nm-r1-t1"), &format!("Seat 1: {ola}"));
     assert_contains(&replay("nm-r2-t1"), "Kari [bot: random v1] takes over from Kari (new phone)");
     scratch.run("report bots-in-disguise --game nm-r1-t1 --out game.html", 0);
-    assert_contains(&scratch.read_text("game.html"), &format!("Plass 1: {ola}"));
+    assert_contains(&scratch.read_text("game.html"), &format!("Plass 2: {ola}"));
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::log::{Player, titled};
 use crate::paper::Line;
 use crate::printable::printable;
 use crate::review::{Fate, tally};
-use crate::rules::{PerSeat, Points, Rules};
+use crate::rules::{PerSeat, Points, Rules, Seat};
 use crate::text::Narrator;
 use crate::verify::Finding;
 
@@ -79,8 +79,10 @@ pub(in crate::web) fn result(log: &GameLog, fault: Option<&Finding>, lang: Lang)
 pub(super) fn bots(log: &GameLog, texts: &mut Texts) -> Vec<TextId> {
     let setup = log.header().setup();
     let bots = setup.rules.seats().zip(&setup.players).filter(|(_, player)| player.bot.is_some());
-    let told = |seat, player: &Player, lang| {
-        printable(&titled(&player.shown(seat, lang), player.bot.as_slice())).into_owned()
+    let told = |seat: Seat, player: &Player, lang| {
+        let (number, title) =
+            (seat.index() + 1, titled(&player.shown(seat, lang), player.bot.as_slice()));
+        say!(lang, "Seat {number}: {}", "Plass {number}: {}", printable(&title))
     };
     bots.map(|(seat, player)| texts.add(|lang| told(seat, player, lang))).collect()
 }
