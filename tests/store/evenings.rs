@@ -153,6 +153,7 @@ fn a_seat_that_keeps_proposing_leaves_the_sheet_to_the_others() {
     fill(&mut std::iter::repeat_n(propose(one, 1), 999));
     assert!(write(propose(one, 1)).is_ok());
     assert!(write(propose(one, 1)).unwrap_err().contains("too many proposals"));
+    assert!(write(Change::Sheet(Mark::Dispute { seat: two, why: String::new() })).is_ok());
     assert!(write(propose(two, 1)).is_ok() && write(confirm(one)).is_ok());
 
     assert_eq!(fill(&mut [propose(two, 1), confirm(one)].into_iter().cycle()), 2000);

@@ -9,8 +9,8 @@ import { cachedBySources, root } from './cache.js';
 
 const TARGET = 'wasm32-unknown-unknown';
 const PACKAGE = 'amerikaner-replay-wasm';
-/** Chromium compiles no more than this synchronously on its main thread. */
-const MOST_BYTES = 8_000_000;
+/** Chromium compiles no more than 8 MiB synchronously on its main thread. */
+const MOST_BYTES = 2 ** 23;
 
 const MODULES = {
   // SIMD is for the networks of `master`. These instructions give the same bits everywhere, unlike relaxed SIMD.

@@ -93,7 +93,10 @@ impl Directory<'_> {
             .iter()
             .rev()
             .filter(|&&visit| self.index.at(visit).0.opening() == evening.opening());
-        visits.map(|&(_, number)| number).min_by_key(|&number| !evening.members()[number].present)
+        // The index can be ahead of `evening`. The step is then overtaken, and made again.
+        let members =
+            visits.filter_map(|&(_, number)| Some((number, evening.members().get(number)?)));
+        members.min_by_key(|(_, member)| !member.present).map(|(number, _)| number)
     }
 
     pub(in crate::club) fn identify(

@@ -83,6 +83,8 @@ test('a director starts a game in one tap, a stranger gets nowhere, and the page
     );
     await sees(stranger, '#devices', 'Andre enheter som har åpnet lenken din: 1');
     await inspect(stranger, 'other-device');
+    // Firefox tells of a request that was called off as an error, although the page has dealt with it.
+    club.trouble = club.trouble.filter((message) => !message.startsWith('AbortError'));
   }));
 
 test('a code lets one browser in, a director can be removed, and no browser keeps the operator’s token', () =>
