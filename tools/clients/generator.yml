@@ -1,4 +1,4 @@
-# openapi-python-client knows few media types, and these two are text.
+# openapi-python-client knows few media types, so it is told which are text and which are bytes.
 content_type_overrides:
   application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: application/octet-stream
   application/x-ndjson: text/plain
