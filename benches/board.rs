@@ -24,6 +24,7 @@ fn evening(connection: &mut Connection, players: usize) -> [String; 2] {
         Vec::from_iter((0..players).map(|number| json!({ "name": format!("Player {number}") })));
     call(format!("POST {path}/check-in"), json!({ "players": field }));
     for round in 1..=ROUNDS {
+        call(format!("POST {path}/roll-call"), json!({}));
         let drawn =
             call(format!("POST {path}/draw"), json!({ "outsideValue": format!("3516624{round}") }));
         for table in drawn["tables"].as_array().unwrap().iter().filter(|_| round < ROUNDS) {

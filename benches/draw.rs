@@ -48,7 +48,7 @@ fn main() {
                         "--name",
                         "cup",
                         "--outside-value",
-                        &round.to_string(),
+                        &format!("3516624{}{}", round / 6 + 1, round % 6 + 1),
                     ]))
                 }));
                 play_out(&club(), round);

@@ -19,7 +19,8 @@ fn begin(club: &Club, name: &str) -> Vec<String> {
     terms.paper = Some(HouseRules::default());
     club.open_tournament(&terms, None).unwrap();
     club.desk(name).check_in(&Vec::from_iter((0..PLAYERS).map(player))).unwrap();
-    let drawn = club.desk(name).draw("1", false).unwrap();
+    club.desk(name).roll_call(false).unwrap();
+    let drawn = club.desk(name).draw("11111111", false).unwrap();
     drawn.round().tables.iter().map(|table| table.game.clone()).collect()
 }
 

@@ -51,7 +51,7 @@ fn evening(club: &Club, players: usize, pairing: Pairing, rounds: usize) -> Met 
     let mut met = Met::default();
     for round in 0..rounds {
         let ranking = desk.ranking().unwrap();
-        desk.draw(&format!("3516624{}", round + 1), false).unwrap();
+        desk.draw(&format!("3516624{}{}", round / 6 + 1, round % 6 + 1), false).unwrap();
         let evening = desk.evening().unwrap();
         let rank = |&member: &usize| {
             let id = &evening.members()[member].id;

@@ -146,7 +146,7 @@ export interface State extends Bord {
   readonly utspiller: number | null;
 }
 
-export type Level = 'rules' | 'hashes' | 'bots' | 'deals' | 'seal' | 'scores';
+export type Level = 'rules' | 'hashes' | 'bots' | 'deals' | 'seal' | 'scores' | 'signed';
 
 export interface Finding {
   code: string;
@@ -231,6 +231,25 @@ export interface Report {
   changedPolicy: string | null;
   newer: { game: string; sealed: boolean; entries: number }[];
   /** The levels that held for every game. */
+  /** Whose phones, and which dice, each draw came from. */
+  draws: {
+    name: string;
+    round: number | null;
+    phones: string[];
+    missing: string[];
+    dice: string;
+    thrownAway: number;
+  }[];
+  /** Who signed her moves. */
+  signatures: {
+    games: number;
+    signed: number;
+    unsigned: number;
+    keylessGames: number;
+    seats: { game: string; seat: number; player: string; keys: string[]; signed: number; unsigned: number }[];
+  };
+  /** How many witness files were used. */
+  witnesses: number;
   checked: Level[];
   findings: Finding[];
   unchecked: Finding[];

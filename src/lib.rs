@@ -55,6 +55,8 @@ pub mod verify;
 #[cfg(feature = "bots")]
 pub mod web;
 #[cfg(feature = "tournament")]
+pub mod witness;
+#[cfg(feature = "tournament")]
 mod written;
 
 pub use cards::{Card, CardSet, Cards, ParseCardError, Suit};

@@ -87,7 +87,7 @@ function levels(statements, isHeld) {
  * @returns {Child[]}
  */
 export function drawOutcome(outcome, words, { open, recomputeBots }) {
-  const { report, files, evenings, schedules, tournaments, rulings, bots, games } = outcome;
+  const { report, files, evenings, schedules, tournaments, draws, rulings, bots, games } = outcome;
   const unusable = files.filter(({ fault }) => fault !== null);
   const isOpen = !report.ok || unusable.length > 0;
   const verdict = report.findings.length > 0 ? 'wrong' : isOpen ? 'open' : 'passed';
@@ -149,6 +149,7 @@ export function drawOutcome(outcome, words, { open, recomputeBots }) {
         ),
       ),
     ),
+    draws.length > 0 && panel('draws', words.draws, lines(draws)),
     report.games > 0 &&
       panel('rulings', words.rulings, rulings.length > 0 ? lines(rulings) : element('p', 'quiet', words.noRulings)),
     bots.length > 0 && panel('bots', words.botsThatPlayed, lines(bots)),

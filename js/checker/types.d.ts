@@ -34,6 +34,7 @@ export interface Outcome {
   findings: string[];
   unchecked: string[];
   tournaments: string[];
+  draws: string[];
   rulings: string[];
   bots: string[];
   games: GameLine[];

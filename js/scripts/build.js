@@ -32,4 +32,5 @@ publish('LICENSE', readFileSync(join(root, 'LICENSE'), 'utf8'));
 if (translated) {
   (await import('./build/common-js.js')).publishCommonJs(await translated);
   (await import('./build/checker.js')).publishChecker();
+  (await import('./build/witness.js')).publishWitness();
 }

@@ -27,7 +27,9 @@ pub(crate) fn bot_moves(log: &GameLog) -> impl Iterator<Item = (Step, Seat, BotP
             | Effect::Paper(_)
             | Effect::Mark(_)
             | Effect::Revoke(_)
-            | Effect::Shown => {}
+            | Effect::Shown
+            | Effect::Chance(_)
+            | Effect::Key(..) => {}
         }
         None
     })
@@ -49,7 +51,9 @@ pub(crate) fn pinned_genomes(log: &GameLog) -> BTreeSet<Hash> {
         | Effect::Paper(_)
         | Effect::Mark(_)
         | Effect::Revoke(_)
-        | Effect::Shown => None,
+        | Effect::Shown
+        | Effect::Chance(_)
+        | Effect::Key(..) => None,
     });
     let genome = |pin: BotPin| {
         pin.settings.split(',').find_map(|setting| setting.strip_prefix("genome=")?.parse().ok())

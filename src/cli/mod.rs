@@ -5,6 +5,7 @@ mod args;
 mod backup;
 mod bot;
 mod caretaker;
+mod client;
 mod completions;
 mod door;
 mod double_click;
@@ -93,6 +94,7 @@ enum Command {
     Solve(solve::Args),
     Play(play::Args),
     Serve(serve::Args),
+    Client(client::Args),
     Feed(feed::Args),
     /// Change a stored game: a seat, a token or its end
     #[command(
@@ -164,6 +166,7 @@ fn run(command: Command, common: &Common, out: &mut Out) -> anyhow::Result<Exit>
         Command::Solve(args) => solve::run(args, common, out),
         Command::Play(args) => play::run(args, common, out),
         Command::Serve(args) => serve::run(args, common, out),
+        Command::Client(args) => client::run(args, common, out),
         Command::Feed(args) => feed::run(args, common, out),
         Command::Game(command) => game::run(command, common, out),
         Command::Token(command) => token::run(command, common, out),

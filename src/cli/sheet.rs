@@ -90,6 +90,7 @@ pub fn run(args: &Args, common: &Common, out: &mut Out) -> anyhow::Result<()> {
         (Door::to(&args.store, false)?, lines.get(stored.lines().len()..).unwrap_or_default());
     for (line, revision) in new.iter().zip(log.revision()..) {
         let request = MarkSheet {
+            signature: None,
             revision: Whole(revision),
             head: None,
             command_id: format!("sheet-{}", revision + 1),

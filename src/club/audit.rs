@@ -10,7 +10,7 @@ use super::{ClubError, Inputs, Refusal};
 use crate::lang::say;
 use crate::store::{Snapshot, display_name};
 use crate::tournament::MAX_FILE_BYTES;
-use crate::verify::{Audit, Code, Memory, Options, Report};
+use crate::verify::{Audit, Code, EvidenceKind, Memory, Options, Report};
 
 /// What a door adds to an audit.
 pub(crate) struct Conduct<'a> {
@@ -23,7 +23,7 @@ pub(crate) struct Conduct<'a> {
 
 impl Inputs {
     /// Audits all that these paths hold, under any `league.toml` at the top of a folder. A path that
-    /// names a key, a commitment or a seal is taken as evidence.
+    /// names a key, a commitment, a seal or a witness file is taken as evidence.
     ///
     /// With `before`, all that it has must still be there, and the policy is that of `before`.
     pub fn audit(&self, options: Options, before: Option<&Inputs>) -> Result<Report, ClubError> {
@@ -64,7 +64,10 @@ impl Inputs {
                 games.push(input);
                 continue;
             };
-            options.evidence.may_be_stray = true;
+            match kind {
+                EvidenceKind::Witness => games.push(input),
+                _ => options.evidence.may_be_stray = true,
+            }
             let added = options.evidence.add(kind, &read_file(path)?);
             added.map_err(|error| {
                 Refusal::unusable(format!("{} could not be used: {error}", input.name))

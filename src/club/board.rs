@@ -14,6 +14,7 @@ use crate::log::{GameLog, Hash, Status};
 use crate::rules::Seat;
 use crate::store::{StoreError, Summary};
 use crate::tournament::{DrawnTable, Evening};
+use crate::witness::notes::DrawNote;
 
 /// Hundreds of phones ask every few seconds, and the standings fold every game. So a board may lag by this much.
 const MAY_LAG: Duration = Duration::from_secs(1);
@@ -139,6 +140,7 @@ impl Club {
             &evening,
             &labels,
             last_table.as_ref().is_some_and(|it| !is_void(it)),
+            tables.values().any(|table| table.status == Status::Running),
         )?;
         let room = RoomPart {
             r#final: last_table,
@@ -165,10 +167,10 @@ impl Club {
         evening: &Evening,
         labels: &[String],
         in_final: bool,
+        playing: bool,
     ) -> Result<Common, Refusal> {
-        let (key, rounds) = (self.key_of(evening)?, evening.rounds());
+        let rounds = evening.rounds();
         let called = rounds.len() + usize::from(evening.call.is_some());
-        let signed_head = |round| Some(evening.signed_head(round, key.as_ref()?)?.to_string());
         Ok(Common {
             opening: evening.opening().clone(),
             closed: evening.is_closed(),
@@ -179,13 +181,7 @@ impl Club {
                 .mended
                 .recalled
                 .iter()
-                .map(|(round, call, grounds)| Recalled {
-                    round: *round,
-                    signed_head: key
-                        .as_ref()
-                        .map(|key| evening.sign_call(*round, call, key).to_string()),
-                    grounds: grounds.clone(),
-                })
+                .map(|(round, _, grounds)| Recalled { round: *round, grounds: grounds.clone() })
                 .collect(),
             present: evening.present().len(),
             roll_call: evening.call.as_ref().filter(|_| !evening.has_ended()).map(|call| {
@@ -199,10 +195,15 @@ impl Club {
                     present: call.present.len(),
                     players,
                     by_lot,
+                    needs_dice: call.needs_dice(),
+                    missing: if call.is_listed { call.phones()[1].clone() } else { Vec::new() },
                 }
             }),
-            signed_heads: (1..=called).map(signed_head).collect(),
-            outside_values: rounds.iter().map(|round| round.outside_value.clone()).collect(),
+            takes_phones: evening.takes_phones(),
+            gathering: self.is_gathering(evening)?,
+            notes: DrawNote::of_evening(evening).len(),
+            drawn: rounds.len(),
+            playing,
             ends: rounds.last().and_then(|round| round.ends),
             ranking: self.ranking(evening)?,
         })

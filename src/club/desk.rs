@@ -9,9 +9,11 @@ use super::people::Register;
 use super::{Attendance, Closed, Club, ClubError, Drawn, Refusal, RollCall};
 use crate::bots::genomes_of;
 use crate::deal::Seed;
-use crate::log::{GameLog, LogWriter, RecordKind, Status};
+use crate::log::{Change, GameLog, Hash, LogWriter, RecordKind, Status};
+use crate::rules::Seat;
 use crate::store::{Step, StoreError};
 use crate::tournament::evening::Entry;
+use crate::tournament::evening::chance::{check_dice, without_separators};
 use crate::tournament::{Evening, Ranking, SigningKey};
 
 /// Where a tournament is run from. Rulings and substitutes go through [`Club::instruct`].
@@ -27,7 +29,7 @@ use crate::tournament::{Evening, Ranking, SigningKey};
 /// let desk = club.desk("friday");
 /// desk.check_in(&["Åse", "Per", "Kari", "Ola", "Liv", "Nils", "Siri"].map(Arrival::named))?;
 /// println!("{commitment}{}", desk.roll_call(false)?.signed_head);
-/// let drawn = desk.draw("3 5 1 6 6 2", false)?;
+/// let drawn = desk.draw("3 5 1 6 6 2 4 1", false)?;
 /// assert_eq!(drawn.round().tables.len(), 2);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -75,18 +77,19 @@ impl Desk<'_> {
         is_final: bool,
     ) -> Result<RollCall, ClubError> {
         let key = self.committed_key(evening)?;
-        if self.call_roll(evening, step, is_final)? {
+        if self.call_roll(evening, step, is_final, &[])? {
             // The room is about to roll its dice, so the draw must be known to work.
-            self.seat(&mut evening.clone(), "trial")?;
+            self.seat(&mut evening.clone(), "11111111")?;
         }
         Ok(RollCall::of(evening, &key))
     }
 
-    /// Seats and deals the next round, and calls the roll first if that has not been done. The same
-    /// outside value again gives the round that it drew.
-    pub fn draw(&self, outside_value: &str, is_final: bool) -> Result<Drawn, ClubError> {
+    /// Seats and deals the next round from dice: at least eight digits from 1 to 6, with any separators. If people are
+    /// playing, the roll must have been called. The same dice again give the round that they drew.
+    pub fn draw(&self, dice: &str, is_final: bool) -> Result<Drawn, ClubError> {
+        let outside_value = without_separators(dice);
+        check_dice(&outside_value).map_err(|words| Refusal::Malformed { words })?;
         self.step(|evening, step| {
-            let outside_value = evening.as_drawn(outside_value);
             let drawn = evening.rounds().len();
             let used = evening.rounds().iter().find(|round| round.outside_value == outside_value);
             match used.map(|round| (round.number as usize, round.is_final || !is_final)) {
@@ -100,18 +103,24 @@ impl Desk<'_> {
                     .into());
                 }
                 None => {
-                    self.call_roll(evening, step, is_final)?;
+                    let is_new = self.call_roll(evening, step, is_final, &[])?;
+                    if is_new && evening.members().iter().any(|it| it.present && it.bot.is_none()) {
+                        return Err(Refusal::CallRollFirst.into());
+                    }
+                    if evening.call.as_ref().is_some_and(|call| !call.needs_dice()) {
+                        return Err(Refusal::NeedsNoDice.into());
+                    }
                     step.add(self.seat(evening, &outside_value)?, Vec::new());
                 }
             }
-            let key = self.committed_key(evening).ok();
-            let signed_head = key.and_then(|key| evening.signed_head(evening.rounds().len(), &key));
-            Ok(Drawn {
-                evening: evening.clone(),
-                is_new: evening.rounds().len() > drawn,
-                signed_head,
-            })
+            Ok(self.drawn(evening, evening.rounds().len() > drawn))
         })
+    }
+
+    pub(super) fn drawn(&self, evening: &Evening, is_new: bool) -> Drawn {
+        let key = self.committed_key(evening).ok();
+        let signed_head = key.and_then(|key| evening.signed_head(evening.rounds().len(), &key));
+        Drawn { evening: evening.clone(), is_new, signed_head }
     }
 
     /// Sets how long the present round has left, or with none takes the limit away. No table stops by itself.
@@ -213,11 +222,12 @@ impl Desk<'_> {
     }
 
     /// Whether the roll had not been called already.
-    fn call_roll(
+    pub(super) fn call_roll(
         &self,
         evening: &mut Evening,
         step: &mut Step<'_>,
         is_final: bool,
+        promises: &[(u16, Hash)],
     ) -> Result<bool, ClubError> {
         match &evening.call {
             Some(call) if is_final && !call.is_final => {
@@ -232,18 +242,36 @@ impl Desk<'_> {
             return Err(Refusal::FinalPlayed.into());
         }
         let (pins, ranks) = (evening.new_pins(&games), tally.ranks(&evening.present()));
-        evening.append(Entry::RollCall { is_final, pins, ranks }, self.club.now())?;
+        evening.append(
+            Entry::RollCall { is_final, pins, ranks, promises: promises.into() },
+            self.club.now(),
+        )?;
         Ok(true)
     }
 
-    fn seat(&self, evening: &mut Evening, outside_value: &str) -> Result<Vec<GameLog>, ClubError> {
+    pub(super) fn seat(
+        &self,
+        evening: &mut Evening,
+        outside_value: &str,
+    ) -> Result<Vec<GameLog>, ClubError> {
         let (secret, time) = (self.secret(evening)?, self.club.now());
         let call = evening.call.as_ref().expect("the roll was called");
         let tables = evening.seating(evening.rounds().len(), call, &secret, outside_value);
         evening.append(Entry::Draw { outside_value: outside_value.into(), tables }, time)?;
-        let mut games =
-            evening.games(evening.rounds().last().expect("it was just drawn"), &secret)?;
-        games.iter_mut().for_each(|log| log.created = Some(time));
+        let round = evening.rounds().last().expect("it was just drawn");
+        let mut games = evening.games(round, &secret)?;
+        for (log, table) in games.iter_mut().zip(&round.tables) {
+            log.created = Some(time);
+            // So nobody can move for one whose phone sleeps.
+            for (seat, member) in Seat::all(table.seats.len()).zip(&table.seats) {
+                let key = member.and_then(|member| evening.members()[member].key);
+                if let Some(key) = key.filter(|_| log.players()[seat.index()].bot.is_none()) {
+                    let entry =
+                        crate::log::Entry { time: Some(time), ..Change::Key { seat, key }.into() };
+                    log.append(&entry).map_err(StoreError::Refused)?;
+                }
+            }
+        }
         Ok(games)
     }
 

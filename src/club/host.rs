@@ -31,6 +31,7 @@ pub(super) struct Host {
     pub(super) salt: OnceLock<Seed>,
     pub(super) ledger: Folded<Ledger>,
     pub(super) boards: Boards,
+    pub(super) gatherings: super::phones::InMemory,
     pub(super) presence: super::tables::Presence,
     pub(super) calls: tokio::sync::watch::Sender<()>,
 }

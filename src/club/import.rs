@@ -100,7 +100,8 @@ impl Importer {
                 | RecordKind::Erasure
                 | RecordKind::Access
                 | RecordKind::UsedSeed
-                | RecordKind::People => {}
+                | RecordKind::People
+                | RecordKind::Witness => {}
             },
             Item::Problem(_) | Item::Note(_) => {}
         }

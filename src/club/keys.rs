@@ -49,6 +49,20 @@ impl Club {
         }
     }
 
+    /// The key that an audit of a game under this commitment will go by. A fixed schedule names no key, so there only
+    /// one that was given can be meant.
+    #[cfg(feature = "server")]
+    pub(crate) fn key_for(
+        &self,
+        commitment: Option<crate::log::Hash>,
+    ) -> Result<Option<Arc<SigningKey>>, ClubError> {
+        let Some(commitment) = commitment else { return self.signing_key().map(Some) };
+        match self.evenings.read(&self.store, |index| index.under(commitment))?? {
+            Some(evening) => self.key_of(&evening),
+            None => Ok(self.key.clone()),
+        }
+    }
+
     fn kept_key(&self) -> Result<Option<Arc<SigningKey>>, ClubError> {
         match self.kept_key.get() {
             None => self.store.kept(CLUB_KEY)?.map(|text| self.adopt(&text)).transpose(),

@@ -42,6 +42,8 @@ mod live;
 mod mending;
 pub(crate) mod paths;
 mod people;
+#[cfg(feature = "server")]
+mod phones;
 mod refusal;
 #[cfg(feature = "server")]
 pub(crate) mod request;

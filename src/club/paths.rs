@@ -17,6 +17,8 @@ pub(crate) struct Input {
     pub(crate) name: String,
     kind: Kind,
     pub(super) reading: Reading,
+    /// Whether a path names it. One that is only found in a folder is no evidence of the auditor's.
+    is_named: bool,
 }
 
 enum Kind {
@@ -54,6 +56,7 @@ pub(crate) fn find(path: &Path, skipped: &mut Vec<PathBuf>) -> Vec<Input> {
         return vec![Input {
             name: "stdin".into(),
             kind: Kind::Stdin,
+            is_named: false,
             reading: Reading::default(),
         }];
     }
@@ -61,7 +64,7 @@ pub(crate) fn find(path: &Path, skipped: &mut Vec<PathBuf>) -> Vec<Input> {
         return vec![Input::at(path, Kind::Store)];
     }
     if !path.is_dir() {
-        return vec![Input::at(path, Kind::File)];
+        return vec![Input { is_named: true, ..Input::at(path, Kind::File) }];
     }
     let mut found = Vec::new();
     let mut walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
@@ -109,12 +112,22 @@ fn holds_games(path: &Path) -> bool {
 
 impl Input {
     fn at(path: &Path, kind: fn(PathBuf) -> Kind) -> Input {
-        Input { name: display_name(path), kind: kind(path.to_owned()), reading: Reading::default() }
+        Input {
+            name: display_name(path),
+            kind: kind(path.to_owned()),
+            is_named: false,
+            reading: Reading::default(),
+        }
     }
 
     fn failed(path: &Path, problem: Finding) -> Input {
         let problem = Box::new(problem);
-        Input { name: display_name(path), kind: Kind::Failed(problem), reading: Reading::default() }
+        Input {
+            name: display_name(path),
+            kind: Kind::Failed(problem),
+            is_named: false,
+            reading: Reading::default(),
+        }
     }
 
     /// Whether it stands for a folder without games.
@@ -126,9 +139,11 @@ impl Input {
     pub(super) fn as_evidence(&self) -> Option<(&Path, EvidenceKind)> {
         let Kind::File(path) = &self.kind else { return None };
         let (file, mut start) =
-            (Some(path).filter(|path| path.is_file() && !holds_games(path))?, Vec::new());
+            (Some(path).filter(|path| path.is_file() && self.is_named)?, Vec::new());
         File::open(file).and_then(|file| file.take(1 << 20).read_to_end(&mut start)).ok()?;
-        Some((path, EvidenceKind::of(&start)?))
+        let kind = EvidenceKind::of(&start)
+            .filter(|&kind| kind == EvidenceKind::Witness || !holds_games(path));
+        Some((path, kind?))
     }
 
     /// The bytes to read, as far as that is known beforehand.

@@ -86,6 +86,8 @@ refusals! {
         NeedsInvitation = "needs-invitation", "a seat is taken with the table's invitation", "du trenger invitasjonen til bordet for å sette deg";
         Away = "away", "you have left the seat to a bot; take it back first", "du har overlatt plassen til en bot; ta den tilbake først";
         NoHint = "no-hint", "a hint is given on your turn, and only against bots outside a tournament", "du får hint når det er din tur, og bare mot boter utenfor turneringer";
+        NeedsSignature = "needs-signature", "a phone signs for this seat, and has not signed this; if you have changed phones, ask for a new link", "en telefon signerer for denne plassen, og har ikke signert dette; har du byttet telefon, så be om en ny lenke";
+        OtherKey = "other-key", "another phone signs here; ask for a new link", "en annen telefon signerer her; be om en ny lenke";
         NotJoined = "not-joined", "this is a link to a seat; join with it to get the seat's token", "dette er en lenke til en plass; åpne den for å sette deg";
         OnlyReads = "only-reads", "this token only reads", "med denne lenken kan du bare se på";
         OperatorInQuery = "operator-in-query", "the operator's token is not taken in an address, which ends up in logs; send it as a header, or use a reader's token", "operatørens tilgangskode kan ikke stå i en adresse, for adresser havner i logger";
@@ -164,6 +166,11 @@ refusals! {
         KeyMissing { key: String } = "key-missing", "the tournament was opened with the key {key}, which this store does not keep; give its secret half", "turneringen ble åpnet med nøkkelen {key}, som ikke ligger i dette lageret; oppgi den hemmelige delen av den";
         PlayersName { id: String, from: String, to: String } = "players-name", "{from:?} (id {id}) cannot be renamed to {to:?}: another player has played under that name in this tournament. Check the id, or give a name that tells them apart", "{from:?} (id {id}) kan ikke få navnet {to:?}, for en annen har spilt under det navnet i denne turneringen. Sjekk medlemsnummeret, eller bruk et navn som skiller dem";
         DiceUsed { round: usize, dice: String } = "dice-used", "round {round} was drawn from {dice:?}, and each round needs a fresh outside value; roll again, with more dice", "runde {round} ble trukket med de samme terningene; kast på nytt";
+        SignsNothing = "signs-nothing", "this server lacks the key that signs for that game", "denne serveren mangler nøkkelen som signerer for den kampen";
+        CallRollFirst = "call-roll-first", "when people play, dice count only after a roll call; call the roll, and then roll them", "når mennesker spiller, teller terninger bare etter et opprop; ta opprop, og kast dem så";
+        NoPhones = "no-phones", "no phone answered. Let the players open their pages and draw again, or call the roll and roll dice", "ingen telefon svarte. Be spillerne åpne siden sin og trekk igjen, eller ta opprop og kast terninger";
+        NeedsDice = "needs-dice", "the roll is called, and the phones have not given all the chance; roll dice, or ask the phones again", "oppropet er tatt, og telefonene har ikke gitt all tilfeldigheten; kast terninger, eller spør telefonene igjen";
+        NeedsNoDice = "needs-no-dice", "the phones are giving this round its chance; draw without dice", "telefonene gir denne runden tilfeldigheten; trekk uten terninger";
         CalledOrdinary = "called-ordinary", "the roll was called for an ordinary round, so draw that first, or call the roll again", "det er ropt opp til en vanlig runde, så trekk den først, eller ta nytt opprop";
         FinalPlayed = "final-played", "the final is played, so close the tournament. If it came too early, void its game first", "finalen er spilt, så avslutt turneringen. Kom den for tidlig, må du først annullere kampen";
         FinalReplaced = "final-replaced", "the tournament has gone on without this final, so it stays void", "turneringen har fortsatt uten denne finalen, så den forblir annullert";
@@ -260,6 +267,7 @@ impl From<Fault> for Refusal {
     fn from(fault: Fault) -> Refusal {
         match fault {
             Fault::Ended => Refusal::GameEnded,
+            Fault::Unsigned => Refusal::NeedsSignature,
             Fault::CommandReused(id) => Refusal::CommandReused { id },
             Fault::Impossible(cause) => Refusal::Impossible(cause),
             Fault::Disallowed(words) => Refusal::Malformed { words },

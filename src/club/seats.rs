@@ -6,6 +6,8 @@ use crate::rules::Seat;
 use crate::store::{Instruction, Outcome, Step, StoreError};
 use crate::tournament::Evening;
 use crate::tournament::evening::{Entry, StandIn};
+#[cfg(feature = "server")]
+use {super::Refusal, crate::log::PlayerKey};
 
 impl Desk<'_> {
     /// Revokes a player's link, and the token of each seat that it leads to.
@@ -14,6 +16,51 @@ impl Desk<'_> {
             self.club.renew_link(evening, step, evening.member_called(id_or_name)?)?;
             Ok(evening.clone())
         })
+    }
+}
+
+#[cfg(feature = "server")]
+impl Club {
+    /// Logs a member's key, and gives it to her seats that have none.
+    pub(super) fn key_member(
+        &self,
+        name: &str,
+        member: usize,
+        key: PlayerKey,
+    ) -> Result<(), ClubError> {
+        self.desk(name).step(|evening, step| {
+            match evening.members()[member].key {
+                Some(own) if own != key => return Err(Refusal::OtherKey.into()),
+                None if evening.takes_phones() && !evening.has_ended() => {
+                    evening.append(Entry::Key(member as u16, key), self.now())?
+                }
+                _ => {}
+            }
+            let seats = seats_held(evening, step, member)?;
+            Ok(seats
+                .iter()
+                .try_for_each(|(game, seat)| self.key_seat(step, game, *seat, key).map(drop))?)
+        })
+    }
+
+    /// Gives a person's seat in a running game this key, unless it has one. It answers with the one that it then has.
+    pub(super) fn key_seat(
+        &self,
+        step: &mut Step<'_>,
+        game: &str,
+        seat: Seat,
+        key: PlayerKey,
+    ) -> Result<Option<PlayerKey>, StoreError> {
+        let log = step.log(game)?;
+        if log.key_of(seat).is_none()
+            && log.status() == Status::Running
+            && log.players()[seat.index()].bot.is_none()
+        {
+            let time = Some(self.now().saturating_add(self.lead_of(log)));
+            let _ =
+                step.instruct(game, &Instruction { time, ..Change::Key { seat, key }.into() })?;
+        }
+        Ok(step.log(game)?.key_of(seat))
     }
 }
 

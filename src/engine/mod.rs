@@ -20,7 +20,9 @@ pub use action::Action;
 pub use event::{Event, Events};
 pub use game::Game;
 pub use illegal::Illegal;
-pub(crate) use layout::STATE_BYTES;
+#[cfg(feature = "tournament")]
+pub(crate) use layout::phase_code;
+pub(crate) use layout::{SIGHT_BYTES, STATE_BYTES};
 #[cfg(feature = "bots")]
 pub(crate) use legal::playable;
 pub use legal::{Call, Legal};

@@ -7,12 +7,13 @@ use super::node::Node;
 use super::paper;
 use super::read;
 use super::usual_line::UsualLine;
+use crate::log::chance::Pledge;
 use crate::log::file::Trailer;
 use crate::log::items::put_item;
 use crate::log::{
     BotPin, Change, Clock, Command, Entry, FILE_VERSION, Fault, HEADER_VERSION, Header, Player,
 };
-use crate::log::{Hash, Mark};
+use crate::log::{Chance, Hash, Mark, Signed};
 use crate::log::{RULES_VERSION, Receipt, Record, RecordKind, Ruling, Setup, Verdict, wire};
 use crate::rules::Rules;
 
@@ -168,6 +169,16 @@ pub(crate) fn clock(node: Node<'_>) -> Result<Clock, Fault> {
     })
 }
 
+fn chance(node: Node<'_>) -> Result<Chance, Fault> {
+    let pledge = |node: Node<'_>| {
+        node.expect_keys(&["who", "promise", "value"])?;
+        let (who, promise) = (node.get("who").whole(0..=u16::MAX)?, node.get("promise").parsed()?);
+        Ok(Pledge { who, promise, value: node.get("value").optional(Node::parsed)? })
+    };
+    let attempts = node.get("attempts").list(|attempt| attempt.list(pledge))?;
+    Ok(Chance { secret: node.get("secret").parsed()?, club: node.get("club").string()?, attempts })
+}
+
 fn entry(node: Node<'_>, rules: &Rules) -> Result<Entry, Fault> {
     let ruling = |verdict| {
         let ruling = Ruling::new(verdict, node.get("by").text()?, node.get("why").text()?);
@@ -228,6 +239,10 @@ fn entry(node: Node<'_>, rules: &Rules) -> Result<Entry, Fault> {
                 Verdict::Round { number: paper::number(node.get("number"))?, row: row()? };
             (ruling(verdict), &["number", "row", "by", "why"])
         }
+        "chance" => (chance(node).map(Change::Chance), &["secret", "club", "attempts"]),
+        "key" => {
+            (Ok(Change::Key { seat: seat()?, key: node.get("key").parsed()? }), &["seat", "key"])
+        }
         "shown" => (Ok(Change::Shown), &[]),
         "resume" => (Ok(Change::Resume), &[]),
         "revoke" => {
@@ -238,7 +253,8 @@ fn entry(node: Node<'_>, rules: &Rules) -> Result<Entry, Fault> {
     let evidence: &[&str] =
         if matches!(change, Ok(Change::Ruling(_)) | Err(_)) { &["evidence"] } else { &[] };
     node.expect_keys(
-        &[own_keys, evidence, &["kind", "actor", "time", "command", "receipt", "hash"]].concat(),
+        &[own_keys, evidence, &["kind", "actor", "time", "command", "receipt", "signed", "hash"]]
+            .concat(),
     )?;
     Ok(Entry {
         change: change?,
@@ -250,6 +266,11 @@ fn entry(node: Node<'_>, rules: &Rules) -> Result<Entry, Fault> {
                 seat: command.get("seat").optional(read::seat)?,
                 id: command.get("id").string()?,
             })
+        })?,
+        signed: node.get("signed").optional(|signed| {
+            signed.expect_keys(&["revision", "signature"])?;
+            let revision = signed.get("revision").whole(0..=u64::MAX)?;
+            Ok(Box::new(Signed { revision, signature: signed.get("signature").parsed()? }))
         })?,
         receipt: node.get("receipt").optional(|receipt| {
             receipt.expect_keys(&["worlds", "capped"])?;

@@ -5,11 +5,11 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use super::hashed::FORMAT;
 use super::names::{ORIGINS, name_of};
 use super::write::Source;
-use crate::log::Mark;
 use crate::log::file::{GAME, RECORD, Tally, Trailer};
 use crate::log::{
     BotPin, Change, Command, Entry, FILE_VERSION, GameLog, HEADER_VERSION, Hash, Player,
 };
+use crate::log::{Mark, PlayerKey, Signature, Signed};
 use crate::log::{RULES_VERSION, Receipt, Record, RecordKind, Ruling, Verdict};
 
 /// Writes a log as JSON Lines, with the hashes of the binary form. It is valid only after
@@ -128,6 +128,7 @@ impl Serialize for Line<'_> {
                     .receipt
                     .iter()
                     .try_for_each(|receipt| map.serialize_entry("receipt", receipt))?;
+                entry.signed.iter().try_for_each(|signed| map.serialize_entry("signed", signed))?;
                 map.serialize_entry("hash", hash)?;
                 map.end()
             }
@@ -189,6 +190,17 @@ pub(crate) fn change_entries<M: SerializeMap>(
             map.serialize_entry("house", house)
         }
         Change::Sheet(mark) => mark_entries(map, mark),
+        Change::Chance(chance) => {
+            map.serialize_entry("kind", "chance")?;
+            map.serialize_entry("secret", &chance.secret.reveal())?;
+            map.serialize_entry("club", &chance.club)?;
+            map.serialize_entry("attempts", &chance.attempts)
+        }
+        Change::Key { seat, key } => {
+            map.serialize_entry("kind", "key")?;
+            map.serialize_entry("seat", seat)?;
+            map.serialize_entry("key", key)
+        }
         Change::Shown => map.serialize_entry("kind", "shown"),
         Change::Resume => map.serialize_entry("kind", "resume"),
         Change::Revoke { seat } => {
@@ -250,6 +262,9 @@ fn ruling_entries<M: SerializeMap>(map: &mut M, ruling: &Ruling) -> Result<(), M
 serialize! {
     Player: |player, out| object!(out, { "name": player.name, "bot": player.bot });
     BotPin: |bot, out| object!(out, { "name": bot.name, "version": bot.version, "settings": bot.settings });
+    PlayerKey: |key, out| out.collect_str(key);
+    Signature: |signature, out| out.collect_str(signature);
+    Signed: |signed, out| object!(out, { "revision": signed.revision, "signature": signed.signature });
     Command: |command, out| object!(out, { "seat": command.seat, "id": command.id });
     Receipt: |receipt, out| object!(out, { "worlds": receipt.worlds, "capped": receipt.capped });
     Ruling: |ruling, out| {

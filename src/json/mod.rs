@@ -60,7 +60,7 @@ pub(crate) mod encoding;
 pub(crate) mod hashed;
 mod hashed_writer;
 pub(crate) mod lines;
-mod names;
+pub(crate) mod names;
 pub(crate) mod node;
 #[cfg(target_family = "wasm")]
 #[doc(hidden)]

@@ -4,7 +4,7 @@ use crate::engine::Phase;
 use crate::log::Origin;
 use crate::rules::{Amerikaner, FirstBid, WinnerRule};
 
-pub(super) const PHASES: [(&str, Phase); 7] = [
+pub(crate) const PHASES: [(&str, Phase); 7] = [
     ("GIVING", Phase::Dealing),
     ("BUDRUNDE", Phase::Auction),
     ("VRAK", Phase::Discard),

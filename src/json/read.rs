@@ -45,7 +45,7 @@ pub(crate) fn seat_among(node: Node<'_>, seats: usize) -> Result<Seat, Fault> {
     Seat::new(node.whole(0..=seats - 1)?).ok_or_else(|| node.expected("a seat"))
 }
 
-pub(super) fn bid(node: Node<'_>) -> Result<Bid, Fault> {
+pub(crate) fn bid(node: Node<'_>) -> Result<Bid, Fault> {
     let bid = match node.value.as_str() {
         Some(name) => Bid::named(name),
         None => node.whole(0..=u8::MAX).ok().map(Bid::Tricks),
@@ -180,5 +180,6 @@ macro_rules! deserialize_with {
 deserialize_with!(
     Suit => suit, Card => card, CardSet => cards, Seat => seat, Bid => bid, Points => points,
     Action => action, Rules => rules, Game => super::state::game,
+    crate::log::PlayerKey => Node::parsed, crate::log::Signature => Node::parsed,
     crate::log::Hash => Node::parsed, crate::log::BotPin => super::hashed::pin
 );

@@ -110,6 +110,8 @@ impl Timing {
             | Effect::End(_)
             | Effect::Revoke(_)
             | Effect::Shown
+            | Effect::Chance(_)
+            | Effect::Key(..)
             | Effect::Paper(_)
             | Effect::Mark(_) => return,
         }

@@ -1,6 +1,7 @@
 use super::fault::{check_id, check_length};
 use super::kinds::Effect;
-use super::{Clock, Fault, MAX_EVIDENCE_BYTES, MAX_NAME_BYTES, MAX_REASON_BYTES, Player};
+use super::{Chance, Clock, Fault, Player, PlayerKey, Signed};
+use super::{MAX_EVIDENCE_BYTES, MAX_NAME_BYTES, MAX_REASON_BYTES};
 use crate::deal::Deal;
 use crate::engine::Action;
 use crate::log::disallowed;
@@ -39,6 +40,10 @@ pub enum Change {
     Sheet(Mark),
     /// The operator asked for the cards of this game while they were secret. It changes nothing.
     Shown,
+    /// Where the seed came from. It must come before the first move.
+    Chance(Chance),
+    /// From here on the person in this seat signs her moves.
+    Key { seat: Seat, key: PlayerKey },
 }
 
 /// What can be written on a score sheet. An impossible round is refused.
@@ -156,12 +161,14 @@ pub struct Entry {
     pub command: Option<Command>,
     /// The work behind a bot's move.
     pub receipt: Option<Receipt>,
+    /// The signature of a seat that has a key.
+    pub signed: Option<Box<Signed>>,
 }
 
 impl From<Change> for Entry {
     #[inline]
     fn from(change: Change) -> Entry {
-        Entry { change, actor: None, time: None, command: None, receipt: None }
+        Entry { change, actor: None, time: None, command: None, receipt: None, signed: None }
     }
 }
 
@@ -205,7 +212,8 @@ impl Entry {
                 return Err(Fault::malformed("an entry of the clock must have a time"));
             }
             Change::Clock(clock) => clock.check()?,
-            Change::TimedOut(_) | Change::Resume | Change::Shown => {}
+            Change::TimedOut(_) | Change::Resume | Change::Shown | Change::Chance(_) => {}
+            Change::Key { seat, .. } => check_seat(*seat)?,
             Change::Revoke { seat } => seat.map_or(Ok(()), check_seat)?,
             Change::Player { seat, player } => check_seat(*seat).and(player.check())?,
             Change::Abandon { reason } => check_length("the reason", reason, MAX_REASON_BYTES)?,

@@ -28,6 +28,9 @@ pub enum Fault {
     /// The clock moved where it had no right to.
     #[error("the clock made a move before the time had run out, or while it was not running")]
     EarlyTimeOut,
+    /// A seat that has a key did not sign its move.
+    #[error("the seat has a key, and this move does not have its signature")]
+    Unsigned,
     /// The seat has used this command id before.
     #[error("the command id {0:?} was already used by this seat")]
     CommandReused(String),
@@ -68,6 +71,7 @@ impl Fault {
             Fault::Illegal { illegal, .. } => illegal.code(),
             Fault::Ended => "game-ended",
             Fault::EarlyTimeOut => "early-time-out",
+            Fault::Unsigned => "unsigned",
             Fault::CommandReused(_) => "command-reused",
             Fault::HashMismatch => "hash-mismatch",
             Fault::WrongClaim(_) => "wrong-claim",

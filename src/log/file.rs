@@ -137,7 +137,7 @@ impl<W: Write> LogWriter<W> {
         Ok(self.out)
     }
 
-    fn block(&mut self, tag: u8, payload: &[u8]) -> io::Result<()> {
+    pub(crate) fn block(&mut self, tag: u8, payload: &[u8]) -> io::Result<()> {
         self.tally.add(tag, Hash::of(payload));
         self.out.write_all(&[tag])?;
         self.out.write_all(&(payload.len() as u32).to_le_bytes())?;

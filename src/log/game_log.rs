@@ -9,8 +9,10 @@ use super::items::{items, put_item, take_item};
 use super::kinds::Effect;
 use super::rulings::{Ending, Rulings};
 use super::sheet::{self, AnySheet};
+use super::signing::Signing;
 use super::{
-    Command, Entry, Fault, Hash, Header, MAX_ENTRY_BYTES, MAX_GAME_BYTES, Player, Status, wire,
+    Chance, Change, Command, Entry, Fault, Hash, Header, MAX_ENTRY_BYTES, MAX_GAME_BYTES, Player,
+    Status, wire,
 };
 use crate::deal::Seed;
 use crate::engine::{Action, Event, Events, Game};
@@ -48,6 +50,11 @@ pub struct GameLog {
     /// The revision that each command led to.
     commands: HashMap<Command, u64>,
     timing: Option<Box<Timing>>,
+    /// None until a seat has a key.
+    pub(crate) signing: Option<Box<Signing>>,
+    pub(crate) chance: Option<Box<Chance>>,
+    /// Whether anything was done to it that an audit lists.
+    pub(crate) has_interventions: bool,
     /// How often each seat's token was replaced, and last the spectators'.
     revocations: [u32; MAX_SEATS + 1],
     /// The names of those who have left a seat.
@@ -107,6 +114,9 @@ impl GameLog {
             sheet: None,
             commands,
             timing,
+            signing: None,
+            chance: None,
+            has_interventions: false,
             revocations,
             former_names,
             times,
@@ -198,7 +208,7 @@ impl GameLog {
         scratch: &mut Vec<u8>,
     ) -> Result<(), Fault> {
         let (bytes, hash) = take_item(rest)?;
-        match wire::bare_card(bytes).filter(|_| self.timing.is_none()) {
+        match wire::bare_card(bytes).filter(|_| self.is_plain()) {
             Some(action) => self.play(action, &mut |_| {})?,
             None => self.fold(
                 &wire::decode_entry(bytes, &self.header.setup.rules, scratch)?,
@@ -214,11 +224,19 @@ impl GameLog {
     fn fold(&mut self, entry: &Entry, emit: &mut impl FnMut(Event)) -> Result<(), Fault> {
         match entry.change.effect() {
             // Nearly every entry of a simulated or imported game.
-            Effect::Move(action) if !entry.has_notes() && self.timing.is_none() => {
+            Effect::Move(action)
+                if !entry.has_notes() && entry.signed.is_none() && self.is_plain() =>
+            {
                 self.play(action, emit)
             }
             _ => self.fold_with_care(entry, emit),
         }
+    }
+
+    /// Whether a move changes nothing but the engine's state.
+    #[inline]
+    fn is_plain(&self) -> bool {
+        self.timing.is_none() && self.signing.is_none()
     }
 
     #[inline]
@@ -242,7 +260,7 @@ impl GameLog {
             return Err(Fault::CommandReused(command.id.clone()));
         }
         let (effect, wait) = (entry.change.effect(), self.timed_wait());
-        let status = self.status();
+        let (status, signed, mut unseats) = (self.status(), self.to_sign(entry)?, None);
         self.admit_to_sheet(effect)?;
         sheet::fold(effect, &mut self.game, &mut self.sheet, emit)?;
         match effect {
@@ -263,7 +281,27 @@ impl GameLog {
                 .map_err(|illegal| Fault::Illegal { seat: None, illegal })?,
             Effect::Seat(seat, player) => {
                 let former = std::mem::replace(&mut self.players[seat.index()], player.clone());
+                // She keeps her key while a bot plays under her name, or a token could get rid of it.
+                let is_substitute = matches!(entry.change, Change::Substitute { .. });
+                unseats = (is_substitute || former.name != player.name).then_some(seat);
                 self.former_names.extend(former.name);
+            }
+            Effect::Chance(chance) if self.actions == 0 && self.chance.is_none() => {
+                chance.check(&self.header)?;
+                self.chance = Some(Box::new(chance.clone()));
+            }
+            Effect::Chance(_) => {
+                return Err(Fault::malformed("a table's chance comes once, before the first move"));
+            }
+            Effect::Key(seat, _)
+                if self.players[seat.index()].bot.is_some() || self.signer(seat).is_some() =>
+            {
+                return Err(Fault::malformed("only a person's seat that has no key can get one"));
+            }
+            Effect::Key(seat, _) => {
+                let mut earlier = self.signing.iter().flat_map(|signing| &signing.signers);
+                self.has_interventions =
+                    self.has_interventions || earlier.any(|it| it.seat == seat);
             }
             Effect::SetClock(clock) => {
                 self.timing = Some(Box::new(Timing::start(clock, entry.time.unwrap_or_default())));
@@ -273,6 +311,9 @@ impl GameLog {
             }
             Effect::Resume | Effect::End(_) => {}
         }
+        self.has_interventions |=
+            matches!(effect, Effect::Seat(..) | Effect::Rule(_) | Effect::End(_) | Effect::Shown);
+        self.follow_signers(entry, signed, unseats);
         self.ending.pass(effect, self.revision + 1);
         self.timing.iter_mut().for_each(|timing| timing.pass(effect, entry.time, wait));
         let is_move = entry.action().is_some() || matches!(effect, Effect::Mark(_));
@@ -358,6 +399,11 @@ impl GameLog {
     /// The last hash. It stands for the whole log, and is safe to show to players.
     pub fn head(&self) -> Hash {
         self.head
+    }
+
+    /// The header's hash.
+    pub(crate) fn first_head(&self) -> Hash {
+        self.marks[0].head
     }
 
     /// The head that the log had at a revision. Revision 0 is the header alone.

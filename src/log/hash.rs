@@ -21,6 +21,16 @@ impl Hash {
         u128::from_le_bytes(*self.0.first_chunk().expect("a hash has 32 bytes"))
     }
 
+    pub(crate) fn derive(self, purpose: &str, input: &[u8]) -> Hash {
+        Hash(Seed::from_bytes(self.0).derive_from(purpose, input).to_bytes())
+    }
+
+    /// The hash of some bytes, with this one as its key.
+    #[inline]
+    pub(crate) fn keying(self, bytes: &[u8]) -> Hash {
+        Hash(*blake3::keyed_hash(&self.0, bytes).as_bytes())
+    }
+
     /// The hash's bytes.
     pub fn to_bytes(self) -> [u8; 32] {
         self.0

@@ -3,7 +3,7 @@
 //! No `match` here has a default arm, so a new kind does not compile until it has answered all three.
 #![deny(clippy::wildcard_enum_match_arm)]
 
-use super::{Change, Clock, Mark, Player, Ruling, Status};
+use super::{Chance, Change, Clock, Mark, Player, PlayerKey, Ruling, Status};
 use crate::deal::Deal;
 use crate::engine::Action;
 use crate::paper::HouseRules;
@@ -55,6 +55,8 @@ pub(crate) enum Effect<'a> {
     Mark(&'a Mark),
     /// It may also follow the game's end, since other tables may still be playing the same cards.
     Shown,
+    Chance(&'a Chance),
+    Key(Seat, &'a PlayerKey),
 }
 
 impl Change {
@@ -68,6 +70,8 @@ impl Change {
             | Change::Paper(_)
             | Change::Clock(_)
             | Change::Resume
+            | Change::Chance(_)
+            | Change::Key { .. }
             | Change::Revoke { .. } => Author::Dealer,
             Change::Player { .. }
             | Change::Substitute { .. }
@@ -80,7 +84,9 @@ impl Change {
     #[cfg(feature = "store")]
     pub(crate) fn audience(&self) -> Audience {
         match self {
-            Change::Action(_) | Change::TimedOut(_) | Change::Deal(_) => Audience::Nobody,
+            Change::Action(_) | Change::TimedOut(_) | Change::Deal(_) | Change::Chance(_) => {
+                Audience::Nobody
+            }
             Change::Player { .. }
             | Change::Substitute { .. }
             | Change::Ruling(_)
@@ -90,6 +96,7 @@ impl Change {
             | Change::Paper(_)
             | Change::Sheet(_)
             | Change::Revoke { .. }
+            | Change::Key { .. }
             | Change::Shown => Audience::Everybody,
         }
     }
@@ -111,6 +118,8 @@ impl Change {
             Change::Sheet(mark) => Effect::Mark(mark),
             Change::Revoke { seat } => Effect::Revoke(*seat),
             Change::Shown => Effect::Shown,
+            Change::Chance(chance) => Effect::Chance(chance),
+            Change::Key { seat, key } => Effect::Key(*seat, key),
         }
     }
 }

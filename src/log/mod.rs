@@ -2,6 +2,7 @@
 //!
 //! State and events are never stored. `docs/format.md` specifies every byte.
 
+pub(crate) mod chance;
 pub(crate) mod clock;
 pub(crate) mod cursor;
 mod entry;
@@ -22,6 +23,7 @@ mod rulings;
 mod seat_bots;
 mod sheet;
 mod sheet_wire;
+pub(crate) mod signing;
 mod status;
 mod steps;
 #[cfg(test)]
@@ -29,6 +31,7 @@ pub(crate) mod vectors;
 mod waiting;
 pub(crate) mod wire;
 
+pub use chance::Chance;
 pub use clock::Clock;
 pub use entry::{Change, Command, Entry, Mark, Receipt, Ruling, Verdict};
 #[cfg(feature = "tournament")]
@@ -50,6 +53,7 @@ pub use header::{BotPin, Header, Origin, Player, Setup};
 pub use record::{Record, RecordKind};
 #[cfg(feature = "tournament")]
 pub(crate) use seat_bots::add_bots;
+pub use signing::{PlayerKey, Signature, Signed};
 pub use status::Status;
 pub use steps::Step;
 pub use waiting::Waiting;

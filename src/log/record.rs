@@ -24,10 +24,12 @@ pub enum RecordKind {
     UsedSeed,
     /// An entry of a club's register of people. Only a store and its backups hold these.
     People,
+    /// What one phone saw. Only a witness file has one.
+    Witness,
 }
 
 impl RecordKind {
-    pub(crate) const NAMED: [(&str, RecordKind); 10] = [
+    pub(crate) const NAMED: [(&str, RecordKind); 11] = [
         ("commitment", RecordKind::Commitment),
         ("seal", RecordKind::Seal),
         ("genome", RecordKind::Genome),
@@ -38,6 +40,7 @@ impl RecordKind {
         ("access", RecordKind::Access),
         ("used-seed", RecordKind::UsedSeed),
         ("people", RecordKind::People),
+        ("witness", RecordKind::Witness),
     ];
 
     /// Whether it leaves a store only in a backup.

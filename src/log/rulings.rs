@@ -57,7 +57,9 @@ impl Ending {
             | Effect::Paper(_)
             | Effect::Mark(_)
             | Effect::Revoke(_)
-            | Effect::Shown => {}
+            | Effect::Shown
+            | Effect::Chance(_)
+            | Effect::Key(..) => {}
         }
     }
 }

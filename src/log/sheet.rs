@@ -237,7 +237,9 @@ impl GameLog {
             | Effect::SetClock(_)
             | Effect::Resume
             | Effect::Revoke(_)
-            | Effect::Shown => true,
+            | Effect::Shown
+            | Effect::Chance(_)
+            | Effect::Key(..) => true,
         };
         is_open.then_some(()).ok_or(Fault::Ended)
     }

@@ -41,7 +41,9 @@ impl Change {
             | Effect::SetClock(_)
             | Effect::Resume
             | Effect::Revoke(_)
-            | Effect::Shown => Ok(()),
+            | Effect::Shown
+            | Effect::Chance(_)
+            | Effect::Key(..) => Ok(()),
         };
         outcome.map(|()| events).map_err(|illegal| Fault::Illegal { seat: None, illegal })
     }

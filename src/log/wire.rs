@@ -7,8 +7,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_bytes::{ByteArray, ByteBuf};
 
+use super::chance::{Pledge, PledgeV1};
 use super::sheet_wire::{motion_from_wire, motion_to_wire, row_from_wire, row_to_wire};
 use super::{BotPin, Change, Clock, Command, Entry, Fault, HEADER_VERSION, Hash, Header, Origin};
+use super::{Chance, PlayerKey, Signature, Signed};
 use super::{Mark, Player, RULES_VERSION, Receipt, Ruling, Setup, Verdict};
 use crate::cards::{Card, CardSet, Suit};
 use crate::deal::{Deal, Deals, Seed};
@@ -64,6 +66,9 @@ const WITH_EVIDENCE: u8 = 25;
 const SHOWN: u8 = 26;
 const UNCONFIRMED_PAPER: u8 = 27;
 const KEEP: u8 = 28;
+const CHANCE: u8 = 29;
+const KEY: u8 = 30;
+const SIGNED: u8 = 31;
 
 // A value's code is its place in its list.
 const ORIGINS: [Origin; 3] = [Origin::Live, Origin::Imported, Origin::Simulated];
@@ -219,7 +224,23 @@ pub(crate) fn encode_entry(entry: &Entry, out: &mut Vec<u8>) {
         let receipt = entry.receipt.clone().map(|receipt| (receipt.worlds, receipt.capped));
         Box::new((entry.actor.clone(), entry.time, command, receipt))
     });
+    if let Some(signed) = &entry.signed {
+        let (inner, signature) =
+            (inner_to_wire(entry.change.clone()), ByteArray::new(signed.signature.0));
+        return put(out, &(SIGNED, inner, signed.revision, signature, notes));
+    }
     match &entry.change {
+        Change::Chance(Chance { secret, club, attempts }) => {
+            let attempts =
+                attempts.iter().map(|all| Vec::from_iter(all.iter().map(|it| it.to_wire())));
+            put(
+                out,
+                &(CHANCE, ByteArray::new(secret.to_bytes()), club, Vec::from_iter(attempts), notes),
+            )
+        }
+        Change::Key { seat, key } => {
+            put(out, &(KEY, seat_to_wire(*seat), ByteArray::new(key.0), notes))
+        }
         Change::Action(action) => match *action {
             Action::Play { seat, card } => {
                 put(out, &(PLAY, seat_to_wire(seat), card.number(), notes))
@@ -301,9 +322,8 @@ pub(crate) fn encode_entry(entry: &Entry, out: &mut Vec<u8>) {
 }
 
 /// A change within another entry: the bytes that it has as an entry of its own, with no notes.
-#[cold]
 fn inner_to_wire(change: Change) -> ByteBuf {
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(16);
     encode_entry(&change.into(), &mut bytes);
     bytes.into()
 }
@@ -331,8 +351,10 @@ pub(crate) fn decode_entry(
     rules: &Rules,
     scratch: &mut Vec<u8>,
 ) -> Result<Entry, Fault> {
-    let (change, notes) = decode_change(bytes, rules)?;
-    let mut entry = Entry::from(change);
+    let (mut entry, notes) = match leading(bytes)? {
+        [SIGNED] => decode_signed(bytes, rules)?,
+        _ => decode_change(bytes, rules).map(|(change, notes)| (change.into(), notes))?,
+    };
     if let Some(notes) = notes {
         let (actor, time, command, receipt) = *notes;
         (entry.actor, entry.time) = (actor, time);
@@ -344,6 +366,17 @@ pub(crate) fn decode_entry(
     scratch.clear();
     encode_entry(&entry, scratch);
     if scratch == bytes { Ok(entry) } else { Err(not_canonical()) }
+}
+
+fn decode_signed(bytes: &[u8], rules: &Rules) -> Result<(Entry, NotesV1), Fault> {
+    let (_, inner, revision, signature, notes): (u8, ByteBuf, u64, ByteArray<64>, NotesV1) =
+        read(bytes)?;
+    // The kind is looked at first, so that entries cannot nest.
+    let [BID..=PLAY | PROPOSE..=DISPUTE | KEEP] = leading(&inner)? else {
+        return Err(Fault::malformed("only a seat's move or mark can be signed"));
+    };
+    let signed = Some(Box::new(Signed { revision, signature: Signature(*signature) }));
+    Ok((Entry { signed, ..decode_change(&inner, rules)?.0.into() }, notes))
 }
 
 #[inline]
@@ -454,6 +487,29 @@ fn decode_rare_change(kind: u8, bytes: &[u8], rules: &Rules) -> Result<(Change, 
         TIMED_OUT => {
             let (_, action, notes): (u8, ByteBuf, NotesV1) = read(bytes)?;
             (Change::TimedOut(move_from_wire(&action, rules)?), notes)
+        }
+        CHANCE => {
+            let (_, secret, club, attempts, notes): (
+                u8,
+                ByteArray<32>,
+                String,
+                Vec<Vec<PledgeV1>>,
+                NotesV1,
+            ) = read(bytes)?;
+            let attempts =
+                attempts.into_iter().map(|all| all.into_iter().map(Pledge::from_wire).collect());
+            (
+                Change::Chance(Chance {
+                    secret: Seed::from_bytes(*secret),
+                    club,
+                    attempts: attempts.collect(),
+                }),
+                notes,
+            )
+        }
+        KEY => {
+            let (_, seat, key, notes): (u8, u8, ByteArray<32>, NotesV1) = read(bytes)?;
+            (Change::Key { seat: seat_from_wire(seat)?, key: PlayerKey(*key) }, notes)
         }
         SHOWN => (Change::Shown, read::<(u8, NotesV1)>(bytes)?.1),
         RESUME => (Change::Resume, read::<(u8, NotesV1)>(bytes)?.1),

@@ -11,7 +11,7 @@ use axum::middleware::{Next, from_fn, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use serde::Serialize;
-use tower_http::cors::CorsLayer;
+use tower_http::cors::{AllowOrigin, CorsLayer};
 
 use super::app::App;
 use super::call::{Token, token_in_query};
@@ -34,7 +34,9 @@ pub(super) fn around(routes: Router, app: &Arc<App>) -> Result<Router, ServerErr
         ));
     }
     app.config.cors_origins.iter().try_for_each(|text| origin(text).map(drop))?;
-    Ok(outermost(router, app))
+    // A client that is hosted elsewhere has an origin that no operator can know. It still needs its token.
+    let anywhere = observed(router.clone(), app).layer(cors(AllowOrigin::any()));
+    Ok(outermost(router, app).nest("/anywhere", anywhere))
 }
 
 /// What a connection beyond the limit is answered by.
@@ -43,14 +45,20 @@ pub(super) fn when_full(app: &Arc<App>) -> Router {
     outermost(Router::new().fallback(refuse), app)
 }
 
+fn observed(router: Router, app: &Arc<App>) -> Router {
+    router.layer(from_fn_with_state(app.clone(), observe)).layer(from_fn(mend_refusal))
+}
+
 fn outermost(router: Router, app: &Arc<App>) -> Router {
-    let router =
-        router.layer(from_fn_with_state(app.clone(), observe)).layer(from_fn(mend_refusal));
     let origins: Vec<_> = app.config.cors_origins.iter().flat_map(|text| origin(text)).collect();
-    if origins.is_empty() {
-        return router;
+    match origins.is_empty() {
+        true => observed(router, app),
+        false => observed(router, app).layer(cors(origins.into())),
     }
-    let cors = CorsLayer::new()
+}
+
+fn cors(origins: AllowOrigin) -> CorsLayer {
+    CorsLayer::new()
         .allow_origin(origins)
         .allow_methods([Method::GET, Method::POST, Method::PUT, Method::DELETE])
         .allow_headers([
@@ -59,8 +67,7 @@ fn outermost(router: Router, app: &Arc<App>) -> Router {
             HeaderName::from_static("last-event-id"),
         ])
         .expose_headers([header::RETRY_AFTER])
-        .max_age(Duration::from_secs(7200));
-    router.layer(cors)
+        .max_age(Duration::from_secs(7200))
 }
 
 /// As a browser sends it.

@@ -64,6 +64,9 @@ shapes! {
     crate::Action => |_| defined("action");
     crate::Legal => |_| defined("legal");
     log::Hash => |_| defined("hex256");
+    log::PlayerKey => |_| defined("hex256");
+    OwnKey => |_| defined("hex256");
+    log::Signature => |_| text("An Ed25519 signature, as 128 hex digits.");
     log::Status => |_| defined("status");
     log::BotPin => |_| defined("botPin");
     paper::Motion => |_| defined("motion");
@@ -202,6 +205,7 @@ impl Api {
             Need::Review => {
                 "one with a token of this game or of its report, the operator, a director or a reader"
             }
+            Need::Attend => "a tournament's player",
             Need::Join => "one with a seat's link",
         };
         self.paths[path][method] = json!({

@@ -18,29 +18,21 @@ use crate::web::site;
 
 struct File {
     media_type: &'static str,
-    text: String,
+    bytes: Vec<u8>,
     packed: Vec<u8>,
     tag: String,
 }
 
 static FILES: LazyLock<HashMap<String, File>> = LazyLock::new(|| {
-    let file = |(name, media_type, text): (_, _, String)| {
+    let file = |(name, media_type, bytes): (_, _, Vec<u8>)| {
         let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
         let packed = encoder
-            .write_all(text.as_bytes())
+            .write_all(&bytes)
             .and_then(|()| encoder.finish())
             .expect("memory takes any bytes");
-        (
-            name,
-            File {
-                media_type,
-                packed,
-                tag: format!("W/\"{:.24}\"", Hash::of(text.as_bytes())),
-                text,
-            },
-        )
+        (name, File { media_type, packed, tag: format!("W/\"{:.24}\"", Hash::of(&bytes)), bytes })
     };
-    site::files().into_iter().map(file).collect()
+    site::files("").into_iter().map(file).collect()
 });
 
 fn serve(name: &str, asked: &HeaderMap) -> Reply {
@@ -51,13 +43,14 @@ fn serve(name: &str, asked: &HeaderMap) -> Reply {
             .and_then(|value| value.to_str().ok())
             .is_some_and(|value| value.contains(part))
     };
+    let policy = site::policy();
     let headers = [
         (header::CONTENT_TYPE, file.media_type),
         // A browser asks each time, so that it never runs an older program's script.
         (header::CACHE_CONTROL, "no-cache"),
         (header::ETAG, &file.tag),
         (header::VARY, "accept-encoding"),
-        (header::CONTENT_SECURITY_POLICY, site::POLICY),
+        (header::CONTENT_SECURITY_POLICY, &policy),
         (header::REFERRER_POLICY, "no-referrer"),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     ];
@@ -66,7 +59,7 @@ fn serve(name: &str, asked: &HeaderMap) -> Reply {
         (false, true) => {
             (headers, [(header::CONTENT_ENCODING, "gzip")], &file.packed[..]).into_response()
         }
-        (false, false) => (headers, &*file.text).into_response(),
+        (false, false) => (headers, &file.bytes[..]).into_response(),
     })
 }
 

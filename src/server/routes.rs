@@ -70,6 +70,7 @@ routes! {
     get "/games/{id}/view" getView: GetView;
     post "/games/{id}/actions" act: Act;
     post "/games/{id}/sheet" markSheet: MarkSheet;
+    post "/games/{id}/key" setSeatKey: SetSeatKey;
     post "/games/{id}/call" callDirector: CallDirector;
     post "/games/{id}/leave" leaveSeat: LeaveSeat;
     post "/games/{id}/return" returnToSeat: ReturnToSeat;
@@ -80,6 +81,7 @@ routes! {
     get "/games/{id}/events" getEvents: GetEvents by events::scan, as json::<Updates>();
     get "/games/{id}/stream" followEvents: FollowEvents by events::stream, as media("text/event-stream");
     get "/games/{id}/log" getLog: GetLog by slow::log, as media("application/x-ndjson");
+    get "/games/{id}/file" getLogFile: GetLogFile as media("application/octet-stream");
     get "/games/{id}/scene" getScene: GetScene by slow::scene,;
     get "/games/{id}/report" getReport: GetReport by slow::report::<GetReport>, as json::<serde_json::Map<_, _>>();
     get "/games/{id}/report/file" getReportFile: GetReportFile by slow::report::<GetReportFile>, as media("application/octet-stream");
@@ -91,6 +93,7 @@ routes! {
     delete "/tables/{id}" callOffTable: CallOffTable;
     post "/tables/{id}/join" joinTable: JoinTable;
     post "/tables/{id}/fill" fillTable: FillTable;
+    post "/tables/{id}/chance" contributeToShuffle: ContributeToShuffle;
     get "/feed" getFeed: GetFeed;
     get "/feed/stream" followFeed: FollowFeed by feed::stream, as media("text/event-stream");
     get "/tournaments" listTournaments: ListTournaments;
@@ -105,6 +108,8 @@ routes! {
     post "/tournaments/{id}/withdraw" withdraw: Withdraw;
     post "/tournaments/{id}/roll-call" rollCall: CallRoll;
     post "/tournaments/{id}/draw" draw: Draw;
+    post "/tournaments/{id}/chance" contributeToDraw: ContributeToDraw;
+    post "/tournaments/{id}/key" setPlayerKey: SetPlayerKey;
     post "/tournaments/{id}/close" closeTournament: CloseTournament;
     post "/tournaments/{id}/timer" setTimer: SetTimer;
     post "/tournaments/{id}/new-link" newLink: NewLink;
@@ -132,7 +137,7 @@ routes! {
     ---
     "/" pages: pages::app, "The pages for players and directors" Nothing as media("text/html; charset=utf-8");
     "/report" reportPage: pages::report, "The page that shows a game's report" Nothing as media("text/html; charset=utf-8");
-    "/assets/{file}" asset: pages::asset, "A page's script or style sheet" Nothing as media("text/javascript; charset=utf-8 | text/css; charset=utf-8");
+    "/assets/{file}" asset: pages::asset, "A page's script, style sheet or signer" Nothing as media("text/javascript; charset=utf-8 | text/css; charset=utf-8 | application/wasm");
     "/openapi.json" openapi: operations::openapi, "This file" Nothing as json::<serde_json::Map<_, _>>();
     "/amerikaner.schema.json" definitions: operations::definitions, "The shapes of the files and of the command's JSON" Nothing as json::<serde_json::Map<_, _>>();
     "/health" health: operations::health, "Whether the store takes writes" Nothing as json::<operations::Health>();

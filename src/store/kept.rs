@@ -12,6 +12,9 @@ pub(crate) const FULL_NAMES: &str = "full-names";
 /// Tables that wait for their players. No backup has them.
 #[cfg(feature = "server")]
 pub(crate) const WAITING_TABLES: &str = "waiting-tables";
+/// What phones have sent for a draw that is under way, where several servers must know. No backup has it.
+#[cfg(feature = "server")]
+pub(crate) const GATHERINGS: &str = "gatherings";
 /// These never change. A backup copies them, in this order.
 pub(crate) const NAMES: [&str; 4] = [CLUB_KEY, PUBLIC_KEY, OPERATOR_TOKEN, TOKEN_SALT];
 

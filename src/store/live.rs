@@ -7,7 +7,7 @@ use super::{Instruction, Outcome, Store, StoreError, Submission, Version, lock, 
 use crate::deal::Seed;
 use crate::engine::{Illegal, Phase, View};
 use crate::log::kinds::{Author, Effect};
-use crate::log::{Change, Command, Entry, Fault, GameLog, Hash, Header, Origin, Setup};
+use crate::log::{Change, Command, Entry, Fault, GameLog, Hash, Header, Origin, Setup, Signed};
 use crate::rules::Seat;
 
 /// Who makes a submitted move.
@@ -80,6 +80,7 @@ impl Store {
             actor,
             time,
             receipt,
+            signature,
         } = submission;
         // Before any rule is tried, since a refusal would tell of the other seat's hand.
         if action.seat().is_some_and(|named| named != seat) {
@@ -88,7 +89,9 @@ impl Store {
         let command = command_id.map(|id| Command { seat: Some(seat), id });
         let change =
             if mover == Mover::Clock { Change::TimedOut(action) } else { Change::Action(action) };
-        let entry = Entry { change, actor, time, command, receipt };
+        let signed =
+            signature.map(|signature| Box::new(Signed { revision: expected_revision, signature }));
+        let entry = Entry { change, actor, time, command, receipt, signed };
         self.update(id, |log| {
             if let Some(answer) = settled(log, &entry, Some(expected_revision), expected_head)? {
                 return Ok(answer);
@@ -99,6 +102,7 @@ impl Store {
             if (mover, log.header().origin()) != (Mover::Practising, Origin::Simulated) {
                 require_live(log)?;
             }
+            log.check_signature(&entry).map_err(StoreError::Refused)?;
             let (mut entry, lead) = (timed(log, &entry), lead(log));
             entry.time = entry.time.map(|time| time.saturating_add(lead));
             if let Mover::Seat { awake_since } = mover {
@@ -210,11 +214,21 @@ impl Step<'_> {
         instruction: &Instruction,
         heeds_closing: bool,
     ) -> Result<Outcome, StoreError> {
-        let Instruction { change, expected_revision, expected_head, command_id, time, actor } =
-            instruction.clone();
+        let Instruction {
+            change,
+            expected_revision,
+            expected_head,
+            command_id,
+            time,
+            actor,
+            signature,
+        } = instruction.clone();
         let seat = if let Author::Scorer(seat) = change.author() { Some(seat) } else { None };
         let command = command_id.map(|id| Command { seat, id });
-        let (entry, store) = (Entry { command, time, actor, ..change.into() }, self.store);
+        let signed = expected_revision
+            .zip(signature)
+            .map(|(revision, signature)| Box::new(Signed { revision, signature }));
+        let (entry, store) = (Entry { command, time, actor, signed, ..change.into() }, self.store);
         let log = self.log(id)?;
         if let Some(answer) = settled(log, &entry, expected_revision, expected_head)? {
             return Ok(answer);
@@ -224,6 +238,7 @@ impl Step<'_> {
             Author::Dealer | Author::Scorer(_) => require_live(log)?,
             Author::Operator => {}
         }
+        log.check_signature(&entry).map_err(StoreError::Refused)?;
         log.admit_proposal(&entry.change).map_err(StoreError::Refused)?;
         if let Some(commitment) =
             log.header().commitment().filter(|_| heeds_closing && entry.change.is_decision())
@@ -269,7 +284,9 @@ impl Change {
             | Effect::Deal(_)
             | Effect::Resume
             | Effect::Revoke(_)
-            | Effect::Shown => false,
+            | Effect::Shown
+            | Effect::Chance(_)
+            | Effect::Key(..) => false,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! What is asked of a live game, and what it answers.
 
 use crate::engine::{Action, Illegal};
-use crate::log::{Change, GameLog, Hash, Receipt};
+use crate::log::{Change, GameLog, Hash, Receipt, Signature};
 use crate::rules::Seat;
 
 /// A point in a game's log. Whatever it stands for is durable.
@@ -41,6 +41,8 @@ pub struct Submission {
     pub time: Option<u64>,
     /// The receipt of a bot's decision.
     pub receipt: Option<Receipt>,
+    /// A seat that has a key must sign, as `witness::Witness` does.
+    pub signature: Option<Signature>,
 }
 
 impl Submission {
@@ -60,6 +62,7 @@ impl Submission {
             actor: None,
             time: None,
             receipt: None,
+            signature: None,
         }
     }
 
@@ -91,6 +94,8 @@ pub struct Instruction {
     pub time: Option<u64>,
     /// Who gives it, if the change does not say.
     pub actor: Option<String>,
+    /// Of a mark by a seat that has a key. It needs the expected revision.
+    pub signature: Option<Signature>,
 }
 
 impl From<Change> for Instruction {
@@ -102,6 +107,7 @@ impl From<Change> for Instruction {
             command_id: None,
             time: None,
             actor: None,
+            signature: None,
         }
     }
 }

@@ -186,6 +186,11 @@ impl Narrator {
             Change::Sheet(Mark::Confirm { seat, .. }) => say!(lang, "{} confirms", "{} bekrefter", self.name(*seat)),
             Change::Sheet(Mark::Dispute { seat, why }) => say!(lang, "{} disputes it ({})", "{} er uenig ({})", self.name(*seat), printable(why)),
             Change::Shown => say!(lang, "The operator asked to see all the cards", "Operatøren ba om å få se alle kortene"),
+            Change::Chance(chance) => match Vec::from_iter(chance.pledges().iter().filter_map(|it| Seat::new(it.who.into())).map(|seat| self.name(seat))).join(", ") {
+                names if names.is_empty() => say!(lang, "No phone took part in shuffling the cards", "Ingen telefon var med på å stokke kortene"),
+                names => say!(lang, "These players' phones took part in shuffling the cards: {names}", "Disse spillernes telefoner var med på å stokke kortene: {names}"),
+            },
+            Change::Key { seat, .. } => say!(lang, "From here on, a phone signs for {}", "Herfra signerer en telefon for {}", self.name(*seat)),
             Change::Resume => say!(lang, "The clock starts again", "Klokken starter igjen"),
             Change::Revoke { seat: Some(seat) } => say!(lang, "{} gets a new token", "{} får ny tilgangskode", self.name(*seat)),
             Change::Revoke { seat: None } => say!(lang, "The spectators get a new token", "Tilskuerne får ny tilgangskode"),

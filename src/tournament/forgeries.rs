@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use crate::verify::{Evidence, Options};
 
 /// If `FORGERIES` names a folder, writes a folder in it with all that an audit was given.
-pub(super) fn keep(games: &[u8], options: &Options) {
+pub(crate) fn keep(games: &[u8], options: &Options) {
     let Some(root) = std::env::var_os("FORGERIES") else { return };
     let mut proofs = Vec::new();
     let mut add = |name: &str, text: String| proofs.push((name.to_owned(), text));

@@ -23,7 +23,7 @@ mod checkpoint;
 mod copies;
 pub(crate) mod evening;
 #[cfg(all(test, feature = "bots"))]
-mod forgeries;
+pub(crate) mod forgeries;
 mod grounds;
 #[cfg(test)]
 mod large_seals;

@@ -79,7 +79,7 @@ impl SigningKey {
     }
 
     /// The line that signs a text.
-    pub(super) fn signature_of(&self, text: &str) -> String {
+    pub(crate) fn signature_of(&self, text: &str) -> String {
         let bytes = self.signer.sign(text.as_bytes()).expect("Ed25519 signs any text");
         let signature = Signature::new(self.signer.name().into(), self.signer.key_id(), bytes);
         String::from_utf8(signature.expect("a signer's name is valid").to_bytes())
@@ -113,7 +113,7 @@ impl VerifyingKey {
 
     /// Checks that this key signed the text, and that each of its signatures holds. Others may have
     /// signed it too.
-    pub(super) fn check(&self, text: &str, signatures: &str) -> Result<(), TournamentError> {
+    pub(crate) fn check(&self, text: &str, signatures: &str) -> Result<(), TournamentError> {
         // The crate takes a key of small order, for which anybody can sign.
         if self.key.is_weak() {
             return Err(bad_signature("the key is one that anybody can sign for"));

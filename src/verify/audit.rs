@@ -133,6 +133,14 @@ impl Audit {
     fn take_record(&mut self, record: &Record, source: &str) {
         #[cfg(feature = "tournament")]
         self.proofs.add_record(record, source);
+        #[cfg(feature = "tournament")]
+        if record.kind() == RecordKind::Witness && self.options.evidence.witnesses.is_empty() {
+            self.report.notes.push(say!(
+                self.options.lang,
+                "{source}: what a phone saw was not used. If you saved the file yourself, name it as a path",
+                "{source}: det en telefon så, ble ikke brukt. Har du lagret filen selv, så oppgi den ved navn"
+            ));
+        }
         if let Some(erasure) = Erasure::of(record) {
             if let Some(memory) = &self.options.memory {
                 self.with_memory.meet(Met::of_erasure(memory, &erasure, source));
@@ -148,6 +156,11 @@ impl Audit {
     fn take_or_queue(&mut self, log: GameLog, genomes: &[Record], mut game_check: GameCheck) {
         // At once, so that they stay in the order that they were read.
         self.report.interventions.add(std::mem::take(&mut game_check.interventions));
+        self.report.signatures.add(std::mem::take(&mut game_check.signatures));
+        for forgery in std::mem::take(&mut game_check.forgeries) {
+            self.lost.insert(Level::Signed);
+            self.report.add(forgery.in_source(&game_check.source));
+        }
         #[cfg(feature = "bots")]
         if game_check.work.worlds > 0 {
             let genomes = crate::bots::genomes_of(&log, genomes);
@@ -162,6 +175,7 @@ impl Audit {
             self.report.bots += game_check.bots;
             self.report.time_outs += game_check.time_outs;
             self.report.interventions.add(game_check.interventions);
+            self.report.signatures.add(game_check.signatures);
             self.report.reach.outside_programs += u64::from(game_check.has_outside_program);
             self.lost.extend(game_check.has_outside_program.then_some(Level::Bots));
             self.remembered.decisions += game_check.remembered_decisions;
@@ -315,6 +329,10 @@ impl Audit {
                     "there is no game {id:?}{erased}",
                     "det finnes ingen kamp {id:?}{erased}"
                 ),
+                None if self.report.witnesses > 0 => words!(
+                    "this has only what a phone saw; give the file that was published at the end too",
+                    "her er bare det en telefon så; legg også ved filen som ble delt til slutt"
+                ),
                 None => words!("there are no games{erased}", "det finnes ingen kamper{erased}"),
             };
             self.report.add(Finding::new(Code::NoGames, cause));
@@ -335,6 +353,10 @@ impl Audit {
         let Report { games, paper_games, reach, .. } = self.report;
         self.lost.extend((reach.dealt < games).then_some(Level::Deals));
         self.lost.extend((reach.sealed < games).then_some(Level::Seal));
+        self.lost.extend((!self.report.signatures.are_whole()).then_some(Level::Signed));
+        self.lost.extend(
+            self.report.doubts.iter().map(|&(level, _)| level).filter(|&it| it != Level::Deals),
+        );
         let needs_cards =
             |level| paper_games > 0 && [Level::Rules, Level::Bots, Level::Deals].contains(&level);
         let applies =

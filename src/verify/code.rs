@@ -70,6 +70,8 @@ codes! {
         MemoryRemoved = "memory-removed", "A game or a tournament of an earlier audit is gone.", "En kamp eller turnering fra en tidligere kontroll er borte.";
         Unfinished = "unfinished", "The game is not finished.", "Kampen er ikke ferdig.";
         GameCount = "game-count", "The number of games is not the one expected.", "Antallet kamper er ikke som ventet.";
+        Unsigned = "unsigned", "A move in a seat that has a key is not signed with it.", "Et trekk på en plass som har nøkkel, er ikke signert med den.";
+        FalseView = "false-view", "The club signed that it showed a player something that the game does not have.", "Klubben signerte at den viste en spiller noe som kampen ikke har.";
         NameTaken = "name-taken", "A player was renamed to a name that another played under.", "En spiller har fått et navn som en annen har spilt under.";
         SteerableBot = "steerable-bot", "A bot in a tournament has a setting by which the organizer can steer it.", "En bot i en turnering har en innstilling som arrangøren kan styre den med.";
         AgainstRewritten = "against-rewritten", "A game or a tournament has another history than before.", "En kamp eller turnering har en annen historie enn før.";

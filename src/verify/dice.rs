@@ -23,7 +23,7 @@ pub(super) fn share_out(
 ) -> (Vec<Option<Vec<String>>>, Vec<String>) {
     let mut all = Vec::from_iter(all.into_iter().map(Some));
     let take_run = |evening: &&Evening| {
-        let kept = evening.rounds();
+        let kept = evening.rounds_with_dice();
         let is_run = |&start: &usize| {
             let mut pairs = kept.iter().zip(&all[start..]);
             pairs.all(|(round, seen)| {
@@ -37,9 +37,9 @@ pub(super) fn share_out(
 }
 
 pub(super) fn check(evening: &Evening, seen: &[String]) -> Result<(), Breach> {
-    let rounds = evening.rounds();
+    let rounds = evening.rounds_with_dice();
     if let Some((seen, round)) =
-        seen.iter().zip(rounds).find(|(seen, round)| !agree(evening, seen, &round.outside_value))
+        seen.iter().zip(&rounds).find(|(seen, round)| !agree(evening, seen, &round.outside_value))
     {
         let (number, kept) = (round.number, &round.outside_value);
         let cause = words!(
@@ -54,15 +54,15 @@ pub(super) fn check(evening: &Evening, seen: &[String]) -> Result<(), Breach> {
         std::cmp::Ordering::Greater => Err(Breach::new(
             Code::DroppedRound,
             words!(
-                "you saw {seen} rounds drawn, and its log has {kept}",
-                "du så {seen} runder bli trukket, og loggen har {kept}"
+                "you saw {seen} rounds drawn with dice, and its log has {kept}",
+                "du så {seen} runder bli trukket med terninger, og loggen har {kept}"
             ),
         )),
         std::cmp::Ordering::Less => Err(Breach::new(
             Code::LevelUnchecked,
             words!(
-                "it has {kept} rounds, and you gave the dice of {seen}; give each round's, in order",
-                "den har {kept} runder, og du oppga terningene fra {seen}; oppgi hver rundes, i rekkefølge"
+                "it has {kept} rounds with dice, and you gave the dice of {seen}; give each round's, in order",
+                "den har {kept} runder med terninger, og du oppga terningene fra {seen}; oppgi hver rundes, i rekkefølge"
             ),
         )),
     }

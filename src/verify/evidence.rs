@@ -4,6 +4,7 @@ use crate::deal::Seed;
 use crate::tournament::{
     Checkpoint, Commitment, Opening, SignedHead, TournamentError, VerifyingKey,
 };
+use crate::witness::Testimony;
 
 /// What the auditor got or saw herself. There can be any number of each, and each finds its own games.
 ///
@@ -36,6 +37,8 @@ pub struct Evidence {
     pub checkpoints: Vec<Checkpoint>,
     /// Seals of roll calls.
     pub signed_heads: Vec<SignedHead>,
+    /// What phones saw.
+    pub(crate) witnesses: Vec<Testimony>,
     /// Set where nobody said what the files are, so that one which fits nothing is only "could not be used".
     pub may_be_stray: bool,
 }
@@ -53,6 +56,8 @@ pub enum EvidenceKind {
     Secret,
     /// What the club has signed: a roll call, a game or a store.
     Seal,
+    /// A witness file. Its games, if it has any, must be checked as those of any log.
+    Witness,
 }
 
 /// The visible ASCII of a file, which is the same in each encoding that is read.
@@ -73,6 +78,7 @@ impl EvidenceKind {
         let is_commitment =
             || ascii(bytes, 1 << 20).contains(r#""format":"amerikaner-commitment""#);
         Some(match () {
+            () if Testimony::is_in(bytes) => EvidenceKind::Witness,
             () if start.starts_with("amerikaner-replaycheckpoint") => EvidenceKind::Seal,
             () if start.starts_with(ROLL_CALL) => EvidenceKind::Seal,
             () if start.starts_with('{') && is_commitment() => EvidenceKind::Commitment,
@@ -108,6 +114,11 @@ impl Evidence {
                 }
                 self.secrets.extend(secret);
             }
+            EvidenceKind::Witness => {
+                let read = Testimony::read(bytes)
+                    .map_err(|fault| TournamentError::Invalid(fault.to_string()));
+                once(&mut self.witnesses, read?)
+            }
             EvidenceKind::Secret => self.secrets.push(secret_in(bytes)?),
         }
         Ok(())
@@ -116,6 +127,7 @@ impl Evidence {
     pub(super) fn is_empty(&self) -> bool {
         let Evidence { openings, schedules, keys, checkpoints, signed_heads, .. } = self;
         openings.len() + schedules.len() + keys.len() + checkpoints.len() + signed_heads.len() == 0
+            && self.witnesses.is_empty()
     }
 }
 

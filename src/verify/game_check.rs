@@ -5,7 +5,7 @@ use super::bot_moves::{self, Work};
 use super::comparison::Met;
 use super::memory::{BotsChecked, Facts};
 use super::valid::Valid;
-use super::{BotCounts, Finding, Interventions, Options};
+use super::{BotCounts, Finding, Interventions, Options, Signatures, signatures};
 #[cfg(feature = "bots")]
 use crate::log::GameLog;
 use crate::log::{Change, Hash, Record};
@@ -15,6 +15,8 @@ pub(super) struct GameCheck {
     pub(super) source: String,
     pub(super) interventions: Interventions,
     pub(super) time_outs: u64,
+    pub(super) signatures: Signatures,
+    pub(super) forgeries: Vec<Finding>,
     pub(super) bots: BotCounts,
     pub(super) bot_findings: Vec<Finding>,
     pub(super) has_outside_program: bool,
@@ -49,6 +51,7 @@ impl GameCheck {
                     as u64
             }
         };
+        let signatures = Signatures::of(game, options.lang);
         let met = options.memory.as_ref().map(|memory| {
             let bytes = match game {
                 Valid::Known(known) => known.facts.bytes,
@@ -61,7 +64,7 @@ impl GameCheck {
                 memory,
                 &game,
                 source,
-                Some(facts).filter(|_| game.sheet().is_none()),
+                Some(facts).filter(|_| game.sheet().is_none() && signatures.games == 0),
                 memory.bots_checked(&game).cloned(),
             )
         });
@@ -71,6 +74,8 @@ impl GameCheck {
             source: source.to_owned(),
             interventions,
             time_outs,
+            signatures,
+            forgeries: signatures::forgeries(game, options.lang),
             bots,
             remembered_decisions: bots.decisions,
             met,

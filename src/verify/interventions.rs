@@ -24,6 +24,8 @@ pub struct Interventions {
     pub abandonments: u64,
     /// The times that the operator asked for a running game's cards.
     pub shown: u64,
+    /// The times that a seat got a key after its first.
+    pub new_phones: u64,
     /// The first [`Interventions::MAX_LISTED`] of them all, in the order read.
     pub listed: Vec<Intervention>,
 }
@@ -91,6 +93,10 @@ pub enum InterventionKind {
     /// The operator asked for the cards while they were secret.
     #[non_exhaustive]
     Shown {},
+    /// A seat that has had a key got one again.
+    #[serde(rename = "new-phone")]
+    #[non_exhaustive]
+    NewPhone { seat: Seat, player: String },
 }
 
 impl Interventions {
@@ -99,7 +105,7 @@ impl Interventions {
 
     /// How many there are, listed or not.
     pub fn count(&self) -> u64 {
-        self.rulings + self.player_changes + self.abandonments + self.shown
+        self.rulings + self.player_changes + self.abandonments + self.shown + self.new_phones
     }
 
     pub(super) fn of(game: Valid<'_>, source: &str, lang: Lang) -> Interventions {
@@ -108,8 +114,12 @@ impl Interventions {
             return found;
         }
         let (mut players, mut step) = (game.header().setup().players.clone(), 0);
+        let mut keyed = std::collections::HashSet::new();
         for (logged, entry) in game.entries().zip(1..) {
             step += u64::from(logged.action().is_some());
+            if matches!(logged.change, Change::Key { seat, .. } if keyed.insert(seat)) {
+                continue;
+            }
             let Some(kind) = InterventionKind::of(&logged.change, game, &mut players, lang) else {
                 continue;
             };
@@ -126,6 +136,7 @@ impl Interventions {
                 }
                 InterventionKind::Abandon { .. } => &mut found.abandonments,
                 InterventionKind::Shown {} => &mut found.shown,
+                InterventionKind::NewPhone { .. } => &mut found.new_phones,
             } += 1;
             if found.listed.len() < Interventions::MAX_LISTED {
                 let evidence =
@@ -156,6 +167,7 @@ impl Interventions {
         self.player_changes += more.player_changes;
         self.abandonments += more.abandonments;
         self.shown += more.shown;
+        self.new_phones += more.new_phones;
         let room = Interventions::MAX_LISTED - self.listed.len();
         self.listed.extend(more.listed.into_iter().take(room));
     }
@@ -177,7 +189,11 @@ impl InterventionKind {
             | Effect::Resume
             | Effect::Paper(_)
             | Effect::Mark(_)
+            | Effect::Chance(_)
             | Effect::Revoke(_) => return None,
+            Effect::Key(seat, _) => {
+                InterventionKind::NewPhone { seat, player: players[seat.index()].label(seat, lang) }
+            }
             Effect::Shown => InterventionKind::Shown {},
             Effect::Seat(seat, successor) => {
                 let player = std::mem::replace(&mut players[seat.index()], successor.clone());
@@ -308,6 +324,11 @@ impl Intervention {
                 lang,
                 "the operator asked to see all the cards",
                 "operatøren ba om å få se alle kortene"
+            ),
+            InterventionKind::NewPhone { player, .. } => say!(
+                lang,
+                "a phone began anew to sign for {player}",
+                "en telefon begynte på nytt å signere for {player}"
             ),
             InterventionKind::Abandon { reason } => {
                 say!(lang, "the game was abandoned: {reason}", "kampen ble avbrutt: {reason}")

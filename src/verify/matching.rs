@@ -8,6 +8,7 @@ use super::checkpoints::{Checkpoints, Keys};
 use super::evening_check::EveningCheck;
 use super::tournaments::Tournaments;
 use super::unused::Unused;
+use super::witnesses::{MOST_THROWN_AWAY, Witnessed};
 use super::{Code, Evidence, Finding, Options, Report, dice, schedule_check};
 use crate::lang::{Lang, say, words};
 use crate::log::Hash;
@@ -28,9 +29,11 @@ pub struct AuditedTournament {
     pub closed: bool,
     /// How many have checked in.
     pub players: usize,
-    /// What each round was drawn from.
+    /// How many rounds were drawn.
+    pub rounds: usize,
+    /// The dice of each round that has any.
     pub dice: Vec<String>,
-    /// Whether its seats and deals held against the auditor's own commitment and dice.
+    /// Whether its seats and deals held against the auditor's own commitment and dice, or her phone.
     pub deals: bool,
     /// Whether its closing is signed by a key that she brought.
     pub seal: bool,
@@ -41,7 +44,7 @@ pub struct AuditedTournament {
 impl AuditedTournament {
     /// One line for people. It quotes users' text.
     pub fn describe(&self, lang: Lang) -> String {
-        let AuditedTournament { name, commitment, source, players, dice, .. } = self;
+        let AuditedTournament { name, commitment, source, players, rounds, .. } = self;
         let state = if self.closed {
             lang.pick("closed", "avsluttet")
         } else {
@@ -61,11 +64,10 @@ impl AuditedTournament {
             ),
             (false, false) => lang.pick("It is not proved", "Den er ikke bevist"),
         };
-        let (rounds, dice) = (dice.len(), dice.join("; "));
         say!(
             lang,
-            "{source}: the tournament {name:?} is {state}; players: {players}, rounds: {rounds}, dice: {dice}, commitment: {commitment}. {proof}",
-            "{source}: turneringen {name:?} er {state}; spillere: {players}, runder: {rounds}, terninger: {dice}, forpliktelse: {commitment}. {proof}"
+            "{source}: the tournament {name:?} is {state}; players: {players}, rounds: {rounds}, commitment: {commitment}. {proof}",
+            "{source}: turneringen {name:?} er {state}; spillere: {players}, runder: {rounds}, forpliktelse: {commitment}. {proof}"
         )
     }
 }
@@ -81,6 +83,7 @@ pub(super) struct Matching<'a> {
     /// The commitments whose deals, and those whose seal, hold.
     dealt: HashSet<Hash>,
     sealed: HashSet<Hash>,
+    phones: Witnessed,
     findings: Vec<Finding>,
     notes: Vec<String>,
 }
@@ -91,6 +94,7 @@ impl<'a> Matching<'a> {
         evenings: &'a [&'a Evening],
         options: &'a Options,
         saw_everything: bool,
+        phones: Witnessed,
     ) -> Matching<'a> {
         let mut witnessed =
             options.policy.as_ref().map(|policy| policy.dice.clone()).unwrap_or_default();
@@ -106,7 +110,7 @@ impl<'a> Matching<'a> {
         };
         let committed = of_evenings
             .iter()
-            .filter(|(hash, _)| witnessed.contains_key(hash))
+            .filter(|(hash, _)| witnessed.contains_key(hash) || phones.keyed.contains(hash))
             .map(|(_, key)| *key);
         let given =
             brought().flat_map(|it| it.keys.iter().chain(it.openings.iter().map(Opening::key)));
@@ -121,6 +125,7 @@ impl<'a> Matching<'a> {
             witnessed,
             dealt,
             sealed,
+            phones,
             findings,
             notes,
         }
@@ -130,6 +135,7 @@ impl<'a> Matching<'a> {
         mut self,
         folded: &[(Evening, Option<Breach>)],
         checkpoints: &Checkpoints,
+        tables: &[(usize, Hash)],
         report: &mut Report,
     ) {
         let (evidence, ledger) = (&self.options.evidence, &self.all.ledger);
@@ -142,6 +148,8 @@ impl<'a> Matching<'a> {
         self.findings.extend(
             self.all.strays().into_iter().filter(|it| self.saw_everything || it.is_unchecked()),
         );
+        self.findings.append(&mut self.phones.findings);
+        report.newer.append(&mut self.phones.newer);
         let mut dice = evidence.dice.clone();
         self.hear_schedules(evidence, &mut dice, &mut unused);
         let are_dice_placed = unused.dice(&self.share_out(dice));
@@ -165,11 +173,15 @@ impl<'a> Matching<'a> {
                 .count() as u64
         };
         if self.findings.iter().all(Finding::is_unchecked) && are_dice_placed {
-            report.reach.dealt = count(&|_, it| it.is_some_and(|it| self.dealt.contains(&it)));
+            let shuffled = tables.iter().filter(|(_, it)| self.phones.dealt.get(it) == Some(&true));
+            report.reach.dealt = count(&|_, it| it.is_some_and(|it| self.dealt.contains(&it)))
+                + shuffled.count() as u64;
         }
         if self.findings.iter().all(Finding::is_unchecked) && seals.findings.is_empty() {
             report.reach.sealed = count(&|place, it| {
-                seals.rows.contains(&place) || it.is_some_and(|it| self.sealed.contains(&it))
+                seals.rows.contains(&place)
+                    || self.phones.sealed.contains(&place)
+                    || it.is_some_and(|it| self.sealed.contains(&it))
             });
         }
         unused.keys(&signers, report.reach.sealed > 0);
@@ -281,7 +293,7 @@ impl<'a> Matching<'a> {
         for (place, (evening, run)) in evenings.into_iter().zip(runs).enumerate() {
             // What is left may be of a tournament that is not here, and then accuses nobody.
             let is_owed = place < owed && !is_any_absent;
-            let count = if is_owed { evening.rounds().len() } else { 0 };
+            let count = if is_owed { evening.rounds_with_dice().len() } else { 0 };
             let seen = run.unwrap_or_else(|| left.by_ref().take(count).collect());
             match self.witnessed.get_mut(&evening.opening().hash()) {
                 _ if seen.is_empty() => {}
@@ -332,7 +344,9 @@ impl<'a> Matching<'a> {
         evening_check.findings.extend(breaches.map(|breach| breach.in_evening(evening, source)));
         let is_sound =
             evening_check.findings.iter().all(Finding::is_unchecked) && self.saw_everything;
-        let (deals, seal) = (is_sound && has_dice, is_sound && signer.is_some());
+        let has_phone =
+            self.phones.dealt.get(&hash) == Some(&true) && self.all.secret_of(evening).is_some();
+        let (deals, seal) = (is_sound && (has_dice || has_phone), is_sound && signer.is_some());
         self.dealt.extend(deals.then_some(hash));
         self.sealed.extend(seal.then_some(hash));
         signers.extend(signer);
@@ -341,7 +355,7 @@ impl<'a> Matching<'a> {
 
         let (name, dice) = (
             evening.name(),
-            Vec::from_iter(evening.rounds().iter().map(|it| it.outside_value.clone())),
+            Vec::from_iter(evening.rounds_with_dice().iter().map(|it| it.outside_value.clone())),
         );
         if let Some(spaced) = dice.iter().find(|dice| dice.contains(char::is_whitespace)) {
             self.notes.push(say!(
@@ -370,6 +384,7 @@ impl<'a> Matching<'a> {
             source: source.to_owned(),
             closed: evening.is_closed(),
             players: evening.members().len(),
+            rounds: evening.rounds().len(),
             dice,
             deals,
             seal,
@@ -427,7 +442,13 @@ impl<'a> Matching<'a> {
             {
                 Ok(false)
             }
-            held => held.map(|_| true),
+            held => held.map(|_| {
+                let is_plain = |round: &&crate::tournament::DrawnRound| {
+                    evening.attempts_thrown_away(round.number) <= MOST_THROWN_AWAY
+                };
+                evening.rounds_with_dice().into_iter().filter(is_plain).count()
+                    == evening.rounds().len()
+            }),
         }
     }
 }

@@ -30,6 +30,7 @@ mod memory_file;
 mod options;
 mod pieces;
 mod report;
+mod signatures;
 mod source;
 mod source_check;
 mod valid;
@@ -44,6 +45,8 @@ mod budget;
 mod checkpoints;
 #[cfg(feature = "tournament")]
 mod dice;
+#[cfg(feature = "tournament")]
+mod draws;
 #[cfg(feature = "tournament")]
 mod evening_check;
 #[cfg(feature = "tournament")]
@@ -65,6 +68,8 @@ mod tournaments;
 #[cfg(feature = "tournament")]
 mod unused;
 #[cfg(feature = "tournament")]
+mod witnesses;
+#[cfg(feature = "tournament")]
 mod written_files;
 
 pub use audit::Audit;
@@ -80,6 +85,7 @@ pub use interventions::{Intervention, InterventionKind, Interventions};
 pub use memory::{Memory, Remembered};
 pub use options::Options;
 pub use report::{BotCounts, Level, Newer, Report};
+pub use signatures::{Signatures, SignedSeat};
 pub use source::{Item, ReadGame, Source};
 #[cfg(feature = "club")]
 pub(crate) use tournaments::Tournaments;
@@ -87,6 +93,7 @@ pub use verdict::{Grade, Statement, Verdict};
 #[cfg(feature = "tournament")]
 pub use {
     crate::written::{Cells, Reading},
+    draws::AuditedDraw,
     evidence::{Evidence, EvidenceKind},
     league::Policy,
     matching::AuditedTournament,

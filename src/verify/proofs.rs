@@ -7,14 +7,20 @@ use super::memory::{LogEnd, LogMemo};
 use super::promised::steerable_bot;
 use super::tournaments::Tournaments;
 use super::valid::Valid;
-use super::{Finding, Options, Report};
-use crate::log::Record;
+use super::witnesses::Witnesses;
+use super::{AuditedDraw, Finding, Options, Report};
+use crate::log::relation::History;
+use crate::log::{Hash, Record};
 use crate::tournament::{Commitment, Evening};
 
 pub(super) struct Proofs {
     pub(super) tournaments: Tournaments,
     checkpoints: Checkpoints,
     league: Option<League>,
+    witnesses: Witnesses,
+    /// The tables that phones shuffled: their draws, and those that the ledger has, each with its commitment.
+    draws: Vec<AuditedDraw>,
+    tables: Vec<(usize, Hash)>,
     keeps_all: bool,
     /// How many games name a commitment.
     promised: u64,
@@ -33,6 +39,9 @@ impl Proofs {
             checkpoints: Checkpoints::new(options.evidence.checkpoints.clone()),
             keeps_all: !options.evidence.is_empty() || league.is_some(),
             league,
+            witnesses: Witnesses::new(&options.evidence.witnesses),
+            draws: Vec::new(),
+            tables: Vec::new(),
             promised: 0,
             findings: Vec::new(),
         }
@@ -54,10 +63,23 @@ impl Proofs {
         old_entries: Option<u64>,
         options: &Options,
     ) {
-        self.promised += u64::from(game.header().commitment().is_some());
+        let shuffled = if let Valid::Folded(log) = game {
+            log.chance.as_ref().map(|it| (log, it))
+        } else {
+            None
+        };
+        self.promised += u64::from(game.header().commitment().is_some() || shuffled.is_some());
+        if let Some((log, chance)) = shuffled.filter(|_| self.draws.len() < AuditedDraw::MAX_LISTED)
+        {
+            self.draws.push(AuditedDraw::of_table(log, chance, options.lang));
+        }
         self.findings.extend(steerable_bot(game).map(|finding| finding.in_source(source)));
         if let Some(row) = self.tournaments.add_game(game, source, self.keeps_all, options.lang) {
             self.checkpoints.meet(&game, row);
+            self.tables.extend(shuffled.map(|(_, chance)| (row, chance.commitment())));
+            if self.witnesses.wants(game.id(), game.header().commitment()) {
+                self.witnesses.meet(game.log().into_owned(), row, source);
+            }
         }
         if let Some(league) = &mut self.league {
             league.add_game(&game.log(), source, old_entries, options);
@@ -81,9 +103,17 @@ impl Proofs {
         let folded =
             Vec::from_iter(all.chains.openings().iter().map(|opening| all.chains.fold(opening)));
         let evenings = Vec::from_iter(folded.iter().map(|(evening, _)| evening));
-        Matching::new(all, &evenings, options, saw_everything).hold(
+        let rounds = evenings.iter().flat_map(|evening| AuditedDraw::of_evening(evening));
+        report.draws = rounds.chain(self.draws.drain(..)).take(AuditedDraw::MAX_LISTED).collect();
+        let super::Evidence { witnesses, keys, .. } = &options.evidence;
+        let mut phones = self.witnesses.hear(witnesses, &evenings, keys, options.game.as_deref());
+        (report.witnesses, report.doubts) = (witnesses.len(), std::mem::take(&mut phones.doubts));
+        // What could not be read may hold what seems to be missing.
+        phones.findings.retain(|it| saw_everything || it.is_unchecked());
+        Matching::new(all, &evenings, options, saw_everything, phones).hold(
             &folded,
             &self.checkpoints,
+            &self.tables,
             report,
         );
         if !is_sound {

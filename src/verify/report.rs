@@ -4,7 +4,7 @@ use std::str::FromStr;
 use serde::{Serialize, Serializer};
 
 use super::{BotPlayers, Erased, Finding, Interventions, Remembered};
-use crate::lang::Lang;
+use crate::lang::{Lang, Words};
 
 /// What an audit can show. `docs/verify.md` says what each level proves, and what it does not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -22,6 +22,8 @@ pub enum Level {
     Seal,
     /// Every round on a score sheet is possible, or stands by a ruling, and the scores follow from them.
     Scores,
+    /// Every person's move is signed by the key that her seat had.
+    Signed,
 }
 
 impl Level {
@@ -29,12 +31,19 @@ impl Level {
     pub const ALL: &[Level] =
         &[Level::Rules, Level::Hashes, Level::Bots, Level::Deals, Level::Seal];
 
-    pub(super) const EVERY: [Level; 6] =
-        [Level::Rules, Level::Hashes, Level::Bots, Level::Deals, Level::Seal, Level::Scores];
+    pub(super) const EVERY: [Level; 7] = [
+        Level::Rules,
+        Level::Hashes,
+        Level::Bots,
+        Level::Deals,
+        Level::Seal,
+        Level::Scores,
+        Level::Signed,
+    ];
 
     /// A stable name for programs.
     pub fn name(self) -> &'static str {
-        ["rules", "hashes", "bots", "deals", "seal", "scores"][self as usize]
+        ["rules", "hashes", "bots", "deals", "seal", "scores", "signed"][self as usize]
     }
 }
 
@@ -50,7 +59,9 @@ impl FromStr for Level {
     fn from_str(name: &str) -> Result<Level, String> {
         let found =
             Level::EVERY.into_iter().find(|level| level.name().eq_ignore_ascii_case(name.trim()));
-        found.ok_or_else(|| "the levels are rules, hashes, bots, deals, seal and scores".into())
+        found.ok_or_else(|| {
+            "the levels are rules, hashes, bots, deals, seal, scores and signed".into()
+        })
     }
 }
 
@@ -97,7 +108,7 @@ pub(super) struct Reach {
     /// Those whose deals, and those whose seal, held against the auditor's own evidence.
     pub(super) dealt: u64,
     pub(super) sealed: u64,
-    /// Those that a commitment promised.
+    /// Those that a commitment promised, or that phones shuffled.
     pub(super) promised: u64,
     pub(super) skips_bots: bool,
 }
@@ -133,6 +144,15 @@ pub struct Report {
     /// The tournaments that were run round by round.
     #[cfg(feature = "tournament")]
     pub tournaments: Vec<super::AuditedTournament>,
+    /// The first 1,000 draws of evenings and of tables of friends.
+    #[cfg(feature = "tournament")]
+    pub draws: Vec<super::AuditedDraw>,
+    /// Who signed her moves.
+    pub signatures: super::Signatures,
+    /// How many witness files were used.
+    pub witnesses: usize,
+    /// What those leave open.
+    pub(super) doubts: Vec<(Level, Words)>,
     /// The files in a searched folder that were not read.
     pub skipped: Vec<String>,
     /// The league's policy, if it is not as it was before. The change applies from the next audit.
@@ -174,9 +194,9 @@ impl Report {
 impl Serialize for Report {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         #[cfg(feature = "tournament")]
-        let tournaments = &self.tournaments;
+        let (tournaments, draws) = (&self.tournaments, &self.draws);
         #[cfg(not(feature = "tournament"))]
-        let tournaments = [(); 0];
+        let (tournaments, draws) = ([(); 0], [(); 0]);
         crate::json::object!(out, {
             "ok": self.is_ok(),
             "verdict": self.verdict(self.lang),
@@ -192,7 +212,7 @@ impl Serialize for Report {
             "remembered": self.remembered,
             "bots": self.bots,
             "botPlayers": self.bot_players,
-            "tournaments": tournaments,
+            "tournaments": tournaments, "draws": draws, "signatures": self.signatures, "witnesses": self.witnesses,
             "skipped": self.skipped,
             "changedPolicy": self.changed_policy,
             "newer": self.newer,

@@ -59,7 +59,7 @@ impl<'a> Valid<'a> {
     /// False only if it has none. Then its entries need not be read for them.
     pub(super) fn may_have_interventions(self) -> bool {
         match self {
-            Valid::Folded(log) => log.revision() > log.actions(),
+            Valid::Folded(log) => log.has_interventions,
             Valid::Known(known) => known.facts.has_interventions,
         }
     }

@@ -56,6 +56,7 @@ impl Report {
         let is_all_paper = self.paper_games > 0 && self.paper_games == self.games;
         let matters = |level: &Level| match level {
             Level::Scores => self.paper_games > 0,
+            Level::Signed => self.signatures.games > 0,
             Level::Bots | Level::Deals => !is_all_paper,
             _ => true,
         };
@@ -68,7 +69,17 @@ impl Report {
             () if self.reach.dealt + self.reach.sealed > 0 => Grade::PartlyProved,
             () => Grade::NotProved,
         };
-        let (title, summary) = self.headline(grade, lang);
+        let (title, mut summary) = self.headline(grade, lang);
+        summary += match grade {
+            _ if self.witnesses == 0 => "",
+            Grade::Wrong => lang.pick(
+                " Anybody can write a witness file, so this counts against the club only if you saved this file yourself, or where the club has signed both sides.",
+                " Hvem som helst kan skrive en vitnefil, så dette teller bare mot klubben hvis du lagret denne filen selv, eller der klubben har signert begge deler."),
+            Grade::Proved | Grade::PartlyProved => lang.pick(
+                " That holds if you saved this file yourself, from your own page while you played.",
+                " Det gjelder hvis du lagret denne filen selv, fra din egen side mens du spilte."),
+            Grade::NotProved | Grade::Unchecked => "",
+        };
         let state = |level: Level, text| Statement { level: level.name(), text };
         Verdict {
             grade,
@@ -114,11 +125,38 @@ impl Report {
             Level::Hashes => say!(lang, "The record is whole: nothing in it is damaged or cut off.", "Loggen er hel: ingenting i den er skadet eller kuttet av."),
             Level::Bots if moves == 0 => say!(lang, "No move is recorded as a bot's.", "Ingen trekk er ført som gjort av en bot."),
             Level::Bots => say!(lang, "The bots chose their own moves, from their own cards alone. Moves recomputed: {moves}.", "Botene valgte trekkene sine selv, bare ut fra egne kort. Trekk regnet ut på nytt: {moves}."),
+            Level::Deals if self.witnesses > 0 => say!(lang, "Nobody chose the cards or the seats: your phone had a part in each draw, or you saw its dice.{}", "Ingen valgte kortene eller plassene: telefonen din var med i hver trekning, eller du så terningene.{}", self.of_draws(lang)),
+            Level::Signed if self.witnesses > 0 => say!(lang, "Every person's move is signed, and those in your seat by your own phone.", "Alle menneskers trekk er signert, og de på din plass av din egen telefon."),
+            Level::Signed => say!(lang, "Every person's move is signed by the key that her seat had. Only her witness file shows that the key was hers.", "Alle menneskers trekk er signert med nøkkelen plassen hadde. Bare vitnefilen hennes viser at nøkkelen var hennes."),
             Level::Deals => say!(lang, "Nobody chose the cards or the seats: they follow from the commitment and the dice that you gave.", "Ingen valgte kortene eller plassene: de følger av forpliktelsen og terningene du oppga."),
             Level::Seal if newer > 0 => say!(lang, "Nothing that the club sealed has been changed. Games with something newer, which no seal binds yet: {newer}.", "Ingenting av det klubben forseglet, er endret. Kamper med noe nyere, som ingen segl binder ennå: {newer}."),
             Level::Seal => say!(lang, "Nothing has been changed since the club sealed it.", "Ingenting er endret siden klubben forseglet det."),
             Level::Scores => say!(lang, "Every round on the score sheets is possible or stands by a ruling, and the totals are right. Rounds: {rounds}.", "Alle runder på poengarkene er mulige eller står ved en avgjørelse, og summene stemmer. Runder: {rounds}."),
         }
+    }
+
+    /// Which draws rest on dice, and how many were made again.
+    #[cfg(feature = "tournament")]
+    fn of_draws(&self, lang: Lang) -> String {
+        let with_dice = self.draws.iter().filter(|draw| !draw.dice.is_empty());
+        let rounds = Vec::from_iter(with_dice.filter_map(|draw| Some(draw.round?.to_string()))).join(", ");
+        let thrown_away: usize = self.draws.iter().map(|draw| draw.thrown_away).sum();
+        String::from_iter([
+            (!rounds.is_empty()).then(|| say!(lang, " Rounds that rest on dice: {rounds}.", " Runder som hviler på terninger: {rounds}.")),
+            (thrown_away > 0).then(|| say!(lang, " Attempts that were thrown away, each of which gave the organizer another try: {thrown_away}.", " Forsøk som ble forkastet, og som hvert ga arrangøren en ny sjanse: {thrown_away}.")),
+        ].into_iter().flatten())
+    }
+
+    #[cfg(not(feature = "tournament"))]
+    fn of_draws(&self, _: Lang) -> String {
+        String::new()
+    }
+
+    fn has_phones(&self) -> bool {
+        #[cfg(feature = "tournament")]
+        return self.draws.iter().any(|draw| draw.dice.is_empty());
+        #[cfg(not(feature = "tournament"))]
+        return false;
     }
 
     /// What is not shown, and what would show it.
@@ -131,13 +169,18 @@ impl Report {
             Level::Bots => lang.pick("That the bots chose their own moves", "At botene valgte trekkene sine selv"),
             Level::Deals => lang.pick("That nobody chose the cards", "At ingen valgte kortene"),
             Level::Seal => lang.pick("That nothing was changed afterwards", "At ingenting ble endret etterpå"),
+            Level::Signed => lang.pick("That each player made her own moves", "At hver spiller gjorde trekkene sine selv"),
             Level::Scores => lang.pick("That the score sheets are right", "At poengarkene stemmer"),
         };
         let part = match if level == Level::Deals { dealt } else { sealed } {
             held @ 1.. if held < games && matches!(level, Level::Deals | Level::Seal) => say!(lang, " (it holds for {held} of {games} games)", " (det holder for {held} av {games} kamper)"),
             _ => String::new(),
         };
+        let doubts = Vec::from_iter(self.doubts.iter().filter(|(own, _)| *own == level).map(|(_, words)| words.get(lang)));
+        let (unsigned, keyless) = (self.signatures.unsigned, self.signatures.keyless_games);
         let need = match level {
+            _ if !doubts.is_empty() => doubts.join(" "),
+            Level::Signed if unsigned + keyless > 0 => say!(lang, "Games in which nobody signed: {keyless}. Unsigned moves in the others: {unsigned}.", "Kamper der ingen signerte: {keyless}. Usignerte trekk i de andre: {unsigned}."),
             Level::Rules | Level::Bots | Level::Deals if paper > 0 => say!(lang,
                 "That takes recorded cards, which a paper game lacks. Games on paper: {paper} of {games}; any others were checked in full.",
                 "Det krever at kortene er ført, og det er de ikke på papir. Kamper på papir: {paper} av {games}; eventuelle andre er fullt kontrollert."),
@@ -147,8 +190,8 @@ impl Report {
             Level::Bots if skips_bots => say!(lang, "The bots were left unchecked, as asked (--no-bots).", "Botene ble ikke kontrollert, slik det ble bedt om (--no-bots)."),
             Level::Bots if outside_programs > 0 => say!(lang, "An outside program played, and no file can show how it thought.", "Et eksternt program spilte, og ingen fil kan vise hvordan det tenkte."),
             Level::Deals if promised < games => say!(lang,
-                "Only a tournament's games can show that, with its commitment and the dice. Games outside any: {}.",
-                "Bare kamper i en turnering kan vise det, med forpliktelsen og terningene. Kamper utenfor turnering: {}.", games - promised),
+                "Only a tournament, or a table that phones shuffled, can show that. Other games: {}.", "Bare en turnering, eller et bord der telefoner stokket, kan vise det. Andre kamper: {}.", games - promised),
+            Level::Deals if dealt < games && self.has_phones() => say!(lang, "Bring the witness file of a player whose phone took part.{}", "Legg ved vitnefilen til en spiller med en telefon som var med.{}", self.of_draws(lang)),
             Level::Deals if dealt < games => say!(lang,
                 "Bring the commitment that you got before play, and the dice that you saw in each round.",
                 "Legg ved forpliktelsen du fikk før spillet, og terningene du så i hver runde."),

@@ -35,7 +35,7 @@ fn an_evening_is_run_from_the_desk() -> crate::Outcome {
     desk.withdraw("Nils")?;
     let note: String = desk.roll_call(false)?.signed_head.to_string();
     assert!(commitment.contains("friday") && note.contains("present 4"));
-    let game: String = desk.draw("3 5 1 6 6 2", false)?.round().tables[0].game.clone();
+    let game: String = desk.draw("3 5 1 6 6 2 4 1", false)?.round().tables[0].game.clone();
 
     let (seat, by, why) = (Seat::default(), "Liv".to_owned(), "late".to_owned());
     let player: Player = club.substitute(&game, seat, None, Some(&"greedy".parse()?))?;

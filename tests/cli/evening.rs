@@ -15,13 +15,13 @@ fn steps(name: &str) -> Vec<String> {
         r#"open --name NAME --store club --out NAME.json --rules {"antallRunder":2}"#,
         "check-in club --name NAME --roster roster.csv",
         "roll-call club --name NAME --out NAME-1.txt",
-        "draw club --name NAME --outside-value 351",
+        "draw club --name NAME --outside-value 35166241",
         "substitute club --game NAME-r1-t1 --seat 1 --bot random --by Kari --why ill",
         "end club --game NAME-r1-t2 --by Kari --why time",
         "play club",
         "rule club --game NAME-r1-t1 --seat 0 --adjust -5 --by Kari --why talk",
         "withdraw club --name NAME --player 7",
-        "draw club --name NAME --outside-value 226",
+        "draw club --name NAME --outside-value 22614453",
         "play club",
         "close club --name NAME --out NAME.amlog",
     ];
@@ -38,7 +38,7 @@ fn evening(scratch: &Scratch, name: &str) -> Vec<Value> {
     steps(name).iter().map(|step| scratch.run(step, 0).json()).collect()
 }
 
-const CHECK: &str = "--commitment friday.json --outside-value 351 --outside-value 226 --signed-head friday-1.txt --bots";
+const CHECK: &str = "--commitment friday.json --outside-value 35166241 --outside-value 22614453 --signed-head friday-1.txt --bots";
 
 #[test]
 fn a_player_checks_the_evening_in_one_command_also_beside_another() {
@@ -146,8 +146,8 @@ fn doubts_get_a_question_and_mistakes_a_cause() {
         ("check-in club --name friday --player ÅSE", r#"is "ÅSE" the same person as "Åse" (id 1)"#),
         ("withdraw club --name friday --player Ola", r#"which "Ola" is this?"#),
         ("withdraw club --name friday --player Eva", r#""Siri" (id 7)"#),
-        ("draw club --name fredag --outside-value 1", r#"the latest are "friday""#),
-        ("draw club --name friday --outside-value 1", "round 1 is not over"),
+        ("draw club --name fredag --outside-value 11111111", r#"the latest are "friday""#),
+        ("draw club --name friday --outside-value 11111111", "round 1 is not over"),
         ("close club --name friday --out friday.amlog", "round 1 is not over"),
         ("open --name friday --store club --out other.json", r#"the name "friday" is taken"#),
         ("open --name monday --store club --out friday.json", "exists already"),

@@ -93,8 +93,11 @@ fn a_paper_evening_is_printed_typed_in_corrected_and_proved() {
     scratch.write("roster.csv", "navn\nÅse\n<b>Ola\nKari\nPer\n");
     step("open --name cup --store club --out cup.json --paper");
     step("check-in club --name cup --roster roster.csv");
-    let names =
-        column(&step("draw club --name cup --outside-value 351")["tables"][0]["players"], "name");
+    step("roll-call club --name cup");
+    let names = column(
+        &step("draw club --name cup --outside-value 35166241")["tables"][0]["players"],
+        "name",
+    );
     let [a, b, c, d]: [String; 4] = serde_json::from_value(names).unwrap();
     step("sheets club --name cup --out sheets.html");
     assert_contains(&scratch.read_text("sheets.html"), "<bdi>&lt;b&gt;Ola</bdi>");
@@ -117,7 +120,7 @@ fn a_paper_evening_is_printed_typed_in_corrected_and_proved() {
         "rule club --game cup-r1-t1 --round 1 --row {a};8;{b};5;4;2;2 --by Liv --why joker"
     ));
     step("close club --name cup --out cup.amlog");
-    let report = scratch.verify("cup.amlog --commitment cup.json --outside-value 351", 0);
+    let report = scratch.verify("cup.amlog --commitment cup.json --outside-value 35166241", 0);
     assert_eq!(report["checked"], json!(["hashes", "seal", "scores"]));
     assert_eq!(
         report["interventions"]["listed"][0]["impossible"],

@@ -96,7 +96,7 @@ fn the_commands_mend_a_roll_call_a_swap_and_a_closed_result() {
     for step in [
         "roll-call club --name cup --out first.txt",
         "roll-call club --name cup --again GROUNDS",
-        "draw club --name cup --outside-value 351",
+        "draw club --name cup --outside-value 35166241",
         "end club --game cup-r1-t1 GROUNDS",
         "close club --name cup --out old.amlog",
         "rule club --game cup-r1-t1 --seat 0 --adjust 5 --appeal GROUNDS",
@@ -110,7 +110,7 @@ fn the_commands_mend_a_roll_call_a_swap_and_a_closed_result() {
         scratch.run(&format!("tournament {}", step.replace("GROUNDS", "--by Liv --why slip")), 0);
     }
     let report = scratch.verify(
-        "cup.amlog --commitment cup.json --dice 351 --seal first.txt --require deals,seal",
+        "cup.amlog --commitment cup.json --dice 35166241 --seal first.txt --require deals,seal",
         0,
     );
     assert_eq!(

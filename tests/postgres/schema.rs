@@ -95,7 +95,8 @@ fn a_server_needs_no_right_to_change_an_entry_or_to_make_a_schema() {
     let club = Club::new(store);
     club.open_tournament(&Terms::new("cup"), None).unwrap();
     club.desk("cup").check_in(&["A", "B", "C"].map(Arrival::named)).unwrap();
-    club.desk("cup").draw("1", false).unwrap();
+    club.desk("cup").roll_call(false).unwrap();
+    club.desk("cup").draw("11111111", false).unwrap();
     club.store().abandon("cup-r1-t1", "rain").unwrap();
     assert!(club.desk("cup").close().unwrap().is_new);
 }

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpStream};
 use std::time::Duration;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 pub const PATIENCE: Duration = Duration::from_secs(30);
 
@@ -99,4 +99,31 @@ pub fn head(route: &str, token: &str, header: &str) -> String {
     format!(
         "{route} HTTP/1.1\r\nhost: localhost\r\nauthorization: Bearer {token}\r\n{header}\r\n\r\n"
     )
+}
+
+/// The body of a legal move, if the answer of `/view` offers any.
+pub fn choose(view: &Value) -> Option<Value> {
+    let (legal, table) = (&view["lovlige"], &view["visning"]);
+    let seat = &legal["spiller"];
+    let action = match legal["fase"].as_str()? {
+        "BUDRUNDE" => {
+            let opens = table["budrunde"]["høyeste"].is_null();
+            json!({ "type": "BUD", "spiller": seat, "bud": legal["bud"][usize::from(opens)] })
+        }
+        "VRAK" => {
+            let count = legal["antall"].as_u64()? as usize;
+            json!({ "type": "VRAK", "spiller": seat, "kort": legal["hånd"].as_array()?[..count] })
+        }
+        "VELG" => {
+            let trump = &legal["trumf"][0];
+            let own = [table["dinHånd"].as_array()?.clone(), table["dittVrak"].as_array()?.clone()];
+            let mut trumps = (2..=14).map(|rank| json!({ "farge": trump, "verdi": rank }));
+            let called = trumps.rfind(|card| !own.concat().contains(card));
+            json!({ "type": "VELG", "spiller": seat, "trumf": trump, "etterlyst": called })
+        }
+        "SPILL" => json!({ "type": "SPILL", "spiller": seat, "kort": legal["kort"][0] }),
+        _ => json!({ "type": "NESTE" }),
+    };
+    let revision = &view["revision"];
+    Some(json!({ "handling": action, "revision": revision, "commandId": format!("c{revision}") }))
 }

@@ -5,8 +5,10 @@
 #[path = "../cli/support.rs"]
 mod cli;
 mod client;
+mod phone;
 mod support;
 mod tournament;
+mod witness;
 
 mod clocks;
 mod directing;

@@ -90,6 +90,11 @@ fn real_requests_and_answers_fit() {
     check("POST /tables/{id}/join", OPERATOR, json!({ "name": "Bo", "account": "7" }), 409);
     check("POST /tables/{id}/fill", OPERATOR, json!({ "bot": "greedy" }), 200);
     check("DELETE /tables/{id}", OPERATOR, Value::Null, 200);
+    let witness =
+        amerikaner_replay::witness::Witness::new(amerikaner_replay::Seed::for_simulation(1));
+    check("POST /games/{id}/key", &tokens[1], json!({ "key": witness.key() }), 200);
+    check("POST /tables/{id}/chance", &tokens[1], witness.chance(), 200);
+    check("GET /games/{id}/view", &tokens[1], Value::Null, 200);
     check("POST /games/{id}/abandon", OPERATOR, json!({ "reason": "rain" }), 200);
     check(
         "POST /games/{id}/sheet",
@@ -108,7 +113,15 @@ fn real_requests_and_answers_fit() {
     );
     check("POST /tournaments/{id}/roster/preview", OPERATOR, Value::Null, 400);
     check("POST /tournaments/{id}/roll-call", OPERATOR, json!({}), 200);
-    check("POST /tournaments/{id}/draw", OPERATOR, json!({ "outsideValue": "351" }), 200);
+    check("POST /tournaments/{id}/draw", OPERATOR, json!({ "outsideValue": "35166241" }), 200);
+    let link = server.get("/tournaments/g/links", OPERATOR).json(200)["players"][0]["token"].take();
+    check(
+        "POST /tournaments/{id}/key",
+        link.as_str().unwrap(),
+        json!({ "key": witness.key() }),
+        200,
+    );
+    check("POST /tournaments/{id}/chance", link.as_str().unwrap(), witness.chance(), 200);
     for (route, mut body) in [
         ("tournaments/{id}/swap", json!({ "players": ["Åse", "Bo"] })),
         ("people/merge", json!({ "player": "Åse", "into": "7" })),

@@ -88,7 +88,8 @@ fn a_link_opens_its_own_seats_and_nothing_else_until_it_is_replaced() {
         )
         .json(200);
     }
-    post("/cup/draw", json!({ "outsideValue": "1" })).json(200);
+    post("/cup/roll-call", json!({})).json(200);
+    post("/cup/draw", json!({ "outsideValue": "35166241" })).json(200);
     let links = server.get("/tournaments/cup/links", OPERATOR).json(200);
     let [own, projector] =
         [&links["players"][0]["token"], &links["projector"]].map(|token| token.as_str().unwrap());

@@ -26,7 +26,8 @@ fn draw_cup(server: &Server, token: &str) {
     server.post("/tournaments", token, &json!({ "name": "cup" })).json(201);
     let players = ["Åse", "Bo", "Cato"].map(|name| json!({ "name": name }));
     server.post("/tournaments/cup/check-in", token, &json!({ "players": players })).json(200);
-    server.post("/tournaments/cup/draw", token, &json!({ "outsideValue": "1" })).json(200);
+    server.post("/tournaments/cup/roll-call", token, &json!({})).json(200);
+    server.post("/tournaments/cup/draw", token, &json!({ "outsideValue": "35166241" })).json(200);
 }
 
 #[test]
@@ -239,8 +240,9 @@ fn a_checkpoint_has_the_tournaments_own_key_or_is_absent() {
             server
                 .post("/tournaments/own/check-in", OPERATOR, &json!({ "players": players }))
                 .json(200);
+            server.post("/tournaments/own/roll-call", OPERATOR, &json!({})).json(200);
             server
-                .post("/tournaments/own/draw", OPERATOR, &json!({ "outsideValue": "1" }))
+                .post("/tournaments/own/draw", OPERATOR, &json!({ "outsideValue": "35166241" }))
                 .json(200);
             draw_cup(&server, OPERATOR);
             server.create("g", people());
@@ -356,7 +358,9 @@ fn cards_that_another_table_holds_or_an_undo_can_bring_back_are_not_shown() {
         .json(201);
     let players = ["A", "B", "C", "D", "E"].map(|name| json!({ "name": name }));
     server.post("/tournaments/d/check-in", &liv, &json!({ "players": players })).json(200);
-    let drawn = server.post("/tournaments/d/draw", &liv, &json!({ "outsideValue": "1" })).json(200);
+    server.post("/tournaments/d/roll-call", &liv, &json!({})).json(200);
+    let drawn =
+        server.post("/tournaments/d/draw", &liv, &json!({ "outsideValue": "35166241" })).json(200);
     for table in drawn["tables"].as_array().unwrap() {
         for (seat, player) in table["players"].as_array().unwrap().iter().enumerate() {
             let path = format!("/games/{}/seats/{seat}", text(&table["game"]));

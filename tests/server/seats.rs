@@ -19,7 +19,8 @@ fn evening(server: &Server) -> String {
         "check-in",
         json!({ "players": [{ "name": "Åse" }, { "name": "Bo" }, { "name": "Cato" }] }),
     );
-    let drawn = step(server, "draw", json!({ "outsideValue": "351" }));
+    step(server, "roll-call", json!({}));
+    let drawn = step(server, "draw", json!({ "outsideValue": "35166241" }));
     step(server, "check-in", json!({ "players": [{ "name": "Eva" }] }));
     drawn["tables"][0]["players"][0]["name"].as_str().unwrap().into()
 }
@@ -90,7 +91,8 @@ fn with_a_clock_a_sleeping_player_holds_up_no_draw() {
         json!({ "name": "cup", "regler": { "antallRunder": 1 }, "fill": "greedy", "clock": clock });
     server.post("/tournaments", OPERATOR, &terms).json(201);
     step(&server, "check-in", json!({ "players": [{ "name": "Åse" }] }));
-    step(&server, "draw", json!({ "outsideValue": "351" }));
+    step(&server, "roll-call", json!({}));
+    step(&server, "draw", json!({ "outsideValue": "35166241" }));
     wait_until(|| server.get("/games/cup-r1-t1", OPERATOR).json(200)["status"] == "finished");
     let names = server.get("/games/cup-r1-t1/scene", OPERATOR).json(200)["names"].to_string();
     assert_eq!(names.matches("Bot ").count(), 3, "{names}");

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 
 use crate::cli::Scratch;
+pub use crate::client::choose;
 use crate::client::{Answer, Connection, PATIENCE};
 
 pub const OPERATOR: &str = "the-operator-of-these-tests";
@@ -107,33 +108,6 @@ pub fn wait_until(mut is_done: impl FnMut() -> bool) {
         assert!(start.elapsed() < PATIENCE, "it never happened");
         std::thread::sleep(Duration::from_millis(2));
     }
-}
-
-/// The body of a legal move, if the answer of `/view` offers any.
-pub fn choose(view: &Value) -> Option<Value> {
-    let (legal, table) = (&view["lovlige"], &view["visning"]);
-    let seat = &legal["spiller"];
-    let action = match legal["fase"].as_str()? {
-        "BUDRUNDE" => {
-            let opens = table["budrunde"]["høyeste"].is_null();
-            json!({ "type": "BUD", "spiller": seat, "bud": legal["bud"][usize::from(opens)] })
-        }
-        "VRAK" => {
-            let count = legal["antall"].as_u64()? as usize;
-            json!({ "type": "VRAK", "spiller": seat, "kort": legal["hånd"].as_array()?[..count] })
-        }
-        "VELG" => {
-            let trump = &legal["trumf"][0];
-            let own = [table["dinHånd"].as_array()?.clone(), table["dittVrak"].as_array()?.clone()];
-            let mut trumps = (2..=14).map(|rank| json!({ "farge": trump, "verdi": rank }));
-            let called = trumps.rfind(|card| !own.concat().contains(card));
-            json!({ "type": "VELG", "spiller": seat, "trumf": trump, "etterlyst": called })
-        }
-        "SPILL" => json!({ "type": "SPILL", "spiller": seat, "kort": legal["kort"][0] }),
-        _ => json!({ "type": "NESTE" }),
-    };
-    let revision = &view["revision"];
-    Some(json!({ "handling": action, "revision": revision, "commandId": format!("c{revision}") }))
 }
 
 pub fn bid(seat: u8, tricks: u8, revision: u64, command_id: &str) -> Value {

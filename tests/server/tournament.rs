@@ -76,7 +76,8 @@ fn an_evening_is_run_and_directed_while_the_server_has_the_store() {
     step("keygen --name own --out own.key");
     step(r#"open --name cup --store club --out cup.json --fill greedy --rules {"antallRunder":1}"#);
     step("check-in club --name cup --player Åse");
-    let drawn = step("draw club --name cup --outside-value 351");
+    step("roll-call club --name cup");
+    let drawn = step("draw club --name cup --outside-value 35166241");
     let seat = drawn["tables"][0]["players"]
         .as_array()
         .unwrap()
@@ -109,8 +110,10 @@ fn an_evening_is_run_and_directed_while_the_server_has_the_store() {
         step("standings club --name cup"),
         server.get("/tournaments/cup/standings", OPERATOR).json(200)
     );
-    scratch
-        .verify("cup.amlog --bots --key own.key.pub --commitment cup.json --outside-value 351", 0);
+    scratch.verify(
+        "cup.amlog --bots --key own.key.pub --commitment cup.json --outside-value 35166241",
+        0,
+    );
 }
 
 #[test]

@@ -78,7 +78,7 @@ impl Cup {
 fn duplicate_ranks_identical_bots_equal_at_any_size_of_field() {
     for players in [8, 13, 22] {
         let cup = Cup::new(players, |terms| terms.scoring = Scoring::Duplicate);
-        ["1", "2", "3"].iter().for_each(|dice| drop(cup.round(dice, false)));
+        ["11111111", "22222222", "33333333"].iter().for_each(|dice| drop(cup.round(dice, false)));
         let standings = cup.desk().ranking().unwrap().standings;
         assert!(
             standings.iter().all(|player| (player.rank, player.score.to_f64()) == (1, 150.0)),
@@ -97,7 +97,7 @@ fn the_mean_placement_is_the_same_at_every_size_of_table() {
             switches.seats = players.min(6) as u8;
             terms.rules = Rules::new(switches).unwrap();
         });
-        for table in cup.round("1", false) {
+        for table in cup.round("11111111", false) {
             let sum: f64 = table.iter().map(|&member| cup.placing(member).score.to_f64()).sum();
             assert!((sum / table.len() as f64 - 50.0).abs() < 0.01, "{table:?}");
             sizes.push(table.len());
@@ -110,19 +110,21 @@ fn the_mean_placement_is_the_same_at_every_size_of_table() {
 fn swiss_and_the_final_seat_the_leaders_and_the_final_decides() {
     let cup =
         Cup::new(12, |terms| (terms.pairing, terms.scoring) = (Pairing::Swiss, Scoring::Points));
-    cup.round("1", false);
+    cup.round("11111111", false);
     let ranks = || Vec::from_iter((0..12).map(|member| cup.placing(member).rank));
-    let (before, tables) = (ranks(), cup.round("2", false));
+    let (before, tables) = (ranks(), cup.round("22222222", false));
     let sums = Vec::from_iter(
         tables.iter().map(|table| table.iter().map(|&member| before[member]).sum::<usize>()),
     );
     assert!(sums[0] < sums[2], "{sums:?}");
-    let (before, first) = (ranks(), cup.round("3", true).remove(0));
+    let (before, first) = (ranks(), cup.round("33333333", true).remove(0));
     let worst = first.iter().map(|&member| before[member]).max().unwrap();
     assert!((0..12).all(|member| first.contains(&member) || before[member] >= worst));
     let standings = cup.desk().ranking().unwrap().standings;
     assert!(standings[..4].iter().all(|player| player.final_place == Some(player.rank)));
-    assert!(cup.desk().draw("4", false).unwrap_err().to_string().contains("the final is played"));
+    assert!(
+        cup.desk().draw("44444444", false).unwrap_err().to_string().contains("the final is played")
+    );
 }
 
 #[test]
@@ -130,7 +132,7 @@ fn bots_that_fill_the_tables_are_not_ranked() {
     let cup = Cup::new(6, |terms| {
         terms.fill = Some("greedy".parse::<amerikaner_replay::bots::Bot>().unwrap().pin())
     });
-    assert_eq!(cup.round("1", false).iter().map(Vec::len).collect::<Vec<_>>(), [3, 3]);
+    assert_eq!(cup.round("11111111", false).iter().map(Vec::len).collect::<Vec<_>>(), [3, 3]);
     assert_eq!(cup.club.store().log("cup-r1-t2").unwrap().players().len(), 4);
     assert_eq!(cup.desk().ranking().unwrap().standings.len(), 6);
 }
@@ -138,7 +140,7 @@ fn bots_that_fill_the_tables_are_not_ranked() {
 #[test]
 fn rulings_count_until_they_are_undone() {
     let (cup, seat) = (Cup::new(8, |_| ()), Seat::default());
-    let member = cup.round("1", false)[0][0];
+    let member = cup.round("11111111", false)[0][0];
     let before = cup.placing(member);
     let figures = |player: Placing| (player.score.to_f64(), player.games, player.missed);
     for (verdict, expected) in [
@@ -168,9 +170,9 @@ fn rulings_count_until_they_are_undone() {
 #[test]
 fn a_stopped_table_plays_on_only_until_the_next_roll_call() {
     let cup = Cup::new(8, |terms| terms.scoring = Scoring::Duplicate);
-    cup.desk().draw("1", false).unwrap();
+    cup.desk().draw("11111111", false).unwrap();
     cup.play("cup-r1-t2");
-    assert!(cup.desk().draw("2", false).unwrap_err().to_string().contains("cup-r1-t1"));
+    assert!(cup.desk().draw("22222222", false).unwrap_err().to_string().contains("cup-r1-t1"));
     assert!(cup.desk().ranking().unwrap().standings.iter().all(|player| player.games == 0));
 
     let _ = cup.rule("r1-t1", Verdict::End).unwrap();
@@ -192,7 +194,7 @@ fn the_roll_call_fixes_who_is_drawn() {
     cup.desk().check_in(&[Arrival::named("Late")]).unwrap();
     cup.desk().withdraw("p0").unwrap();
     assert_eq!(cup.desk().roll_call(false).unwrap().signed_head, signed);
-    let mut seated = cup.round("1", false).concat();
+    let mut seated = cup.round("11111111", false).concat();
     seated.sort_unstable();
     assert_eq!(seated, Vec::from_iter(0..7));
     let next: Vec<_> = cup
@@ -204,7 +206,9 @@ fn the_roll_call_fixes_who_is_drawn() {
         .map(|player| player.name)
         .collect();
     assert_eq!(next, ["P1", "P2", "P3", "P4", "P5", "P6", "Late"]);
-    assert!(cup.desk().draw("1", false).unwrap_err().to_string().contains("fresh outside value"));
+    assert!(
+        cup.desk().draw("11111111", false).unwrap_err().to_string().contains("fresh outside value")
+    );
 }
 
 fn member(id: &str, name: &str) -> Arrival {
@@ -216,7 +220,7 @@ fn member(id: &str, name: &str) -> Arrival {
 #[test]
 fn nobody_is_renamed_to_a_name_that_another_played_under() {
     let cup = Cup::new(4, |_| {});
-    cup.round("1", false);
+    cup.round("11111111", false);
     let before = cup.desk().evening().unwrap();
     let id = &before.members()[0].id;
     let rename = |name| cup.club.rename(id, name, &Grounds::new("judge", "a reason"));
@@ -234,7 +238,7 @@ fn those_who_were_never_drawn_change_neither_the_final_standings_nor_the_season(
     for scoring in [Scoring::Placement, Scoring::Points, Scoring::Duplicate] {
         let [plain, padded] = [&[][..], &["Eva", "Bo"].map(Arrival::named)].map(|extras| {
             let cup = Cup::new(8, |terms| terms.scoring = scoring);
-            cup.round("1", false);
+            cup.round("11111111", false);
             let _ = cup.rule("r1-t1", Verdict::Absent { seat: Seat::new(0).unwrap() }).unwrap();
             cup.desk().check_in(extras).unwrap();
             assert_eq!(cup.desk().ranking().unwrap().standings.len(), 8 + extras.len());
@@ -248,7 +252,7 @@ fn those_who_were_never_drawn_change_neither_the_final_standings_nor_the_season(
 #[test]
 fn a_clocks_stand_in_must_do_fixed_work() {
     let cup = Cup::new(4, |_| {});
-    cup.desk().draw("1", false).unwrap();
+    cup.desk().draw("11111111", false).unwrap();
     let set = |bot: &str| {
         let clock = cup.club.clock(30_000, &bot.parse().unwrap()).unwrap();
         cup.club.instruct("cup-r1-t1", &Change::Clock(clock).into())
@@ -266,7 +270,7 @@ fn a_member_number_belongs_to_its_club() {
         let cup = Cup { club, _folder: folder };
         cup.club.open_tournament(&Terms::new("cup"), None).unwrap();
         cup.desk().check_in(&[0, 1, 2].map(|id| member(&id.to_string(), names[id]))).unwrap();
-        cup.desk().draw("1", false).unwrap();
+        cup.desk().draw("11111111", false).unwrap();
         let _ = cup.rule("r1-t1", Verdict::End).unwrap();
         let ranking = cup.desk().close().unwrap().ranking;
         (cup.desk().evening().unwrap(), ranking)

@@ -24,7 +24,8 @@ pub fn drawn(club: &Club, name: &str, players: usize, choose: impl FnOnce(&mut T
     club.open_tournament(&terms, None).unwrap();
     let arrivals = Vec::from_iter((0..players).map(|number| Arrival::named(format!("P{number}"))));
     club.desk(name).check_in(&arrivals).unwrap();
-    club.desk(name).draw("1", false).unwrap();
+    club.desk(name).roll_call(false).unwrap();
+    club.desk(name).draw("11111111", false).unwrap();
 }
 
 pub fn ruling(verdict: Verdict) -> Change {
@@ -83,7 +84,8 @@ fn a_stopped_duplicate_table_keeps_its_group_withheld_until_the_round_is_gone(lo
     desk.roll_call(false).unwrap();
     assert_eq!((withheld(), club.may_resume("d-r1-t1").unwrap()), ([false; 6], false));
 
-    desk.draw("2", false).unwrap();
+    desk.roll_call(false).unwrap();
+    desk.draw("22222222", false).unwrap();
     ["d-r2-t1", "d-r2-t2"].iter().for_each(|id| _ = rule(&club, id, Verdict::End));
     assert!(store.withholds("d-r2-t1").unwrap() && !store.withholds("d-r1-t1").unwrap());
     desk.close().unwrap();
@@ -100,7 +102,8 @@ fn an_erased_game_takes_only_its_own_evening_out_of_the_season(location: &Path) 
     }
     let [sealed, _] = ["old", "new"].map(|name| club.desk(name).close().unwrap().ranking);
     // Of the open evening, one game that a roll call has pinned is erased, and one that is running.
-    club.desk("open").draw("2", false).unwrap();
+    club.desk("open").roll_call(false).unwrap();
+    club.desk("open").draw("22222222", false).unwrap();
     drop(club);
     let gone = ["old-r1-t1", "open-r1-t1", "open-r2-t1"];
     gone.iter().for_each(|id| _ = erase(location, id, "asked").unwrap());

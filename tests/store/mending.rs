@@ -77,15 +77,18 @@ fn a_roll_call_and_a_final_can_be_taken_back(location: &Path) {
         (second.is_final, second.players.len(), &second.signed_head),
         (false, 9, &repeated.signed_head)
     );
-    desk.draw("2", false).unwrap();
+    desk.roll_call(false).unwrap();
+    desk.draw("22222222", false).unwrap();
     end_round(&club);
 
-    let drawn = serde_json::to_value(desk.draw("3", true).unwrap()).unwrap();
+    desk.roll_call(true).unwrap();
+    let drawn = serde_json::to_value(desk.draw("33333333", true).unwrap()).unwrap();
     assert_eq!(drawn["byLot"].as_array().unwrap().len(), 8);
     end_round(&club);
-    assert_eq!(refusal(desk.draw("4", false)), "final-played");
+    assert_eq!(refusal(desk.draw("44444444", false)), "final-played");
     let revision = rule(&club, "cup-r3-t1", Verdict::Void);
-    desk.draw("4", false).unwrap();
+    desk.roll_call(false).unwrap();
+    desk.draw("44444444", false).unwrap();
     assert_eq!(
         refusal(club.instruct("cup-r3-t1", &ruling(Verdict::Undo { revision }).into())),
         "final-replaced"
@@ -105,7 +108,8 @@ fn two_in_each_others_chairs_get_their_own_results(location: &Path) {
     let (desk, [one, other]) = (club.desk("cup"), [0, 1].map(|table| drawn_at(&club, table, 2)));
     rule(&club, "cup-r1-t1", bonus(2));
     end_round(&club);
-    desk.draw("2", false).unwrap();
+    desk.roll_call(false).unwrap();
+    desk.draw("22222222", false).unwrap();
     assert_eq!(leader(&club).name, one);
     for _ in 0..2 {
         desk.swap([&one, &other], Some(1), false, &grounds()).unwrap();
@@ -190,7 +194,8 @@ fn a_round_that_is_wholly_void_changes_no_rank(location: &Path) {
     end_round(&club);
     let (desk, before) = (club.desk("cup"), club.desk("cup").ranking().unwrap().standings);
     desk.withdraw(&before[0].id).unwrap();
-    desk.draw("2", false).unwrap();
+    desk.roll_call(false).unwrap();
+    desk.draw("22222222", false).unwrap();
     rule(&club, "cup-r2-t1", Verdict::Void);
     assert_eq!(desk.close().unwrap().ranking.standings, before);
     assert!(audit(location).is_ok());
@@ -215,6 +220,7 @@ fn where_separators_are_typed_changes_no_draw() {
     club.open_tournament(&Terms::new("cup"), None).unwrap();
     let desk = club.desk("cup");
     desk.check_in(&["Åse", "Bo", "Cato"].map(Arrival::named)).unwrap();
+    desk.roll_call(false).unwrap();
     assert_eq!(desk.draw("35 166 24 1", false).unwrap().round().outside_value, "35166241");
     assert!(!desk.draw("3-5-1-6, 6-2-4-1", false).unwrap().is_new);
 }

@@ -40,7 +40,8 @@ fn check_in(club: &Club, evening: &str, arrivals: &[Arrival]) -> Result<Vec<Stri
 
 fn play(club: &Club, evening: &str, arrivals: [Arrival; 3]) -> Vec<String> {
     let ids = check_in(club, evening, &arrivals).unwrap();
-    club.desk(evening).draw("1", false).unwrap();
+    club.desk(evening).roll_call(false).unwrap();
+    club.desk(evening).draw("11111111", false).unwrap();
     rule(club, &format!("{evening}-r1-t1"), Verdict::End);
     club.desk(evening).close().unwrap();
     ids

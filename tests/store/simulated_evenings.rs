@@ -114,12 +114,12 @@ impl Simulation {
         assert!(self.step(Step::CheckIn(first.collect())));
         for round in 0..2 + self.below(2) {
             self.end_tables();
-            if self.below(2) == 0 {
+            if self.below(8) > 0 {
                 let is_final = self.below(4) == 0;
                 self.step(Step::RollCall { is_final });
                 self.wander(2);
             }
-            self.step(Step::Draw(format!("dice {round}")));
+            self.step(Step::Draw(format!("3516624{}", round + 1)));
             self.wander(8);
         }
         self.close_against_an_undoing();

@@ -87,7 +87,8 @@ fn sources<'a>(
         let kind = match key.as_str() {
             "data" => {
                 games.push(bytes);
-                continue;
+                let Some(kind @ EvidenceKind::Witness) = EvidenceKind::of(bytes) else { continue };
+                kind
             }
             "key" => EvidenceKind::Key,
             "commitment" => EvidenceKind::Commitment,

@@ -5,6 +5,7 @@ use crate::cli::Common;
 use crate::cli::output::{self, BOLD, Out};
 use crate::club::request::{self, CallRoll};
 use crate::printable::printable;
+use crate::tournament::evening::drawn_from;
 
 /// Fix who is in the next round, and sign that. Show it to the room before the dice are rolled
 #[derive(clap::Args)]
@@ -33,17 +34,18 @@ pub struct RollCall {
     key: OwnKey,
 }
 
-/// Seat and deal the next round, from those who are present
+/// Seat and deal the next round, by chance from the players' phones, or from dice
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  amerikaner-replay tournament draw club --name friday --outside-value 35166241"
-)]
+#[command(after_help = "Example:\n  amerikaner-replay tournament draw club --name friday")]
 pub struct Draw {
     #[command(flatten)]
     tournament: Named,
-    /// What nobody could know at the roll call, such as eight dice rolled in front of the room
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    outside_value: String,
+    /// At least eight dice, rolled in front of the room after the roll call
+    #[arg(long, visible_alias = "dice", value_name = "DICE", allow_hyphen_values = true)]
+    outside_value: Option<String>,
+    /// Throw away a roll call that waits for dice, and ask the phones again
+    #[arg(long, conflicts_with = "outside_value")]
+    again: bool,
     /// Seat the leaders alone. Their game decides the top places
     #[arg(long)]
     r#final: bool,
@@ -75,16 +77,17 @@ pub fn roll_call(args: RollCall, common: &Common, out: &mut Out) -> anyhow::Resu
 }
 
 pub fn draw(
-    Draw { tournament, outside_value, r#final }: Draw,
+    Draw { tournament, outside_value, again, r#final }: Draw,
     common: &Common,
     out: &mut Out,
 ) -> anyhow::Result<()> {
-    let request = request::Draw { outside_value, r#final: Some(r#final) };
+    let request =
+        request::Draw { outside_value, r#final: Some(r#final), round: None, again: Some(again) };
     let answer = tournament.door()?.ask_last(&tournament.name, request)?;
     let (round, number) = (&answer.round, answer.round.round);
     if !answer.new {
         output::note(format_args!(
-            "round {number} was drawn from this value already, and nothing changed; a new round needs a new value"
+            "round {number} was drawn from these dice already, and nothing changed; a new round needs new ones"
         ));
     }
     if common.json {
@@ -93,7 +96,12 @@ pub fn draw(
     let kind = if round.r#final { ", the final" } else { "" };
     out.say(format_args!(
         "{BOLD}Round {number}{kind}{BOLD:#}, drawn from {}, with the players from seat 0:",
-        printable(&format!("{:?}", round.outside_value))
+        printable(&drawn_from(
+            &round.phones,
+            &round.missing,
+            &round.outside_value,
+            crate::Lang::English
+        ))
     ))?;
     for table in &round.tables {
         let players = table.players.iter().map(|player| label(&player.name, player.id.as_deref()));

@@ -33,7 +33,7 @@ Example:
 
 Exit status: 0 all is well, 1 something was found wrong, 2 could not check.")]
 pub struct Args {
-    /// Stores, log files, transcripts, folders of them, or - for standard input
+    /// Stores, log files, witness files, transcripts, folders of them, or - for standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Check this game alone
@@ -41,7 +41,7 @@ pub struct Args {
     game: Option<String>,
     #[command(flatten)]
     proofs: ProofArgs,
-    /// Fail unless these levels were checked: rules, hashes, bots, deals, seal, scores
+    /// Fail unless these levels were checked: rules, hashes, bots, deals, seal, scores, signed
     #[arg(long, value_name = "LEVELS", value_delimiter = ',')]
     require: Vec<Level>,
     /// Read a store's journal alone, and do not compare sled's copy with it

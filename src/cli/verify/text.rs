@@ -68,6 +68,8 @@ pub(super) fn sections(report: &Report, lang: Lang) -> Vec<Section> {
     }
     let interventions = report.interventions.listed.iter().map(|it| it.describe(lang));
     let bots = report.bot_players.listed().iter().map(|it| it.describe(lang));
+    let unsigned =
+        report.signatures.seats.iter().filter(|it| it.unsigned > 0).map(|it| it.describe(lang));
     let policy = report.changed_policy.iter().map(|file| {
         say!(
             lang,
@@ -98,6 +100,18 @@ pub(super) fn sections(report: &Report, lang: Lang) -> Vec<Section> {
             ),
             tournaments,
         ),
+        (
+            say!(lang, "Draws:", "Trekninger:"),
+            signed('·', first_few(report.draws.iter().map(|it| it.describe(lang)).collect(), lang)),
+        ),
+        (
+            say!(
+                lang,
+                "Seats with moves that are not signed:",
+                "Plasser med trekk som ikke er signert:"
+            ),
+            signed('!', first_few(unsigned.collect(), lang)),
+        ),
         (counts_of(&report.interventions, lang), signed('!', interventions)),
         (
             say!(lang, "Erased games: {}.", "Slettede kamper: {}.", report.erased.len()),
@@ -122,7 +136,7 @@ pub(super) fn sections(report: &Report, lang: Lang) -> Vec<Section> {
 }
 
 fn counts_of(all: &Interventions, lang: Lang) -> String {
-    let Interventions { rulings, player_changes, abandonments, shown, .. } = all;
+    let Interventions { rulings, player_changes, abandonments, shown, new_phones, .. } = all;
     let mut line = say!(
         lang,
         "Rulings: {rulings}. Changes of player: {player_changes}. Abandonments: {abandonments}.",
@@ -130,6 +144,9 @@ fn counts_of(all: &Interventions, lang: Lang) -> String {
     );
     if *shown > 0 {
         line += &say!(lang, " Looks at the cards: {shown}.", " Innsyn i kortene: {shown}.");
+    }
+    if *new_phones > 0 {
+        line += &say!(lang, " New phones: {new_phones}.", " Nye telefoner: {new_phones}.");
     }
     match all.count() - all.listed.len() as u64 {
         0 => line,

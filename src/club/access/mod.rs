@@ -62,6 +62,8 @@ pub(crate) enum Need {
     /// To have a seat, also while a bot plays it.
     Sit,
     Join,
+    /// To be one of a tournament's players.
+    Attend,
     /// [`Need::Follow`], or a table's invitation.
     Gather,
     /// [`Need::Direct`], or a table's invitation.
@@ -97,7 +99,9 @@ impl Actor {
         Err(match (need, self) {
             (Need::Nothing, _) => return Ok(()),
             _ if !is_at_home => Refusal::Unauthorized,
-            (Need::Join, Invited(..)) | (Need::Play, Seat(..)) => return Ok(()),
+            (Need::Join, Invited(..)) | (Need::Play, Seat(..)) | (Need::Attend, Player(..)) => {
+                return Ok(());
+            }
             (Need::Sit, Seat(..) | Away(..))
             | (Need::Gather | Need::SitDown, Guest(_))
             | (Need::Review, Reviewer(..)) => return Ok(()),
@@ -114,7 +118,7 @@ impl Actor {
                 return Ok(());
             }
             (_, Player(..) | Projector(_)) => Refusal::Unauthorized,
-            (Need::Play | Need::Sit | Need::Join, _) => Refusal::NeedsSeat,
+            (Need::Play | Need::Sit | Need::Join | Need::Attend, _) => Refusal::NeedsSeat,
             (_, Reader) | (Need::TakePart, _) => Refusal::OnlyReads,
             (Need::SitDown, _) => Refusal::NeedsInvitation,
             (Need::Read | Need::Direct, _) => Refusal::NeedsDirector,
@@ -128,6 +132,10 @@ impl Actor {
 
     pub(super) fn seat(&self) -> Option<Seat> {
         if let Actor::Seat(_, seat) | Actor::Away(_, seat) = self { Some(*seat) } else { None }
+    }
+
+    pub(super) fn member(&self) -> Option<MemberNumber> {
+        if let Actor::Player(_, member) = self { Some(*member) } else { None }
     }
 
     pub(super) fn may_direct(&self) -> bool {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::club::access::Device;
 use crate::club::subject::GameId;
 use crate::json::answers;
-use crate::log::Status;
+use crate::log::{PlayerKey, Status};
 use crate::rules::{Points, Seat};
 use crate::tournament::evening::SeatedRound;
 use crate::tournament::{Grounds, Member, Opening, Ranking};
@@ -31,9 +31,16 @@ answers! {
         recalled: Vec<Recalled>,
         present: usize,
         roll_call: Option<Called>,
-        /// One for each roll call; null if the server lacks the tournament's key.
-        signed_heads: Vec<Option<String>>,
-        outside_values: Vec<String>,
+        /// Whether phones can take part in its draws.
+        takes_phones: bool,
+        /// Whether their promises are wanted now.
+        gathering: bool,
+        /// How many notes of its draws the club has signed.
+        notes: usize,
+        /// How many rounds are drawn.
+        drawn: usize,
+        /// Whether a table is playing, so that no draw is near.
+        playing: bool,
         ends: Option<u64>,
         ranking: Ranking,
     }
@@ -47,10 +54,14 @@ answers! {
         players: Vec<String>,
         /// Those who are level for a final's last seats.
         by_lot: Vec<String>,
+        /// False while phones are sending their values.
+        needs_dice: bool,
+        /// Those whose phones promised a value that did not come.
+        missing: Vec<String>,
     }
 
     /// A roll call that was taken back.
-    Recalled { round: usize, signed_head: Option<String>, grounds: Grounds }
+    Recalled { round: usize, grounds: Grounds }
 
     PlayerBoard {
         #[serde(flatten)]
@@ -58,7 +69,7 @@ answers! {
         own: OwnPart,
     }
 
-    OwnPart { member: Member, label: String, is_called: Option<bool>, games: Vec<OwnGame>, devices: Vec<Device> }
+    OwnPart { member: Member, label: String, key: Option<PlayerKey>, is_called: Option<bool>, games: Vec<OwnGame>, devices: Vec<Device> }
 
     #[derive(Clone)]
     OwnGame {

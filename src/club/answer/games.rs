@@ -6,7 +6,7 @@ use crate::club::access::Device;
 use crate::club::subject::GameId;
 use crate::engine::{Action, Legal, View};
 use crate::json::answers;
-use crate::log::{BotPin, Hash, Status};
+use crate::log::{BotPin, Hash, PlayerKey, Status};
 use crate::paper::Sheet;
 use crate::rules::{Points, Seat};
 use crate::store::{News, Position, Summary};
@@ -78,6 +78,34 @@ answers! {
         clock: Option<ClockFace>,
         #[serde(skip_serializing_if = "Option::is_none")]
         sheet: Option<Sheet>,
+        /// For a seat that has a key.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        proof: Option<Proof>,
+    }
+
+    /// What a witness needs of a view.
+    Proof {
+        /// What the seat has been shown and has signed. It has no signature if the server lacks the key.
+        note: String,
+        /// The line of the club's public key.
+        club: Option<String>,
+        /// What `shown` was until its last change.
+        before: Hash,
+    }
+
+    Keyed { key: PlayerKey }
+
+    /// What the club has signed of its draws, after the note that was asked with.
+    DrawNotes {
+        club: String,
+        commitment: Option<Hash>,
+        /// The player's id, in a tournament.
+        member: Option<String>,
+        /// Whether promises are wanted now.
+        gathering: bool,
+        /// False if the club does not know that note.
+        follows: bool,
+        notes: Vec<String>,
     }
 
     ClockFace {
@@ -93,7 +121,6 @@ answers! {
         #[serde(flatten)]
         drawing: Drawing,
         now: Seen,
-        checkpoint: Option<String>,
         is_drawn: bool,
         is_calling: bool,
         /// For each seat, whether a person has it and her page is not in touch.

@@ -23,6 +23,9 @@ requests! {
         include_running: Option<bool>,
     }
 
+    /// The same as `.amlog`, once the game is over
+    GetLogFile {}
+
     /// The data of a game's report, once it is over
     GetReport { lang: Option<LangCode> }
 
@@ -58,6 +61,18 @@ impl Request for GetLog {
     }
 }
 
+impl Request for GetLogFile {
+    type About = GameId;
+    type Answer = Document;
+    const NEED: Need = Need::Follow;
+    const IS_HEAVY: bool = true;
+
+    fn carry_out(self, club: &Club, actor: &Actor, id: &GameId) -> Answered<Self> {
+        let (log, genomes, _) = club.for_review(actor, id)?;
+        Ok(Document { media_type: "application/octet-stream", bytes: file_of(&log, &genomes)? })
+    }
+}
+
 impl Club {
     /// A game that the actor may see the report of, and the one seat that her link keeps her to.
     fn for_review(
@@ -71,10 +86,17 @@ impl Club {
     }
 }
 
+fn file_of(log: &GameLog, genomes: &[Record]) -> Result<Vec<u8>, Refusal> {
+    let write = || {
+        let mut writer = LogWriter::new(Vec::new())?;
+        genomes_of(log, genomes).iter().try_for_each(|genome| writer.record(genome))?;
+        writer.game(log).and_then(|()| writer.finish())
+    };
+    write().map_err(Refusal::failed)
+}
+
 fn audit(log: &GameLog) -> Result<Report, Refusal> {
-    let file = LogWriter::new(Vec::new())
-        .and_then(|mut writer| writer.game(log).and_then(|()| writer.finish()))
-        .map_err(Refusal::failed)?;
+    let file = file_of(log, &[])?;
     // This club made the bots' moves itself, and a report must be quick.
     let mut audit = Audit::new(Options { no_bots: true, ..Options::default() });
     audit.check(Source::reader("game.amlog", &file[..]), |_| {});

@@ -41,10 +41,11 @@ mod play;
 mod tables;
 mod tournaments;
 pub(crate) mod values;
+mod witness;
 
 pub(crate) use {
     access::*, check_in::*, directing::*, games::*, logs::*, new_game::*, people::*, play::*,
-    requests, tables::*, tournaments::*,
+    requests, tables::*, tournaments::*, witness::*,
 };
 
 use super::access::{Actor, Need};

@@ -4,17 +4,18 @@ use super::values::{DeviceId, Handling, Head, LangCode, UnreadMotion, UnreadRow,
 use super::{Answered, Request};
 use crate::bots::registry::DEFAULT_OPPONENT;
 use crate::club::access::{Actor, Cards, Holder, Need};
-use crate::club::answer::{Calling, ClockFace, Hint, Landing, Resumed, Scene, Seen, Stored};
+use crate::club::answer::{Calling, ClockFace, Hint, Landing, Proof, Resumed, Scene, Seen, Stored};
 use crate::club::subject::{GameId, MemberNumber};
 use crate::club::{Club, Refusal};
 use crate::deal::Seed;
 use crate::engine::Legal;
 use crate::log::clock::Wait;
-use crate::log::{Change, Clock, Fault, GameLog, Hash, Mark, Status, Waiting};
+use crate::log::{Change, Clock, Fault, GameLog, Hash, Mark, Signature, Status, Waiting};
 use crate::rules::Seat;
 use crate::store::{Feed, Instruction, Submission};
 use crate::tournament::Checkpoint;
 use crate::web::scene;
+use crate::witness::notes::{self, ViewNote};
 
 requests! {
     /// A seat's own view, or a spectator's
@@ -29,6 +30,8 @@ requests! {
         /// Unique for this seat in this game, and the same in each retry.
         command_id: String,
         handling: Handling,
+        /// Needed if the seat has a key, but not for `NESTE`.
+        signature: Option<Signature>,
     }
 
     /// Propose, confirm or dispute a round of a paper game. A director writes one
@@ -42,6 +45,8 @@ requests! {
         /// Why.
         dispute: Option<String>,
         write: Option<UnreadRow>,
+        /// Needed if the seat has a key.
+        signature: Option<Signature>,
     }
 
     /// A move that a bot would make with the seat's view. Only against bots
@@ -65,7 +70,10 @@ requests! {
     }
 }
 
-fn seen(club: &Club, log: &GameLog, actor: &Actor) -> (Seen, Option<Wait>) {
+/// A view without what takes the store: its wait, and the commitment that says whose key is to sign it.
+type Unfinished = (Seen, Option<Wait>, Option<Hash>);
+
+fn seen(club: &Club, log: &GameLog, actor: &Actor) -> Unfinished {
     let (seat, now) = (actor.seat(), club.now());
     let visning = log.view(seat);
     let lovlige = match log.waiting_for() {
@@ -88,8 +96,15 @@ fn seen(club: &Club, log: &GameLog, actor: &Actor) -> (Seen, Option<Wait>) {
         deadline: None,
         clock: log.clock().zip(log.banks_ms()).map(face),
         sheet: log.sheet().cloned(),
+        proof: seat.and_then(|seat| {
+            Some(Proof {
+                note: ViewNote::of(log, seat)?.text(),
+                club: None,
+                before: log.signer(seat)?.before,
+            })
+        }),
     };
-    (seen, club.wait_in(log))
+    (seen, club.wait_in(log), log.header().commitment())
 }
 
 /// Nobody else can be wronged by a hint.
@@ -102,25 +117,21 @@ fn may_hint(log: &GameLog, seat: Seat) -> bool {
 
 impl Club {
     /// It may ask the store, so no game may be locked meanwhile.
-    fn with_deadline(&self, (seen, wait): (Seen, Option<Wait>)) -> Result<Seen, Refusal> {
+    fn finish_view(&self, (mut seen, wait, commitment): Unfinished) -> Result<Seen, Refusal> {
+        if let Some(proof) = &mut seen.proof
+            && let Ok(Some(key)) = self.key_for(commitment)
+        {
+            (proof.note, proof.club) =
+                (notes::signed(&proof.note, &key), Some(key.verifying_key().to_string()));
+        }
         Ok(Seen { deadline: wait.map(|wait| self.deadline_of(wait)).transpose()?, ..seen })
     }
 
-    /// Signed with the key that an audit of the game will go by, or absent. A fixed schedule names no
-    /// key, so there only one that was given can be meant.
-    fn checkpoint(&self, id: &GameId, revision: u64, head: Hash) -> Option<String> {
-        let key = match self.store.read(id, |log| log.header().commitment()).ok()? {
-            None => self.signing_key().ok()?,
-            Some(_) => match self.evening_of(id).ok()? {
-                Some(evening) => self.key_of(&evening).ok()??,
-                None => self.key.clone()?,
-            },
-        };
-        Some(Checkpoint::of_game(&key, id, revision, head).to_string())
-    }
-
     fn with_checkpoint(&self, id: &GameId, stored: Stored) -> Stored {
-        Stored { checkpoint: self.checkpoint(id, stored.revision, stored.head), ..stored }
+        let commitment = self.store.read(id, |log| log.header().commitment());
+        let key = commitment.ok().and_then(|commitment| self.key_for(commitment).ok()?);
+        let signed = key.map(|key| Checkpoint::of_game(&key, id, stored.revision, stored.head));
+        Stored { checkpoint: signed.map(|note| note.to_string()), ..stored }
     }
 
     /// Whose links lead to a seat.
@@ -143,7 +154,7 @@ impl Request for GetView {
 
     fn carry_out(self, club: &Club, actor: &Actor, id: &GameId) -> Answered<Self> {
         club.may_see(actor, id, Cards::InPlay)?;
-        club.with_deadline(club.store.read(id, |log| seen(club, log, actor))?)
+        club.finish_view(club.store.read(id, |log| seen(club, log, actor))?)
     }
 }
 
@@ -157,6 +168,7 @@ impl Request for Act {
         let action = self.handling.0.map_err(Refusal::Illegal)?;
         let submission = Submission {
             expected_head: self.head.map(|Head(head)| head),
+            signature: self.signature.filter(|_| action.seat().is_some()),
             ..Submission::new(seat, action, self.revision.0, self.command_id)
         };
         let stored = club.submit(id, &submission)?.try_into()?;
@@ -228,6 +240,7 @@ impl Request for MarkSheet {
             expected_head: self.head.map(|Head(head)| head),
             command_id: Some(self.command_id),
             actor: actor.name().map(str::to_owned),
+            signature: self.signature,
             ..Change::Sheet(mark).into()
         };
         Ok(club.with_checkpoint(id, club.instruct(id, &instruction)?.try_into()?))
@@ -293,10 +306,9 @@ impl Request for GetScene {
                     super::tables::next_id(log),
                 )
             })?;
-        let (now, device) = (club.with_deadline(now)?, self.device.map(|DeviceId(id)| id));
+        let (now, device) = (club.finish_view(now)?, self.device.map(|DeviceId(id)| id));
         let devices = seat.map(|seat| club.devices(&club.holders(id, seat)?, device.as_deref()));
         Ok(Scene {
-            checkpoint: seat.and_then(|_| club.checkpoint(id, now.revision, now.head)),
             is_calling: club.is_calling(id)?,
             devices: devices.transpose()?.unwrap_or_default(),
             wishing: match now.status {

@@ -1,18 +1,18 @@
 //! Tables that wait for their players, and a player's coming and going.
 
 use super::new_game::{CreateGame, Planned};
-use super::values::{AccountId, BotName, DeviceId, LangCode, language};
+use super::values::{AccountId, BotName, DeviceId, LangCode, OwnKey, language};
 use super::{Answered, Request};
 use crate::bots::registry::DEFAULT_OPPONENT;
 use crate::club::access::{Actor, Holder, Need};
-use crate::club::answer::{Lobbies, Lobby, LobbySeat, OpenedTable, Seated, Stopping};
+use crate::club::answer::{Leaving, Lobbies, Lobby, LobbySeat, OpenedTable, Seated, Stopping};
 use crate::club::subject::GameId;
 use crate::club::tables::{Place, WaitingTable, away_from};
 use crate::club::{Club, Refusal};
 use crate::deal::Seed;
 use crate::json::composed;
 use crate::lang::Lang;
-use crate::log::{Change, GameLog, Header, Player, Status, disallowed};
+use crate::log::{Change, GameLog, Header, Player, Signature, Status, disallowed};
 use crate::rules::Seat;
 use crate::web::scene::house_rules;
 
@@ -35,6 +35,8 @@ requests! {
         account: Option<AccountId>,
         /// With it, a repeated request gets the same seat.
         device: Option<DeviceId>,
+        /// With it she signs her moves, and the table waits a moment for her part in the shuffle.
+        key: Option<OwnKey>,
     }
 
     /// Give the open seats to bots, and start. For a director, or at a table that plays again for any of its players
@@ -44,16 +46,18 @@ requests! {
     CallOffTable {}
 
     /// Offer the table another game, or accept the offer. It starts when every person has
-    PlayAgain {}
+    PlayAgain {
+/// As for joining a table.
+key: Option<OwnKey> }
 
     /// Let a bot play the seat
-    LeaveSeat {}
+    LeaveSeat { signature: Option<Signature> }
 
     /// Take back the seat that one has left
     ReturnToSeat {}
 
     /// Say whether to stop unfinished, with the scores so far. The game ends when every person wants to
-    WishToStop { stop: bool }
+    WishToStop { stop: bool, signature: Option<Signature> }
 }
 
 impl Club {
@@ -103,8 +107,23 @@ impl Club {
     fn seated(&self, table: &WaitingTable, seat: Seat) -> Result<Seated, Refusal> {
         let token =
             self.served_tokens()?.of_seat(&table.game()?, seat).ok_or(Refusal::SeatTaken)?;
-        let started = table.places.iter().all(|place| place.is_taken);
-        Ok(Seated { id: table.id.as_str().into(), seat, token, started })
+        Ok(Seated { id: table.id.as_str().into(), seat, token, started: table.is_ready() })
+    }
+
+    /// A token alone must not take a seat out of play.
+    fn check_wish(
+        &self,
+        id: &str,
+        seat: Seat,
+        route: &str,
+        signature: Option<Signature>,
+    ) -> Result<(), Refusal> {
+        let signer = self
+            .store
+            .read(id, |log| log.signer(seat).map(|it| (it.key, it.moves.derive(route, &[0; 8]))))?;
+        let holds =
+            signer.is_none_or(|(key, wish)| signature.is_some_and(|it| key.has_signed(wish, &it)));
+        holds.then_some(()).ok_or(Refusal::NeedsSignature)
     }
 
     /// Those who have offered the table of this game another, or accepted.
@@ -139,7 +158,8 @@ impl Request for OpenTable {
         // This refuses a wrong number of players, which the zip would cut short.
         GameLog::new(Header::live(setup.clone(), seed))?;
         let places = setup.rules.seats().zip(&setup.players).map(place).collect();
-        let table = WaitingTable::new(&setup.id, setup.rules, seed, places, opening)?;
+        let mut table = WaitingTable::new(&setup.id, setup.rules, seed, places, opening)?;
+        table.is_chosen = is_chosen;
         club.check_not_waiting(&setup.id)?;
         if is_chosen && !club.store.take_seed(&table.game()?)? {
             return Err(Refusal::SeedUsed);
@@ -197,11 +217,15 @@ impl Request for JoinTable {
             Err(disallowed!("give your name", "skriv navnet ditt"))?;
         }
         let account = self.account.map(|AccountId(id)| club.account_hash(&id)).transpose()?;
-        let place = Place::person(name.into_owned(), device.clone(), account);
+        let mut place = Place::person(name.into_owned(), device.clone(), account);
+        place.key = self.key.map(|OwnKey(key)| key);
         if let Some((table, seat)) = club.change_table(id, |table| table.seat(&place))? {
             return club.seated(&table, seat);
         }
         // The answer that started the game may have been lost.
+        if let Some(table) = club.waiting_table(id)? {
+            return club.seated(&table, table.clone().seat(&place)?);
+        }
         let first = club.store.read(id, |log| log.header().setup().players.clone())?;
         for (seat, player) in Seat::all(first.len()).zip(&first).filter(|_| device.is_some()) {
             let devices = club.devices(&[Holder::seat(id, seat)], device.as_deref())?;
@@ -278,14 +302,18 @@ impl Request for PlayAgain {
             Err(refusal) => return Err(refusal),
         }
         // An old link must not open a seat that has since got a new player, or a new token.
-        let player = &players[seat.index()];
+        let (player, key) = (&players[seat.index()], self.key.map(|OwnKey(key)| key));
         let accepted = club.change_table(&next, |table| {
             let place = &mut table.places[seat.index()];
-            place.is_taken = true;
+            (place.is_taken, place.key) = (true, place.key.or(key));
             (place.player() == *player).then_some(()).ok_or(Refusal::SeatTaken)
         })?;
         if let Some((table, ())) = accepted {
             return club.seated(&table, seat);
+        }
+        if let Some(table) = club.waiting_table(&next)? {
+            let is_hers = table.places[seat.index()].player() == *player;
+            return is_hers.then(|| club.seated(&table, seat)).ok_or(Refusal::SeatTaken)?;
         }
         let token = club.first_token(&next, seat, player)?.ok_or(Refusal::SeatTaken)?;
         club.carry_devices(id, &next, seat)?;
@@ -293,24 +321,27 @@ impl Request for PlayAgain {
     }
 }
 
-macro_rules! comes_and_goes {
-    ($($name:ident: $is_leaving:literal;)*) => {$(
-        impl Request for $name {
-            type About = GameId;
-            type Answer = crate::club::answer::Leaving;
-            const NEED: Need = Need::Sit;
+impl Request for LeaveSeat {
+    type About = GameId;
+    type Answer = Leaving;
+    const NEED: Need = Need::Sit;
 
-            fn carry_out(self, club: &Club, actor: &Actor, id: &GameId) -> Answered<Self> {
-                club.leave_seat(id, actor.seat().ok_or(Refusal::NeedsSeat)?, $is_leaving)?;
-                Ok(Self::Answer { away: $is_leaving })
-            }
-        }
-    )*};
+    fn carry_out(self, club: &Club, actor: &Actor, id: &GameId) -> Answered<Self> {
+        let seat = actor.seat().ok_or(Refusal::NeedsSeat)?;
+        club.check_wish(id, seat, "leave", self.signature)?;
+        club.leave_seat(id, seat, true).map(|()| Leaving { away: true })
+    }
 }
 
-comes_and_goes! {
-    LeaveSeat: true;
-    ReturnToSeat: false;
+impl Request for ReturnToSeat {
+    type About = GameId;
+    type Answer = Leaving;
+    const NEED: Need = Need::Sit;
+
+    fn carry_out(self, club: &Club, actor: &Actor, id: &GameId) -> Answered<Self> {
+        club.leave_seat(id, actor.seat().ok_or(Refusal::NeedsSeat)?, false)
+            .map(|()| Leaving { away: false })
+    }
 }
 
 impl Request for WishToStop {
@@ -319,7 +350,9 @@ impl Request for WishToStop {
     const NEED: Need = Need::Sit;
 
     fn carry_out(self, club: &Club, actor: &Actor, id: &GameId) -> Answered<Self> {
-        club.wish_to_stop(id, actor.seat().ok_or(Refusal::NeedsSeat)?, self.stop)?;
+        let seat = actor.seat().ok_or(Refusal::NeedsSeat)?;
+        self.stop.then(|| club.check_wish(id, seat, "stop", self.signature)).transpose()?;
+        club.wish_to_stop(id, seat, self.stop)?;
         let status = club.store.read(id, GameLog::status)?;
         Ok(Stopping { wishing: club.wishing_to_stop(id)?, status })
     }

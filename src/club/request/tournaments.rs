@@ -86,9 +86,17 @@ requests! {
     /// The season as a workbook for Excel
     GetSeasonResults { best: Option<NonZeroUsize>, lang: Option<LangCode> }
 
-    /// Seat and deal the next round
+    /// Seat and deal the next round. Without dice it asks the players' phones, which takes up to five seconds
     #[derive(Serialize)]
-    Draw { outside_value: String, r#final: Option<bool> }
+    Draw {
+        /// At least eight dice.
+        outside_value: Option<String>,
+        r#final: Option<bool>,
+        /// Makes a draw from phones safe to repeat.
+        round: Option<usize>,
+        /// Throws away a roll call that waits for dice, and asks the phones again.
+        again: Option<bool>,
+    }
 
     /// Make the standings final, and seal them
     #[derive(Serialize)]
@@ -162,8 +170,13 @@ steps! {
         workbook(&club.desk(name).ranking()?.table(language(&lang)))
     }
 
-    Draw: Direct -> NewRound, |Draw { outside_value, r#final }, club, _, name| {
-        let drawn = club.step(name, |desk| desk.draw(&outside_value, r#final.unwrap_or_default()))?;
+    Draw: Direct -> NewRound, |Draw { outside_value, r#final, round, again }, club, actor, name| {
+        let (is_final, by) = (r#final.unwrap_or_default(), Some("the operator".into()));
+        let again = (again == Some(true)).then(|| actor.grounds(by, "the phones are asked again".into()));
+        let drawn = club.step(name, |desk| match &outside_value {
+            Some(dice) => desk.draw(dice, is_final),
+            None => desk.draw_from_phones(round, is_final, again.as_ref()),
+        })?;
         drawn.round().tables.iter().for_each(|table| club.wake(&table.game));
         Ok(NewRound::from(&drawn))
     }
@@ -220,6 +233,7 @@ impl GetBoard {
             let seats = games.iter().map(|own| Holder::seat(&own.game, own.seat));
             let devices = club.devices(&Vec::from_iter(seats.chain([holder])), device)?;
             let own = OwnPart {
+                key: member.key,
                 member,
                 label: made.labels[number.0].clone(),
                 is_called,

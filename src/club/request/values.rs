@@ -9,7 +9,7 @@ use crate::engine::{Action, Illegal};
 use crate::json::node::Node;
 use crate::json::{paper, read, serialize};
 use crate::lang::Lang;
-use crate::log::{Fault, GameLog, Hash, Status};
+use crate::log::{Fault, GameLog, Hash, PlayerKey, Status};
 use crate::paper::{HouseRules, Motion, Row};
 use crate::store::Position;
 use crate::tournament::{Pairing, Scoring, SigningKey};
@@ -66,6 +66,10 @@ values! {
         id => Ok(id.to_owned()),
     };
 
+    OwnKey(PlayerKey) = |node| {
+        let key = Some(node.parsed::<PlayerKey>()?).filter(PlayerKey::is_sound);
+        key.ok_or_else(|| node.expected("the public half of an Ed25519 key"))
+    };
     Head(Hash) = |node| node.parsed();
 
     After(Position) = |node| node.parsed();

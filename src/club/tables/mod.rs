@@ -2,6 +2,7 @@
 
 mod leaving;
 mod presence;
+mod shuffle;
 mod stopping;
 mod waiting;
 

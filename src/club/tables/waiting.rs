@@ -4,16 +4,20 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::shuffle::Shuffle;
 use crate::club::access::Holder;
 use crate::club::{Club, Refusal};
 use crate::deal::{Deals, Seed};
 use crate::lang::words;
-use crate::log::{BotPin, Change, Clock, Entry, GameLog, Hash, Header, Player, Setup};
+use crate::log::{
+    BotPin, Chance, Change, Clock, Entry, GameLog, Hash, Header, Player, PlayerKey, Setup,
+};
 use crate::paper::HouseRules;
 use crate::rules::{Rules, Seat};
 use crate::store::StoreError;
 use crate::store::kept::WAITING_TABLES;
 use crate::tournament::people::folded;
+use crate::witness::notes::Stage;
 
 const LIFETIME_MS: u64 = 24 * 3_600_000;
 const MAX_TABLES: usize = 1000;
@@ -36,6 +40,7 @@ pub(in crate::club) struct Place {
     pub(in crate::club) is_taken: bool,
     device: Option<String>,
     pub(in crate::club) account: Option<Hash>,
+    pub(in crate::club) key: Option<PlayerKey>,
 }
 
 impl Place {
@@ -48,7 +53,7 @@ impl Place {
         device: Option<String>,
         account: Option<Hash>,
     ) -> Place {
-        Place { name: Some(name), bot: None, is_taken: true, device, account }
+        Place { name: Some(name), bot: None, is_taken: true, device, account, key: None }
     }
 
     pub(in crate::club) fn player(&self) -> Player {
@@ -56,17 +61,21 @@ impl Place {
     }
 }
 
-/// Its game's seed and key are fixed already, since a seat's token follows from the key.
+/// Its game's key is fixed already, since a seat's token follows from it.
 #[derive(Clone, Serialize, Deserialize)]
 pub(in crate::club) struct WaitingTable {
     pub(in crate::club) id: String,
     rules: Rules,
+    /// The game's, or where phones shuffle the server's secret.
     seed: [u8; 32],
+    /// Whether the operator gave the seed, which then stands.
+    pub(in crate::club) is_chosen: bool,
+    shuffle: Option<Shuffle>,
     key: [u8; 32],
     pub(in crate::club) places: Vec<Place>,
     clock: Option<(u32, u32, Pin)>,
     paper: Option<(bool, Option<u8>, bool)>,
-    /// When it was opened, or once it is full, when that happened.
+    /// When it was opened, or once it is ready, when that happened.
     time: u64,
     /// The game that it follows. Its seats are kept for that game's players.
     pub(in crate::club) previous: Option<String>,
@@ -90,7 +99,20 @@ impl WaitingTable {
         };
         let (seed, key) = (seed.to_bytes(), Seed::random().map_err(Refusal::failed)?.to_bytes());
         let id = id.to_owned();
-        Ok(WaitingTable { id, rules, seed, key, places, clock, paper, time: 0, previous: None })
+        let (is_chosen, shuffle, time, previous) = Default::default();
+        Ok(WaitingTable {
+            id,
+            rules,
+            seed,
+            is_chosen,
+            shuffle,
+            key,
+            places,
+            clock,
+            paper,
+            time,
+            previous,
+        })
     }
 
     pub(in crate::club) fn expires(&self) -> u64 {
@@ -99,6 +121,26 @@ impl WaitingTable {
 
     fn is_full(&self) -> bool {
         self.places.iter().all(|place| place.is_taken)
+    }
+
+    /// Whether its game can start.
+    pub(in crate::club) fn is_ready(&self) -> bool {
+        self.is_full() && self.shuffle.as_ref().is_none_or(Shuffle::is_done)
+    }
+
+    fn phones(&self) -> usize {
+        self.places.iter().filter(|place| place.key.is_some()).count()
+    }
+
+    /// The shuffle so far, and how far its last attempt has come.
+    pub(in crate::club) fn chance(&self) -> Option<(Chance, Stage<'static>)> {
+        let Shuffle { club, attempts, open, .. } = self.shuffle.clone()?;
+        let stage = match open {
+            Some(_) => Stage::Listed,
+            None if self.is_ready() => Stage::Drawn(""),
+            None => Stage::Called,
+        };
+        Some((Chance { secret: Seed::from_bytes(self.seed), club, attempts }, stage))
     }
 
     /// The game as it would begin with those who sit here now.
@@ -112,13 +154,19 @@ impl WaitingTable {
         let clock = self.clock.clone().map(|(move_ms, bank_ms, bot)| {
             Change::Clock(Clock { move_ms, bank_ms, stand_in: pin(bot) })
         });
-        let deals =
-            if paper.is_some() { Deals::Given } else { Deals::Seeded(Seed::from_bytes(self.seed)) };
+        let chance = self.chance().map(|(chance, _)| chance).filter(|_| self.is_ready());
+        let seed = chance.as_ref().map_or(Seed::from_bytes(self.seed), Chance::seed);
+        let deals = if paper.is_some() { Deals::Given } else { Deals::Seeded(seed) };
         let players = self.places.iter().map(Place::player).collect();
         let setup = Setup { id: self.id.clone(), rules: self.rules, players, deals };
         let mut log = GameLog::new(Header::live(setup, Seed::from_bytes(self.key)))?;
         log.created = Some(self.time);
-        if let Some(change) = paper.or(clock) {
+        let keys = self
+            .rules
+            .seats()
+            .zip(&self.places)
+            .filter_map(|(seat, place)| Some(Change::Key { seat, key: place.key? }));
+        for change in paper.or(clock).into_iter().chain(chance.map(Change::Chance)).chain(keys) {
             log.append(&Entry { time: Some(self.time), ..change.into() })?;
         }
         Ok(log)
@@ -159,7 +207,39 @@ impl Club {
     /// None once it has started. A start that a crash cut off is finished here.
     pub(in crate::club) fn waiting_table(&self, id: &str) -> Result<Option<WaitingTable>, Refusal> {
         match self.waiting_tables()?.remove(id) {
-            Some(table) if table.is_full() => self.start_table(&table).map(|()| None),
+            Some(table) if table.is_full() => self.shuffle_table(id, |_| ()),
+            table => Ok(table),
+        }
+    }
+
+    /// [`Club::waiting_table`], after a seat's phone has sent its part of the shuffle.
+    pub(in crate::club) fn contribute_to_table(
+        &self,
+        id: &str,
+        seat: Seat,
+        promise: Option<Hash>,
+        value: Option<Hash>,
+    ) -> Result<Option<WaitingTable>, Refusal> {
+        self.shuffle_table(id, |shuffle| shuffle.contribute(seat.index() as u16, promise, value))
+    }
+
+    fn shuffle_table(
+        &self,
+        id: &str,
+        change: impl Fn(&mut Shuffle),
+    ) -> Result<Option<WaitingTable>, Refusal> {
+        let table = self.change_tables(|tables| {
+            let Some(table) = tables.get_mut(id) else { return Ok(None) };
+            let (now, phones) = (self.now(), table.phones());
+            if let Some(shuffle) = table.shuffle.as_mut().filter(|shuffle| !shuffle.is_done()) {
+                change(shuffle);
+                shuffle.advance(now, phones);
+                table.time = if shuffle.is_done() { now } else { table.time };
+            }
+            Ok(Some(table.clone()))
+        })?;
+        match table {
+            Some(table) if table.is_ready() => self.start_table(&table).map(|()| None),
             table => Ok(table),
         }
     }
@@ -201,12 +281,14 @@ impl Club {
         self.waiting_table(&table.id).map(|_| table)
     }
 
-    /// Changes who sits at a table, and starts its game if that fills it. It gives none if no such table waits.
+    /// Changes who sits at a table, and if that fills it starts its shuffle or its game. It gives none if no such table waits.
     pub(in crate::club) fn change_table<T>(
         &self,
         id: &str,
         change: impl Fn(&mut WaitingTable) -> Result<T, Refusal>,
     ) -> Result<Option<(WaitingTable, T)>, Refusal> {
+        // A club that has lost its key can sign for no shuffle.
+        let club = self.signing_key().ok().map(|key| key.verifying_key().to_string());
         let changed = self.change_tables(|tables| {
             let Some(table) = tables.get_mut(id).filter(|table| !table.is_full()) else {
                 return Ok(None);
@@ -214,7 +296,12 @@ impl Club {
             let answer = change(table)?;
             table.game()?;
             if table.is_full() {
+                let has_phones = table.phones() > 0 && table.paper.is_none() && !table.is_chosen;
                 table.time = self.now();
+                table.shuffle = club
+                    .clone()
+                    .filter(|_| has_phones)
+                    .map(|club| Shuffle::begin(club, table.time));
             }
             Ok(Some((table.clone(), answer)))
         })?;

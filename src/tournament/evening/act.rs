@@ -79,6 +79,10 @@ pub(crate) enum Deed {
         #[serde(rename = "final")]
         is_final: bool,
         outside_value: String,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        phones: Vec<String>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        missing: Vec<String>,
         tables: Vec<Seated>,
         #[serde(skip_serializing_if = "Vec::is_empty")]
         by_lot: Vec<String>,
@@ -95,6 +99,15 @@ pub(crate) enum Deed {
     Seal,
     Recall {
         round: u32,
+    },
+    /// A roll call is taken back when phones have promised.
+    Redraw {
+        round: u32,
+        missing: Vec<String>,
+    },
+    Key {
+        id: String,
+        player: String,
     },
     Swap {
         round: u32,
@@ -138,15 +151,17 @@ impl Act {
             | Deed::Withdrawal { .. }
             | Deed::NewLink { .. }
             | Deed::Recall { .. }
+ | Deed::Redraw { .. }
             | Deed::Swap { .. }
             | Deed::Appeal
             | Deed::Cancellation { .. }
             | Deed::Register { .. } => true,
             Deed::CheckIn { late, .. } | Deed::Return { late, .. } => late,
             Deed::Closing { again, .. } => again,
+            Deed::Draw { ref missing, .. } => !missing.is_empty(),
             Deed::Opening { .. }
             | Deed::RollCall { .. }
-            | Deed::Draw { .. }
+            | Deed::Key { .. }
             | Deed::Timer { .. }
             // The game's own log has the substitution.
             | Deed::StandIn { .. }
@@ -238,18 +253,25 @@ impl Act {
                 "Det er opprop til {}, med {present} til stede.",
                 round_name(*round, *is_final, lang)
             ),
-            Deed::Draw { outside_value, by_lot, .. } if !by_lot.is_empty() => say!(
-                lang,
-                "The final is drawn from the outside value {outside_value}. Its last seats go by lot among {}.",
-                "Finalen trekkes med den ytre verdien {outside_value}. De siste plassene går ved loddtrekning blant {}.",
-                by_lot.join(", ")
-            ),
-            Deed::Draw { round, is_final, outside_value, .. } => say!(
-                lang,
-                "The tables of {} are drawn from the outside value {outside_value}.",
-                "Bordene i {} trekkes med den ytre verdien {outside_value}.",
-                round_name(*round, *is_final, lang)
-            ),
+            Deed::Draw { round, is_final, outside_value, phones, missing, by_lot, .. } => {
+                let (round, from) = (
+                    round_name(*round, *is_final, lang),
+                    drawn_from(phones, missing, outside_value, lang),
+                );
+                let drawn = say!(
+                    lang,
+                    "The tables of {round} are drawn from {from}.",
+                    "Bordene i {round} trekkes med {from}."
+                );
+                match by_lot.join(", ") {
+                    names if names.is_empty() => drawn,
+                    names => say!(
+                        lang,
+                        "{drawn} Its last seats go by lot among {names}.",
+                        "{drawn} De siste plassene går ved loddtrekning blant {names}."
+                    ),
+                }
+            }
             Deed::Timer { round, ends: Some(ends) } => {
                 say!(
                     lang,
@@ -284,6 +306,20 @@ impl Act {
                 "The roll call for round {round} is taken back. That is fair only if its dice were not rolled yet.",
                 "Oppropet til runde {round} trekkes tilbake. Det er bare rettferdig hvis terningene ikke var kastet ennå."
             ),
+            Deed::Redraw { round, missing } => say!(
+                lang,
+                "An attempt to draw round {round} from the phones is thrown away. Values that had not come: {}.",
+                "Et forsøk på å trekke runde {round} fra telefonene forkastes. Verdier som ikke var kommet: {}.",
+                if missing.is_empty() { "0".into() } else { missing.join(", ") }
+            ),
+            Deed::Key { id, player } => {
+                say!(
+                    lang,
+                    "A phone signs for {}.",
+                    "En telefon signerer for {}.",
+                    who(player, id, &None)
+                )
+            }
             Deed::Swap { round, players } => {
                 let [a, b] = players
                     .each_ref()
@@ -334,6 +370,27 @@ fn played_by(before: &Option<BotPin>, now: &Option<BotPin>, lang: Lang) -> Strin
         "is now played by {now} instead of {before}",
         "spilles nå av {now} i stedet for {before}"
     )
+}
+
+/// Where a draw's chance came from, to follow "drawn from".
+pub(crate) fn drawn_from(phones: &[String], missing: &[String], dice: &str, lang: Lang) -> String {
+    let (phones, missing) = (phones.join(", "), missing.join(", "));
+    let parts = [
+        (!phones.is_empty())
+            .then(|| say!(lang, "the phones of {phones}", "telefonene til {phones}")),
+        (!dice.is_empty()).then(|| say!(lang, "the dice {dice}", "terningene {dice}")),
+    ];
+    match Vec::from_iter(parts.into_iter().flatten()).join(lang.pick(", and ", ", og ")) {
+        from if from.is_empty() => {
+            say!(lang, "the server's own chance", "bare serverens egen tilfeldighet")
+        }
+        from if missing.is_empty() => from,
+        from => say!(
+            lang,
+            "{from} (no value came from {missing})",
+            "{from} (det kom ingen verdi fra {missing})"
+        ),
+    }
 }
 
 fn round_name(round: u32, is_final: bool, lang: Lang) -> String {

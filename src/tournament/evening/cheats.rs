@@ -57,7 +57,12 @@ impl Organizer {
         let games: Vec<_> = self.games.iter().map(GameLog::outcome).collect();
         let mut ranks = self.evening.tally(&games, usize::MAX).ranks(&self.evening.present());
         edit(&mut ranks);
-        Entry::RollCall { is_final: false, pins: self.evening.new_pins(&games), ranks }
+        Entry::RollCall {
+            promises: Vec::new(),
+            is_final: false,
+            pins: self.evening.new_pins(&games),
+            ranks,
+        }
     }
 
     fn called(self) -> Organizer {

@@ -3,7 +3,6 @@
 use super::fold::Call;
 use super::{DrawnRound, DrawnTable, Evening, Pairing, Scoring};
 use crate::deal::{Draws, Seed};
-use crate::json::composed;
 use crate::log::{Change, Entry, GameLog, Player};
 use crate::paper::HouseRules;
 use crate::tournament::mixing::Mixing;
@@ -35,30 +34,11 @@ impl Call {
 }
 
 impl Evening {
-    /// An outside value without what the room cannot see: where blanks were typed, and in version 2 any
-    /// separators between dice.
-    pub(crate) fn as_seen(&self, outside_value: &str) -> String {
-        let text = String::from_iter(composed(outside_value).split_whitespace());
-        let dice = text.replace(|sign: char| sign.is_ascii_punctuation(), "");
-        let are_dice = !dice.is_empty() && dice.bytes().all(|face| matches!(face, b'1'..=b'6'));
-        if are_dice && !self.opening().is_first_version() { dice } else { text }
-    }
-
-    /// The one spelling that a draw may have. Version 1 took it as it was typed.
-    pub(crate) fn as_drawn(&self, outside_value: &str) -> String {
-        match self.opening().is_first_version() {
-            true => composed(outside_value.trim()).into_owned(),
-            false => self.as_seen(outside_value),
-        }
-    }
-
     /// It does not depend on the log's head, which the organizer could vary at will.
-    fn root(&self, secret: &Seed, round: u32, outside_value: &str) -> Seed {
-        let input = [
-            &self.opening().hash().0[..],
-            &u64::from(round).to_le_bytes(),
-            outside_value.as_bytes(),
-        ];
+    fn root(&self, secret: &Seed, round: u32, call: &Call, dice: &str) -> Seed {
+        let chance = call.chance(dice);
+        let input =
+            [&self.opening().hash().0[..], &u64::from(round).to_le_bytes(), chance.as_bytes()];
         secret.derive_from("round", &input.concat())
     }
 
@@ -72,7 +52,7 @@ impl Evening {
     ) -> Vec<Vec<Option<u16>>> {
         let (terms, present) = (self.terms(), call.present.len());
         let (wanted, is_filled) = (terms.rules.seat_count(), terms.fill.is_some());
-        let root = self.root(secret, earlier as u32 + 1, outside_value);
+        let root = self.root(secret, earlier as u32 + 1, call, outside_value);
         let mut draws = Draws::new(&root.derive("seating", 0));
         let tables = if call.is_final {
             let mut leaders = seating::in_order(&call.present, Some(&call.ranks), &mut draws);
@@ -138,11 +118,7 @@ impl Evening {
     /// The names of those who were level for a final's last seats.
     pub(crate) fn by_lot(&self, call: &Call) -> Vec<String> {
         let [_, tied] = call.in_line(self.terms().rules.seat_count());
-        tied.iter()
-            .filter_map(|member| {
-                call.players[call.present.binary_search(member).ok()?].name.clone()
-            })
-            .collect()
+        call.names_of(&tied)
     }
 
     /// A round's games, before their first move.
@@ -151,8 +127,10 @@ impl Evening {
         round: &DrawnRound,
         secret: &Seed,
     ) -> Result<Vec<GameLog>, TournamentError> {
-        let (root, is_shared) =
-            (self.root(secret, round.number, &round.outside_value), self.shares_deals(round));
+        let (root, is_shared) = (
+            self.root(secret, round.number, &round.call, &round.outside_value),
+            self.shares_deals(round),
+        );
         let group = is_shared.then(|| group_name(self.name(), round.number));
         let promised =
             Promised { commitment: self.opening().hash(), rules: self.terms().rules, group };

@@ -9,7 +9,7 @@ use crate::json::composed;
 use crate::lang::{Words, words};
 use crate::log::outcome::Outcome;
 use crate::log::wire::{self, PlayerV1};
-use crate::log::{BotPin, Fault, Hash, Player, Record, RecordKind, disallowed};
+use crate::log::{BotPin, Fault, Hash, Player, PlayerKey, Record, RecordKind, disallowed};
 use crate::tournament::Grounds;
 
 const MAX_NAME_BYTES: usize = 180;
@@ -27,7 +27,13 @@ pub(crate) enum Entry {
         pins: Vec<Pin>,
         /// For each member who is present, how many of those present are ahead of her.
         ranks: Vec<u16>,
+        /// What phones have promised, each after its member.
+        promises: Vec<(u16, Hash)>,
     },
+    /// The value of each of the roll call's promises, if it came.
+    Values(Vec<Option<Hash>>),
+    /// A member's games begin with this key in her seat, until her link is replaced.
+    Key(u16, PlayerKey),
     Draw {
         outside_value: String,
         /// Each seat's member, or none for the bot that fills.
@@ -114,6 +120,9 @@ const CANCEL: u8 = 12;
 const RENAME: u8 = 13;
 const STAND_IN: u8 = 14;
 const REGISTER: u8 = 15;
+const CALL_OF_PHONES: u8 = 16;
+const VALUES: u8 = 17;
+const KEY: u8 = 18;
 
 type PinV1 = (u32, u64, ByteArray<32>, u64);
 
@@ -156,9 +165,23 @@ impl Entry {
                 Vec::from_iter(all.iter().map(|(id, player)| (id, wire::player_to_wire(player)))),
             ),
             Entry::Withdraw(member) => put(WITHDRAW, link, member),
-            Entry::RollCall { is_final, pins, ranks } => {
+            Entry::RollCall { is_final, pins, ranks, promises } if promises.is_empty() => {
                 put(ROLL_CALL, link, (is_final, pins_to_wire(pins), ranks))
             }
+            Entry::RollCall { is_final, pins, ranks, promises } => {
+                let promises = promises.iter().map(|&(member, it)| (member, ByteArray::new(it.0)));
+                put(
+                    CALL_OF_PHONES,
+                    link,
+                    (is_final, pins_to_wire(pins), ranks, Vec::from_iter(promises)),
+                )
+            }
+            Entry::Values(all) => put(
+                VALUES,
+                link,
+                Vec::from_iter(all.iter().map(|it| it.map(|it| ByteArray::new(it.0)))),
+            ),
+            Entry::Key(member, key) => put(KEY, link, (member, ByteArray::new(key.0))),
             Entry::Draw { outside_value, tables } => put(DRAW, link, (outside_value, tables)),
             Entry::Close { pins, standings, secret } => {
                 put(CLOSE, link, (pins_to_wire(pins), standings, ByteArray::new(secret.to_bytes())))
@@ -191,8 +214,25 @@ impl Entry {
             [WITHDRAW] => Entry::Withdraw(contents(bytes)?),
             [ROLL_CALL] => {
                 let (is_final, pins, ranks) = contents(bytes)?;
-                Entry::RollCall { is_final, pins: pins_from_wire(pins), ranks }
+                Entry::RollCall {
+                    is_final,
+                    pins: pins_from_wire(pins),
+                    ranks,
+                    promises: Vec::new(),
+                }
             }
+            [CALL_OF_PHONES] => {
+                let (is_final, pins, ranks, all): (_, _, _, Vec<(u16, ByteArray<32>)>) =
+                    contents(bytes)?;
+                let promises = all.into_iter().map(|(member, it)| (member, Hash(*it))).collect();
+                Entry::RollCall { is_final, pins: pins_from_wire(pins), ranks, promises }
+            }
+            [VALUES] => {
+                let all: Vec<Option<ByteArray<32>>> = contents(bytes)?;
+                Entry::Values(all.into_iter().map(|it| it.map(|it| Hash(*it))).collect())
+            }
+            [KEY] => contents(bytes)
+                .map(|(member, key): (_, ByteArray<32>)| Entry::Key(member, PlayerKey(*key)))?,
             [DRAW] => contents(bytes)
                 .map(|(outside_value, tables)| Entry::Draw { outside_value, tables })?,
             [CLOSE] => {

@@ -4,17 +4,17 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::entry::{self, Entry, Mend, Pin, check_text};
+use super::entry::{self, Entry, Mend, Pin};
 use super::mending::Mended;
 use super::{Opening, Terms};
 use crate::deal::Seed;
 use crate::lang::{Words, words};
-use crate::log::{BotPin, Fault, Hash, Player, Record};
+use crate::log::chance::Pledge;
+use crate::log::{BotPin, Fault, Hash, Player, PlayerKey, Record};
 use crate::tournament::people::{Identities, told_apart};
 use crate::tournament::promise::{MAX_PLAYERS, MAX_ROUNDS, game_id};
 use crate::verify::Code;
 
-const MAX_OUTSIDE_BYTES: usize = 1000;
 const MAX_ENTRIES: usize = 100_000;
 
 /// Somebody who has checked in.
@@ -33,6 +33,9 @@ pub struct Member {
     /// How often her link was replaced.
     #[serde(skip)]
     pub(crate) lost_links: u32,
+    /// That of the phone which first opened her present link.
+    #[serde(skip)]
+    pub(crate) key: Option<PlayerKey>,
 }
 
 /// A round that was drawn.
@@ -43,7 +46,7 @@ pub struct DrawnRound {
     pub number: u32,
     /// Whether it seats the leaders alone.
     pub is_final: bool,
-    /// What the room saw, such as dice.
+    /// The dice that the room saw. It is empty if phones gave all the chance.
     pub outside_value: String,
     /// When it was drawn, in milliseconds since 1970.
     pub time: u64,
@@ -73,6 +76,9 @@ pub(crate) struct Call {
     pub(crate) ranks: Vec<u16>,
     /// Each of those present, as a game's header is to have her.
     pub(super) players: Vec<Player>,
+    pub(crate) pledges: Vec<Pledge>,
+    /// Whether the values that came are in the log.
+    pub(crate) is_listed: bool,
     /// The number of entries with this one, and its hash.
     pub(crate) end: (usize, Hash),
 }
@@ -264,9 +270,12 @@ impl Evening {
                     )
                 })?;
             }
-            Entry::RollCall { is_final, pins, ranks } => {
-                self.call_roll(is_final, pins, ranks, end)?
+            Entry::RollCall { is_final, pins, ranks, promises } => {
+                self.call_roll(is_final, pins, ranks, end)?;
+                self.take_promises(promises)?
             }
+            Entry::Values(values) => self.take_values(values)?,
+            Entry::Key(number, key) => self.take_key(number, key)?,
             Entry::Draw { outside_value, tables } => self.draw(outside_value, tables, time)?,
             Entry::Close { pins, standings, secret } => {
                 if !self.opening.is_of(&secret) {
@@ -291,7 +300,8 @@ impl Evening {
             )?,
             Entry::NewLink(number) => {
                 let member = self.members.get_mut(usize::from(number));
-                Breach::unless(member.map(|member| member.lost_links += 1).is_some(), || {
+                let renewed = member.map(|it| (it.lost_links, it.key) = (it.lost_links + 1, None));
+                Breach::unless(renewed.is_some(), || {
                     words!("a link is of no member", "en lenke hører ikke til noen spiller")
                 })?;
             }
@@ -320,11 +330,11 @@ impl Evening {
         Breach::unless(bot.is_none() || self.terms().paper.is_none(), || {
             words!("a bot cannot play with real cards", "en bot kan ikke spille med ekte kort")
         })?;
-        let member = Member { id, name, bot, present: true, lost_links: 0 };
+        let member = Member { id, name, bot, present: true, lost_links: 0, key: None };
         match self.members.iter().position(|known| known.id == member.id) {
             Some(number) => {
-                self.members[number] =
-                    Member { lost_links: self.members[number].lost_links, ..member }
+                let Member { lost_links, key, .. } = self.members[number];
+                self.members[number] = Member { lost_links, key, ..member }
             }
             None => {
                 Breach::unless(self.members.len() < MAX_PLAYERS, || {
@@ -399,7 +409,16 @@ impl Evening {
         })?;
         self.pin(&pins)?;
         let players = self.labelled(&present);
-        self.call = Some(Call { is_final, pins, present, ranks, players, end });
+        self.call = Some(Call {
+            is_final,
+            pins,
+            present,
+            ranks,
+            players,
+            pledges: Vec::new(),
+            is_listed: false,
+            end,
+        });
         Ok(())
     }
 
@@ -435,14 +454,7 @@ impl Evening {
                 ),
             ));
         };
-        check_text(words!("an outside value", "terningkastet"), &outside_value, MAX_OUTSIDE_BYTES)?;
-        if self.as_drawn(&outside_value) != outside_value {
-            let cause = words!(
-                "the dice of round {number} have separators, by which the organizer could choose among draws",
-                "terningene i runde {number} har skilletegn, som arrangøren kunne bruke til å velge mellom trekninger"
-            );
-            return Err(Breach::new(Code::DrawnAgain, cause));
-        }
+        self.check_chance(&call, &outside_value)?;
         if tables
             .iter()
             .flatten()

@@ -25,7 +25,12 @@ answers! {
     SeatedRound {
         round: u32,
         r#final: bool,
+        /// The dice. It is empty if phones gave all the chance.
         outside_value: String,
+        /// Those whose phones took part in the draw.
+        phones: Vec<String>,
+        /// Those whose phones promised a value that did not come.
+        missing: Vec<String>,
         time: u64,
         /// When the round is to be over, if a time is set.
         ends: Option<u64>,
@@ -68,7 +73,10 @@ impl Evening {
             game: table.game.clone(),
             players: seats.into_iter().enumerate().map(player).collect(),
         };
+        let [phones, missing] = round.call.phones();
         SeatedRound {
+            phones,
+            missing,
             round: round.number,
             r#final: round.is_final,
             outside_value: round.outside_value.clone(),

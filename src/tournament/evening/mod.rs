@@ -2,6 +2,7 @@
 
 mod act;
 mod chains;
+pub(crate) mod chance;
 #[cfg(all(test, feature = "club"))]
 mod cheats;
 mod draw;
@@ -20,14 +21,14 @@ mod story;
 mod substitutes;
 
 pub use act::Act;
-pub(crate) use act::{Deed, utc};
+pub(crate) use act::{Deed, drawn_from, utc};
 pub(crate) use chains::Chains;
 #[cfg(feature = "server")]
 pub(crate) use entry::check_text;
 pub(crate) use entry::{Entry, Mend, Pin};
 #[cfg(feature = "club")]
 pub(crate) use entry::{StandIn, check_id, check_name};
-pub(crate) use fold::Breach;
+pub(crate) use fold::{Breach, Call};
 pub use fold::{DrawnRound, DrawnTable, Evening, Member};
 #[cfg(feature = "server")]
 pub(crate) use json::Overview;

@@ -74,6 +74,11 @@ impl Evening {
                     let member = &members[usize::from(number)];
                     Deed::NewLink { id: member.id.clone(), player: member.name.clone() }
                 }
+                Entry::Values(_) => continue,
+                Entry::Key(number, _) => {
+                    let member = &members[usize::from(number)];
+                    Deed::Key { id: member.id.clone(), player: member.name.clone() }
+                }
                 Entry::RollCall { is_final, ranks, .. } => {
                     calls += 1;
                     Deed::RollCall { round: draws + 1, is_final, present: ranks.len() }
@@ -92,7 +97,12 @@ impl Evening {
                 }
                 Entry::Seal(_) => Deed::Seal,
                 Entry::Mend(mend, grounds) => {
-                    let kind = mended(&mut members, mend, draws + 1);
+                    let kind = match self.calls().get(calls.max(1) - 1) {
+                        Some((_, call)) if mend == Mend::Recall && !call.pledges.is_empty() => {
+                            Deed::Redraw { round: draws + 1, missing: call.phones()[1].clone() }
+                        }
+                        _ => mended(&mut members, mend, draws + 1),
+                    };
                     listener(Act { grounds: Some(grounds), ..act(kind) }, &members);
                     continue;
                 }
@@ -132,7 +142,10 @@ impl Evening {
             game: table.game.clone(),
             players: table.seats.iter().map(sitter).collect(),
         };
+        let [phones, missing] = round.call.phones();
         Deed::Draw {
+            phones,
+            missing,
             round: round.number,
             is_final: round.is_final,
             outside_value: round.outside_value.clone(),
@@ -181,6 +194,7 @@ fn check_in(members: &mut Vec<Member>, id: String, who: Player, late: bool) -> D
         bot: bot.clone(),
         present: true,
         lost_links: 0,
+        key: None,
     };
     let Some(known) = members.iter_mut().find(|known| known.id == id) else {
         members.push(now);
@@ -220,7 +234,12 @@ mod tests {
             Evening::open(Opening::new(&Terms::new("friday"), &secret, &key, 0).unwrap());
         let start = [
             arrive(&[("1", "Åse"), ("2", "Per"), ("3", "Per")]),
-            Entry::RollCall { is_final: false, pins: Vec::new(), ranks: vec![0; 3] },
+            Entry::RollCall {
+                promises: Vec::new(),
+                is_final: false,
+                pins: Vec::new(),
+                ranks: vec![0; 3],
+            },
         ];
         for entry in start.into_iter().chain(entries) {
             evening.append(entry, 1_772_821_805_000).unwrap();

@@ -20,7 +20,15 @@ fn draw(version: u8) {
     let players = ('a'..='i').map(|id| (id.into(), Player::named(id))).collect();
     evening.append(Entry::CheckIn(players), 0).unwrap();
     evening
-        .append(Entry::RollCall { is_final: false, pins: Vec::new(), ranks: vec![0; 9] }, 0)
+        .append(
+            Entry::RollCall {
+                promises: Vec::new(),
+                is_final: false,
+                pins: Vec::new(),
+                ranks: vec![0; 9],
+            },
+            0,
+        )
         .unwrap();
     let tables = evening.seating(0, evening.call.as_ref().unwrap(), &secret, dice);
     evening.append(Entry::Draw { outside_value: dice.into(), tables }, 0).unwrap();

@@ -30,7 +30,11 @@ impl Kind {
             | Effect::Paper(_)
             | Effect::Mark(_) => Kind::Play,
             Effect::Seat(..) | Effect::Rule(_) | Effect::End(_) | Effect::Shown => Kind::Notice,
-            Effect::SetClock(_) | Effect::Resume | Effect::Revoke(_) => Kind::Upkeep,
+            Effect::SetClock(_)
+            | Effect::Resume
+            | Effect::Revoke(_)
+            | Effect::Chance(_)
+            | Effect::Key(..) => Kind::Upkeep,
         }
     }
 }

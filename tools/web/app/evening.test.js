@@ -3,13 +3,13 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { SCREENS, count, textOf } from '../harness/browser.js';
+import { SCREENS, count } from '../harness/browser.js';
 import { inClub, inspect, keyed, playOn, press, saved, sees, submit } from './club.js';
 
 const ROSTER =
   'Medlemsnr;Navn;Bot\n2;Ola Berg;greedy\n3;Kari Nordmann;greedy\n4;<b>Per;greedy\n5;Liv Hansen;greedy\n6;Nils;greedy\n7;Siri;greedy\n8;Tor;greedy\n';
 
-async function draw(desk, call, dice, meanwhile = async () => {}) {
+async function drawWithDice(desk, call, dice, meanwhile) {
   await press(desk, keyed(call));
   await submit(desk);
   await sees(desk, keyed('dice'));
@@ -53,13 +53,15 @@ test('the director runs an evening from her desk, and a player proves it with wh
       screen: { width: 1280, height: 720 },
     });
 
-    await draw(desk, 'roll-call', '35166241', async () => {
+    await drawWithDice(desk, 'roll-call', '35166241', async () => {
       await sees(phone, '.hero', 'Følg med på terningene');
       await sees(projector, '.panel', 'The roll is called');
       await inspect(projector, 'projector-before');
     });
     await sees(phone, '.hero', 'Runde 1: bord');
+    await sees(phone, keyed('dice yes 1'));
     await inspect(phone, 'player');
+    await press(phone, keyed('dice yes 1'));
     await sees(projector, '.room', 'Åse');
     await press(phone, '.hero a');
     await press(phone, keyed('call'));
@@ -90,24 +92,32 @@ test('the director runs an evening from her desk, and a player proves it with wh
     // Firefox slows the timers of a page that is behind another.
     await phone.bringToFront();
     await playOn(phone, keyed('report'));
-    await draw(desk, 'final', '22614453', () => sees(phone, '.hero'));
+    await sees(desk, keyed('draw-final'));
+    await inspect(desk, 'desk-between');
+    await press(desk, keyed('draw-final'));
+    await submit(desk);
+    await sees(projector, '.chance', 'Drawn by the phones of Åse.');
     await sees(projector, '.felt');
     await inspect(projector, 'projector-final');
-    await sees(phone, '#command', '22614453');
+    await sees(phone, '.list', 'Telefonen din var med i trekningen');
+    const early = await saved(phone, keyed('witness'));
+    await press(phone, keyed('close'));
     if (await count(phone, '.hero a')) await press(phone, '.hero a');
     await press(desk, `#next ${keyed('close-tournament')}.primary`);
     await submit(desk);
     await sees(projector, '.podium');
     await inspect(projector, 'projector-closed');
 
-    await sees(phone, keyed('evidence'));
+    await sees(phone, `.hero ${keyed('witness')}`);
     await inspect(phone, 'player-closed');
-    for (const key of ['evidence', 'commitment', 'head 1', 'head 2']) {
-      const [name, bytes] = await saved(phone, keyed(key));
+    const [whole, published] = [await saved(phone, keyed('witness')), await saved(desk, keyed('evidence'))];
+    for (const [name, bytes] of [whole, published, ['early.amlog', early[1]]])
       writeFileSync(join(club.folder, name), bytes);
-    }
-    const said = club.run(...(await textOf(phone, '#command')).split(' ').slice(1));
-    assert.match(said, /^OK, AND PROVED[^]*ruling by Liv.*A test of patience/);
+    assert.match(
+      club.run('verify', whole[0]),
+      /^OK, AND PROVED.*if you saved this file yourself[^]*ruling by Liv.*A test of patience/,
+    );
+    assert.match(club.run('verify', 'early.amlog', published[0]), /^OK, AND PROVED/);
 
     await desk.setViewport(SCREENS.phone);
     await inspect(desk, 'desk-phone');

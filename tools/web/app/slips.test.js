@@ -99,6 +99,7 @@ test('the countdown stays on the projector while 42 players’ tables turn their
     const projector = await club.device({ projector: 'cup', token }, { screen: { ...SCREENS.desk, height: 640 } });
     await sees(projector, '.names', 'Kristoffer');
     assert.doesNotMatch(await textOf(projector, '.names'), /Latecomer/);
+    await club.ask('tournaments/cup/roll-call', {});
     await club.ask('tournaments/cup/draw', { outsideValue: '35166241' });
     await club.ask('tournaments/cup/timer', { minutes: 45 });
     await sees(projector, '.countdown');

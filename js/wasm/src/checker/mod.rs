@@ -19,6 +19,7 @@ struct Outcome<'a> {
     findings: Vec<String>,
     unchecked: Vec<String>,
     tournaments: Vec<String>,
+    draws: Vec<String>,
     rulings: Vec<String>,
     bots: Vec<String>,
     games: Vec<GameLine>,
@@ -49,6 +50,8 @@ pub fn check(request: &Request<'_>) -> Result<Answer, Refusal> {
             .map(move |act| format!("{}, {}: {}", tournament.name, act.when(), act.describe(lang)))
     });
     let rulings = report.interventions.listed.iter().map(|it| it.describe(lang));
+    let unsigned =
+        report.signatures.seats.iter().filter(|it| it.unsigned > 0).map(|it| it.describe(lang));
     let erased = report.erased.iter().map(|erased| erased.describe(lang));
     let evenings =
         evenings.iter().map(|(evening, ranking)| Ranked { name: evening.name(), ranking });
@@ -58,7 +61,8 @@ pub fn check(request: &Request<'_>) -> Result<Answer, Refusal> {
         findings: told(&report.findings),
         unchecked: told(&report.unchecked),
         tournaments: Vec::from_iter(report.tournaments.iter().map(|it| it.describe(lang))),
-        rulings: Vec::from_iter(acts.chain(rulings).chain(erased)),
+        draws: Vec::from_iter(report.draws.iter().map(|it| it.describe(lang))),
+        rulings: Vec::from_iter(acts.chain(rulings).chain(erased).chain(unsigned)),
         bots: Vec::from_iter(report.bot_players.listed().iter().map(|it| it.describe(lang))),
         games: survey.games,
         evenings: Vec::from_iter(evenings),

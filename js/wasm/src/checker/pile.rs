@@ -51,10 +51,14 @@ impl<'a> Pile<'a> {
         pile.evidence.dice = option(given, "outsideValues")?.unwrap_or_default();
         for (name, bytes) in proofs::files(request)? {
             let (kind, fault) = match EvidenceKind::of(bytes) {
-                Some(kind) => (
-                    Kind::Evidence(kind),
-                    pile.evidence.add(kind, bytes).err().map(|it| it.to_string()),
-                ),
+                Some(kind) => {
+                    pile.files
+                        .extend((kind == EvidenceKind::Witness).then(|| (name.clone(), bytes)));
+                    (
+                        Kind::Evidence(kind),
+                        pile.evidence.add(kind, bytes).err().map(|it| it.to_string()),
+                    )
+                }
                 None => match pile.why_no_games(&name, bytes) {
                     None => {
                         pile.files.push((name.clone(), bytes));

@@ -5,8 +5,10 @@ import { button, field, form, panel, redraw, row } from './controls.js';
 import { askFirst, showDialog } from './dialog.js';
 import { invitations } from './qr.js';
 import { seatsPanel } from './seats.js';
+import { isClient, server, serverOf } from './server.js';
 import { shell } from './shell.js';
 import { deviceId, keep, kept } from './storage.js';
+import { keptWitnessPanel } from './witness-panel.js';
 /** @import { Api, Screen, Words } from './types.d.ts' */
 
 const reload = () => dispatchEvent(new HashChangeEvent('hashchange'));
@@ -17,13 +19,34 @@ const reload = () => dispatchEvent(new HashChangeEvent('hashchange'));
  */
 const when = (time, words) => new Date(time).toLocaleString(words.locale, { dateStyle: 'medium', timeStyle: 'short' });
 
+/**
+ * A client from elsewhere is led to a server by the link that the organizer gave.
+ * @param {Words} words
+ */
+function linkPanel(words) {
+  const trouble = element('p', { class: 'wrong', role: 'alert' });
+  const open = (/** @type {Record<string, string>} */ { link }) => {
+    const [own, fragment = ''] = [serverOf(link.trim()), link.trim().split('#')[1]];
+    if (!own || !/(^|&)(player|table|game|projector)=/.test(fragment)) trouble.textContent = words.notALink;
+    else location.assign(`${own === server ? '' : `?${new URLSearchParams({ server: own })}`}#${fragment}`);
+  };
+  return panel(
+    null,
+    element('p', '', words.clientHint),
+    form(words.open, open, field(words.link, 'link', { required: '' }), trouble),
+  );
+}
+
 /** @param {Screen} screen */
 export function showDoor(screen) {
   const { words } = screen;
   redraw(
     shell(screen, 'Amerikaner'),
     seatsPanel(screen),
-    panel(null, element('p', '', words.needsLink), element('p', 'quiet', words.needsCode)),
+    isClient
+      ? linkPanel(words)
+      : panel(null, element('p', '', words.needsLink), element('p', 'quiet', words.needsCode)),
+    keptWitnessPanel(screen),
   );
 }
 

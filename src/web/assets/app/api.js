@@ -1,4 +1,5 @@
 // Requests that are repeated until they are answered. So each must be safe to repeat.
+import { routeTo } from './server.js';
 /** @import { Api, Request } from './types.d.ts' */
 
 /** These statuses say nothing of the request itself. */
@@ -9,10 +10,11 @@ const DOUBT_MS = 4000;
 
 /** The server's no. */
 export const Refusal = class extends Error {
-  /** @param {{ code: string, messages?: Api['Messages'] }} answer */
-  constructor({ code, messages }) {
+  /** @param {{ code: string, reason?: string, messages?: Api['Messages'] }} answer */
+  constructor({ code, reason, messages }) {
     super(code);
     this.code = code;
+    this.reason = reason;
     this.messages = messages;
   }
 };
@@ -66,7 +68,7 @@ async function attempt(path, { method, token, body, signal, patience }) {
   signal?.addEventListener('abort', abort);
   try {
     const sent = body instanceof Blob ? body : body && JSON.stringify(body);
-    const response = await fetch(path, {
+    const response = await fetch(routeTo(path), {
       method: method ?? (body ? 'POST' : 'GET'),
       headers: { authorization: `Bearer ${token}` },
       body: sent,
@@ -107,6 +109,16 @@ async function insist(path, request) {
  * @returns {Promise<any>}
  */
 export const ask = async (path, request) => decode(await insist(path, request));
+
+/**
+ * One try for a file, which gives nothing if the server is off or says no.
+ * @param {string} path
+ * @param {string} token
+ */
+export const tryToFetch = async (path, token) => {
+  const answer = await attempt(path, { token, patience: 8000 });
+  return answer?.isOk ? new Uint8Array(answer.bytes) : undefined;
+};
 
 /**
  * @param {string} name

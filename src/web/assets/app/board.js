@@ -6,6 +6,8 @@ import { deviceId } from './storage.js';
 /** @import { Board, RoomBoard, Words } from './types.d.ts' */
 
 const EVERY_MS = 2000;
+/** A draw may begin at any moment, and waits only two seconds for a phone. */
+const BETWEEN_ROUNDS_MS = 700;
 
 /**
  * Calls `draw` after each look, until the signal is aborted or the link is refused.
@@ -28,7 +30,7 @@ export function followBoard(name, token, signal, draw) {
       version = answer.version;
       board = answer.board ? { ...answer.board, skew: answer.now - Date.now() } : board;
       draw(board);
-      await Promise.race([pause(EVERY_MS), hurried]);
+      await Promise.race([pause(board?.playing || board?.closed ? EVERY_MS : BETWEEN_ROUNDS_MS), hurried]);
     }
   };
   return { done: run(), refresh: () => hurry() };
@@ -54,6 +56,20 @@ export function timeLeft({ ends, skew }, words) {
  */
 export const rollTitle = ({ round, final, present }, words) =>
   final ? words.finalCalled : words.rollCalled(round, present);
+
+/**
+ * Where a round's chance came from.
+ * @param {RoomBoard['rounds'][number]} round
+ * @param {Words} words
+ */
+export const chanceOf = ({ phones, missing, outsideValue }, words) =>
+  [
+    phones.length > 0 && words.fromPhones(phones.join(', ')),
+    missing.length > 0 && words.noValueFrom(missing.join(', ')),
+    outsideValue && words.fromDice(outsideValue, ''),
+  ]
+    .filter(Boolean)
+    .join(' ');
 
 /**
  * Everybody is told of a roll call that was taken back, until its round is drawn.

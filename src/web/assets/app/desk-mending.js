@@ -1,8 +1,8 @@
 // The mistakes that are about more than one table.
 import { element } from '../shared/dom.js';
 import { labelled } from './board.js';
-import { button, field, picker, row } from './controls.js';
-import { askWhy } from './dialog.js';
+import { address, button, field, picker, row } from './controls.js';
+import { askFirst, askWhy } from './dialog.js';
 /** @import { Desk, RoomBoard } from './types.d.ts' */
 
 /** @param {RoomBoard} board */
@@ -64,11 +64,19 @@ export function mendingButtons(desk, board) {
   const { words } = screen;
   const title = cancelled ? words.countAfterAll : words.callOff;
   const cancel = (/** @type {Record<string, string>} */ { why }) => step('/cancel', { undo: cancelled, why });
+  const renewAll = async () => {
+    for (const { id, bot } of board.players) if (!bot) await step('/new-link', { player: id });
+    location.hash = address({ print: desk.name, what: 'links' });
+  };
   return [
     board.inFinal && !hasEnded(board) && element('p', '', words.finalTooEarly),
     board.closed && board.rounds.length > 0 && element('p', '', words.howToAppeal),
     row(
       board.rounds.length > 0 && button('swap', words.swap, () => swap(desk, board)),
+      !hasEnded(board) &&
+        button('new-links', words.newLinks, () =>
+          askFirst(screen, words.newLinks, renewAll, element('p', '', words.newLinksQuestion)),
+        ),
       button('cancel', title, () => askWhy(screen, title, cancel, !cancelled && element('p', '', words.callOffHint))),
     ),
   ];

@@ -1,7 +1,7 @@
 // The director's desk: a whole evening with no terminal.
 import { element } from '../shared/dom.js';
 import { ask, saveFile, tournamentPath } from './api.js';
-import { commitmentText, fingerprint, followBoard, labelled } from './board.js';
+import { chanceOf, commitmentText, fingerprint, followBoard, labelled } from './board.js';
 import { address, button, linkTo, panel, row, update } from './controls.js';
 import { hasEnded, mendingButtons } from './desk-mending.js';
 import { checkInForms, playerList } from './desk-players.js';
@@ -88,6 +88,7 @@ export const showDesk = async (screen) => {
     const drawRounds = (/** @type {typeof rounds} */ some) =>
       some.flatMap((round) => [
         element('h2', '', round.final ? words.theFinal : words.roundNumber(round.round)),
+        element('p', 'quiet', chanceOf(round, words)),
         round.byLot.length > 0 && element('p', '', words.wentByLot(round.byLot.join(', '))),
         tableCards(desk, board, round),
       ]);

@@ -5,8 +5,9 @@ import { number } from '../shared/words.js';
 import { ask, gamePath } from './api.js';
 import { legalNow } from './choices.js';
 import { address, button, linkTo, row } from './controls.js';
-import { openReport, scoreRow, shownRounds } from './extras.js';
+import { openReport, proofButton, scoreRow, shownRounds } from './extras.js';
 import { keepSeat } from './seats.js';
+import { joinWithKey } from './witness.js';
 /** @import { Api, Feed, Screen, Words } from './types.d.ts' */
 
 /**
@@ -45,13 +46,14 @@ export function winnerOf({ scene: { now } }) {
  * @param {Screen} screen
  * @param {Feed} feed
  */
-export function afterwards({ words, params }, feed) {
+export function afterwards(screen, feed) {
+  const { words, params } = screen;
   const { game, token, scene } = feed;
   const { names, seat, wishing, now } = scene;
   const [player, pass, winner] = [params.get('player'), params.get('pass'), winnerOf(feed)];
   const again = async () => {
     /** @type {Api['Seated']} */
-    const next = await ask(gamePath(game, '/again'), { method: 'POST', token });
+    const next = await joinWithKey(`again ${game}`, (key) => ask(gamePath(game, '/again'), { token, body: { key } }));
     keepSeat(next.id, { token: next.token, names, isWaiting: true });
     location.hash = address(next.started ? { game: next.id, token: next.token } : { table: next.id });
   };
@@ -89,6 +91,7 @@ export function afterwards({ words, params }, feed) {
         !scene.isDrawn &&
         button('again', others.length > 0 ? words.joinAgain : words.again, again, 'primary'),
       button('report', words.report, () => openReport(game, token)),
+      player === null && proofButton(screen, feed),
     ),
   );
 }

@@ -74,7 +74,8 @@ const en = {
   noPhoneYet:
     'No phone has got through yet. If none can, try another network here, and let the program through the firewall.',
   phoneThrough: filled('✓ A phone got through at {0}.'),
-  addressChanged: 'This machine has a new address, so everybody must scan her code again.',
+  addressChanged:
+    'This machine has a new address, so everybody needs a new link. Press New links for everybody, under Mend a mistake.',
   backedUp: filled('Backed up at {0}.'),
   backupFailed: 'The backup is not up to date. The program’s window says why.',
   noBackup: 'No backup is being kept.',
@@ -176,7 +177,8 @@ const no = {
   noPhoneYet:
     'Ingen telefon har kommet gjennom ennå. Klarer ingen det, prøver du et annet nettverk her, og slipper programmet gjennom brannmuren.',
   phoneThrough: filled('✓ En telefon kom gjennom kl. {0}.'),
-  addressChanged: 'Maskinen har fått ny adresse, så alle må skanne koden sin på nytt.',
+  addressChanged:
+    'Maskinen har fått ny adresse, så alle trenger ny lenke. Trykk Nye lenker til alle, under Rett en feil.',
   backedUp: filled('Sikkerhetskopiert kl. {0}.'),
   backupFailed: 'Sikkerhetskopien er ikke oppdatert. Programvinduet sier hvorfor.',
   noBackup: 'Det tas ingen sikkerhetskopi.',

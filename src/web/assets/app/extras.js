@@ -2,11 +2,13 @@
 import { element } from '../shared/dom.js';
 import { scorePlot } from '../shared/plot.js';
 import { scoreTable } from '../shared/scores.js';
-import { ask, download, gamePath, saveFile } from './api.js';
+import { gamePath } from './api.js';
 import { button, choice, field, group, linkTo, redraw, row } from './controls.js';
 import { askFirst, showDialog } from './dialog.js';
 import { PACES } from './feed.js';
+import { reportAddress } from './server.js';
 import { keep, kept } from './storage.js';
+import { saveButton } from './witness-panel.js';
 /** @import { ScoreRow } from '../shared/types.d.ts' */
 /** @import { Feed, ScoredRound, Screen, Words } from './types.d.ts' */
 
@@ -53,8 +55,8 @@ export function showScore(screen, feed) {
  * @param {Screen} screen
  * @param {Feed} feed
  */
-export function showMenu(screen, { game, token, scene }) {
-  const { words } = screen;
+export function showMenu(screen, feed) {
+  const [{ words }, { game, scene }] = [screen, feed];
   const paces = element('div');
   const drawPaces = () =>
     redraw(
@@ -70,16 +72,21 @@ export function showMenu(screen, { game, token, scene }) {
       ),
     );
   drawPaces();
-  const { note } = kept(`proof ${game}`, { note: '' });
+
   const setting = (/** @type {string} */ label, /** @type {string} */ key, /** @type {boolean} */ usual) => {
     const made = field(label, key, { type: 'checkbox', checked: kept(key, usual) && '' });
     made.addEventListener('change', () => keep(key, made.querySelector('input')?.checked));
     return made;
   };
-  const asking = (/** @type {string} */ route, /** @type {string} */ title, /** @type {string} */ hint, body = {}) =>
+  const asking = (
+    /** @type {'leave' | 'stop'} */ route,
+    /** @type {string} */ title,
+    /** @type {string} */ hint,
+    body = {},
+  ) =>
     button(route, title, () => {
       dialog.close();
-      askFirst(screen, title, () => ask(gamePath(game, `/${route}`), { token, body }), element('p', '', hint));
+      askFirst(screen, title, () => feed.wish(route, body), element('p', '', hint));
     });
   const { seat, bots, isDrawn, now } = scene;
   const isFree = seat !== null && !bots[seat] && !isDrawn && !now.sheet && now.status === 'running';
@@ -102,18 +109,21 @@ export function showMenu(screen, { game, token, scene }) {
     element('h3', '', words.rules),
     element('p', 'quiet', scene.houseRules),
     element('ol', '', ...scene.rulesInBrief.map((sentence) => element('li', '', sentence))),
-    ...(note
-      ? [
-          element('h3', '', words.proof),
-          element('p', 'quiet', words.proofHint),
-          row(
-            button('checkpoint', words.saveCheckpoint, () => saveFile(`${game}-checkpoint.txt`, note)),
-            scene.result !== null &&
-              button('log', words.saveGame, () => download(`${game}.jsonl`, gamePath(game, '/log'), token)),
-          ),
-        ]
+    ...(feed.witness
+      ? [element('h3', '', words.proof), element('p', 'quiet', words.proofHint), proofButton(screen, feed)]
       : []),
   );
+}
+
+/**
+ * At an evening's table it saves what the phone has seen of the evening so far.
+ * @param {Screen} screen
+ * @param {Feed} feed
+ */
+export function proofButton(screen, { witness, game, token, scene }) {
+  const player = screen.params.get('player');
+  const published = player === null && scene.now.status !== 'running' ? { path: gamePath(game, '/file'), token } : null;
+  return witness && saveButton(screen, witness, player ?? game, published);
 }
 
 /**
@@ -124,5 +134,5 @@ export function showMenu(screen, { game, token, scene }) {
 export function openReport(game, token) {
   sessionStorage.setItem(`amerikaner report ${game}`, token);
   sessionStorage.setItem(`amerikaner report back ${game}`, location.href);
-  location.assign(`report?${new URLSearchParams({ game })}`);
+  location.assign(reportAddress(game));
 }

@@ -3,8 +3,9 @@ import { holds } from '../shared/cards.js';
 import { Refusal, ask, gamePath, pause } from './api.js';
 import { explain } from './dialog.js';
 import { deviceId, keep, kept, randomId } from './storage.js';
+import { unlessRefused } from './witness.js';
 /** @import { Play } from '../shared/types.d.ts' */
-/** @import { Feed, Frame, Scene, Screen } from './types.d.ts' */
+/** @import { Feed, Frame, Scene, Screen, Witness } from './types.d.ts' */
 
 /** The time between two moves of bots. */
 export const PACES = { slow: 1200, normal: 700, instant: 0 };
@@ -42,8 +43,9 @@ function withPlayed(frame, { spiller, kort }) {
  * @param {string} token
  * @param {(feed: Feed) => void} draw
  * @param {(text: string) => void} hint
+ * @param {(scene: Scene) => Promise<Witness | null>} witnessFor is asked once, if the token is a seat's
  */
-export const followGame = async ({ lang, words, signal }, game, token, draw, hint) => {
+export const followGame = async ({ lang, words, signal }, game, token, draw, hint, witnessFor = async () => null) => {
   const look = (/** @type {string} */ query) =>
     /** @type {Promise<Scene>} */ (
       ask(gamePath(game, `/scene?lang=${lang}&device=${deviceId()}${query}`), { token, signal })
@@ -93,12 +95,18 @@ export const followGame = async ({ lang, words, signal }, game, token, draw, hin
   /** @param {Scene} scene */
   function take(scene) {
     const { deadline, clock, sheet } = scene.now;
+    const steps = scene.isJump ? [] : scene.frames.map(({ view }) => view);
+    // No step is drawn that the club has not signed for.
+    const [follows, hindrance] = witness?.(
+      (phone) => /** @type {const} */ ([phone.see(scene.now, steps), phone.hindrance(scene.now)]),
+    ) ?? [true, null];
     Object.assign(feed, {
+      hindrance,
       scene,
       rounds: scene.rounds ?? feed.rounds,
       deadline: deadline && clock && Date.now() + deadline - clock.now,
     });
-    if (scene.isJump || sheet)
+    if (scene.isJump || sheet || (!follows && steps.length > 0))
       [waiting, acknowledged, feed.frame, feed.isHeld] = [
         [],
         0,
@@ -106,11 +114,6 @@ export const followGame = async ({ lang, words, signal }, game, token, draw, hin
         scene.now.visning.fase === 'RUNDE_SLUTT' && scene.seat !== null,
       ];
     else waiting.push(...scene.frames);
-    // After a restore the server signs a shorter game, and the longer note is the one that proves it.
-    const proof = kept(`proof ${game}`, { revision: -1, note: '' });
-    if (scene.checkpoint && scene.now.revision > proof.revision) {
-      keep(`proof ${game}`, { revision: scene.now.revision, note: scene.checkpoint });
-    }
     showWaiting();
     redraw();
   }
@@ -150,11 +153,24 @@ export const followGame = async ({ lang, words, signal }, game, token, draw, hin
     return isDone;
   }
 
-  const first = await look('');
+  /** @param {Scene} scene */
+  async function withKey(scene) {
+    const { now, seat, bots } = scene;
+    if (!witness || now.proof || now.status !== 'running' || seat === null || bots[seat]) return scene;
+    const body = { key: witness((phone) => phone.key) };
+    const keyed = await ask(gamePath(game, '/key'), { token, signal, body }).catch(unlessRefused);
+    return keyed ? look('') : scene;
+  }
+
+  const glimpse = await look('');
+  const witness = glimpse.seat === null ? null : await witnessFor(glimpse);
+  const first = await withKey(glimpse);
   /** @type {Feed} */
   const feed = {
     game,
     token,
+    witness,
+    hindrance: null,
     scene: first,
     frame: standstill(first),
     rounds: [],
@@ -170,13 +186,26 @@ export const followGame = async ({ lang, words, signal }, game, token, draw, hin
       redraw();
     },
     async send(route, body) {
-      const { revision, head } = feed.scene.now;
-      return !feed.isSending && deliver({ route, body: { ...body, revision, head, commandId: randomId() } });
+      const { now } = feed.scene;
+      if (feed.isSending) return false;
+      const signature = feed.hindrance ? undefined : witness?.((phone) => phone.sign(now, body));
+      return deliver({
+        route,
+        body: { ...body, signature, revision: now.revision, head: now.head, commandId: randomId() },
+      });
+    },
+    wish(route, body) {
+      const signature = feed.hindrance ? undefined : witness?.((phone) => phone.signWish(feed.scene.now, route));
+      return ask(gamePath(game, `/${route}`), { token, body: { ...body, signature } });
     },
   };
   take(first);
   const left = kept(unsent, null);
   if (left) deliver(left);
   for (;;)
-    take(await look(`&since=${feed.scene.now.revision}&head=${feed.scene.now.head}&calling=${feed.scene.isCalling}`));
+    take(
+      await withKey(
+        await look(`&since=${feed.scene.now.revision}&head=${feed.scene.now.head}&calling=${feed.scene.isCalling}`),
+      ),
+    );
 };

@@ -7,6 +7,7 @@ import { followPresets, houseOf, rulesFields, rulesOf, seatsField } from './rule
 import { seatsPanel } from './seats.js';
 import { shell } from './shell.js';
 import { kept } from './storage.js';
+import { keptWitnessPanel } from './witness-panel.js';
 /** @import { Listed, Screen } from './types.d.ts' */
 
 /** A table's clock starts at the draw, and people must first find their seats. */
@@ -45,6 +46,7 @@ export const showHome = async (screen) => {
     ...(open.length > 0
       ? [panel(words.goOn, element('ul', 'list', ...open.map((link) => element('li', '', link))))]
       : []),
+    keptWitnessPanel(screen),
     row(
       linkTo({ people: 'all' }, words.people, 'button plain quiet'),
       linkTo({ access: 'all' }, words.access, 'button plain quiet'),

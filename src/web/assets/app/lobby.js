@@ -6,8 +6,10 @@ import { askFirst, explain } from './dialog.js';
 import { linkField } from './link-field.js';
 import { invitations } from './qr.js';
 import { keepSeat, seatIn } from './seats.js';
+import { server } from './server.js';
 import { shell } from './shell.js';
 import { deviceId, keep, kept } from './storage.js';
+import { contribute, joinWithKey, witnessId, witnessOf } from './witness.js';
 /** @import { Api, Screen, Words } from './types.d.ts' */
 
 const LOOK_EVERY_MS = 600;
@@ -19,9 +21,10 @@ const LOOK_EVERY_MS = 600;
  * @param {string} name
  */
 export const sitDown = async ({ signal }, table, invitation, name) => {
-  const body = { name, device: deviceId() };
   /** @type {Api['Seated']} */
-  const { token } = await ask(tablePath(table, '/join'), { token: invitation, signal, body });
+  const { token } = await joinWithKey(`joining ${table}`, (key) =>
+    ask(tablePath(table, '/join'), { token: invitation, signal, body: { name, device: deviceId(), key } }),
+  );
   keep('name', name.trim());
   keepSeat(table, { token, names: [name], isWaiting: true });
 };
@@ -67,7 +70,7 @@ export const showLobby = async (screen) => {
     const [own, open] = [seatIn(table), lobby.seats.filter(({ taken }) => !taken).length];
     update(who, [lobby.seats, lobby.seat], () => [
       panel(
-        lobby.started ? words.hasStarted : words.waitingForMore(open),
+        lobby.started ? words.hasStarted : open ? words.waitingForMore(open) : words.shuffling,
         chairs(lobby, words),
         element('p', 'quiet', lobby.rules),
       ),
@@ -92,11 +95,7 @@ export const showLobby = async (screen) => {
     const link = { name: words.inviteEverybody, params: { table, invitation: invited } };
     if (!invited) redraw(invite);
     else if (director) invitations(screen, [link]).then((cards) => redraw(invite, ...cards));
-    else
-      redraw(
-        invite,
-        panel(link.name, linkField(location.origin + location.pathname + address(link.params), link.name, words)),
-      );
+    else redraw(invite, panel(link.name, linkField(server + address(link.params), link.name, words)));
   }
 
   for (;;) {
@@ -115,6 +114,8 @@ export const showLobby = async (screen) => {
     }
     if (lobby.started && own) return location.replace(address({ game: table, token: own.token }));
     draw(lobby);
-    await pause(LOOK_EVERY_MS);
+    const witness = own && lobby.seats.every(({ taken }) => taken) && (await witnessOf(witnessId(own.token)));
+    if (own && witness) await contribute(witness, tablePath(table, '/chance'), own.token, signal);
+    await pause(witness ? 100 : LOOK_EVERY_MS);
   }
 };

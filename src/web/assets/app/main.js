@@ -14,6 +14,7 @@ import { showPlayer } from './player.js';
 import { showPrint } from './print.js';
 import { showProjector } from './projector.js';
 import { keepSeat, seatIn } from './seats.js';
+import { isClient, server } from './server.js';
 import { shell } from './shell.js';
 import { keep, kept, language } from './storage.js';
 import { showTable } from './table.js';
@@ -53,9 +54,9 @@ async function show() {
   document.documentElement.lang = screen.words.locale;
   const find = (/** @type {Screens} */ screens) => Object.entries(screens).find(([key]) => params.has(key))?.[1];
   try {
-    const isArriving = params.has('code') || params.has('operator') || kept('operator', '');
+    const isArriving = !isClient && (params.has('code') || params.has('operator') || kept('operator', ''));
     const atDesk = screen.director ? (find(FOR_DIRECTOR) ?? showHome) : showDoor;
-    await (find(BY_LINK) ?? (isArriving ? showWelcome : atDesk))(screen);
+    await ((server ? find(BY_LINK) : null) ?? (isArriving ? showWelcome : atDesk))(screen);
   } catch (error) {
     if (screen.signal.aborted) return;
     own.abort();

@@ -1,7 +1,8 @@
 // Setting up a game, and inviting its players.
 import { element } from '../shared/dom.js';
 import { Refusal, ask, gamePath } from './api.js';
-import { address, field, form, linkTo, panel, picker, redraw, restore, valuesOf } from './controls.js';
+import { address, button, field, form, linkTo, panel, picker, redraw, restore, valuesOf } from './controls.js';
+import { askFirst } from './dialog.js';
 import { sitDown } from './lobby.js';
 import { invitations } from './qr.js';
 import { followPresets, houseOf, rulesFields, rulesOf, seatsField } from './rules-form.js';
@@ -138,11 +139,22 @@ export const showInvitations = async (screen) => {
     ['/tokens', ''].map((rest) => ask(gamePath(game, rest), { token, signal })),
   );
   const guests = /** @type {(string | null)[]} */ (links).flatMap((link, seat) =>
-    link ? [{ name: players[seat] ?? words.seat(seat + 1), params: { game, link } }] : [],
+    link ? [{ name: players[seat] ?? words.seat(seat + 1), params: { game, link }, seat }] : [],
   );
+  const renew = (/** @type {(typeof guests)[number]} */ { name, seat }) => {
+    const revoke = async () => {
+      await ask(gamePath(game, `/seats/${seat}/revoke`), { token, signal, body: {} });
+      await showInvitations(screen);
+    };
+    const title = `${words.newLink}: ${name}`;
+    return button(`new-link ${seat}`, title, () =>
+      askFirst(screen, title, revoke, element('p', '', words.newLinkQuestion(name))),
+    );
+  };
   redraw(
     main,
     element('p', '', words.inviteHint),
+    element('div', 'row', ...guests.map(renew)),
     own && linkTo({ game, token: own.token }, words.takeSeat, 'button primary large'),
     ...(await invitations(screen, [...guests, { name: words.spectators, params: { game, token: spectator } }])),
   );

@@ -18,7 +18,7 @@ const notice = (text, ...buttons) =>
  * @param {Words} words
  * @returns {Child[]}
  */
-export function notices({ game, token, scene }, words) {
+export function notices({ game, token, scene, wish }, words) {
   const { seat, names, bots, wishing, missed, now } = scene;
   const post = (/** @type {string} */ route, body = {}) => ask(gamePath(game, route), { token, body });
   if (seat === null || now.status !== 'running') return [];
@@ -39,7 +39,7 @@ export function notices({ game, token, scene }, words) {
     wishing.length > 0 &&
       notice(
         wishing.includes(seat) ? words.awaitsStop : words.wantsToStop(wishers),
-        !wishing.includes(seat) && button('agree', words.agreeToStop, () => post('/stop', { stop: true })),
+        !wishing.includes(seat) && button('agree', words.agreeToStop, () => wish('stop', { stop: true })),
         button('play-on', words.playOn, () => post('/stop', { stop: false })),
       ),
   ];

@@ -1,7 +1,7 @@
 // What the whole room looks at. It only reads.
 import { withCards } from '../shared/cards.js';
 import { element } from '../shared/dom.js';
-import { fingerprint, followBoard, labelled, recalls, rollTitle, timeLeft } from './board.js';
+import { chanceOf, fingerprint, followBoard, labelled, recalls, rollTitle, timeLeft } from './board.js';
 import { panel, update } from './controls.js';
 import { followGame } from './feed.js';
 import { liveFelt } from './felt.js';
@@ -16,14 +16,15 @@ const SCROLL_EVERY_MS = 8000;
  * @param {Words} words
  */
 function beforeTheDice(board, words) {
-  const { opening, rollCall, signedHeads, present } = board;
-  const head = signedHeads.at(-1)?.match(/head (\w{16})/)?.[1];
+  const { opening, rollCall, present } = board;
   const names = rollCall?.players ?? labelled(board).flatMap((player) => (player.present ? [player.label] : []));
   return [
     ...recalls(board, words),
     panel(
       rollCall ? rollTitle(rollCall, words) : words.present(present),
-      rollCall && head && element('p', '', `${words.signedHead}: `, fingerprint(head)),
+      rollCall !== null &&
+        rollCall.missing.length > 0 &&
+        element('p', '', words.noValueFrom(rollCall.missing.join(', '))),
       element(
         'ul',
         'names',
@@ -110,9 +111,9 @@ export function showProjector(screen) {
       isPlaying
         ? [
             element('h2', 'wide', round.final ? words.theFinal : words.roundNumber(round.round)),
-            element('p', '', `${words.dice}: `, element('b', '', round.outsideValue)),
             round.byLot.length > 0 && element('p', '', words.wentByLot(round.byLot.join(', '))),
             timeLeft(board, words),
+            element('p', 'chance', chanceOf(round, words)),
           ]
         : [closed && element('h2', '', ending || words.isClosed)],
     );

@@ -6,6 +6,7 @@ import { element } from '../shared/dom.js';
 import { Refusal, ask, download, gamePath } from './api.js';
 import { button, picker, redraw, row } from './controls.js';
 import { linkField } from './link-field.js';
+import { server } from './server.js';
 import { language } from './storage.js';
 /** @import { ReportData, Sight } from '../report/types.d.ts' */
 /** @import { Api } from './types.d.ts' */
@@ -35,11 +36,11 @@ function openSharing({ words, names, data, viewer, lang }) {
     /** @type {Api['ReportLinks'] | null} */
     const links = sent ? null : await ask(gamePath(game, '/report/links'), { token });
     const share = (chosen() === 'all' ? links?.all : links?.seats[Number(chosen())]) ?? token;
-    const base = sessionStorage.getItem('amerikaner address') ?? new URL('.', location.href).href;
+    const base = sessionStorage.getItem('amerikaner address') ?? server;
     redraw(
       link,
       element('p', 'quiet', words.sendThis),
-      linkField(`${base}report${location.search}#share=${share}`, words.share, words),
+      linkField(`${base}report?${new URLSearchParams({ game })}#share=${share}`, words.share, words),
     );
   };
   const save = () =>

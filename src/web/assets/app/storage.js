@@ -1,5 +1,10 @@
 // What the device remembers. A browser may refuse to store, and the page then remembers until it is closed.
 
+import { isClient, server } from './server.js';
+
+/** No server may get what a client keeps for another. */
+const PREFIX = isClient ? `amerikaner ${server} ` : 'amerikaner ';
+
 /** @type {Map<string, unknown>} */
 const unstored = new Map();
 
@@ -12,7 +17,7 @@ const unstored = new Map();
 export function kept(key, fallback) {
   if (unstored.has(key)) return /** @type {Value} */ (unstored.get(key)) ?? fallback;
   try {
-    return JSON.parse(localStorage.getItem(`amerikaner ${key}`) ?? 'null') ?? fallback;
+    return JSON.parse(localStorage.getItem(PREFIX + key) ?? 'null') ?? fallback;
   } catch {
     return fallback;
   }
@@ -24,12 +29,15 @@ export function kept(key, fallback) {
  */
 export function keep(key, value) {
   try {
-    if (value === null) localStorage.removeItem(`amerikaner ${key}`);
-    else localStorage.setItem(`amerikaner ${key}`, JSON.stringify(value));
+    if (value === null) localStorage.removeItem(PREFIX + key);
+    else localStorage.setItem(PREFIX + key, JSON.stringify(value));
   } catch {
     unstored.set(key, value);
   }
 }
+
+/** Whether what was last kept under a key will outlast a reload. */
+export const isStored = (/** @type {string} */ key) => !unstored.has(key);
 
 /**
  * The language that was chosen here, or else the browser's.

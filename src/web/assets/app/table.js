@@ -3,8 +3,7 @@ import { withCards } from '../shared/cards.js';
 import { element } from '../shared/dom.js';
 import { scoreTable } from '../shared/scores.js';
 import { otherDevices } from './access.js';
-import { ask, gamePath } from './api.js';
-import { followBoard } from './board.js';
+import { ask, gamePath, tablePath } from './api.js';
 import { drawChoices, legalNow, nothingPicked, picksOf, tapCard } from './choices.js';
 import { address, button, countdown, update } from './controls.js';
 import { prepareDeck } from './deck.js';
@@ -21,8 +20,9 @@ import { liveSheet } from './sheet.js';
 import { shell } from './shell.js';
 import { sound } from './signals.js';
 import { deviceId } from './storage.js';
-import { witness } from './witness.js';
-/** @import { Api, Feed, PlayerBoard, Screen } from './types.d.ts' */
+import { warnings } from './witness-panel.js';
+import { contribute, followAsWitness, listWitness, witnessId, witnessOf } from './witness.js';
+/** @import { Api, Feed, Scene, Screen } from './types.d.ts' */
 
 const LOW_TIME_MS = 5000;
 
@@ -33,18 +33,15 @@ const isOver = (/** @type {Feed} */ { scene, isBehind }) => scene.now.status !==
  * @param {Screen} screen
  * @param {string} game
  */
-function awaitNextRound({ params, signal }, game) {
+async function awaitNextRound({ params, signal }, game) {
   const [player, token] = [params.get('player'), params.get('pass') ?? ''];
+  if (player === null) return;
   let before = '';
-  return (
-    player !== null &&
-    followBoard(player, token, signal, (/** @type {PlayerBoard} */ board) => {
-      witness(board);
-      const now = `${board.signedHeads.length} ${board.closed}`;
-      if (now !== (before ||= now) && (board.rollCall || board.closed || board.own.games.at(-1)?.game !== game))
-        location.hash = address({ player, token });
-    }).done
-  );
+  await followAsWitness(await witnessOf(witnessId(token)), player, token, signal, (board) => {
+    const now = `${board.notes} ${board.closed}`;
+    if (now !== (before ||= now) && (board.rollCall || board.closed || board.own.games.at(-1)?.game !== game))
+      location.hash = address({ player, token });
+  }).done;
 }
 
 /**
@@ -196,6 +193,9 @@ export const showTable = async (screen) => {
   const [cards, sheet] = [cardTable(screen, say), liveSheet(screen)];
   let [shown, wasRunning, remembered] = [/** @type {unknown} */ (null), false, ''];
 
+  /** @type {{ scene?: Scene, texts: string[] }} */
+  let warned = { texts: [] };
+
   /** @param {Feed} feed */
   function draw(feed) {
     const { scene } = feed;
@@ -206,11 +206,18 @@ export const showTable = async (screen) => {
       main.replaceChildren(above, hint, ending, ...part.nodes);
       shown = part;
     }
+    const isEarly = !scene.isDrawn && now.visning.rundeNr === 0;
+    // A frame is drawn for each card, and the witness has news only with a new scene.
+    if (warned.scene !== scene) warned = { scene, texts: seat === null ? [] : warnings(feed.witness, words, isEarly) };
+    const alarms = [...warned.texts];
+    const hindered = { 'other-key': words.otherKey, forged: words.forged, 'no-key': '' }[feed.hindrance ?? 'no-key'];
+    if (hindered && now.status === 'running') alarms.push(hindered);
     update(
       above,
-      [scene.isCalling, scene.devices, scene.missed, scene.wishing, scene.bots, now.clock?.paused, now.status],
+      [alarms, scene.isCalling, scene.devices, scene.missed, scene.wishing, scene.bots, now.clock?.paused, now.status],
       () => [
         mayCall && scene.isCalling && button('stop-calling', words.calling, () => call(false), 'calling large'),
+        ...alarms.map((text) => element('p', 'alert wrong', text)),
         otherDevices(scene.devices, words),
         ...notices(feed, words),
       ],
@@ -238,5 +245,14 @@ export const showTable = async (screen) => {
     remembered = state;
   }
 
-  await Promise.all([followGame(screen, game, token, draw, say), awaitNextRound(screen, game)]);
+  /** @param {Scene} scene */
+  async function witnessFor({ isDrawn }) {
+    const [id, player] = [witnessId(params.get('pass') ?? token), params.get('player')];
+    const witness = await witnessOf(id);
+    if (witness) listWitness(id, player ?? game);
+    if (witness && !isDrawn) await contribute(witness, tablePath(game, '/chance'), token, screen.signal);
+    return witness;
+  }
+
+  await Promise.all([followGame(screen, game, token, draw, say, witnessFor), awaitNextRound(screen, game)]);
 };

@@ -73,6 +73,10 @@ export interface Feed {
   game: string;
   token: string;
   scene: Scene;
+  /** Null for a spectator, and in a browser that cannot keep one. */
+  witness: Witness | null;
+  /** Why the phone cannot sign for its seat. */
+  hindrance: 'no-key' | 'other-key' | 'forged' | null;
   /** It lags behind the scene while bots' moves are shown at a person's pace. */
   frame: Frame;
   rounds: ScoredRound[];
@@ -84,14 +88,14 @@ export interface Feed {
   isHeld: boolean;
   release(): void;
   send(route: string, body: object): Promise<boolean>;
+  /** Asks to leave the seat, or to stop the game. */
+  wish(route: 'leave' | 'stop', body?: object): Promise<unknown>;
 }
 
-/** What a player's phone has seen of a tournament, as it first saw it. */
-export interface Seen {
-  opening: Board['opening'];
-  heads: Record<string, { note: string; beforeDice: boolean }>;
-  values: string[];
-}
+/** Does something with the phone's witness for one table or evening, and stores what that changes. */
+export type Witness = <Answer>(
+  work: (phone: InstanceType<typeof import('../witness/phone.js').Phone>) => Answer,
+) => Answer;
 
 /** The director's desk for one tournament. */
 export interface Desk {

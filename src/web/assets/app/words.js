@@ -3,11 +3,13 @@ import { WORDS } from '../shared/words.js';
 import { EVENING_WORDS } from './evening-words.js';
 import { filled } from './sentence.js';
 import { TABLE_WORDS } from './table-words.js';
+import { WITNESS_WORDS } from './witness-words.js';
 
 const en = {
   ...WORDS.en,
   ...EVENING_WORDS.en,
   ...TABLE_WORDS.en,
+  ...WITNESS_WORDS.en,
   home: 'Home',
   menu: 'Menu',
   cancel: 'Cancel',
@@ -17,7 +19,7 @@ const en = {
   print: 'Print',
   more: 'Show more',
   none: 'None',
-  outOfTouch: 'Out of touch with the server. Trying again…',
+  outOfTouch: 'Out of touch with the server. Keep this page open. Trying again…',
   notDone: 'That did not work.',
   badLink: 'This link does not work any more. Ask for a new one.',
   needsLink: 'You need a link to get in. Ask the host or the director for yours.',
@@ -75,7 +77,7 @@ const en = {
   aloneAllowed: 'A number may be played alone',
   jokerTricks: 'Tricks in a round, with jokers, at a table of that size',
   invite: 'Invite',
-  inviteHint: 'These lead to the seats, for one who has changed phones. Whoever has a link sees that hand.',
+  inviteHint: 'Whoever has a seat’s link sees that hand. One who has changed phones needs a new link to play.',
   onlyHere: 'These links work on this machine alone. For phones, start the server with --lan.',
   takeSeat: 'Take your seat',
   spectators: 'Spectators',
@@ -119,11 +121,6 @@ const en = {
   toTournament: 'To the tournament',
   callDirector: 'Call the director',
   calling: 'The director is called. Tap to cancel',
-  proof: 'Your proof',
-  proofHint:
-    'The server has signed the game as far as you have seen it. With that note, you can show it if the game is changed later.',
-  saveCheckpoint: 'Save the signed note',
-  saveGame: 'Save the game',
 
   correctRound: filled('Correct round {0}'),
   correct: 'Correct',
@@ -154,16 +151,7 @@ const en = {
   isClosed: 'The tournament is over.',
   yourGames: 'Your games',
   roundAndTable: filled('Round {0}, table {1}'),
-  witnessed: 'What this phone has seen',
-  witnessHint:
-    'Keep these. Drop them into the checker (checker.html) with the tournament’s file, to check every draw, deal and rank. Are the dice those that you saw?',
-  commitment: 'Commitment',
-  dice: 'Dice',
-  signedHead: 'Signed head',
-  afterDice: 'seen after the dice',
   evidence: 'Download the evidence',
-  contradiction:
-    'The server now tells another story than the one that this phone saw. Save your files, and tell the director.',
 
   scoring: 'Scoring',
   scorings: {
@@ -185,7 +173,7 @@ const en = {
   table: filled('Table {0}'),
   tables: 'Tables',
   players: 'Players',
-  beforeFirst: 'Show the projector, and check the players in. Then call the roll.',
+  beforeFirst: 'Show the projector, and check the players in. Then draw.',
   tooFew: 'A round needs at least three players.',
   callRoll: filled('Call the roll for round {0}'),
   callFinal: 'Call the final',
@@ -245,6 +233,7 @@ const no = {
   ...WORDS.no,
   ...EVENING_WORDS.no,
   ...TABLE_WORDS.no,
+  ...WITNESS_WORDS.no,
   home: 'Hjem',
   menu: 'Meny',
   cancel: 'Avbryt',
@@ -254,7 +243,7 @@ const no = {
   print: 'Skriv ut',
   more: 'Vis flere',
   none: 'Ingen',
-  outOfTouch: 'Ingen kontakt med serveren. Prøver igjen …',
+  outOfTouch: 'Ingen kontakt med serveren. La siden stå åpen. Prøver igjen …',
   notDone: 'Det gikk ikke.',
   badLink: 'Denne lenken virker ikke lenger. Be om en ny.',
   needsLink: 'Du trenger en lenke for å komme inn. Spør verten eller turneringslederen.',
@@ -311,7 +300,8 @@ const no = {
   aloneAllowed: 'Tallbud kan spilles alene',
   jokerTricks: 'Stikk i en runde, med jokere, ved et bord av den størrelsen',
   invite: 'Inviter',
-  inviteHint: 'Disse fører til plassene, for den som har byttet telefon. Den som har en lenke, ser den hånden.',
+  inviteHint:
+    'Den som har lenken til en plass, ser den hånden. Den som har byttet telefon, trenger ny lenke for å spille.',
   onlyHere: 'Disse lenkene virker bare på denne maskinen. Start serveren med --lan for å bruke telefoner.',
   takeSeat: 'Ta plassen din',
   spectators: 'Tilskuere',
@@ -355,11 +345,6 @@ const no = {
   toTournament: 'Til turneringen',
   callDirector: 'Tilkall turneringslederen',
   calling: 'Lederen er tilkalt. Trykk for å avbryte',
-  proof: 'Beviset ditt',
-  proofHint:
-    'Serveren har signert kampen så langt du har sett den. Med det notatet kan du vise det hvis kampen blir endret senere.',
-  saveCheckpoint: 'Lagre det signerte notatet',
-  saveGame: 'Lagre kampen',
 
   correctRound: filled('Rett runde {0}'),
   correct: 'Rett',
@@ -390,16 +375,7 @@ const no = {
   isClosed: 'Turneringen er ferdig.',
   yourGames: 'Kampene dine',
   roundAndTable: filled('Runde {0}, bord {1}'),
-  witnessed: 'Det denne telefonen har sett',
-  witnessHint:
-    'Ta vare på disse. Legg dem i kontrolløren (checker.html) sammen med turneringsfilen, så ser du om hver trekning, giving og plassering stemmer. Er terningene de du så?',
-  commitment: 'Forpliktelse',
-  dice: 'Terninger',
-  signedHead: 'Signert hode',
-  afterDice: 'sett etter terningene',
   evidence: 'Last ned bevisfilen',
-  contradiction:
-    'Serveren forteller nå noe annet enn det denne telefonen så. Lagre filene dine, og si fra til turneringslederen.',
 
   scoring: 'Poengsetting',
   scorings: {
@@ -421,7 +397,7 @@ const no = {
   table: filled('Bord {0}'),
   tables: 'Bord',
   players: 'Spillere',
-  beforeFirst: 'Vis projektoren, og sjekk inn spillerne. Ta så opprop.',
+  beforeFirst: 'Vis projektoren, og sjekk inn spillerne. Trekk så.',
   tooFew: 'En runde trenger minst tre spillere.',
   callRoll: filled('Ta opprop til runde {0}'),
   callFinal: 'Kall inn til finale',
