@@ -224,6 +224,11 @@ impl Room {
         self
     }
 
+    /// Until the second trick is to be led.
+    fn one_trick(self) -> Room {
+        if self.log().game().table().tricks_played() == 0 { self.play(1).one_trick() } else { self }
+    }
+
     /// Stops the table if it is playing, and gives the published file.
     fn close(&self) -> Vec<u8> {
         let (mut evening, mut log) = (self.evening.clone(), self.log());
@@ -348,7 +353,7 @@ fn a_value_counts_only_for_the_roll_call_that_it_was_sent_for() {
 
 #[test]
 fn a_move_that_is_forged_or_replayed_is_refused_and_caught() {
-    let mut room = Room::drawn().play(12);
+    let mut room = Room::drawn().one_trick();
     let (log, (seat, action)) = (room.log(), greedy_move(&room.log()));
     assert_eq!(log.clone().append(&action.into()).unwrap_err(), Fault::Unsigned);
     let earlier = log.signer(seat).unwrap().last.unwrap();
@@ -403,7 +408,7 @@ fn a_swapped_key_is_shown_by_her_file() {
 
 #[test]
 fn a_false_trick_is_not_drawn_and_convicts_a_club_that_signs_for_it() {
-    let mut before = Room::drawn().play(13);
+    let mut before = Room::drawn().one_trick();
     let (seat, mut after) = (Seat::default(), before.clone().play(1));
     let (mut seen, log) = (view(&after.log(), seat), after.log());
     let mut step = seen["visning"].clone();
@@ -429,7 +434,7 @@ fn a_false_trick_is_not_drawn_and_convicts_a_club_that_signs_for_it() {
 #[test]
 fn different_histories_for_different_phones_are_caught() {
     let start = Room::drawn().play(12);
-    let (mut ours, theirs) = (start.clone().play(100), start.put(&Change::Shown.into()).play(100));
+    let (mut ours, theirs) = (start.clone().play(100), start.put(&Change::Shown.into()).play(9));
     ours.phones[1] = theirs.phones[1].clone();
     assert_proved(ours.heard_by(0));
     assert_caught(ours.heard_by(1), "seal-rewritten");

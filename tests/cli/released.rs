@@ -115,3 +115,11 @@ fn its_feed_goes_on_from_a_saved_position_and_its_large_seals_are_built_on() {
     scratch.run("tournament seal large --key store/club.key --out third.txt", 0);
     assert!(scratch.read_text("third.txt").contains("all games after "));
 }
+
+#[test]
+fn a_witness_file_proves_its_evening_alone() {
+    let scratch = Scratch::with_copy_of("fixtures/released/v3");
+    let report = scratch.verify("witness.amlog --require rules,hashes,bots,deals,seal,signed", 0);
+    assert_eq!(report["verdict"]["grade"], "proved");
+    assert_eq!(column(&report["draws"], "dice"), json!(["", "", ""]));
+}
