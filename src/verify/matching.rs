@@ -173,7 +173,9 @@ impl<'a> Matching<'a> {
                 .count() as u64
         };
         if self.findings.iter().all(Finding::is_unchecked) && are_dice_placed {
-            let shuffled = tables.iter().filter(|(_, it)| self.phones.dealt.get(it) == Some(&true));
+            let shuffled = tables.iter().filter(|(row, it)| {
+                self.phones.shuffled.contains(row) && self.phones.dealt.get(it) == Some(&true)
+            });
             report.reach.dealt = count(&|_, it| it.is_some_and(|it| self.dealt.contains(&it)))
                 + shuffled.count() as u64;
         }

@@ -6,7 +6,6 @@ use super::signatures::SignedSeat;
 use super::{Code, Finding, Level, Newer};
 use crate::lang::{Lang, Words, words};
 use crate::log::chance::Pledge;
-use crate::log::kinds::Effect;
 use crate::log::{GameLog, Hash, Status};
 use crate::rules::Seat;
 use crate::tournament::{DrawnRound, Evening, VerifyingKey};
@@ -28,6 +27,8 @@ pub(super) struct Witnesses {
 pub(super) struct Witnessed {
     /// For each evening's or table's commitment, whether every witness of it vouches for its draws.
     pub(super) dealt: HashMap<Hash, bool>,
+    /// The tables whose shuffles were held against a witness, by their places in the ledger. Another may share a commitment.
+    pub(super) shuffled: HashSet<usize>,
     /// The evenings whose key a witness has.
     pub(super) keyed: HashSet<Hash>,
     /// The games outside any evening that a note seals, by their places in the ledger.
@@ -84,6 +85,7 @@ impl Witnesses {
                 Some(evening) => hearing.of_evening(evening, &draws, &views),
                 None => hearing.of_table(&draws, &views),
             };
+            hearing.check_own_key();
             if let count @ 1.. = seen.doubts {
                 hearing.doubt(Level::Seal, words!(
                     "The phone was told things that the club had not signed, or that it took back. Times: {count}.",
@@ -232,6 +234,20 @@ impl<'a> Hearing<'a, '_> {
         self.check_own_moves(log, last.seat);
     }
 
+    /// Otherwise the club could sign in her seat, and tell her phone of none.
+    fn check_own_key(&mut self) {
+        let signing = self.games.iter().flat_map(|(log, ..)| &log.signing);
+        if !signing.flat_map(|it| &it.signers).any(|it| it.key == self.seen.key) {
+            self.doubt(
+                Level::Signed,
+                words!(
+                    "The phone signed for no seat in these games.",
+                    "Telefonen signerte ikke for noen plass i disse kampene."
+                ),
+            );
+        }
+    }
+
     fn check_own_moves(&mut self, log: &GameLog, seat: Seat) {
         let signers = log.signing.iter().flat_map(|signing| &signing.signers);
         let own: u64 = signers
@@ -271,14 +287,17 @@ impl<'a> Hearing<'a, '_> {
         for (log, ..) in
             self.games.iter().filter(|(log, ..)| log.header().commitment() == Some(commitment))
         {
-            let table = evening.tables().find(|table| table.game == log.id());
-            let drawn = table
-                .and_then(|it| it.seats.iter().position(|it| member.is_some() && *it == member));
+            let table = (0..).zip(evening.tables()).find(|(_, table)| table.game == log.id());
+            let drawn = table.and_then(|(_, it)| {
+                it.seats.iter().position(|it| member.is_some() && *it == member)
+            });
             let drawn = drawn.and_then(Seat::new).filter(|seat| seat.index() < log.players().len());
             drawn.into_iter().for_each(|seat| self.check_own_moves(log, seat));
-            let taken =
-                views.iter().find(|note| note.game == log.first_head()).map(|note| note.seat);
-            is_dealt &= taken.is_none_or(|seat| self.is_own_seat(log, seat, drawn));
+            let stood_in = evening.mended.stand_ins.iter().filter(|it| {
+                table.is_some_and(|(game, _)| game == it.game) && Some(it.member.into()) == member
+            });
+            let own = stood_in.filter_map(|it| Seat::new(it.seat.into())).chain(drawn);
+            is_dealt &= self.saw_only(&Vec::from_iter(own), log, views);
         }
         for round in evening.rounds() {
             let why_not = why_not_proved(evening, round, member, draws);
@@ -289,9 +308,9 @@ impl<'a> Hearing<'a, '_> {
     }
 
     /// An organizer who has seen the deals must not choose who gets which.
-    fn is_own_seat(&mut self, log: &GameLog, seat: Seat, drawn: Option<Seat>) -> bool {
-        let is_handed_over = |(entry, _): (crate::log::Entry, _)| matches!(entry.change.effect(), Effect::Seat(own, _) if own == seat);
-        let is_own = drawn == Some(seat) || log.entries().any(is_handed_over);
+    fn saw_only(&mut self, own: &[Seat], log: &GameLog, views: &[ViewNote<'_>]) -> bool {
+        let is_own =
+            views.iter().all(|note| note.game != log.first_head() || own.contains(&note.seat));
         if !is_own {
             self.doubt(
                 Level::Deals,
@@ -310,7 +329,8 @@ impl<'a> Hearing<'a, '_> {
         if tables.peek().is_none() {
             self.lacks();
         }
-        tables.all(|(log, _, source)| {
+        tables.all(|(log, row, source)| {
+            self.out.shuffled.insert(*row);
             let yielded = log
                 .chance
                 .iter()
@@ -328,17 +348,17 @@ impl<'a> Hearing<'a, '_> {
             }
             let Some(chance) = log.chance.as_ref().filter(|_| self.is_whole) else { return false };
             let own = own_pledge(chance.pledges(), &yielded[yielded.len() - 2], draws);
+            let seat = own
+                .and_then(|it| Seat::new(it.who.into()))
+                .filter(|it| it.index() < log.players().len());
+            seat.into_iter().for_each(|seat| self.check_own_moves(log, seat));
             let why_not = match own {
                 _ if chance.attempts.len() > MOST_THROWN_AWAY + 1 => {
                     too_many(1, chance.attempts.len() - 1)
                 }
                 None if draws.iter().any(|(_, heard)| heard.left_out) => left_out(1),
                 None => absent(1),
-                Some(own) => {
-                    let mut taken = views.iter().filter(|note| note.game == log.first_head());
-                    return taken
-                        .all(|note| self.is_own_seat(log, note.seat, Seat::new(own.who.into())));
-                }
+                Some(_) => return self.saw_only(seat.as_slice(), log, views),
             };
             self.doubt(Level::Deals, why_not);
             false
@@ -354,7 +374,13 @@ fn contradiction(log: &GameLog, notes: &[ViewNote<'_>]) -> Option<(Code, Words)>
         for (entry, _) in
             entries.by_ref().take((revision - then.revision()).try_into().unwrap_or(usize::MAX))
         {
-            then.append(&entry).expect("the log is valid");
+            if then.append(&entry).is_err() {
+                let cause = words!(
+                    "the game is too long to be held against a witness",
+                    "kampen er for lang til å holdes opp mot et vitne"
+                );
+                return Some((Code::UnusedEvidence, cause));
+            }
         }
         if then.revision() < revision {
             let cause = words!(

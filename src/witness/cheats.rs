@@ -503,3 +503,49 @@ fn a_table_keeps_the_first_shuffle_that_a_phone_took_part_in() {
     let mut stacked = GameLog::new(second.header().clone()).unwrap();
     assert!(stacked.append(&first.entries().next().unwrap().0).is_err());
 }
+
+#[test]
+fn which_values_are_said_to_be_lost_chooses_nothing_once_the_dice_are_rolled() {
+    let called = Room::new().call(&[0, 1, 2, 3]);
+    let [one, other] = [1, 2].map(|lost| called.clone().list(&[lost]).draw(DICE));
+    assert_eq!(one.log().header().setup(), other.log().header().setup());
+}
+
+#[test]
+fn a_phone_that_is_shown_another_seat_than_its_own_proves_no_deal() {
+    let (mut room, seat) = (Room::drawn().play(5), Seat::default());
+    let (seen, other) = (view(&room.log(), seat), Seat::new(1).unwrap());
+    room.phone_at(other).see(&seen, &[]).unwrap();
+    assert_doubted(room.heard_at(other), Level::Deals, "another seat");
+}
+
+#[test]
+fn a_table_is_not_proved_by_a_decoy_or_by_a_key_that_the_club_holds() {
+    let mut phone = phones().remove(0);
+    let mut honest = shuffled(&mut phone, |phone, answer| drop(phone.hear(&answer)));
+    for (seat, mut own) in Seat::all(4).zip((20..).map(Seed::for_simulation).map(Witness::new)) {
+        honest.append(&Change::Key { seat, key: own.key() }.into()).unwrap();
+        own.see(&view(&honest, seat), &[]).unwrap();
+    }
+    let (seat, action) = greedy_move(&honest);
+    let mut forger = Witness::new(Seed::for_simulation(20 + seat.index() as u64));
+    honest.append(&signed_by(&mut forger, &honest, (seat, action))).unwrap();
+    let file = |logs: &[&GameLog]| {
+        let mut writer = LogWriter::new(Vec::new()).unwrap();
+        logs.iter().for_each(|log| writer.game(log).unwrap());
+        phone.file(&writer.finish().unwrap())
+    };
+    assert_doubted(audit(&[file(&[&honest])]), Level::Signed, "signed for no seat");
+
+    let value = Hash::of(b"chosen");
+    let (header, chance) = table(vec![vec![Pledge {
+        who: 1,
+        promise: Pledge::promise_of(value),
+        value: Some(value),
+    }]]);
+    let setup = Setup { id: "stacked".into(), ..header.setup().clone() };
+    let mut stacked = GameLog::new(Header::live(setup, Seed::for_simulation(4))).unwrap();
+    stacked.append(&Change::Chance(chance).into()).unwrap();
+    assert!(audit(&[file(&[&honest])]).checked.contains(&Level::Deals));
+    assert!(!audit(&[file(&[&honest, &stacked])]).checked.contains(&Level::Deals));
+}

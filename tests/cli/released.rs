@@ -121,5 +121,5 @@ fn a_witness_file_proves_its_evening_alone() {
     let scratch = Scratch::with_copy_of("fixtures/released/v3");
     let report = scratch.verify("witness.amlog --require rules,hashes,bots,deals,seal,signed", 0);
     assert_eq!(report["verdict"]["grade"], "proved");
-    assert_eq!(column(&report["draws"], "dice"), json!(["", "", ""]));
+    assert_eq!(column(&report["draws"], "dice"), json!([""]));
 }

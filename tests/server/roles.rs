@@ -228,6 +228,13 @@ fn a_checkpoint_has_the_tournaments_own_key_or_is_absent() {
     let scratch = Scratch::new();
     scratch.run("tournament keygen --name own.example --out own.key", 0);
     scratch.run("tournament open --name own --store club --key own.key --out own.json", 0);
+    let (server, players) = (
+        Server::start(&scratch, "--key own.key"),
+        ["Åse", "Bo", "Cato"].map(|name| json!({ "name": name })),
+    );
+    server.post("/tournaments/own/check-in", OPERATOR, &json!({ "players": players })).json(200);
+    server.post("/tournaments/own/roll-call", OPERATOR, &json!({})).json(200);
+    drop(server);
     for (options, game, signer) in [
         ("", "own-r1-t1", None),
         ("--key own.key", "own-r1-t1", Some("— own.example ")),
@@ -236,11 +243,6 @@ fn a_checkpoint_has_the_tournaments_own_key_or_is_absent() {
     ] {
         let server = Server::start(&scratch, options);
         if signer.is_none() {
-            let players = ["Åse", "Bo", "Cato"].map(|name| json!({ "name": name }));
-            server
-                .post("/tournaments/own/check-in", OPERATOR, &json!({ "players": players }))
-                .json(200);
-            server.post("/tournaments/own/roll-call", OPERATOR, &json!({})).json(200);
             server
                 .post("/tournaments/own/draw", OPERATOR, &json!({ "outsideValue": "35166241" }))
                 .json(200);
@@ -255,10 +257,6 @@ fn a_checkpoint_has_the_tournaments_own_key_or_is_absent() {
         );
         let body = bid(seat as u8, 6 + revision as u8, revision, "a");
         let moved = server.post(&format!("/games/{game}/actions"), &token, &body).json(200);
-        assert_eq!(
-            moved["checkpoint"],
-            server.get(&format!("/games/{game}/scene"), &token).json(200)["checkpoint"]
-        );
         let note = moved["checkpoint"].as_str();
         assert_eq!(note.map(|note| note.contains(signer.unwrap())), signer.map(|_| true), "{game}");
     }

@@ -270,6 +270,7 @@ fn a_member_number_belongs_to_its_club() {
         let cup = Cup { club, _folder: folder };
         cup.club.open_tournament(&Terms::new("cup"), None).unwrap();
         cup.desk().check_in(&[0, 1, 2].map(|id| member(&id.to_string(), names[id]))).unwrap();
+        cup.desk().roll_call(false).unwrap();
         cup.desk().draw("11111111", false).unwrap();
         let _ = cup.rule("r1-t1", Verdict::End).unwrap();
         let ranking = cup.desk().close().unwrap().ranking;

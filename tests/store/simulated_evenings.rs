@@ -114,12 +114,16 @@ impl Simulation {
         assert!(self.step(Step::CheckIn(first.collect())));
         for round in 0..2 + self.below(2) {
             self.end_tables();
-            if self.below(8) > 0 {
+            if self.below(2) == 0 {
                 let is_final = self.below(4) == 0;
                 self.step(Step::RollCall { is_final });
                 self.wander(2);
             }
-            self.step(Step::Draw(format!("3516624{}", round + 1)));
+            let dice = || Step::Draw(format!("3516624{}", round + 1));
+            if !self.step(dice()) {
+                self.step(Step::RollCall { is_final: false });
+                self.step(dice());
+            }
             self.wander(8);
         }
         self.close_against_an_undoing();

@@ -119,7 +119,7 @@ impl Club {
     /// It may ask the store, so no game may be locked meanwhile.
     fn finish_view(&self, (mut seen, wait, commitment): Unfinished) -> Result<Seen, Refusal> {
         if let Some(proof) = &mut seen.proof
-            && let Ok(Some(key)) = self.key_for(commitment)
+            && let Some(key) = self.key_for(commitment)?
         {
             (proof.note, proof.club) =
                 (notes::signed(&proof.note, &key), Some(key.verifying_key().to_string()));

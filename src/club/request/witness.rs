@@ -6,7 +6,7 @@ use crate::club::access::{Actor, Need};
 use crate::club::answer::{DrawNotes, Keyed};
 use crate::club::subject::{GameId, TournamentName};
 use crate::club::{Club, Refusal};
-use crate::log::Hash;
+use crate::log::{Chance, Hash, Header};
 use crate::tournament::SigningKey;
 use crate::witness::notes::{self, DrawNote, Stage};
 
@@ -36,8 +36,11 @@ pub(crate) struct ContributeToDraw(Contribution);
 pub(crate) struct ContributeToShuffle(Contribution);
 
 impl Contribution {
-    fn parts(&self) -> [Option<Hash>; 2] {
-        [&self.promise, &self.value].map(|part| part.as_ref().map(|Head(hash)| *hash))
+    /// A phone that lacks a note has slept, and its promise is of an attempt that is over.
+    fn parts(&self, all: &[DrawNote<'_>], key: &SigningKey) -> [Option<Hash>; 2] {
+        let [promise, value] =
+            [&self.promise, &self.value].map(|part| part.as_ref().map(|Head(hash)| *hash));
+        [promise.filter(|_| self.answer(all, key).notes.is_empty()), value]
     }
 
     /// It signs from the end, since a phone nearly always lacks only the last.
@@ -60,6 +63,9 @@ impl Request for SetSeatKey {
 
     fn carry_out(self, club: &Club, actor: &Actor, id: &GameId) -> Answered<Self> {
         let (seat, OwnKey(key)) = (actor.seat().ok_or(Refusal::NeedsSeat)?, self.key);
+        // Its phone would warn of every view that came unsigned.
+        club.key_for(club.store.read(id, |log| log.header().commitment())?)?
+            .ok_or(Refusal::SignsNothing)?;
         let own = club.store.step(|step| club.key_seat(step, id, seat, key))?;
         club.wake(id);
         own.map_or(Err(Refusal::GameEnded), |own| {
@@ -78,16 +84,17 @@ steps! {
     }
 
     ContributeToDraw: Attend -> DrawNotes, |ContributeToDraw(sent), club, actor, name| {
-        let (member, [promise, value]) = (actor.member().ok_or(Refusal::Unauthorized)?, sent.parts());
-        let evening = club.evening_named(name)?;
+        let (member, evening) = (actor.member().ok_or(Refusal::Unauthorized)?, club.evening_named(name)?);
+        let key = club.desk(name).committed_key(&evening)?;
+        let [promise, value] = sent.parts(&DrawNote::of_evening(&evening), &key);
         club.contribute(&evening, member, promise, value)?;
         // In this order, since a gathering is closed only after its roll call is stored.
         let (gathering, evening) = (club.is_gathering(&evening)?, club.evening_named(name)?);
-        let key = club.desk(name).committed_key(&evening)?;
+        let is_called = evening.call.as_ref().is_some_and(|call| call.awaits_values());
         Ok(DrawNotes {
             commitment: Some(evening.opening().hash()),
             member: Some(evening.members()[member.0].id.clone()),
-            gathering: gathering && !evening.call.as_ref().is_some_and(|call| call.awaits_values()),
+            gathering: gathering && !is_called && evening.members()[member.0].present,
             ..sent.answer(&DrawNote::of_evening(&evening), &key)
         })
     }
@@ -99,20 +106,34 @@ impl Request for ContributeToShuffle {
     const NEED: Need = Need::Sit;
 
     fn carry_out(self, club: &Club, actor: &Actor, id: &GameId) -> Answered<Self> {
-        let (seat, [promise, value]) = (actor.seat().ok_or(Refusal::NeedsSeat)?, self.0.parts());
-        let (header, chance) = match club.contribute_to_table(id, seat, promise, value)? {
-            Some(table) => (table.game()?.header().clone(), table.chance()),
-            None => club.store.read(id, |log| {
-                (log.header().clone(), log.chance.clone().map(|chance| (*chance, Stage::Drawn(""))))
-            })?,
+        let seat = actor.seat().ok_or(Refusal::NeedsSeat)?;
+        let shuffle = |promise, value| {
+            Ok::<_, Refusal>(match club.contribute_to_table(id, seat, promise, value)? {
+                Some(table) => (table.game()?.header().clone(), table.chance()),
+                None => club.store.read(id, |log| {
+                    (
+                        log.header().clone(),
+                        log.chance.clone().map(|chance| (*chance, Stage::Drawn(""))),
+                    )
+                })?,
+            })
         };
-        let notes =
-            chance.iter().flat_map(|(chance, stage)| DrawNote::of_table(&header, chance, *stage));
-        let key = club.key_for(header.commitment())?.ok_or(Refusal::SignsNothing)?;
+        let before = shuffle(None, None)?;
+        let key = club.key_for(before.0.commitment())?.ok_or(Refusal::SignsNothing)?;
+        let now = match self.0.parts(&notes_of(&before), &key) {
+            [None, None] => before,
+            [promise, value] => shuffle(promise, value)?,
+        };
         Ok(DrawNotes {
-            commitment: chance.as_ref().map(|(chance, _)| chance.commitment()),
-            gathering: chance.as_ref().is_some_and(|(_, stage)| *stage == Stage::Listed),
-            ..self.0.answer(&Vec::from_iter(notes), &key)
+            commitment: now.1.as_ref().map(|(chance, _)| chance.commitment()),
+            gathering: now.1.as_ref().is_some_and(|(_, stage)| *stage == Stage::Listed),
+            ..self.0.answer(&notes_of(&now), &key)
         })
     }
+}
+
+fn notes_of<'a>(
+    (header, chance): &'a (Header, Option<(Chance, Stage<'static>)>),
+) -> Vec<DrawNote<'a>> {
+    chance.iter().flat_map(|(chance, stage)| DrawNote::of_table(header, chance, *stage)).collect()
 }

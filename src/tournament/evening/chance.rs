@@ -1,4 +1,4 @@
-//! Where a round's chance comes from: the phones of its roll call, dice, or both. Specified in `docs/evenings.md`.
+//! Where a round's chance comes from: the phones of its roll call, or dice. Specified in `docs/evenings.md`.
 
 use super::entry::check_text;
 use super::fold::Call;
@@ -57,11 +57,11 @@ impl Call {
         members.iter().filter_map(name).collect()
     }
 
-    /// All that goes into the round's root.
+    /// All that goes into the round's root. Dice stand alone, since the organizer could say which values had come once she has seen them.
     pub(super) fn chance(&self, dice: &str) -> String {
-        match self.pledges.is_empty() {
-            true => dice.to_owned(),
-            false => format!("{}{dice}", Pledge::mix(&self.pledges)),
+        match dice {
+            "" => Pledge::mix(&self.pledges).to_string(),
+            dice => dice.to_owned(),
         }
     }
 }

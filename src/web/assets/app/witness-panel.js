@@ -10,7 +10,7 @@ import { keptWitnesses, witnessOf } from './witness.js';
 /** @import { Screen, Witness, Words } from './types.d.ts' */
 
 /**
- * By its path. It is fetched as soon as there is any, since the laptop may be off by the time that she saves it.
+ * By its path and the phone's last note, since older evidence would seem cut short. It is fetched as soon as there is any, since the laptop may be off by the time that she saves it.
  * @type {Map<string, Uint8Array | undefined>}
  */
 const evidence = new Map();
@@ -23,13 +23,14 @@ const evidence = new Map();
  */
 export function saveButton(screen, witness, name, published, look = '') {
   const { words } = screen;
+  const age = () => `${published?.path} ${witness((phone) => phone.state.seen.views.at(-1))}`;
   const fetchEvidence = async () => {
     if (!published) return undefined;
-    const { path, token } = published;
-    evidence.set(path, (await tryToFetch(path, token)) ?? evidence.get(path));
-    return evidence.get(path);
+    const asked = age();
+    evidence.set(asked, (await tryToFetch(published.path, published.token)) ?? evidence.get(asked));
+    return evidence.get(age());
   };
-  if (published && !evidence.get(published.path)) fetchEvidence();
+  if (published && !evidence.get(age())) fetchEvidence();
   const save = async () => {
     const bytes = await fetchEvidence();
     saveFile(

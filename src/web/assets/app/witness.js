@@ -9,7 +9,7 @@ import { isStored, keep, kept } from './storage.js';
 /** @import { PlayerBoard, Witness } from './types.d.ts' */
 
 const MOST_KEPT = 30;
-const IN_A_DRAW_MS = 150;
+const [IN_A_DRAW_MS, LONGEST_DRAW_MS, STALLED_MS] = [150, 5000, 1500];
 
 /** @type {Promise<Signer | null> | undefined} */
 let loading;
@@ -70,14 +70,13 @@ export function listWitness(id, title) {
 /**
  * Takes a seat with a new key, whose witness then belongs to that table.
  * @template {{ token: string }} Seated
- * @param {string} purpose the same at each try
+ * @param {string} purpose the same at each try, which then has the same key
  * @param {(key: string | undefined) => Promise<Seated>} join
  */
 export const joinWithKey = async (purpose, join) => {
   const seated = await join((await witnessOf(purpose))?.((phone) => phone.key));
   const key = `witness ${witnessId(seated.token)}`;
   keep(key, kept(key, null) ?? kept(`witness ${purpose}`, null));
-  keep(`witness ${purpose}`, null);
   return seated;
 };
 
@@ -94,9 +93,10 @@ export function unlessRefused(error) {
  * @param {AbortSignal} signal
  */
 export const contribute = async (witness, path, token, signal) => {
-  for (let last = ''; ;) {
+  for (let [last, repeats] = ['', 0]; ;) {
     const body = witness((phone) => phone.chance());
-    if (JSON.stringify(body) === last) await pause(IN_A_DRAW_MS);
+    repeats = JSON.stringify(body) === last ? repeats + 1 : 0;
+    if (repeats > 0) await pause(repeats * IN_A_DRAW_MS < LONGEST_DRAW_MS ? IN_A_DRAW_MS : STALLED_MS);
     last = JSON.stringify(body);
     const answer = await ask(path, { token, signal, body }).catch(unlessRefused);
     if (!answer || !witness((phone) => phone.hear(answer))) return;
