@@ -8,6 +8,8 @@ import { SHAPES, unpack } from './unpack.js';
 
 /** @typedef {Pick<api.GameLog, 'id' | 'head' | 'status' | 'players'>} Summary */
 
+/** @typedef {{ handling: api.Handling, receipt: unknown }} BotMove */
+
 let logCount = 0;
 
 /** A game that a module has checked. Only this file can make one. */
@@ -22,14 +24,17 @@ class Checked {
     this.number = logCount = (logCount + 1) | 0;
     this.summary = summary;
     this.bytes = bytes;
-    /** @type {PackedAction[]} The actions that came after those in `bytes`. */
+    /** @type {(PackedAction | BotMove)[]} The actions that came after those in `bytes`. */
     this.actions = [];
     this.isSummaryOld = false;
   }
 
   open() {
     this.core.ask({ call: 'openLog', log: this.number }, [this.bytes]);
-    for (const action of this.actions) this.core.run(CALLS.append, this.number, action);
+    for (const action of this.actions) {
+      if ('receipt' in action) this.core.ask({ call: 'restore', log: this.number, ...action });
+      else this.core.run(CALLS.append, this.number, action);
+    }
   }
 
   /**
@@ -40,16 +45,16 @@ class Checked {
     while (!this.core.run(call, this.number, action)) this.open();
   }
 
-  /** @param {string} call one that answers with the summary */
+  /** @param {string} call one that answers with the summary, and perhaps with a move that it made */
   ask(call) {
-    let summary;
-    while (!(summary = this.core.ask({ call, log: this.number }))) this.open();
-    [this.summary, this.isSummaryOld] = [summary, false];
+    let answer;
+    while (!(answer = this.core.ask({ call, log: this.number }))) this.open();
+    if (answer.move) this.actions.push(answer.move);
+    [this.summary, this.isSummaryOld] = [answer.summary ?? answer, false];
   }
 
-  /** @param {string} call one that answers with the file too */
-  save(call) {
-    this.ask(call);
+  save() {
+    this.ask('logBytes');
     [this.bytes, this.actions] = [this.core.bytes(), []];
   }
 }
@@ -121,12 +126,12 @@ export function gameLogOn(core) {
     }
 
     playBot() {
-      this.#game.save('playBot');
+      this.#game.ask('playBot');
       return unpack(core.numbers(), SHAPES.step);
     }
 
     toBytes() {
-      if (this.#game.actions.length > 0) this.#game.save('logBytes');
+      if (this.#game.actions.length > 0) this.#game.save();
       return this.#game.bytes.slice();
     }
 

@@ -1,6 +1,6 @@
 //! What follows for certain from a seat's view.
 
-use crate::cards::{Card, CardSet, Suit};
+use crate::cards::{Card, CardSet};
 use crate::engine::{Phase, Table, View};
 use crate::rules::{PerSeat, Rules, Seat};
 
@@ -112,6 +112,7 @@ impl<'a> Knowledge<'a> {
 }
 
 /// The cards of this card's suit that rank above it.
+#[inline(always)]
 pub(crate) fn above(card: Card) -> CardSet {
     CardSet::of_suit(card.suit()) - CardSet::up_to(card)
 }
@@ -119,10 +120,11 @@ pub(crate) fn above(card: Card) -> CardSet {
 /// The cards of `hand` that none of `rivals` outranks in its suit.
 #[inline(always)]
 pub(crate) fn winners(hand: CardSet, rivals: CardSet) -> CardSet {
-    let mut winners = CardSet::EMPTY;
-    for suit in Suit::ALL {
-        winners |=
-            rivals.in_suit(suit).highest().map_or(hand.in_suit(suit), |top| hand & above(top));
+    // Each rival's card spreads down to the two of its suit.
+    const SUITS: u64 = 1 | 1 << 13 | 1 << 26 | 1 << 39;
+    let mut beaten = rivals.bits();
+    for step in [1, 2, 4, 8] {
+        beaten |= beaten >> step & (SUITS * (0x1FFF >> step));
     }
-    winners
+    hand - CardSet::from_bits(beaten).unwrap_or(CardSet::DECK)
 }

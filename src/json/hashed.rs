@@ -6,7 +6,6 @@ use super::names::ORIGINS;
 use super::node::Node;
 use super::paper;
 use super::read;
-use super::usual_line::UsualLine;
 use crate::log::chance::Pledge;
 use crate::log::file::Trailer;
 use crate::log::items::put_item;
@@ -76,7 +75,7 @@ fn check_version(node: Node<'_>, known: u8) -> Result<(), Fault> {
 
 /// A game's bytes, up to the first line that cannot be read.
 pub(crate) fn game_body(lines: &[Line]) -> (Vec<u8>, Option<Fault>) {
-    let mut body = Vec::with_capacity(40 * lines.len());
+    let mut body = Vec::with_capacity(lines.iter().map(|line| line.bytes.len()).sum());
     let mut read_all = || {
         let value = lines[0].parse()?;
         let node = Node::of_hashed_log(&value);
@@ -84,11 +83,11 @@ pub(crate) fn game_body(lines: &[Line]) -> (Vec<u8>, Option<Fault>) {
         put_item(&mut body, &wire::encode_header(&header), &node.get("hash").parsed()?);
         let mut bytes = Vec::new();
         for line in &lines[1..] {
-            let (entry, hash) = match UsualLine::at_start_of(&line.bytes).filter(|_| line.is_usual)
-            {
-                Some(usual) => usual.entry(),
-                None => any_entry(line, &header.setup.rules)?,
-            };
+            if line.packed > 0 {
+                body.extend_from_slice(&line.bytes);
+                continue;
+            }
+            let (entry, hash) = any_entry(line, &header.setup.rules)?;
             bytes.clear();
             wire::encode_entry(&entry, &mut bytes);
             put_item(&mut body, &bytes, &hash);

@@ -18,15 +18,34 @@ pub(crate) struct Line {
     /// The line of the file that it starts on, from 1.
     pub(crate) number: u64,
     pub(crate) bytes: Vec<u8>,
-    /// Whether it is known to be a [`UsualLine`].
-    pub(super) is_usual: bool,
+    /// If not 0, the bytes are no text, but this many [`UsualLine`]s in a row, as the binary form has them.
+    pub(super) packed: u64,
 }
 
 impl Line {
     /// A file that is one value.
     #[cfg(feature = "tournament")]
     pub(crate) fn whole(text: String) -> Line {
-        Line { number: 1, bytes: text.into_bytes(), is_usual: false }
+        Line { number: 1, bytes: text.into_bytes(), packed: 0 }
+    }
+
+    /// The line of each value in these.
+    pub(crate) fn numbers(lines: &[Line]) -> impl Iterator<Item = u64> {
+        lines.iter().flat_map(|line| line.number..line.number + line.packed.max(1))
+    }
+
+    /// The line of the last value, and the number of values.
+    pub(crate) fn end_of(lines: &[Line]) -> Option<(u64, u64)> {
+        let last = lines.last()?;
+        Some((
+            last.number + last.packed.max(1) - 1,
+            lines.iter().map(|line| line.packed.max(1)).sum(),
+        ))
+    }
+
+    /// At least this many bytes of text went into it.
+    pub(crate) fn text_length(&self) -> usize {
+        self.bytes.len() + 80 * self.packed as usize
     }
 
     pub(crate) fn is_too_long(&self) -> bool {
@@ -83,6 +102,24 @@ impl<'a> Lines<'a> {
         }
     }
 
+    /// [`Lines::read`] among the entries of a hashed log, where usual lines come packed.
+    pub(crate) fn read_entries(&mut self) -> io::Result<Option<Line>> {
+        let (mut rest, mut bytes, mut packed) = (self.input.buffer(), Vec::new(), 0);
+        while let ([b'\n', after @ ..] | [b'\r', b'\n', after @ ..], b'}', false) =
+            (rest, self.scanner.previous, self.gave_up)
+        {
+            let Some(usual) = UsualLine::at_start_of(after) else { break };
+            usual.put(&mut bytes);
+            (rest, packed) = (&after[usual.length..], packed + 1);
+        }
+        if packed == 0 {
+            return self.read();
+        }
+        self.input.consume(self.input.buffer().len() - rest.len());
+        self.scanner.line += packed;
+        Ok(Some(Line { number: self.scanner.line + 1 - packed, bytes, packed }))
+    }
+
     fn scan(&mut self) -> io::Result<Option<Line>> {
         let mut found: Option<Line> = None;
         while !self.gave_up {
@@ -95,12 +132,6 @@ impl<'a> Lines<'a> {
             if found.is_none() {
                 skipped = self.scanner.skip_blanks(buffer);
                 buffer = &buffer[skipped..];
-                if let Some(UsualLine { length, .. }) = UsualLine::at_start_of(buffer) {
-                    let (number, bytes) = (self.scanner.line, buffer[..length].to_vec());
-                    self.scanner.previous = b'}';
-                    self.input.consume(skipped + length);
-                    return Ok(Some(Line { number, bytes, is_usual: true }));
-                }
                 found = buffer.first().map(|&first| self.scanner.start(first));
             }
             let end = self.scanner.find_end(buffer);
@@ -151,7 +182,7 @@ impl Scanner {
             is_object: first == b'{',
             ..Scanner::default()
         };
-        Line { number: self.line, bytes: Vec::new(), is_usual: false }
+        Line { number: self.line, bytes: Vec::new(), packed: 0 }
     }
 
     /// Where the value ends. A broken one ends at its line, so that the lines after it are still read.

@@ -23,7 +23,7 @@ pub(crate) struct FromText {
 /// Whether this line starts a game, or another part of a hashed file.
 pub(crate) fn starts_part(line: &Line) -> bool {
     // Most lines are ruled out without being parsed.
-    let hinted = !line.is_usual
+    let hinted = line.packed == 0
         && line
             .bytes
             .windows(4)

@@ -1,9 +1,12 @@
-//! A short cut for nearly every line of a hashed log: a card or a bid, spelt as we write it.
+//! A short cut for nearly every line of a hashed log: a move, spelt as we write it.
 //! Any other spelling is left to the general reader, which gives the same entry.
 
-use crate::cards::{Card, Suit};
+use std::hint::select_unpredictable;
+
+use crate::cards::{Card, CardSet, Suit};
 use crate::engine::Action;
-use crate::log::{Command, Entry, Hash, Receipt};
+use crate::log::items::put_item;
+use crate::log::{Command, Entry, Hash, Receipt, wire};
 use crate::rules::{Bid, Seat};
 
 /// A line that has been read, with nothing allocated yet.
@@ -41,15 +44,54 @@ impl<'a> Rest<'a> {
     }
 
     #[inline(always)]
+    fn suit(&mut self) -> Option<Suit> {
+        let letter = *self.0.split_off_first()?;
+        // With no branch on the letter, which cannot be foreseen.
+        let is = |suit: Suit| usize::from(suit.letter() as u8 == letter) * suit.index();
+        Some(Suit::ALL[Suit::ALL.map(is).iter().sum::<usize>() & 3])
+            .filter(|suit| suit.letter() as u8 == letter)
+    }
+
+    #[inline(always)]
+    fn card(&mut self) -> Option<Card> {
+        self.skip(br#"{"farge":""#)?;
+        let suit = self.suit()?;
+        self.skip(br#"","verdi":"#)?;
+        let [first, second] = self.0.first_chunk::<2>()?.map(|digit| digit.wrapping_sub(b'0'));
+        let is_two = (first == 1) & (second < 10);
+        self.0 = &self.0[1 + usize::from(is_two)..];
+        self.skip(b"}")?;
+        Card::new(suit, select_unpredictable(is_two, second.wrapping_add(10), first))
+            .filter(|_| first < 10)
+    }
+
+    #[inline(always)]
     fn action(&mut self) -> Option<Action> {
         if self.skip(br#"SPILL","spiller":"#).is_some() {
             let seat = self.seat()?;
-            self.skip(br#","kort":{"farge":""#)?;
-            let letter = char::from(*self.0.split_off_first()?);
-            let suit = Suit::ALL.into_iter().find(|suit| suit.letter() == letter)?;
-            self.skip(br#"","verdi":"#)?;
-            let card = Card::new(suit, self.number()?)?;
-            return self.skip(b"}}").map(|()| Action::Play { seat, card });
+            self.skip(br#","kort":"#)?;
+            let card = self.card()?;
+            return self.skip(b"}").map(|()| Action::Play { seat, card });
+        }
+        if self.skip(br#"NESTE"}"#).is_some() {
+            return Some(Action::Next);
+        }
+        if self.skip(br#"VRAK","spiller":"#).is_some() {
+            let seat = self.seat()?;
+            self.skip(br#","kort":["#)?;
+            let mut cards = CardSet::from(self.card()?);
+            while self.skip(b",").is_some() {
+                cards |= self.card().filter(|&card| !cards.contains(card))?;
+            }
+            return self.skip(b"]}").map(|()| Action::Discard { seat, cards });
+        }
+        if self.skip(br#"VELG","spiller":"#).is_some() {
+            let seat = self.seat()?;
+            self.skip(br#","trumf":""#)?;
+            let trump = self.suit()?;
+            self.skip(br#"","etterlyst":"#)?;
+            let called = Some(self.card()?);
+            return self.skip(b"}").map(|()| Action::Choose { seat, trump, called });
         }
         self.skip(br#"BUD","spiller":"#)?;
         let seat = self.seat()?;
@@ -103,16 +145,29 @@ impl<'a> UsualLine<'a> {
         })
     }
 
+    /// Appends the item that the binary form has for it.
     #[inline]
-    pub(super) fn entry(&self) -> (Entry, Hash) {
+    pub(super) fn put(&self, body: &mut Vec<u8>) {
+        let byte = |pair: [u8; 2]| {
+            let digits = u16::from_le_bytes(pair);
+            let values = (digits & 0x0F0F) + 9 * (digits >> 6 & 0x0101);
+            (values << 4 | values >> 8) as u8
+        };
+        let hash = Hash(std::array::from_fn(|at| byte(self.hash.as_chunks().0[at])));
+        if let (Action::Play { seat, card }, None, None, None) =
+            (self.action, self.time, self.command, self.worlds)
+        {
+            return put_item(body, &wire::of_bare_card(seat, card), &hash);
+        }
         let entry = Entry {
             time: self.time,
             command: self.command.map(|(seat, id)| Command { seat: Some(seat), id: id.into() }),
             receipt: self.worlds.map(|worlds| Receipt { worlds, capped: Vec::new() }),
             ..self.action.into()
         };
-        let values = self.hash.map(|digit| (digit & 15) + 9 * (digit >> 6));
-        (entry, Hash(std::array::from_fn(|at| values[2 * at] << 4 | values[2 * at + 1])))
+        let mut bytes = Vec::with_capacity(64);
+        wire::encode_entry(&entry, &mut bytes);
+        put_item(body, &bytes, &hash);
     }
 }
 
@@ -129,6 +184,10 @@ mod tests {
         let notes = r#","time":1700000000000,"command":{"seat":1,"id":"a-7"},"receipt":{"worlds":20,"capped":[]}"#;
         let actions = [
             r#""SPILL","spiller":1,"kort":{"farge":"R","verdi":12}}"#,
+            r#""SPILL","spiller":0,"kort":{"farge":"S","verdi":2}}"#,
+            r#""VRAK","spiller":2,"kort":[{"farge":"H","verdi":3},{"farge":"H","verdi":10}]}"#,
+            r#""VELG","spiller":2,"trumf":"K","etterlyst":{"farge":"K","verdi":14}}"#,
+            r#""NESTE"}"#,
             r#""BUD","spiller":0,"bud":10}"#,
             r#""BUD","spiller":3,"bud":"PASS"}"#,
         ];
@@ -145,11 +204,14 @@ mod tests {
             {
                 let mut bytes = line.clone().into_bytes();
                 bytes[at] = other;
-                let Some(ours) = UsualLine::at_start_of(&bytes).map(|usual| usual.entry()) else {
-                    continue;
-                };
-                let line = Line { number: 1, bytes, is_usual: false };
-                assert_eq!(hashed::any_entry(&line, &Rules::STANDARD).unwrap(), ours);
+                let (mut ours, mut theirs, mut entry) = (Vec::new(), Vec::new(), Vec::new());
+                let Some(usual) = UsualLine::at_start_of(&bytes) else { continue };
+                usual.put(&mut ours);
+                let line = Line { number: 1, bytes, packed: 0 };
+                let (read, hash) = hashed::any_entry(&line, &Rules::STANDARD).unwrap();
+                wire::encode_entry(&read, &mut entry);
+                put_item(&mut theirs, &entry, &hash);
+                assert_eq!(ours, theirs);
                 taken += 1;
             }
         }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::clock::Timing;
 use super::cursor::{Cursor, STRIDE};
-use super::hash::Link;
+use super::hash::{LANES, Link};
 use super::items::{items, put_item, take_item};
 use super::kinds::Effect;
 use super::rulings::{Ending, Rulings};
@@ -171,22 +171,26 @@ impl GameLog {
     /// Folds a run of entries on the hashes that they claim, and then checks those. Gives the first
     /// fault with its place among the `end` bytes of the log.
     fn check_entries(&mut self, mut rest: &[u8], end: usize) -> Result<(), (usize, Fault)> {
-        let (mut run, mut scratch) = ([(Link::EMPTY, Hash::ZERO, 0); 32], Vec::new());
+        const RUN: usize = 4 * LANES;
+        let (mut links, mut claimed, mut starts) =
+            ([Link::EMPTY; RUN], [Hash::ZERO; RUN], [0; RUN]);
+        let mut scratch = Vec::new();
         while !rest.is_empty() {
             let (mut count, mut outcome) = (0, Ok(()));
-            while count < run.len() && !rest.is_empty() {
-                let (link, claimed, start) = &mut run[count];
-                *start = end - rest.len();
-                if let Err(fault) = self.take_on_trust(&mut rest, link, &mut scratch) {
-                    outcome = Err((*start, fault));
+            while count < RUN && !rest.is_empty() {
+                starts[count] = end - rest.len();
+                if let Err(fault) = self.take_on_trust(&mut rest, &mut links[count], &mut scratch) {
+                    outcome = Err((starts[count], fault));
                     break;
                 }
                 self.mark(end - rest.len());
-                (*claimed, count) = (self.head, count + 1);
+                (claimed[count], count) = (self.head, count + 1);
             }
-            for (link, claimed, start) in &run[..count] {
-                if link.hash(&self.header.key) != *claimed {
-                    return Err((*start, Fault::HashMismatch));
+            for (group, claimed) in claimed[..count].chunks(LANES).enumerate() {
+                if let Some(lane) =
+                    Link::first_false(&links.as_chunks().0[group], claimed, &self.header.key)
+                {
+                    return Err((starts[group * LANES + lane], Fault::HashMismatch));
                 }
             }
             outcome?;
@@ -208,7 +212,7 @@ impl GameLog {
         scratch: &mut Vec<u8>,
     ) -> Result<(), Fault> {
         let (bytes, hash) = take_item(rest)?;
-        match wire::bare_card(bytes).filter(|_| self.is_plain()) {
+        match wire::bare_move(bytes).filter(|_| self.is_plain()) {
             Some(action) => self.play(action, &mut |_| {})?,
             None => self.fold(
                 &wire::decode_entry(bytes, &self.header.setup.rules, scratch)?,

@@ -46,41 +46,67 @@ impl Hash {
     }
 }
 
-/// What goes into one hash of a chain. Several can be filled first and then hashed together, which
-/// lets the processor overlap them.
+/// The links that are hashed at once.
+pub(super) const LANES: usize = 8;
+const FIXED: usize = 32 + STATE_BYTES;
+/// Two blocks of BLAKE3 hold a move, and four a signed one with its notes.
+const SHORT: usize = 128;
+const LONG: usize = 256;
+
+/// What goes into one hash of a chain. A reader knows every hash that is claimed, so it fills several and hashes them together.
 #[derive(Clone, Copy)]
 pub(super) struct Link<'a> {
-    input: [u8; 128],
-    length: usize,
+    /// Zeros fill its last block.
+    pub(super) input: [u8; LONG],
+    pub(super) length: usize,
     /// An entry that is too long for `input`.
     tail: &'a [u8],
 }
 
 impl<'a> Link<'a> {
-    pub(super) const EMPTY: Link<'a> = Link { input: [0; 128], length: 0, tail: &[] };
+    pub(super) const EMPTY: Link<'a> = Link { input: [0; LONG], length: 0, tail: &[] };
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn set(&mut self, before: &Hash, state: &Game, entry: &'a [u8]) {
-        const FIXED: usize = 32 + STATE_BYTES;
         self.input[..32].copy_from_slice(&before.0);
         state.write_state(self.input[32..].first_chunk_mut().expect("the state fits"));
-        (self.length, self.tail) = match self.input.get_mut(FIXED..FIXED + entry.len()) {
-            Some(room) => {
-                room.copy_from_slice(entry);
-                (FIXED + entry.len(), &[][..])
-            }
-            None => (FIXED, entry),
-        };
+        self.input[FIXED..SHORT].fill(0);
+        (self.length, self.tail) = (FIXED + entry.len(), &[]);
+        // A length that is known here needs no call.
+        if let Ok(card) = <&[u8; 5]>::try_from(entry) {
+            self.input[FIXED..FIXED + 5].copy_from_slice(card);
+        } else if self.length <= LONG {
+            self.input[SHORT..].fill(0);
+            self.input[FIXED..self.length].copy_from_slice(entry);
+        } else {
+            (self.length, self.tail) = (FIXED, entry);
+        }
     }
 
     #[inline]
-    pub(super) fn hash(&self, key: &Seed) -> Hash {
+    fn hash(&self, key: &Seed) -> Hash {
         let (key, input) = (key.to_bytes(), &self.input[..self.length]);
         let hash = match self.tail {
             [] => blake3::keyed_hash(&key, input),
             tail => blake3::Hasher::new_keyed(&key).update(input).update(tail).finalize(),
         };
         Hash(*hash.as_bytes())
+    }
+
+    /// The place of the first link that has another hash than is claimed. There may be fewer claims than links.
+    pub(super) fn first_false(
+        links: &[Link<'_>; LANES],
+        claimed: &[Hash],
+        key: &Seed,
+    ) -> Option<usize> {
+        #[cfg(target_arch = "x86_64")]
+        let hashes = super::lanes::hashes(&key.to_bytes(), links);
+        #[cfg(not(target_arch = "x86_64"))]
+        let hashes = None::<[Hash; LANES]>;
+        (0..claimed.len()).find(|&place| match &hashes {
+            Some(hashes) if links[place].tail.is_empty() => hashes[place] != claimed[place],
+            _ => links[place].hash(key) != claimed[place],
+        })
     }
 }
 
@@ -114,6 +140,30 @@ mod tests {
     use crate::log::items::items;
     use crate::log::{Change, GameLog, Header, Setup};
     use crate::{Deal, Deals, Phase, Rules};
+
+    #[test]
+    fn links_that_are_hashed_together_agree_with_the_crate_at_every_length() {
+        let (mut links, mut noise) = ([Link::EMPTY; LANES], [0; 4096]);
+        blake3::Hasher::new().finalize_xof().fill(&mut noise);
+        let game = Game::new(Rules::STANDARD, Deals::Original(1)).unwrap();
+        let mut state = [0; STATE_BYTES];
+        game.write_state(&mut state);
+        for (length, own) in (0..300).flat_map(|length| (0..LANES).map(move |own| (length, own))) {
+            let key = Seed::for_simulation((length * LANES + own) as u64);
+            let mut claimed: [Hash; LANES] = std::array::from_fn(|lane| {
+                let other = usize::from(key.to_bytes()[lane]) >> (length % 4);
+                let entry =
+                    &noise[length + 99 * lane..][..if lane == own { length } else { other }];
+                let before = Hash::of(entry);
+                links[lane].set(&before, &game, entry);
+                Hash(key.to_bytes()).keying(&[&before.0[..], &state, entry].concat())
+            });
+            assert_eq!(Link::first_false(&links, &claimed, &key), None, "{length}");
+            claimed[own].0[length % 32] ^= 1 << own;
+            assert_eq!(Link::first_false(&links, &claimed, &key), Some(own));
+            assert_eq!(Link::first_false(&links, &claimed[..own], &key), None);
+        }
+    }
 
     /// A game of two played rounds, with arbitrary moves.
     fn played(seats: u8, deals: Deals) -> GameLog {

@@ -20,7 +20,7 @@ pub(crate) fn put_item(out: &mut Vec<u8>, bytes: &[u8], hash: &Hash) {
     out.extend_from_slice(&hash.0);
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn take_prefixed<'a>(rest: &mut &'a [u8]) -> Result<&'a [u8], Fault> {
     let mut length = 0;
     for shift in [0, 7, 14] {
@@ -36,7 +36,7 @@ pub(crate) fn take_prefixed<'a>(rest: &mut &'a [u8]) -> Result<&'a [u8], Fault> 
     Err(Fault::malformed("an entry's length is padded, or over 1 MiB"))
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn take_item<'a>(rest: &mut &'a [u8]) -> Result<(&'a [u8], Hash), Fault> {
     let bytes = take_prefixed(rest)?;
     let (hash, after) = rest.split_first_chunk().ok_or_else(cut_short)?;

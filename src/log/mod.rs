@@ -14,6 +14,8 @@ mod hash;
 mod header;
 pub(crate) mod items;
 pub(crate) mod kinds;
+#[cfg(target_arch = "x86_64")]
+mod lanes;
 #[cfg(feature = "tournament")]
 pub(crate) mod outcome;
 mod record;

@@ -336,12 +336,24 @@ fn move_from_wire(bytes: &[u8], rules: &Rules) -> Result<Action, Fault> {
     }
 }
 
-/// A card with no notes, which most entries are. It has one spelling, so nothing is left to check.
+/// A card or a bid with no notes, which most entries are. It has one spelling, so nothing is left to check.
 #[inline]
-pub(super) fn bare_card(bytes: &[u8]) -> Option<Action> {
+pub(super) fn bare_move(bytes: &[u8]) -> Option<Action> {
     // MessagePack's list of four, and its nil.
-    let [0x94, PLAY, seat, card, 0xC0] = *bytes else { return None };
-    Some(Action::Play { seat: Seat::new(seat.into())?, card: Card::from_number(card)? })
+    let [0x94, kind, seat, number @ ..0x80, 0xC0] = *bytes else { return None };
+    let seat = Seat::new(seat.into())?;
+    match kind {
+        PLAY => Some(Action::Play { seat, card: Card::from_number(number)? }),
+        BID => Some(Bid::from_code(number))
+            .filter(|&bid| bid_to_wire(bid) == number)
+            .map(|bid| Action::Bid { seat, bid }),
+        _ => None,
+    }
+}
+
+#[inline]
+pub(crate) fn of_bare_card(seat: Seat, card: Card) -> [u8; 5] {
+    [0x94, PLAY, seat_to_wire(seat), card.number(), 0xC0]
 }
 
 /// `scratch` is reused between calls, to spare an allocation for each entry.

@@ -122,7 +122,7 @@ struct Text<'a> {
     games: u64,
 }
 
-impl Text<'_> {
+impl<'a> Text<'a> {
     fn next(&mut self) -> io::Result<Option<Piece>> {
         let progress = std::mem::replace(&mut self.progress, Progress::Done);
         let first = match (progress, self.next_first.take()) {
@@ -153,13 +153,16 @@ impl Text<'_> {
             (Ok(Some(Part::Record(record))), _) => (Some(Piece::Record(record)), Progress::Hashed),
             (Ok(Some(Part::Unknown(fault))), _) => {
                 // It may have lines of its own, as a game has.
-                (self.game(first)?.map(|_| Piece::UnknownText(fault, number)), Progress::Hashed)
+                (
+                    self.game(first, Lines::read)?.map(|_| Piece::UnknownText(fault, number)),
+                    Progress::Hashed,
+                )
             }
             (Ok(Some(Part::Game)), _) => {
-                (self.game(first)?.map(Piece::HashedText), Progress::Hashed)
+                (self.game(first, Lines::read_entries)?.map(Piece::HashedText), Progress::Hashed)
             }
             (Ok(None), _) => (
-                self.game(first)?.map(|lines| Piece::Transcript(lines, self.games)),
+                self.game(first, Lines::read)?.map(|lines| Piece::Transcript(lines, self.games)),
                 Progress::Plain,
             ),
         };
@@ -171,15 +174,19 @@ impl Text<'_> {
     }
 
     /// The lines up to the next part, unless they are too many.
-    fn game(&mut self, first: Line) -> io::Result<Option<Vec<Line>>> {
+    fn game(
+        &mut self,
+        first: Line,
+        read: fn(&mut Lines<'a>) -> io::Result<Option<Line>>,
+    ) -> io::Result<Option<Vec<Line>>> {
         self.games += 1;
         let (mut lines, mut size) = (vec![first], 0);
-        while let Some(line) = self.lines.read()? {
+        while let Some(line) = read(&mut self.lines)? {
             if transcript::starts_part(&line) {
                 self.next_first = Some(line);
                 break;
             }
-            size += line.bytes.len() + 2 * size_of::<Line>();
+            size += line.text_length() + 2 * size_of::<Line>();
             if size > 2 * MAX_GAME_BYTES {
                 return Ok(None);
             }

@@ -100,8 +100,8 @@ pub(super) struct GameLines {
 
 impl GameLines {
     fn of(lines: &[Line]) -> Option<GameLines> {
-        let (first, last) = (lines.first()?.number, lines.last()?.number);
-        Some(GameLines { first, is_dense: last - first + 1 == lines.len() as u64 })
+        let (first, (last, count)) = (lines.first()?.number, Line::end_of(lines)?);
+        Some(GameLines { first, is_dense: last - first + 1 == count })
     }
 
     /// The line of an entry if that is known, or else the header's.
@@ -358,9 +358,7 @@ impl Reader<'_> {
                 let (body, fault) = hashed::game_body(&lines);
                 let hash = Hash::of(&body);
                 (done.block, done.spoils_digest) = (Some((file::GAME, hash)), fault.is_some());
-                self.hashed_game(body, hash, fault, genomes, |item| {
-                    lines.get(item).map(|line| line.number)
-                })
+                self.hashed_game(body, hash, fault, genomes, |item| Line::numbers(&lines).nth(item))
             }
             Piece::Transcript(lines, place) => {
                 done.lines =

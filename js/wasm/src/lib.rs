@@ -72,6 +72,7 @@ fn answer(
         "logBytes" => caches.logs.ask(request, |file| Ok(file.saved())),
         "logText" => caches.logs.ask(request, |file| file.text()),
         "playBot" => caches.logs.ask(request, |file| file.play_bot(out.clear())),
+        "restore" => caches.logs.ask(request, |file| file.restore(request)),
         #[cfg(feature = "bots")]
         "choose" => bots::choose(request, caches.held.game()),
         #[cfg(feature = "bots")]

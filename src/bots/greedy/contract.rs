@@ -1,22 +1,41 @@
 //! Bid, discard, trump and call.
 
-use std::cmp::Reverse;
-
 use crate::bots::knowledge::Knowledge;
 use crate::cards::{Card, CardSet, Suit};
 use crate::engine::Call;
 use crate::rules::{Bid, Rules};
 
 /// The suits, best trump first: length counts most, then rank.
+#[inline(always)]
 pub(crate) fn suits_by_strength(hand: CardSet) -> [Suit; 4] {
-    let mut suits = Suit::ALL;
-    let mut strength = [0; 4];
-    hand.iter().for_each(|card| strength[card.suit().index()] += 20 + u32::from(card.rank()));
-    suits.sort_by_key(|suit| Reverse(strength[suit.index()]));
-    suits
+    // Each card counts 20 and its rank. These have the cards in whose rank, less two, each bit is set.
+    const RANK_BITS: [u16; 4] = [0x0AAA, 0x0CCC, 0x10F0, 0x1F00];
+    let mut keys = [0; 4];
+    for suit in Suit::ALL {
+        let ranks = ranks_of(hand, suit);
+        let [ones, twos, fours, eights] = RANK_BITS.map(|mask| (ranks & mask).count_ones());
+        let strength = 22 * ranks.count_ones() + ones + 2 * twos + 4 * fours + 8 * eights;
+        keys[suit.index()] = 4 * strength + 3 - suit.index() as u32;
+    }
+    for [a, b] in [[0, 1], [2, 3], [0, 2], [1, 3], [1, 2]] {
+        (keys[a], keys[b]) = (keys[a].max(keys[b]), keys[a].min(keys[b]));
+    }
+    keys.map(|key| Suit::ALL[3 - key as usize % 4])
+}
+
+/// A suit's cards as 13 bits, from the two up.
+#[inline(always)]
+pub(crate) fn ranks_of(cards: CardSet, suit: Suit) -> u16 {
+    (cards.bits() >> (13 * suit.index())) as u16 & 0x1FFF
+}
+
+#[inline(always)]
+pub(crate) fn count_of_rank(cards: CardSet, rank: u32) -> i32 {
+    (cards.bits() & (1 | 1 << 13 | 1 << 26 | 1 << 39) << (rank - 2)).count_ones() as i32
 }
 
 /// The tricks that the declaring side can expect with this hand, in hundredths.
+#[inline(always)]
 pub(crate) fn expected_tricks(rules: &Rules, hand: CardSet) -> i32 {
     // What partner and kitty bring, each trump, each step of a trump above the ten, and a side ace,
     // king and queen. Least squares over 8,000 deals of this bot's own play at each table.
@@ -32,14 +51,12 @@ pub(crate) fn expected_tricks(rules: &Rules, hand: CardSet) -> i32 {
             (_, false) => [65, 80, 16, 82, 27, 8],
         };
     let trump = suits_by_strength(hand)[0];
-    let worth = |card: Card| match (card.suit() == trump, card.rank()) {
-        (true, rank) => trump_card + trump_honour * i32::from(rank.saturating_sub(10)),
-        (false, 14) => ace,
-        (false, 13) => king,
-        (false, 12) => queen,
-        _ => 0,
-    };
-    base + hand.iter().map(worth).sum::<i32>()
+    let (trumps, side) = (hand.in_suit(trump), hand - CardSet::of_suit(trump));
+    let steps: i32 = (11..15).map(|rank| (rank as i32 - 10) * count_of_rank(trumps, rank)).sum();
+    let honours = ace * count_of_rank(side, 14)
+        + king * count_of_rank(side, 13)
+        + queen * count_of_rank(side, 12);
+    base + trump_card * trumps.len() as i32 + trump_honour * steps + honours
 }
 
 /// Raises by the least, as long as the hand leaves a margin.

@@ -4,7 +4,8 @@ mod contract;
 mod play;
 
 pub(crate) use contract::{
-    best_call, discard_for, expected_tricks, intended_trump, suits_by_strength,
+    best_call, count_of_rank, discard_for, expected_tricks, intended_trump, ranks_of,
+    suits_by_strength,
 };
 #[cfg(feature = "cli")]
 pub(crate) use play::card;

@@ -1,5 +1,7 @@
 //! Where the unseen cards are likely to lie, going by how the others have bid and played.
 
+use std::hint::select_unpredictable;
+
 use arrayvec::ArrayVec;
 
 use super::network::{Blocks, CERTAIN, Network, flag, odds};
@@ -186,7 +188,7 @@ impl Beliefs {
             let (of_a, of_b, fits_a, fits_b) = (holders[a], holders[b], &cards[a].1, &cards[b].1);
             let loss = fits_a[of_a] + fits_b[of_b] - fits_a[of_b] - fits_b[of_a];
             let exchanges = word % CERTAIN < odds(loss.max(0));
-            (holders[a], holders[b]) = if exchanges { (of_b, of_a) } else { (of_a, of_b) };
+            (holders[a], holders[b]) = select_unpredictable(exchanges, (of_b, of_a), (of_a, of_b));
         }
         let unseen: CardSet = cards.iter().map(|&(card, _)| card).collect();
         world.hands.iter_mut().chain([&mut world.face_down]).for_each(|hand| *hand -= unseen);

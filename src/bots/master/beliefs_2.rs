@@ -1,5 +1,7 @@
 //! The beliefs of version 2. They weigh whole suits too, since a declarer's are long, or empty by design.
 
+use std::hint::select_unpredictable;
+
 use arrayvec::ArrayVec;
 
 use super::beliefs::{FACE_DOWN, IMPOSSIBLE, holder_of, may_hold};
@@ -25,7 +27,10 @@ pub(crate) struct Beliefs {
     /// For each suit, its highest unseen card and the next.
     tops: [[CardSet; 2]; 4],
     cards: ArrayVec<(Card, [i32; HOLDERS]), 52>,
-    holdings: [[[[i32; 4]; LONGEST + 1]; 4]; HOLDERS],
+    /// By a holding's code: four times its length, and its tops. So each card adds its own part to it.
+    holdings: [[[i32; 64]; 4]; HOLDERS],
+    /// What each card adds, in the byte of its suit.
+    codes: [u32; 52],
     divisions: [[[[i32; 2]; MOST_PUT_AWAY + 1]; LONGEST + 1]; 4],
 }
 
@@ -43,7 +48,8 @@ impl Beliefs {
             declarer: traces.declarer,
             tops: Default::default(),
             cards: known.unseen.iter().map(fits).collect(),
-            holdings: Default::default(),
+            holdings: [[[0; 64]; 4]; HOLDERS],
+            codes: [0; 52],
             divisions: Default::default(),
         });
         let hides_discard = !known.is_declarer() && known.rules().kitty_size() > 0;
@@ -54,13 +60,17 @@ impl Beliefs {
                 *top = unseen.highest().into_iter().collect();
                 unseen -= *top;
             }
+            for card in known.unseen.in_suit(suit) {
+                let tops = beliefs.holding(card.into(), suit).tops as u32;
+                beliefs.codes[usize::from(card.number())] = (4 + tops) << (8 * suit.index());
+            }
             let others = known.rules().seats().filter(|&seat| seat != known.seat);
             let holders = others.map(|seat| seat.index()).chain(hides_discard.then_some(FACE_DOWN));
             for holder in holders {
-                for length in 0..=longest {
-                    beliefs.holdings[holder][suit.index()][length] = std::array::from_fn(|tops| {
-                        score(&traces.of_holding(holder, suit, Holding { length, tops }))
-                    });
+                for code in 0..4 * (known.unseen.in_suit(suit).len() + 1) {
+                    let holding = Holding { length: (code / 4).min(LONGEST), tops: code % 4 };
+                    beliefs.holdings[holder][suit.index()][code] =
+                        score(&traces.of_holding(holder, suit, holding));
                 }
             }
             for kept in (0..=longest).filter(|_| hides_discard) {
@@ -90,40 +100,56 @@ impl Beliefs {
         Holding { length: hand.in_suit(suit).len().min(LONGEST), tops: 2 * first + second }
     }
 
-    #[inline(always)]
+    #[cfg(feature = "training")]
     pub(crate) fn division(&self, hands: &Hands, suit: Suit) -> Division {
-        let (kept, put_away) = (hands[self.declarer].in_suit(suit), hands[FACE_DOWN].in_suit(suit));
-        Division {
-            kept: kept.len().min(LONGEST),
-            put_away: put_away.len().min(MOST_PUT_AWAY),
-            kept_lower: !kept.is_empty() && 1 << kept.bits().trailing_zeros() < put_away.bits(),
-        }
+        divide([hands[self.declarer], hands[FACE_DOWN]], suit.index())
     }
 
-    /// The score of these holders' holdings in a suit, and of its division.
     #[inline(always)]
-    fn score_of_suit<const N: usize>(&self, hands: &Hands, holders: [usize; N], suit: Suit) -> i32 {
-        let Division { kept, put_away, kept_lower } = self.division(hands, suit);
-        let mut score = self.divisions[suit.index()][kept][put_away][usize::from(kept_lower)];
-        for holder in holders {
-            let Holding { length, tops } = self.holding(hands[holder], suit);
-            score += self.holdings[holder][suit.index()][length][tops];
-        }
-        score
+    fn of_division(&self, kept_and_put_away: [CardSet; 2], suit: usize) -> i32 {
+        let Division { kept, put_away, kept_lower } = divide(kept_and_put_away, suit);
+        self.divisions[suit % 4][kept][put_away][usize::from(kept_lower)]
     }
 
-    pub(super) fn score(&self, world: &World) -> i32 {
-        let (hands, all) = (self.hands(world), std::array::from_fn::<_, HOLDERS, _>(|at| at));
-        let of_cards = self.cards.iter().map(|&(card, fits)| fits[holder_of(world, card)]);
-        of_cards.chain(Suit::ALL.map(|suit| self.score_of_suit(&hands, all, suit))).sum()
+    /// `codes` has a byte for each suit.
+    #[inline(always)]
+    fn of_holding(&self, holder: usize, codes: u32, suit: usize) -> i32 {
+        self.holdings[holder][suit % 4][(codes >> (8 * suit)) as usize % 64]
+    }
+
+    pub(crate) fn deal(&self, world: &World) -> Dealt {
+        let mut dealt = Dealt { hands: self.hands(world), holders: [0; 64], codes: [0; HOLDERS] };
+        for (place, &(card, _)) in self.cards.iter().enumerate() {
+            let holder = holder_of(world, card);
+            dealt.holders[place] = holder as u8;
+            dealt.codes[holder] += self.codes[usize::from(card.number())];
+        }
+        dealt
+    }
+
+    /// `world`, with its unseen cards dealt so.
+    pub(crate) fn world(&self, mut world: World, dealt: &Dealt) -> World {
+        for (hand, unseen) in world.hands.iter_mut().zip(dealt.hands) {
+            *hand = (*hand - self.unseen) | unseen;
+        }
+        world.face_down = (world.face_down - self.unseen) | dealt.hands[FACE_DOWN];
+        world
+    }
+
+    pub(super) fn score(&self, Dealt { hands, holders, codes }: &Dealt) -> i32 {
+        let of_cards =
+            self.cards.iter().zip(holders).map(|((_, fits), &holder)| fits[usize::from(holder)]);
+        let of_suit = |suit| {
+            let holdings = (0..HOLDERS).map(|holder| self.of_holding(holder, codes[holder], suit));
+            holdings.sum::<i32>() + self.of_division([hands[self.declarer], hands[FACE_DOWN]], suit)
+        };
+        of_cards.chain((0..4).map(of_suit)).sum()
     }
 
     /// Exchanges unseen cards at random, the more readily the better they then fit (Metropolis). It tries
     /// this many exchanges for each card.
-    pub(crate) fn stir(&self, mut world: World, exchanges: usize, draws: &mut Draws) -> World {
-        let (cards, mut hands) = (&self.cards[..], self.hands(&world));
-        let mut holders: ArrayVec<usize, 52> =
-            cards.iter().map(|&(card, _)| holder_of(&world, card)).collect();
+    pub(crate) fn stir(&self, dealt: &mut Dealt, exchanges: usize, draws: &mut Draws) {
+        let (cards, Dealt { hands, holders, codes }) = (&self.cards[..], dealt);
         with_vectors(
             #[inline(always)]
             || {
@@ -131,32 +157,68 @@ impl Beliefs {
                     let word = draws.word();
                     let [a, b] = [word >> 24, word >> 16 & 255]
                         .map(|byte| byte as usize * cards.len() / 256);
-                    let (pair @ [of_a, of_b], (card_a, fits_a), (card_b, fits_b)) =
-                        ([holders[a], holders[b]], &cards[a], &cards[b]);
+                    let ([of_a, of_b], (card_a, fits_a), (card_b, fits_b)) =
+                        ([holders[a % 64], holders[b % 64]].map(usize::from), &cards[a], &cards[b]);
                     let mut loss = fits_a[of_a] + fits_b[of_b] - fits_a[of_b] - fits_b[of_a];
-                    if of_a == of_b || loss > -IMPOSSIBLE / 2 {
+                    if (of_a == of_b) | (loss > -IMPOSSIBLE / 2) {
                         continue;
                     }
-                    let mut exchanged = hands;
-                    exchanged[of_a] = (hands[of_a] - *card_a) | *card_b;
-                    exchanged[of_b] = (hands[of_b] - *card_b) | *card_a;
-                    let (suit_a, suit_b) = (card_a.suit(), card_b.suit());
-                    loss += self.score_of_suit(&hands, pair, suit_a)
-                        - self.score_of_suit(&exchanged, pair, suit_a);
-                    if suit_b != suit_a {
-                        loss += self.score_of_suit(&hands, pair, suit_b)
-                            - self.score_of_suit(&exchanged, pair, suit_b);
+                    let [code_a, code_b] =
+                        [card_a, card_b].map(|card| self.codes[usize::from(card.number())]);
+                    let (gain, both) =
+                        (code_b.wrapping_sub(code_a), CardSet::from(*card_a) | *card_b);
+                    let swapped = |hand: CardSet, is_so: bool| {
+                        select_unpredictable(is_so, (hand | both) - (hand & both), hand)
+                    };
+                    let divided = [hands[self.declarer], hands[FACE_DOWN]];
+                    let is_divided = |holder| (of_a == holder) | (of_b == holder);
+                    let exchanged = [
+                        swapped(divided[0], is_divided(self.declarer)),
+                        swapped(divided[1], is_divided(FACE_DOWN)),
+                    ];
+                    let (suit_a, suit_b) = (
+                        code_a.trailing_zeros() as usize / 8,
+                        code_b.trailing_zeros() as usize / 8,
+                    );
+                    for (suit, counts) in [(suit_a, true), (suit_b, suit_b != suit_a)] {
+                        let before = self.of_holding(of_a, codes[of_a], suit)
+                            + self.of_holding(of_b, codes[of_b], suit)
+                            + self.of_division(divided, suit);
+                        let after = self.of_holding(of_a, codes[of_a].wrapping_add(gain), suit)
+                            + self.of_holding(of_b, codes[of_b].wrapping_sub(gain), suit)
+                            + self.of_division(exchanged, suit);
+                        loss += select_unpredictable(counts, before - after, 0);
                     }
-                    if word % CERTAIN < odds(loss.max(0)) {
-                        (hands, holders[a], holders[b]) = (exchanged, of_b, of_a);
-                    }
+                    let is_taken = word % CERTAIN < odds(loss.max(0));
+                    let gain = select_unpredictable(is_taken, gain, 0);
+                    (codes[of_a], codes[of_b]) =
+                        (codes[of_a].wrapping_add(gain), codes[of_b].wrapping_sub(gain));
+                    (hands[of_a], hands[of_b]) =
+                        (swapped(hands[of_a], is_taken), swapped(hands[of_b], is_taken));
+                    holders[a % 64] = select_unpredictable(is_taken, of_b, of_a) as u8;
+                    holders[b % 64] = select_unpredictable(is_taken, of_a, of_b) as u8;
                 }
             },
         );
-        for (hand, unseen) in world.hands.iter_mut().zip(hands) {
-            *hand = (*hand - self.unseen) | unseen;
-        }
-        world.face_down = (world.face_down - self.unseen) | hands[FACE_DOWN];
-        world
+    }
+}
+
+/// Who has the unseen cards: as sets, for each card by its place among them, and as the codes of each holder's four holdings.
+#[derive(Clone, Copy)]
+pub(crate) struct Dealt {
+    hands: Hands,
+    holders: [u8; 64],
+    codes: [u32; HOLDERS],
+}
+
+#[inline(always)]
+fn divide(kept_and_put_away: [CardSet; 2], suit: usize) -> Division {
+    let [kept, put_away] =
+        kept_and_put_away.map(|cards| (cards.bits() >> (13 * suit)) as u32 & 0x1FFF);
+    Division {
+        kept: (kept.count_ones() as usize).min(LONGEST),
+        put_away: (put_away.count_ones() as usize).min(MOST_PUT_AWAY),
+        // With none kept, the lowest bit is none, and this wraps to the greatest number.
+        kept_lower: (kept & kept.wrapping_neg()).wrapping_sub(1) < put_away.saturating_sub(1),
     }
 }

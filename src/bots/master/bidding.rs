@@ -2,7 +2,7 @@
 
 use super::network::{Blocks, Menu, all_odds, best, flag, pick};
 use super::weights::Weights;
-use crate::bots::greedy::{expected_tricks, suits_by_strength};
+use crate::bots::greedy::{count_of_rank, expected_tricks, ranks_of, suits_by_strength};
 use crate::cards::CardSet;
 use crate::engine::{Contract, Table};
 use crate::rules::{Bid, Rules, Seat};
@@ -84,6 +84,7 @@ impl Auction {
 
     /// The contract after `bid`, unless all pass. The seat that says it goes on with its best bids, and
     /// each other seat with what its style and its luck pick.
+    #[inline(always)]
     pub(crate) fn conclude(
         mut self,
         mut bid: Bid,
@@ -104,14 +105,15 @@ impl Auction {
     }
 
     /// The facts of the turn, for a seat with this hand. The pass comes first, and then the raises.
+    #[inline(always)]
     pub(crate) fn describe(&self, hand: CardSet) -> BidMenu {
         let (rules, switches) = (&self.rules, self.rules.switches());
         let layout = (2 * (rules.seat_count() - 3) + usize::from(switches.kitty), 8);
-        let suits = suits_by_strength(hand).map(|suit| hand.in_suit(suit));
+        let suits = suits_by_strength(hand).map(|suit| ranks_of(hand, suit));
+        let length = |ranks: u16| ranks.count_ones() as usize;
         // Ace, king, queen and jack as four bits.
-        let honours =
-            |cards: CardSet| cards.iter().map(|card| 1 << card.rank() >> 11).sum::<usize>();
-        let of_rank = |rank| hand.iter().filter(|card| card.rank() == rank).count();
+        let honours = |ranks: u16| usize::from(ranks >> 9);
+        let of_rank = |rank| count_of_rank(hand, rank) as usize;
         let standing = self.highest.map_or(Bid::Pass, |highest| highest.bid);
         let level = |bid| if bid == Bid::Pass { 0 } else { rules.tricks_needed(bid) };
         let lowest = (level(standing) + 1).max(switches.lowest_bid.into());
@@ -120,15 +122,15 @@ impl Auction {
         let expected = expected_tricks(rules, hand);
 
         let mut blocks = Blocks::default();
-        let mut suit = |cards: CardSet| blocks.row([(cards.len(), 5), (honours(cards) / 2, 8)]);
+        let mut suit = |ranks| blocks.row([(length(ranks), 5), (honours(ranks) / 2, 8)]);
         let [second, third, fourth] = [suit(suits[1]), suit(suits[2]), suit(suits[3])];
         let shared = [
             second,
             third,
             fourth,
-            blocks.row([(suits[0].len() - 2, 7), (honours(suits[0]), 16)]),
-            blocks.row([layout, (suits[0].len() - 2, 8)]),
-            blocks.row([layout, (suits[1].len(), 7)]),
+            blocks.row([(length(suits[0]) - 2, 7), (honours(suits[0]), 16)]),
+            blocks.row([layout, (length(suits[0]) - 2, 8)]),
+            blocks.row([layout, (length(suits[1]), 7)]),
             blocks.row([layout, (of_rank(14), 5)]),
             blocks.row([layout, (of_rank(13), 5)]),
             blocks.row([layout, (of_rank(12), 3)]),
@@ -138,7 +140,8 @@ impl Auction {
             blocks.row([layout, (count(self.passed), 5)]),
             blocks.row([layout, flag(switches.declarer_factor == 2)]),
         ];
-        let choices = rules.bids_over(standing).map(|bid| {
+        let mut menu = Menu { shared, ..Menu::default() };
+        for bid in rules.bids_over(standing) {
             let kind = match bid {
                 Bid::Pass => 0,
                 Bid::Tricks(_) => 1,
@@ -164,9 +167,9 @@ impl Auction {
                 ]),
             ];
             blocks.end(FACTS);
-            (bid, facts)
-        });
-        Menu { shared, choices: choices.collect() }
+            menu.choices.push((bid, facts));
+        }
+        menu
     }
 }
 

@@ -1,8 +1,11 @@
 //! The quick card player. It describes a turn by what that seat alone knows, and a network scores its cards.
 
+use std::hint::select_unpredictable;
+
 use super::network::{Blocks, Menu, Network, best, flag};
 use super::round::Round;
 use super::shape::Shape;
+use super::trails::Trails;
 use super::vectors::with_vectors;
 use crate::bots::knowledge::{above, winners};
 use crate::cards::{Card, CardSet};
@@ -14,10 +17,11 @@ pub(crate) const FACTS: usize = 4112;
 pub(crate) type CardMenu = Menu<Card, 8, 9, 4>;
 
 /// Plays the rest of a round, each seat its best card.
-pub(crate) fn play_out(network: &Network<64>, round: Round) -> RoundResult {
+pub(crate) fn play_out(network: &Network<64>, round: Round, trails: &mut Trails) -> RoundResult {
     play_out_by(
         network,
         round,
+        trails,
         #[inline(always)]
         |round, choices, menu: &mut CardMenu| describe(round, choices, menu),
     )
@@ -28,6 +32,7 @@ pub(crate) fn play_out(network: &Network<64>, round: Round) -> RoundResult {
 pub(super) fn play_out_by<const W: usize, const S: usize, const O: usize, const G: usize>(
     network: &Network<W>,
     mut round: Round,
+    trails: &mut Trails,
     describe: impl Fn(&Round, CardSet, &mut Menu<Card, S, O, G>),
 ) -> RoundResult {
     with_vectors(
@@ -35,6 +40,14 @@ pub(super) fn play_out_by<const W: usize, const S: usize, const O: usize, const 
         || {
             let mut menu = Menu::default();
             while !round.is_over() {
+                // The partner is known once the called card has fallen.
+                if round.place == 0
+                    && round.called.is_none()
+                    && let Some(ending) = trails.ending_from(&round, S > 8)
+                {
+                    round.tricks_won = ending;
+                    break;
+                }
                 let choices = round.choices();
                 let card = match choices.lowest() {
                     Some(card) if choices == card.into() => card,
@@ -45,6 +58,7 @@ pub(super) fn play_out_by<const W: usize, const S: usize, const O: usize, const 
                 };
                 round.play(card);
             }
+            trails.end(round.tricks_won);
             round.result()
         },
     )
@@ -69,10 +83,14 @@ impl Sides {
         let is_partner = round.partner == Some(seat);
         let knows_sides = round.called.is_none() || is_partner || round.is_alone();
         let attackers = declarer.bit() | round.partner.filter(|_| knows_sides).map_or(0, Seat::bit);
-        let (role, side) = match () {
-            _ if round.spoiler == Some(seat) => (3, all & !attackers),
-            _ if seat == declarer || is_partner => (is_partner.into(), attackers),
-            _ => (2, if knows_sides { all & !attackers } else { 0 }),
+        let defends = (2, if knows_sides { all & !attackers } else { 0 });
+        let (role, side) = match round.spoiler == Some(seat) {
+            true => (3, all & !attackers),
+            false => select_unpredictable(
+                (seat == declarer) | is_partner,
+                (is_partner.into(), attackers),
+                defends,
+            ),
         };
         let later = ((1u16 << (seats - 1 - round.place)) - 1) << (seat.index() + 1);
         Sides {
@@ -87,7 +105,7 @@ impl Sides {
     #[inline(always)]
     fn regard(&self, round: &Round, other: Seat) -> (usize, usize) {
         let is_foe = self.friends & other.bit() == 0;
-        (usize::from(is_foe) + usize::from(is_foe && other != round.contract.declarer), 3)
+        (usize::from(is_foe) + usize::from(is_foe & (other != round.contract.declarer)), 3)
     }
 }
 
@@ -107,7 +125,7 @@ pub(crate) fn describe<const S: usize, const O: usize, const G: usize>(
 ) {
     let (seat, seats, sides) = (round.turn, round.rules.seat_count(), Sides::of(round));
     let (hand, unseen) = (round.hands[seat.index()], round.unseen());
-    let trumps = round.trump.map_or(CardSet::EMPTY, CardSet::of_suit);
+    let trumps = round.trumps;
     let trump_void = round.trump.map_or(0, |trump| round.void[trump.index()]);
     let may_ruff = if (unseen & trumps).is_empty() { 0 } else { !trump_void };
     let (role, attacks) = ((sides.role, 4), flag(sides.role < 2));
@@ -116,7 +134,7 @@ pub(crate) fn describe<const S: usize, const O: usize, const G: usize>(
     let partner = round.partner.filter(|&partner| partner == seat || round.called.is_none());
     let taken = usize::from(round.tricks_won[round.contract.declarer.index()])
         + partner.map_or(0, |seat| usize::from(round.tricks_won[seat.index()]));
-    let needed = round.rules.tricks_needed(round.contract.bid).saturating_sub(taken);
+    let needed = round.needed.saturating_sub(taken);
     // 0 once the contract is lost, 1 when it needs every trick that is left, and so on.
     let slack = (round.tricks_left + 1).saturating_sub(needed);
 
@@ -132,6 +150,8 @@ pub(crate) fn describe<const S: usize, const O: usize, const G: usize>(
             (unseen & above(best)).len(),
         )
     });
+
+    let beating = round.trick.map_or(CardSet::DECK, |(.., best)| round.beating(best));
 
     let mut blocks = Blocks::default();
     let shared = [
@@ -174,9 +194,8 @@ pub(crate) fn describe<const S: usize, const O: usize, const G: usize>(
         let void = if unseen.in_suit(led).is_empty() { u8::MAX } else { round.void[led.index()] };
         let ruffers = if Some(led) == round.trump { 0 } else { void & may_ruff };
         // 0 if one of these seats is known to be able to ruff, 1 if all are harmless, and else 2.
-        let threat = |among: u8| {
-            (if among & ruffers != 0 { 0 } else { 1 + usize::from(among & !void != 0) }, 3)
-        };
+        let threat =
+            |among: u8| (usize::from(among & ruffers == 0) << usize::from(among & !void != 0), 3);
         let last_leader = round.last_led_by[suit.index()].map_or(0, |leader| {
             1 + usize::from(leader != seat) + usize::from(sides.foes & leader.bit() != 0)
         });
@@ -203,17 +222,19 @@ pub(crate) fn describe<const S: usize, const O: usize, const G: usize>(
         ];
         let mut cheaper_winner = false;
         for card in cards {
-            let higher = above(card);
+            let higher = CardSet::of_suit(suit) - CardSet::up_to(card);
             let (out_above, own_above) = ((out & higher).len(), (own & higher).len());
-            let beats = round.trick.is_none_or(|(.., best)| card.beats(best, round.trump));
+            let beats = beating.contains(card);
             // 0 if it loses, 1 for the cheapest card that wins so far, and 2 for a dearer one.
-            let wins = (usize::from(beats) + usize::from(beats && cheaper_winner), 3);
+            let wins = (usize::from(beats) + usize::from(beats & cheaper_winner), 3);
             cheaper_winner |= beats;
-            let run =
-                ((own & higher) - (out & higher).lowest().map_or(CardSet::EMPTY, above)).len();
+            // Her own higher cards, up to the next one that is out.
+            let run = ((own & higher).bits()
+                & ((out & higher).bits() ^ (out & higher).bits().wrapping_sub(1)))
+            .count_ones() as usize;
             let against_called =
                 called_comes.map_or(0, |called| 1 + usize::from(card.beats(called, round.trump)));
-            let is_lowest = flag(Some(card) == own.lowest());
+            let is_lowest = flag(own.len() == own_above + 1);
 
             let mut blocks = blocks;
             let of_card = [

@@ -5,6 +5,7 @@ use super::card_play::{self, Sides, play_out_by};
 use super::network::{Blocks, Menu, Network, flag};
 use super::round::Round;
 use super::shape::Shape;
+use super::trails::Trails;
 use crate::bots::knowledge::above;
 use crate::cards::{Card, CardSet, Suit};
 use crate::engine::RoundResult;
@@ -15,10 +16,11 @@ pub(crate) const FACTS: usize = card_play::FACTS + 384 + 1280 + 480 + 1536 + 129
 pub(crate) type CardMenu = Menu<Card, 14, 14, 7>;
 
 /// Plays the rest of a round, each seat its best card.
-pub(crate) fn play_out(network: &Network<128>, round: Round) -> RoundResult {
+pub(crate) fn play_out(network: &Network<128>, round: Round, trails: &mut Trails) -> RoundResult {
     play_out_by(
         network,
         round,
+        trails,
         #[inline(always)]
         |round, choices, menu: &mut CardMenu| describe(round, choices, menu),
     )
@@ -31,10 +33,10 @@ pub(crate) fn describe(round: &Round, choices: CardSet, menu: &mut CardMenu) {
     let (seat, seats, sides) = (round.turn, round.rules.seat_count(), Sides::of(round));
     let (hand, unseen) = (round.hands[seat.index()], round.unseen());
     let (role, attacks) = ((sides.role.min(2), 3), flag(sides.role < 2));
-    let trumps = round.trump.map_or(CardSet::EMPTY, CardSet::of_suit);
+    let trumps = round.trumps;
     let trump_void = round.trump.map_or(0, |trump| round.void[trump.index()]);
     let no_trumps = if (unseen & trumps).is_empty() { u8::MAX } else { trump_void };
-    let discard = if seat == round.contract.declarer { round.discard } else { CardSet::EMPTY };
+    let discard = round.unplayed - hand - unseen;
 
     // The next seat, the last, and all between them.
     let (next, last) = (seat.after(1, seats).bit(), seat.after(seats - 1, seats).bit());

@@ -3,6 +3,7 @@
 use super::bidding::Style;
 use super::network::Network;
 use super::round::Round;
+use super::trails::Trails;
 use super::weights::{CARDS_2, SHIPPED};
 use super::{card_play, card_play_2};
 use crate::bots::greedy::suits_by_strength;
@@ -28,10 +29,10 @@ impl Version {
         }
     }
 
-    pub(super) fn play_out(self, round: Round) -> RoundResult {
+    pub(super) fn play_out(self, round: Round, trails: &mut Trails) -> RoundResult {
         match self {
-            Version::First => card_play::play_out(&SHIPPED.cards, round),
-            Version::Second => card_play_2::play_out(&CARDS_2, round),
+            Version::First => card_play::play_out(&SHIPPED.cards, round, trails),
+            Version::Second => card_play_2::play_out(&CARDS_2, round, trails),
         }
     }
 
@@ -81,7 +82,7 @@ impl Memory {
         let lowest_kept = match self {
             Memory::All => return round,
             Memory::Honours => {
-                fallen -= round.trump.map_or(CardSet::EMPTY, CardSet::of_suit);
+                fallen -= round.trumps;
                 11
             }
             Memory::Aces => {

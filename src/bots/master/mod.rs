@@ -16,6 +16,7 @@ pub(crate) mod round;
 mod shape;
 mod shortlist;
 pub(crate) mod traces;
+pub(crate) mod trails;
 pub(crate) mod vectors;
 pub(crate) mod weights;
 mod which_bid;

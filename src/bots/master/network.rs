@@ -109,11 +109,17 @@ impl<const WIDTH: usize> Network<WIDTH> {
         for at in 0..WIDTH {
             total = total.wrapping_add(i32::from(sum[at].max(0)) * i32::from(output[at]));
         }
-        total / (UNIT * UNIT / DOUBLING)
+        Self::scaled(total)
     }
 
     #[inline(always)]
-    pub(crate) fn scores<T, const S: usize, const O: usize, const G: usize>(
+    pub(super) fn scaled(total: i32) -> i32 {
+        total / (UNIT * UNIT / DOUBLING)
+    }
+
+    /// [`Network::scores`] on any processor.
+    #[inline(never)]
+    pub(super) fn plain_scores<T, const S: usize, const O: usize, const G: usize>(
         &self,
         menu: &Menu<T, S, O, G>,
     ) -> Scores {
@@ -133,7 +139,8 @@ impl<const WIDTH: usize> Network<WIDTH> {
 /// The place of the first of the highest scores.
 #[inline(always)]
 pub(crate) fn best(scores: &[i32]) -> usize {
-    (1..scores.len()).fold(0, |best, at| if scores[at] > scores[best] { at } else { best })
+    let ranked = (0..).zip(scores).map(|(at, &score): (i64, _)| (i64::from(score) << 8) + 255 - at);
+    ranked.max().map_or(0, |top| 255 - top as u8 as usize)
 }
 
 /// The odds of a choice that scores `gap` less than the best: 2 to the power of minus the doublings,
@@ -145,9 +152,14 @@ pub(crate) fn odds(gap: i32) -> u32 {
 }
 
 /// The odds of each score.
+#[inline(always)]
 pub(crate) fn all_odds(scores: &[i32]) -> ArrayVec<u32, MOST_CHOICES> {
     let top = scores[best(scores)];
-    scores.iter().map(|score| odds(top - score)).collect()
+    let mut all = ArrayVec::new();
+    for score in scores {
+        all.push(odds(top - score));
+    }
+    all
 }
 
 /// Picks a place by its odds, with `luck` below [`CERTAIN`].

@@ -46,14 +46,16 @@ impl Reader {
         match self {
             Reader::First(beliefs) => beliefs.stir(even, draws),
             Reader::Second { beliefs, hindsight, counted_twice } => {
-                let mut world = beliefs.stir(even, FIRST_EXCHANGES, draws);
+                let mut dealt = beliefs.deal(&even);
+                beliefs.stir(&mut dealt, FIRST_EXCHANGES, draws);
                 let candidates = [(); CANDIDATES].map(|()| {
-                    world = beliefs.stir(world, NEXT_EXCHANGES, draws);
-                    world
+                    beliefs.stir(&mut dealt, NEXT_EXCHANGES, draws);
+                    dealt
                 });
-                let scores = candidates
-                    .map(|it| hindsight.score(it) - beliefs.score(&it) * counted_twice / 8);
-                candidates[pick(&all_odds(&scores), luck(draws))]
+                let scores = candidates.each_ref().map(|it| {
+                    hindsight.score(beliefs.world(even, it)) - beliefs.score(it) * counted_twice / 8
+                });
+                beliefs.world(even, &candidates[pick(&all_odds(&scores), luck(draws))])
             }
         }
     }

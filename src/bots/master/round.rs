@@ -1,6 +1,9 @@
 //! The card play of an imagined round: small enough to copy, and with what the players have shown.
 
+use std::hint::select_unpredictable;
+
 use crate::bots::greedy::{discard_for, suits_by_strength};
+use crate::bots::knowledge::{above, winners};
 use crate::bots::pimc::Declaration;
 use crate::bots::sampler::World;
 use crate::cards::{Card, CardSet, Suit};
@@ -12,6 +15,12 @@ pub(crate) struct Round {
     pub(super) rules: Rules,
     pub(super) contract: Contract,
     pub(super) trump: Option<Suit>,
+    /// What follows from the three above, since every card asks: the trumps, all the tricks, those that make the contract, and
+    /// whether it is played alone.
+    pub(super) trumps: CardSet,
+    tricks: usize,
+    pub(super) needed: usize,
+    is_alone: bool,
     /// The called card, until it falls.
     pub(super) called: Option<Card>,
     pub(super) hands: PerSeat<CardSet>,
@@ -49,6 +58,10 @@ impl Round {
             rules: *rules,
             contract,
             trump,
+            trumps: trump.map_or(CardSet::EMPTY, CardSet::of_suit),
+            tricks: rules.tricks(),
+            needed: rules.tricks_needed(contract.bid),
+            is_alone: rules.is_alone(contract.bid),
             called,
             hands: PerSeat::new(rules.seat_count()),
             discard: CardSet::EMPTY,
@@ -96,12 +109,12 @@ impl Round {
 
     #[inline(always)]
     pub(super) fn is_alone(&self) -> bool {
-        self.rules.is_alone(self.contract.bid)
+        self.is_alone
     }
 
     #[inline(always)]
     pub(super) fn is_first_trick(&self) -> bool {
-        self.tricks_left == self.rules.tricks()
+        self.tricks_left == self.tricks
     }
 
     #[inline(always)]
@@ -117,8 +130,15 @@ impl Round {
     /// The cards that the seat to play has not seen.
     #[inline(always)]
     pub(super) fn unseen(&self) -> CardSet {
-        let seen = if self.turn == self.contract.declarer { self.discard } else { CardSet::EMPTY };
+        let seen =
+            select_unpredictable(self.turn == self.contract.declarer, self.discard, CardSet::EMPTY);
         self.unplayed - self.hands[self.turn.index()] - seen
+    }
+
+    /// The cards that take a trick from this one.
+    #[inline(always)]
+    pub(super) fn beating(&self, best: Card) -> CardSet {
+        above(best) | (self.trumps - CardSet::of_suit(best.suit()))
     }
 
     /// The lowest legal card of each run that neither an unseen card nor the trick's best divides.
@@ -143,17 +163,16 @@ impl Round {
         if self.called == Some(card) {
             (self.called, self.partner) = (None, Some(seat).filter(|_| !self.is_alone()));
         }
-        let (led, mut holder, mut best) = self.trick.unwrap_or((card.suit(), seat, card));
+        let (led, holder, best) = self.trick.unwrap_or((card.suit(), seat, card));
         if self.place == 0 {
             self.last_led_by[led.index()] = Some(seat);
             self.times_led[led.index()] += 1;
-        } else if card.suit() != led {
-            self.void[led.index()] |= seat.bit();
-            self.thrown[card.suit().index()] |= seat.bit();
         }
-        if card.beats(best, self.trump) {
-            (holder, best) = (seat, card);
-        }
+        let shows_out = seat.bit() * u8::from(card.suit() != led);
+        self.void[led.index()] |= shows_out;
+        self.thrown[card.suit().index()] |= shows_out;
+        let (holder, best) =
+            select_unpredictable(self.beating(best).contains(card), (seat, card), (holder, best));
         self.place += 1;
         if self.place < seats {
             (self.turn, self.trick) = (seat.after(1, seats), Some((led, holder, best)));
@@ -162,6 +181,23 @@ impl Round {
             self.tricks_won[holder.index()] += 1;
             self.tricks_left -= 1;
         }
+    }
+
+    /// Between tricks: the tricks that the round ends with, if one seat takes the rest whatever anybody plays.
+    #[inline(always)]
+    pub(super) fn claim(&self) -> Option<PerSeat<u8>> {
+        let (live, trumps) = (self.unplayed - self.discard, self.trumps);
+        let takes_all = |seat: Seat| {
+            let (hand, others) = (self.hands[seat.index()], live - self.hands[seat.index()]);
+            let is_safe =
+                (hand - trumps).is_empty() || (seat == self.turn && (others & trumps).is_empty());
+            is_safe && winners(hand, others) == hand
+        };
+        let taker =
+            [self.contract.declarer, self.turn].into_iter().find(|&seat| takes_all(seat))?;
+        let mut tricks_won = self.tricks_won;
+        tricks_won[taker.index()] += self.tricks_left as u8;
+        Some(tricks_won)
     }
 
     /// The outcome, once the last card is played.

@@ -4,7 +4,7 @@ use super::card_play_2::{CardMenu, describe};
 use super::manner::Version;
 use super::reader::Reader;
 use super::round::Round;
-use super::weights::{SHIPPED, SHIPPED_BYTES};
+use super::weights::{CARDS_2, SHIPPED, SHIPPED_BYTES};
 use super::worth::Worth;
 use crate::bots::knowledge::Knowledge;
 use crate::bots::sampler::{Sampler, World};
@@ -77,6 +77,7 @@ fn a_player_in_a_playout_sees_only_his_own_cards() {
             let [real, other] = [real, real.in_world(&other)].map(|round| {
                 let mut menu = CardMenu::default();
                 describe(&round, round.choices(), &mut menu);
+                assert_eq!(CARDS_2.scores(&menu), CARDS_2.plain_scores(&menu));
                 (menu.shared, menu.choices)
             });
             assert_eq!(real, other);
@@ -161,7 +162,7 @@ fn a_partner_spoils_only_a_contract_that_would_win_the_game_for_the_declarer() {
 #[test]
 fn the_shipped_weights_fit_the_networks_exactly_and_stay_under_two_megabytes() {
     assert!(SHIPPED.to_bytes() == SHIPPED_BYTES && SHIPPED_BYTES.len() < 2_000_000);
-    use super::weights::{BELIEFS_2, CARDS_2, SECOND_BYTES, in_steps};
+    use super::weights::{BELIEFS_2, SECOND_BYTES, in_steps};
     let second = [in_steps(&CARDS_2), in_steps(&BELIEFS_2)].concat();
     assert!(second == SECOND_BYTES && SECOND_BYTES.len() < 2_000_000);
 }

@@ -9,6 +9,8 @@ use super::manner::Version;
 use super::network::{CERTAIN, all_odds, luck, pick};
 use super::round::Round;
 use super::shortlist::{Shortlist, Trust, measure};
+use super::trails::Trails;
+use super::vectors::with_vectors;
 use super::weights::SHIPPED;
 use super::worth::Worth;
 use super::{Inquiry, Master};
@@ -85,6 +87,7 @@ pub(super) fn inquire(known: &Knowledge<'_>, master: &Master) -> Inquiry {
 }
 
 /// How likely a bidder is to have said these things, in parts of [`CERTAIN`].
+#[inline(always)]
 fn likelihood(bidder: &Bidder, said: &[(Auction, Bid)]) -> u32 {
     let mut so_far = u64::from(CERTAIN) << 8;
     for (auction, bid) in said {
@@ -120,8 +123,15 @@ impl WhichBid {
                 Some(&(_, first)) => {
                     let tried: Vec<Bidder> =
                         (0..TRIES[usize::from(first == Bid::Pass)]).map(draw).collect();
-                    let odds: Vec<u32> =
-                        tried.iter().map(|bidder| likelihood(bidder, said)).collect();
+                    let odds: Vec<u32> = tried
+                        .iter()
+                        .map(|bidder| {
+                            with_vectors(
+                                #[inline(always)]
+                                || likelihood(bidder, said),
+                            )
+                        })
+                        .collect();
                     tried[pick(&odds, luck(draws))]
                 }
             };
@@ -149,11 +159,14 @@ impl Question for WhichBid {
         let (bidders, world) = self.deal(world.hands[seat.index()], draws);
         let play = |contract: Contract| {
             let round = self.worth.aim(Round::after_auction(&self.rules, contract, world));
-            measure(&self.worth, seat, &self.version.play_out(round))
+            measure(&self.worth, seat, &self.version.play_out(round, &mut Trails::default()))
         };
         let mut outcomes: Vec<(Option<Contract>, [i64; 2])> = Vec::new();
         Ok(self.bids.try_each(judge, |bid| {
-            let contract = self.auction.conclude(bid, &SHIPPED, &bidders);
+            let contract = with_vectors(
+                #[inline(always)]
+                || self.auction.conclude(bid, &SHIPPED, &bidders),
+            );
             let known =
                 outcomes.iter().find(|(other, _)| *other == contract).map(|&(_, outcome)| outcome);
             let outcome = known.or_else(|| contract.map(play)).unwrap_or_default();

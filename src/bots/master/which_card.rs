@@ -4,6 +4,7 @@ use super::manner::Version;
 use super::reader::Reader;
 use super::round::Round;
 use super::shortlist::{Shortlist, Trust, measure};
+use super::trails::Trails;
 use super::worth::Worth;
 use super::{Inquiry, Master};
 use crate::bots::Candidate;
@@ -69,10 +70,11 @@ impl Question for WhichCard {
     ) -> Result<Vec<i64>, Stopped> {
         let world = self.reader.as_ref().map_or(*world, |reader| reader.likely(*world, draws));
         let round = self.worth.aim(self.round.in_world(&world));
+        let mut trails = Trails::default();
         Ok(self.cards.try_each(judge, |card| {
             let mut next = round;
             next.play(card);
-            measure(&self.worth, round.turn, &self.version.play_out(next))
+            measure(&self.worth, round.turn, &self.version.play_out(next, &mut trails))
         }))
     }
 

@@ -4,6 +4,7 @@ use super::manner::Version;
 use super::network::DOUBLING;
 use super::round::{Round, usual_declaration};
 use super::shortlist::{Shortlist, Trust, measure};
+use super::trails::Trails;
 use super::worth::Worth;
 use super::{Inquiry, Master};
 use crate::bots::Candidate;
@@ -109,7 +110,11 @@ impl Question for WhichDeclaration {
             world.hands[seat.index()] -= discard;
             world.face_down |= discard;
             let round = Round::declared(&self.rules, self.contract, trump, called).in_world(&world);
-            measure(&self.worth, seat, &self.version.play_out(self.worth.aim(round)))
+            measure(
+                &self.worth,
+                seat,
+                &self.version.play_out(self.worth.aim(round), &mut Trails::default()),
+            )
         }))
     }
 

@@ -88,8 +88,11 @@ impl Lessons {
         let mut outcome = |contract| {
             outcomes.iter().copied().find(|result| result.contract == contract).unwrap_or_else(
                 || {
-                    let result =
-                        play_out(&weights.cards, Round::after_auction(&rules, contract, world));
+                    let result = play_out(
+                        &weights.cards,
+                        Round::after_auction(&rules, contract, world),
+                        &mut Default::default(),
+                    );
                     outcomes.push(result);
                     result
                 },
@@ -138,7 +141,7 @@ impl Lessons {
                 self.cards.reinforce(&weights.cards, &menu, CARD_POINTS, draws, |card| {
                     let mut next = round;
                     next.play(card);
-                    let result = play_out(&weights.cards, next);
+                    let result = play_out(&weights.cards, next, &mut Default::default());
                     match round.spoiler == Some(seat) {
                         true => -points(&result, result.contract.declarer),
                         false => points(&result, seat),

@@ -136,7 +136,9 @@ fn locate(
 ) {
     let traces = Traces::of(known);
     let beliefs = Beliefs::new(network, &traces);
-    let worlds = [real, beliefs.stir(real, EXCHANGES, draws)];
+    let mut dealt = beliefs.deal(&real);
+    beliefs.stir(&mut dealt, EXCHANGES, draws);
+    let worlds = [real, beliefs.world(real, &dealt)];
     let hands = worlds.map(|world| beliefs.hands(&world));
     let mut contrast = |right: &[u16], wrong: &[u16]| {
         if right != wrong {

@@ -117,7 +117,7 @@ fn learn(
                 let result = foreseen.filter(|_| card == favourite).unwrap_or_else(|| {
                     let mut next = round;
                     next.play(card);
-                    results.push((card, play_out(network, next)));
+                    results.push((card, play_out(network, next, &mut Default::default())));
                     results[results.len() - 1].1
                 });
                 match round.spoiler == Some(seat) {

@@ -33,10 +33,9 @@ test('a client from elsewhere plays beside a served page, a new phone needs a ne
     await sees(own, '.wrong', 'https://');
     await inspect(own, 'client-door');
     const server = club.origin.replace(/\/\/[^:]*/, '//127.0.0.1');
-    await Promise.all([
-      own.waitForNavigation(),
-      submit(own, { link: ` ${server}/#${new URLSearchParams({ table: 't', invitation })}` }),
-    ]);
+    const pasted = ` ${server}/#${new URLSearchParams({ table: 't', invitation })}`;
+    await own.$eval('[name=link]', (field, value) => (field.value = value), pasted);
+    await Promise.all([own.waitForNavigation(), own.click('form button')]);
     await own.evaluate((prefix) => localStorage.setItem(`amerikaner ${prefix}/ pace`, '"instant"'), server);
     await submit(own, { name: 'Åse' });
     await sees(own, '.chairs .taken', 'Åse');
@@ -60,6 +59,7 @@ test('a client from elsewhere plays beside a served page, a new phone needs a ne
       );
     }
     await inspect(own, 'client-saved');
+    await own.keyboard.press('Escape');
     await Promise.all([own.waitForNavigation(), press(own, keyed('report'))]);
     await sees(own, '#verdict');
 
