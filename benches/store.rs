@@ -69,7 +69,7 @@ fn appends(scratch: &Path) {
             figures
         })
     };
-    let rounds: Vec<_> = (0..3)
+    let rounds: Vec<_> = (0..5)
         .map(|_| [stretch(1, bare), stretch(1, submit), stretch(64, submit), followed()])
         .collect();
     let figure = |job: usize, column: usize| {
@@ -80,7 +80,7 @@ fn appends(scratch: &Path) {
         println!(
             "{name:<22} {:7.0} a second  {:5.2} times the loop  p99 {:.2} ms",
             figure(job, 0),
-            figure(job, 0) / figure(0, 0),
+            median(&Vec::from_iter(rounds.iter().map(|round| round[job][0] / round[0][0]))),
             figure(job, 1)
         );
     }

@@ -20,12 +20,14 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
 DECK = [suit + rank for suit in "SHRK" for rank in (*"23456789", "10", *"JQKA")]
-Run = tuple[float, list[Any]]
+# Seconds, answers and nodes. Both programs count the start of a trick as a node.
+Run = tuple[float, list[Any], int]
 
 
-def answers(output: str) -> list[Any]:
-    rows = map(json.loads, output.splitlines())
-    return [(row["id"], row["tricks"], row.get("cards")) for row in rows]
+def answers(output: str) -> tuple[list[Any], int]:
+    rows = [json.loads(line) for line in output.splitlines()]
+    nodes = sum(row["nodes"] for row in rows)
+    return [(row["id"], row["tricks"], row.get("cards")) for row in rows], nodes
 
 
 def children_cpu() -> float:
@@ -37,13 +39,13 @@ def ours(binary: str, path: Path, flags: list[str]) -> Run:
     before = children_cpu()
     command = [binary, "solve", str(path), "--json", "--threads", "1", *flags]
     output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    return children_cpu() - before, answers(output)
+    return children_cpu() - before, *answers(output)
 
 
 def dds(path: Path, flags: list[str]) -> Run:
     command = [sys.executable, str(ROOT / "tools/dds_peer.py"), str(path), *flags]
     result = subprocess.run(command, capture_output=True, text=True, check=True)
-    return float(result.stderr.split("cpu_seconds=")[1]), answers(result.stdout)
+    return float(result.stderr.split("cpu_seconds=")[1]), *answers(result.stdout)
 
 
 def deal(path: Path, rng: random.Random, seats: int, cards: int, count: int) -> Path:
@@ -72,7 +74,8 @@ def beside_dds(binary: str, paths: list[Path], rounds: int) -> None:
             )
             ratios.append(peer_ms / own_ms)
             job = f"{path.stem}, {'every lead' if flags else 'value'}"
-            print(f"{job:26} {own_ms:7.2f} ms   DDS {peer_ms:6.2f} ms   {ratios[-1]:5.2f} times")
+            times = f"{own_ms:7.2f} ms   DDS {peer_ms:6.2f} ms   {ratios[-1]:5.2f} times"
+            print(f"{job:26} {times}   DDS has {runs[0][1][2] / runs[0][0][2]:.2f} times the nodes")
     print(f"geometric mean {statistics.geometric_mean(ratios):.2f} times\n", flush=True)
 
 

@@ -188,10 +188,17 @@ impl Round {
         nodes: u64,
     ) -> Vec<Option<Result<Values, Stopped>>> {
         let (mut work, all) = (Work::new(solver, nodes), self.game.table().rules().tricks());
-        let mut judge = |&Play { seat, ref position, taken, .. }: &Play| {
+        // The declaring side's tricks in the whole round, with best play after the card in hand.
+        let mut after = self.rest.is_none().then_some(self.taken);
+        let mut judge = |&Play { seat, card, ref position, taken }: &Play| {
             let own = |team| if position.is_team(seat) { team } else { all - team };
-            let values = work.solver()?.cards(position)?.into_iter();
-            Ok(values.map(|(card, tricks)| (card, own(taken + tricks))).collect())
+            let known = after.take().map(|tricks| (card, tricks - taken));
+            let values = work.solver()?.cards_knowing(position, known)?;
+            let values = Values::from_iter(
+                values.into_iter().map(|(card, tricks)| (card, own(taken + tricks))),
+            );
+            after = values.iter().map(|&(_, tricks)| tricks).max().map(own);
+            Ok(values)
         };
         let last_first = self.plays.iter().rev();
         let mut values: Vec<_> = last_first

@@ -47,3 +47,19 @@ fn without_work_nothing_is_claimed() {
     let values = round.values(&mut Solver::new(), 0);
     assert!(values.contains(&Some(Err(Stopped))) && values.iter().flatten().all(Result::is_err));
 }
+
+#[test]
+fn a_round_that_is_solved_from_its_end_has_the_values_of_each_position_alone() {
+    for seed in 0..4 {
+        let round = Round::of(states(seed).last().unwrap()).unwrap();
+        for (play, values) in
+            round.plays.iter().zip(round.values(&mut Solver::new(), u64::MAX)).skip(8)
+        {
+            let own = |team| if play.position.is_team(play.seat) { team } else { 12 - team };
+            let alone = Solver::new().cards(&play.position).unwrap().into_iter();
+            let alone =
+                Values::from_iter(alone.map(|(card, tricks)| (card, own(play.taken + tricks))));
+            assert_eq!(values, (alone.len() > 1).then_some(Ok(alone)));
+        }
+    }
+}

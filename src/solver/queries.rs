@@ -95,9 +95,24 @@ impl Solver {
 
     /// [`Solver::tricks`] after each legal card of the seat to play, in the deck's order.
     pub fn cards(&mut self, position: &Position) -> Result<Vec<(Card, usize)>, Stopped> {
+        self.cards_knowing(position, None)
+    }
+
+    /// [`Solver::cards`], where the value of one card may be known, as when a round is solved from its end.
+    pub(crate) fn cards_knowing(
+        &mut self,
+        position: &Position,
+        known: Option<(Card, usize)>,
+    ) -> Result<Vec<(Card, usize)>, Stopped> {
         self.begin(position);
-        let best = self.value(position)?;
         let (legal, team_plays) = (position.legal_cards(), position.is_team(position.turn()));
+        let best = match known.map(|(_, tricks)| tricks as i32) {
+            None => self.value(position)?,
+            Some(tricks) if team_plays => {
+                self.value_within(position, tricks, position.tricks_left() as i32, 0)?
+            }
+            Some(tricks) => self.value_within(position, 0, tricks, tricks)?,
+        };
         let others = position
             .hands
             .iter()
@@ -107,12 +122,12 @@ impl Solver {
             - legal;
         let mut values: Vec<(Card, usize)> = Vec::with_capacity(legal.len());
         for card in legal {
-            let touches = |&&(last, _): &&(Card, usize)| {
-                last.suit() == card.suit()
-                    && (others & (CardSet::up_to(card) - CardSet::up_to(last))).is_empty()
+            let touches = |&&(other, _): &&(Card, usize)| {
+                let between = CardSet::up_to(card.max(other)) - CardSet::up_to(card.min(other));
+                other.suit() == card.suit() && (others & between).is_empty()
             };
             let mut value = best;
-            match values.last().filter(touches) {
+            match values.last().into_iter().chain(&known).find(touches) {
                 Some(&(_, same)) => value = same as i32,
                 None if team_plays => {
                     while !self.takes(position, Some(card), value)? {
@@ -137,8 +152,16 @@ impl Solver {
 
     /// Steps from a guess, since a question far from the value is cheap but not free.
     pub(super) fn value(&mut self, position: &Position) -> Result<i32, Stopped> {
-        let (mut at_least, mut at_most, mut need) =
-            (0, position.tricks_left() as i32, guess(position));
+        self.value_within(position, 0, position.tricks_left() as i32, guess(position))
+    }
+
+    fn value_within(
+        &mut self,
+        position: &Position,
+        mut at_least: i32,
+        mut at_most: i32,
+        mut need: i32,
+    ) -> Result<i32, Stopped> {
         while at_least < at_most {
             need = need.clamp(at_least + 1, at_most);
             if self.takes(position, None, need)? { at_least = need } else { at_most = need - 1 }

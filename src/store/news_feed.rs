@@ -20,6 +20,8 @@ use crate::log::{Erasure, Fault, GameLog, Hash, RecordKind, Status, wire};
 
 /// How often a feed that no writer wakes looks for more.
 const POLL_EVERY: Duration = Duration::from_millis(100);
+/// While writers are busy, a waiting feed reads no more often. Each read takes their locks and a core from them.
+const GATHER_FOR: Duration = Duration::from_millis(8);
 /// The fewest items that a backend is asked for.
 const READ_AHEAD: usize = 64;
 /// Beyond this many running games, the folds are dropped, and made again as they are needed.
@@ -34,6 +36,8 @@ pub struct NewsFeed {
     /// Read, and not yet given.
     runs: VecDeque<Run>,
     folds: HashMap<String, Fold>,
+    /// When it last caught up with several updates at once.
+    busy_at: Option<Instant>,
 }
 
 enum Source {
@@ -72,7 +76,7 @@ impl NewsFeed {
     }
 
     fn over(source: Source, position: Option<Position>) -> NewsFeed {
-        NewsFeed { source, position, runs: VecDeque::new(), folds: HashMap::new() }
+        NewsFeed { source, position, runs: VecDeque::new(), folds: HashMap::new(), busy_at: None }
     }
 
     /// The position of the last update that was given, or else the one that the feed began after.
@@ -103,9 +107,13 @@ impl NewsFeed {
     /// Waits for a page. It is empty if the time runs out.
     pub fn wait(&mut self, limit: usize, timeout: Duration) -> Result<Vec<News>, StoreError> {
         let start = Instant::now();
+        if let Some(busy_at) = self.busy_at.take() {
+            std::thread::sleep(GATHER_FOR.saturating_sub(busy_at.elapsed()).min(timeout));
+        }
         loop {
             let (page, left) = (self.page(limit)?, timeout.saturating_sub(start.elapsed()));
             if !page.is_empty() || left.is_zero() {
+                self.busy_at = (2..limit).contains(&page.len()).then(Instant::now);
                 return Ok(page);
             }
             match &self.source {

@@ -365,6 +365,12 @@ impl Reader<'_> {
                     GameLines::of(&lines).map(|lines| GameLines { is_dense: false, ..lines });
                 let stem = Path::new(&self.name).file_stem().unwrap_or_default().to_string_lossy();
                 let id = if place == 1 { stem.into_owned() } else { format!("{stem}-{place}") };
+                let is_other = |log: GameLog| !self.wants(log.id());
+                if self.only.is_some()
+                    && transcript::read(&lines[..1], &id).checked.log.is_some_and(is_other)
+                {
+                    return done;
+                }
                 let read = transcript::read(&lines, &id);
                 let refusal = match read.checked.fault {
                     Some(Fault::Illegal { illegal, .. }) => Some(Box::new((illegal, read.action))),
@@ -376,10 +382,7 @@ impl Reader<'_> {
                     problem.game.get_or_insert(id);
                     problem.refusal = refusal;
                 }
-                game.log
-                    .as_ref()
-                    .is_none_or(|log| self.wants(log.id()))
-                    .then_some(Found::Item(Item::Game(game)))
+                Some(Found::Item(Item::Game(game)))
             }
             #[cfg(feature = "tournament")]
             Piece::Written(checked, line) => {
