@@ -176,3 +176,13 @@ test('each faulty input gives its right result with no options but its evidence'
     }).ok,
   );
 });
+
+test('a log that the module has dropped comes back with its bots’ moves and their receipts', () => {
+  const players = [{ bot: 'pimc:fast' }, { bot: 'greedy' }, { bot: 'greedy' }, { bot: 'greedy' }];
+  const log = new GameLog({ id: 'old', regler: { antallRunder: 1 }, players });
+  for (let moves = 0; moves < 12; moves++) log.playBot();
+  const [{ head }, file] = [log, new GameLog({ id: 'new' }).toBytes()];
+  for (let others = 0; others < 17_000; others++) GameLog.read(file)[0].state;
+  assert.ok(verify(log.toBytes(), { bots: true }).ok);
+  assert.equal(log.head, head);
+});

@@ -129,7 +129,7 @@ pub struct Command {
 }
 
 /// The work behind a bot's move, which is all that a clock or a node cap can change.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Deserialize)]
 pub struct Receipt {
     pub(crate) worlds: u32,
     pub(crate) capped: Vec<u32>,

@@ -7,7 +7,7 @@ use amerikaner_replay::bots::{Bot, Turn};
 use amerikaner_replay::json::JsonLogWriter;
 use amerikaner_replay::json::numbers::Numbers;
 use amerikaner_replay::log::{
-    Entry, GameLog, Hash, Header, LogWriter, Player, Receipt, Record, Setup, Waiting,
+    Entry, GameLog, Hash, Header, LogWriter, Player, Record, Setup, Waiting,
 };
 use amerikaner_replay::verify::{Item, Source};
 use amerikaner_replay::{Action, Deals};
@@ -119,20 +119,15 @@ impl File {
             _ => self.due()?,
         };
         self.record(&entry, out)?;
-        let receipt = entry.receipt.clone().map(|receipt| (receipt.worlds, receipt.capped));
         Ok(Answer::of(
-            &json!({ "summary": self.summary(), "move": { "handling": entry.action(), "receipt": receipt } }),
+            &json!({ "summary": self.summary(), "move": { "handling": entry.action(), "receipt": entry.receipt } }),
         ))
     }
 
     /// Puts back a move that [`File::play_bot`] gave.
     pub fn restore(&mut self, request: &Request<'_>) -> Result<Answer, Refusal> {
         let mut entry = Entry::from(request.action()?);
-        entry.receipt = request.get::<Option<(u32, Vec<u32>)>>("receipt")?.map(|own| {
-            let mut receipt = Receipt::default();
-            (receipt.worlds, receipt.capped) = own;
-            receipt
-        });
+        entry.receipt = request.get("receipt")?;
         self.log.append(&entry)?;
         Ok(Answer::of(&true))
     }
