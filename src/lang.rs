@@ -22,6 +22,12 @@ impl Lang {
         }
     }
 
+    /// A number with this language's decimal mark.
+    #[cfg(any(feature = "bots", feature = "tournament"))]
+    pub(crate) fn decimal(self, number: impl std::fmt::Display) -> String {
+        number.to_string().replace('.', self.pick(".", ","))
+    }
+
     /// A suit's name.
     pub(crate) fn suit(self, suit: Suit) -> &'static str {
         self.pick(["spades", "hearts", "diamonds", "clubs"], ["spar", "hjerter", "ruter", "kløver"])

@@ -32,6 +32,8 @@ mod spreadsheet;
 #[cfg(any(feature = "bots", feature = "tournament"))]
 mod text;
 
+#[cfg(feature = "server")]
+pub mod analysis;
 #[cfg(feature = "bots")]
 pub mod bots;
 #[cfg(feature = "cli")]

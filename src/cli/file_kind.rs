@@ -28,13 +28,16 @@ const fn lasting(name: &'static str) -> FileKind {
     FileKind { name, is_replaceable: false }
 }
 
+const ROWS: &str = "an analysis's rows";
+
 /// How a file starts, without its blanks and in lower case, and what else it must have.
-const MARKS: [(&str, &str, FileKind); 15] = [
+const MARKS: [(&str, &str, FileKind); 16] = [
     ("private+key+", "", lasting("a secret key")),
     ("amlog", "", replaceable("a log")),
     ("{", r#""format":"amerikaner-log""#, replaceable("a log")),
     ("{", r#""format":"amerikaner-commitment""#, replaceable("a commitment")),
     ("{", r#""regler":"#, replaceable("a transcript")),
+    ("{\"game\":", r#""round":"#, replaceable(ROWS)),
     ("{\"", "", replaceable("JSON")),
     ("amerikaner-replaytournament", "", replaceable("a signed roll call")),
     ("amerikaner-replaycheckpoint", "", replaceable("a seal")),
@@ -63,12 +66,19 @@ impl FileKind {
             dense.starts_with(first) && dense.contains(other)
         };
         let is_ranked = |row: &Row| matches!(row.cell(0), Ok(Some("rank" | "plass")));
+        let is_of_games = |row: &Row| {
+            matches!(
+                (row.cell(0), row.cell(1)),
+                (Ok(Some("game" | "kamp")), Ok(Some("round" | "runde")))
+            )
+        };
         let is_binary = start.contains(&0);
         let fits_weights = [SHIPPED_BYTES, SECOND_BYTES].iter().any(|it| it.len() as u64 == length);
         Ok(Some(match MARKS.iter().find(is_marked) {
             _ if word.is_empty() => return Ok(None),
             Some((.., kind)) => *kind,
             None if Sheet::read(File::open(path)?, is_ranked).is_ok() => replaceable("standings"),
+            None if Sheet::read(File::open(path)?, is_of_games).is_ok() => replaceable(ROWS),
             None if is_binary && fits_weights => replaceable("a bot's weights"),
             None if is_binary => lasting("data of an unknown kind"),
             None if VerifyingKey::read(&start[..]).is_ok() => lasting("a public key"),

@@ -1,6 +1,7 @@
 //! The command `amerikaner-replay`: its arguments, its output and its files, one module for each
 //! subcommand. `docs/commands.md` is its manual.
 
+mod analyze;
 mod args;
 mod backup;
 mod bot;
@@ -84,6 +85,7 @@ enum Command {
     Verify(verify::Args),
     Replay(replay::Args),
     Report(report::Args),
+    Analyze(analyze::Args),
     List(list::Args),
     Import(import::Args),
     Export(export::Args),
@@ -155,6 +157,7 @@ fn run(command: Command, common: &Common, out: &mut Out) -> anyhow::Result<Exit>
         Command::Verify(args) => verify::run(args, common, out),
         Command::Replay(args) => replay::run(args, common, out),
         Command::Report(args) => report::run(args, common, out),
+        Command::Analyze(args) => analyze::run(args, common, out),
         Command::List(args) => list::run(args, common, out),
         Command::Import(args) => import::run(args, common, out),
         Command::Backup(args) => backup::run(args, common, out),

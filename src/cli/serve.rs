@@ -100,6 +100,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let mut config = given.map_or_else(|| stored_token(&store, &location), Ok)?;
     config.signing_key = signing_key;
     config.named_bots = named_bots;
+    config.analyses = super::analyze::memory().into();
     config.max_connections = args.max_connections;
     config.client_timeout = Duration::from_secs(args.client_timeout);
     (config.cors_origins, config.rate_limit) =

@@ -27,13 +27,13 @@ pub struct TableArgs {
 }
 
 #[derive(Clone)]
-struct TableFile {
-    path: PathBuf,
+pub struct TableFile {
+    pub path: PathBuf,
     is_workbook: bool,
 }
 
 impl TableFile {
-    fn by_ending(path: PathBuf) -> Result<TableFile, &'static str> {
+    pub fn by_ending(path: PathBuf) -> Result<TableFile, &'static str> {
         let ends_in = |ending| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
         match (ends_in("xlsx"), ends_in("csv")) {
             (false, false) => Err("the name must end in .xlsx or .csv"),
@@ -41,7 +41,7 @@ impl TableFile {
         }
     }
 
-    fn write(&self, table: &Table, lang: Lang) -> anyhow::Result<()> {
+    pub fn write(&self, table: &Table, lang: Lang) -> anyhow::Result<()> {
         let place = || format!("cannot write {}", self.path.display());
         let bytes = match self.is_workbook {
             true => table.to_xlsx().map_err(anyhow::Error::msg).with_context(place)?,

@@ -97,13 +97,15 @@ impl Club {
 
     /// Adds up the closed tournaments that have all their games. With `best`, only that many of each player's count.
     pub fn season(&self, best: Option<NonZeroUsize>) -> Result<Season, ClubError> {
+        Ok(Season::of(&self.ranked_tournaments()?, best))
+    }
+
+    pub(super) fn ranked_tournaments(&self) -> Result<Vec<(Evening, Ranking)>, ClubError> {
         let ranked = |evening: Evening| {
             let ranking = self.ranking(&evening)?;
             Ok((evening, ranking))
         };
-        let evenings: Result<Vec<_>, ClubError> =
-            self.tournaments()?.into_iter().map(ranked).collect();
-        Ok(Season::of(&evenings?, best))
+        self.tournaments()?.into_iter().map(ranked).collect()
     }
 
     /// Whether a tournament is open, and something has happened in it within half a day.

@@ -7,6 +7,7 @@ use super::access::{Ledger, OperatorToken};
 use super::board::Boards;
 use super::room::Laptop;
 use super::{Club, Refusal};
+use crate::analysis::Memory;
 use crate::bots::Bot;
 use crate::deal::Seed;
 use crate::store::Folded;
@@ -19,6 +20,7 @@ pub(crate) struct Hosting {
     pub(crate) named_bots: BTreeMap<String, Bot>,
     pub(crate) room_address: Option<String>,
     pub(crate) laptop: Arc<Laptop>,
+    pub(crate) analyses: Arc<Memory>,
     /// Is told of each game that may now wait for a bot or for its clock.
     pub(crate) wake: Option<Wake>,
 }

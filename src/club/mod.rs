@@ -37,6 +37,8 @@ pub(crate) mod host;
 pub(crate) mod import;
 pub(crate) mod inputs;
 mod keys;
+#[cfg(feature = "server")]
+mod league;
 mod league_file;
 mod live;
 mod mending;
@@ -65,6 +67,8 @@ pub use desk::Desk;
 pub use error::ClubError;
 pub use import::{Import, Imported};
 pub use inputs::Inputs;
+#[cfg(feature = "server")]
+pub use league::league;
 pub use people::{Attended, Person};
 pub use refusal::Refusal;
 pub use results::{rankings, reveal, standings};

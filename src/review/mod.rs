@@ -3,6 +3,9 @@
 //! All of it follows from the round's last [`Game`], with every hand known and best play by both
 //! sides. The discard and the trump are taken as they were chosen.
 
+pub(crate) mod coach;
+pub(crate) mod deals;
+pub(crate) mod weighing;
 mod words;
 
 use crate::cards::{Card, CardSet};
@@ -14,6 +17,9 @@ pub(crate) use words::tally;
 
 /// Work is counted in nodes, so that a review is the same on any machine.
 const NODES_PER_POSITION: u64 = 1_500_000;
+/// For a round's fate, and again for the values of its cards.
+pub(crate) const NODES_PER_ROUND: u64 = 4_000_000;
+pub(crate) const SOLVER_BYTES: usize = 48 << 20;
 
 /// A card that was played, and the position that it was chosen in.
 struct Play {
@@ -207,6 +213,12 @@ impl Round {
         values.reverse();
         values
     }
+}
+
+/// The tricks that a card cost its side.
+pub(crate) fn tricks_lost(values: &Values, card: Card) -> Option<usize> {
+    let &(_, got) = values.iter().find(|&&(other, _)| other == card)?;
+    values.iter().map(|&(_, tricks)| tricks.saturating_sub(got)).max()
 }
 
 /// A solver with an allowance of nodes.

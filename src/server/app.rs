@@ -41,6 +41,7 @@ impl App {
             named_bots: config.named_bots.clone(),
             room_address: config.room_address.clone(),
             laptop: config.laptop.clone(),
+            analyses: config.analyses.clone(),
             wake: Some(Box::new(move |game| woken.push(game))),
         });
         App {

@@ -32,6 +32,8 @@ pub struct Config {
     pub room_address: Option<String>,
     /// The longest that a bot with a time budget thinks about a move, whatever its budget is.
     pub max_bot_time: Duration,
+    /// Where the archive keeps the deals that it has judged.
+    pub analyses: Arc<crate::analysis::Memory>,
     /// Gets a line of JSON for each request. It holds no token, query string or body.
     pub request_log: Option<fn(&str)>,
     /// Gets a line for each failure that is no client's fault. The default writes to standard error.
@@ -57,6 +59,7 @@ impl Config {
             rate_limit: None,
             room_address: None,
             max_bot_time: Duration::MAX,
+            analyses: Arc::default(),
             request_log: None,
             report: |line| eprintln!("{}", crate::printable::printable(line)),
         })

@@ -76,6 +76,7 @@ routes! {
     post "/games/{id}/return" returnToSeat: ReturnToSeat;
     post "/games/{id}/stop" wishToStop: WishToStop;
     get "/games/{id}/hint" getHint: GetHint;
+    get "/games/{id}/coach" getCoaching: GetCoaching;
     post "/games/{id}/again" playAgain: PlayAgain;
     get "/games/{id}/decisions" getDecisions: GetDecisions;
     get "/games/{id}/events" getEvents: GetEvents by events::scan, as json::<Updates>();
@@ -121,6 +122,8 @@ routes! {
     get "/tournaments/{id}/results" getResults: GetResults as media(WORKBOOK);
     get "/season" getSeason: GetSeason;
     get "/season/results" getSeasonResults: GetSeasonResults as media(WORKBOOK);
+    get "/season/analysis" getAnalysis: GetAnalysis as json::<serde_json::Map<_, _>>();
+    get "/season/page" getSeasonPage: GetSeasonPage as media("application/octet-stream");
     get "/people" listPeople: ListPeople;
     post "/people/rename" renamePerson: RenamePerson;
     post "/people/merge" mergePeople: MergePeople;

@@ -109,9 +109,9 @@ impl Solver {
         let best = match known.map(|(_, tricks)| tricks as i32) {
             None => self.value(position)?,
             Some(tricks) if team_plays => {
-                self.value_within(position, tricks, position.tricks_left() as i32, 0)?
+                self.value_within(position, None, tricks, position.tricks_left() as i32, 0)?
             }
-            Some(tricks) => self.value_within(position, 0, tricks, tricks)?,
+            Some(tricks) => self.value_within(position, None, 0, tricks, tricks)?,
         };
         let others = position
             .hands
@@ -145,6 +145,26 @@ impl Solver {
         Ok(values)
     }
 
+    /// Whether the first of two legal cards is better or worse for the side that plays it.
+    #[cfg(feature = "server")]
+    pub(crate) fn compare(
+        &mut self,
+        position: &Position,
+        [one, other]: [Card; 2],
+    ) -> Result<std::cmp::Ordering, Stopped> {
+        self.begin(position);
+        let value = self.value_within(
+            position,
+            Some(one),
+            0,
+            position.tricks_left() as i32,
+            guess(position),
+        )?;
+        let order =
+            value.cmp(&self.value_within(position, Some(other), value - 1, value + 1, value)?);
+        Ok(if position.is_team(position.turn()) { order } else { order.reverse() })
+    }
+
     fn begin(&mut self, position: &Position) {
         self.search.weights = order::fitted(position.hands.len());
         self.search.begin(self.node_cap);
@@ -152,19 +172,20 @@ impl Solver {
 
     /// Steps from a guess, since a question far from the value is cheap but not free.
     pub(super) fn value(&mut self, position: &Position) -> Result<i32, Stopped> {
-        self.value_within(position, 0, position.tricks_left() as i32, guess(position))
+        self.value_within(position, None, 0, position.tricks_left() as i32, guess(position))
     }
 
     fn value_within(
         &mut self,
         position: &Position,
+        card: Option<Card>,
         mut at_least: i32,
         mut at_most: i32,
         mut need: i32,
     ) -> Result<i32, Stopped> {
         while at_least < at_most {
             need = need.clamp(at_least + 1, at_most);
-            if self.takes(position, None, need)? { at_least = need } else { at_most = need - 1 }
+            if self.takes(position, card, need)? { at_least = need } else { at_most = need - 1 }
         }
         Ok(at_least)
     }

@@ -28,7 +28,7 @@ impl Cell {
         match self {
             Cell::Text(text) => printable(text).into_owned(),
             // Adding zero takes the minus off a zero.
-            Cell::Number(number) => (number + 0.0).to_string().replace('.', lang.pick(".", ",")),
+            Cell::Number(number) => lang.decimal(number + 0.0),
             Cell::Empty => String::new(),
         }
     }

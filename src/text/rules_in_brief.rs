@@ -8,7 +8,7 @@ pub(crate) fn rules_in_brief(rules: &Rules, lang: Lang) -> Vec<String> {
     let switches = rules.switches();
     let (lowest, target) = (switches.lowest_bid, switches.target);
     let share = if switches.declarer_factor == 2 { lang.pick("twice as many", "det dobbelte") } else { lang.pick("the same", "det samme") };
-    let shown = |points: Points| points.to_string().replace('.', lang.pick(".", ","));
+    let shown = |points: Points| lang.decimal(points);
     let (declarer, partner) = rules.stakes(Bid::Amerikaner);
     let no_trump = if switches.amerikaner == Amerikaner::AloneNoTrump { lang.pick(", with no trump", ", uten trumf") } else { "" };
     let mut sentences = vec![say!(lang,

@@ -48,7 +48,7 @@ pub use evening::{
 };
 pub use grounds::Grounds;
 pub use note::{SigningKey, VerifyingKey};
-pub(crate) use people::{called, folded};
+pub(crate) use people::{called, folded, told_apart};
 #[cfg(feature = "club")]
 pub(crate) use promise::game_id;
 pub use roster::{Absence, Entrant, LeftOut, Roster, read_roster};

@@ -1,7 +1,7 @@
 use std::io;
 
 use super::estimate::Samples;
-use super::round::{Seated, play_round, seat_all};
+use super::round::{Seated, play_noting, play_round, seat_all};
 use super::trials::run_trials;
 use super::{Entrant, Estimate, Forfeit};
 use crate::bots::Bot;
@@ -17,6 +17,7 @@ pub struct Arena {
     rules: Rules,
     seed: Seed,
     bidder: Option<Bot>,
+    measures_skill: bool,
 }
 
 /// What one entrant did, over all its seats.
@@ -39,6 +40,8 @@ pub struct Conduct {
 pub struct DealsOutcome {
     /// The mean points per round of a seat of A, less those of a seat of B.
     pub edge: Estimate,
+    /// The same with luck taken out as `analyze` does, if the arena measures it.
+    pub skill: Option<Estimate>,
     /// What A did, and what B did.
     pub conduct: [Conduct; 2],
 }
@@ -61,12 +64,18 @@ const B: usize = 1;
 impl Arena {
     /// An arena whose deals and keys all follow from `seed`.
     pub fn new(rules: Rules, seed: Seed) -> Arena {
-        Arena { rules, seed, bidder: None }
+        Arena { rules, seed, bidder: None, measures_skill: false }
     }
 
     /// This arena with one bot bidding for both entrants, so that it measures only their play.
     pub fn with_bidder(self, bidder: Bot) -> Arena {
         Arena { bidder: Some(bidder), ..self }
+    }
+
+    /// This arena, also measuring [`DealsOutcome::skill`]. That takes about a tenth of a second for each deal.
+    #[cfg(feature = "server")]
+    pub fn with_skill(self) -> Arena {
+        Arena { measures_skill: true, ..self }
     }
 
     /// Plays each deal twice: A in the even seats, and then in the odd ones. `progress` is called
@@ -82,13 +91,19 @@ impl Arena {
         progress: impl Fn() + Sync,
     ) -> io::Result<DealsOutcome> {
         let (mut leads, mut conduct) = (Samples::default(), Default::default());
+        let mut skills = Samples::default();
         let play = |number| self.duplicate([a, b], number).inspect(|_| progress());
-        run_trials(count, &[a, b], play, |(quarters, more)| {
+        run_trials(count, &[a, b], play, |([quarters, thousandths], more)| {
+            skills.add(thousandths, 1000 * self.rules.seat_count());
             // Each seat was A's once, and a point has four quarters.
             leads.add(quarters, 4 * self.rules.seat_count());
             merge(&mut conduct, more);
         })?;
-        Ok(DealsOutcome { edge: leads.estimate(), conduct })
+        Ok(DealsOutcome {
+            edge: leads.estimate(),
+            skill: self.measures_skill.then(|| skills.estimate()),
+            conduct,
+        })
     }
 
     /// Plays whole games of one A against a table of B. A takes each seat in turn on the same
@@ -120,22 +135,37 @@ impl Arena {
         Ok(GamesOutcome { win_rate: samples.estimate(), wins, conduct })
     }
 
-    /// A's quarter points less B's, over both plays of one deal.
-    fn duplicate(&self, entrants: [&Entrant; 2], number: u32) -> io::Result<(i64, [Conduct; 2])> {
+    /// A's quarter points less B's, over both plays of one deal, and the same in thousandths without luck.
+    fn duplicate(
+        &self,
+        entrants: [&Entrant; 2],
+        number: u32,
+    ) -> io::Result<([i64; 2], [Conduct; 2])> {
         let seed = self.seed.derive("duplicate", number.into());
-        let (mut lead, mut conduct) = (0, <[Conduct; 2]>::default());
+        let (mut lead, mut skill, mut conduct) = (0, 0, <[Conduct; 2]>::default());
         for parity in 0..2 {
             let side = |seat: Seat| if seat.index() % 2 == parity { A } else { B };
             let mut seats =
                 seat_all(&self.rules, &seed, self.bidder.as_ref(), |seat| entrants[side(seat)])?;
-            let outcome = play_round(&mut self.new_game(seed), &mut seats);
+            let (start, mut actions) = (self.new_game(seed), Vec::new());
+            let outcome =
+                play_noting(&mut start.clone(), &mut seats, |action| actions.push(action));
+            // What the yardstick would have scored in the deal is the same for both, and cancels.
+            #[cfg(feature = "server")]
+            let gains = (self.measures_skill && outcome.is_ok())
+                .then(|| crate::analysis::without_luck(&start, &actions));
+            #[cfg(not(feature = "server"))]
+            let gains = None::<[i32; 0]>;
             for seat in self.rules.seats() {
                 let points = match &outcome {
                     Ok(Some(result)) => result.points[seat.index()],
                     Err(forfeit) if side(forfeit.seat) == side(seat) => -self.highest_stake(),
                     _ => Points::ZERO,
                 };
-                lead += i64::from(if side(seat) == A { points } else { -points }.quarters());
+                let sign = if side(seat) == A { 1 } else { -1 };
+                lead += sign * i64::from(points.quarters());
+                skill += sign
+                    * i64::from(gains.map_or(250 * points.quarters(), |gains| gains[seat.index()]));
             }
             match outcome {
                 Ok(Some(result)) => conduct[side(result.contract.declarer)].declare(&result),
@@ -143,7 +173,7 @@ impl Arena {
                 Err(forfeit) => conduct[side(forfeit.seat)].forfeit(forfeit),
             }
         }
-        Ok((lead, conduct))
+        Ok(([lead, skill], conduct))
     }
 
     /// Whether A wins from this seat.

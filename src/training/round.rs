@@ -7,7 +7,7 @@ use super::program::Program;
 use super::{Entrant, Forfeit};
 use crate::bots::{Bot, Decision};
 use crate::deal::Seed;
-use crate::engine::{Game, Phase, RoundResult};
+use crate::engine::{Action, Game, Phase, RoundResult};
 use crate::lang::Lang;
 use crate::rules::{Rules, Seat};
 
@@ -76,9 +76,18 @@ pub(crate) fn play_round(
     game: &mut Game,
     seats: &mut [Seated<'_>],
 ) -> Result<Option<RoundResult>, Forfeit> {
+    play_noting(game, seats, |_| ())
+}
+
+pub(super) fn play_noting(
+    game: &mut Game,
+    seats: &mut [Seated<'_>],
+    mut note: impl FnMut(Action),
+) -> Result<Option<RoundResult>, Forfeit> {
     let round = game.table().round();
     while let Some(seat) = game.table().turn().filter(|_| game.table().round() == round) {
         let decision = seats[seat.index()].decide(game, seat)?;
+        note(decision.action);
         game.advance(decision.action).expect("a decision is legal");
     }
     Ok(game.table().result())

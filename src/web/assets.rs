@@ -44,11 +44,22 @@ pub(super) const REPORT: &[Asset] = assets![
     "report/main.js",
 ];
 
-/// The pages that a server has, in the same order.
+/// What draws a season, in its own file and in the archive.
 #[cfg(feature = "server")]
-pub(super) const APP: &[Asset] = assets![
+pub(super) const SEASON: &[Asset] = assets![
     "shared/standings.css",
     "shared/standings.js",
+    "season/season.css",
+    "season/words.js",
+    "season/panels.js"
+];
+
+#[cfg(feature = "server")]
+pub(super) const SEASON_FILE: &[Asset] = assets!["season/file.css", "season/main.js"];
+
+/// The pages that a server has, after those.
+#[cfg(feature = "server")]
+pub(super) const APP: &[Asset] = assets![
     "print/sheets.css",
     "app/forms.css",
     "app/app.css",
@@ -88,6 +99,7 @@ pub(super) const APP: &[Asset] = assets![
     "app/sheet.js",
     "app/feed.js",
     "app/extras.js",
+    "app/coach.js",
     "app/ending.js",
     "app/notices.js",
     "app/table.js",

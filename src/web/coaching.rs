@@ -8,7 +8,7 @@ use crate::json::answers;
 use crate::lang::{Lang, say};
 use crate::log::GameLog;
 use crate::log::kinds::Effect;
-use crate::rules::{Bid, Points, Rules, Seat};
+use crate::rules::{Bid, Rules, Seat};
 use crate::text::{Narrator, signs};
 
 /// No seat's last move is further back in a round.
@@ -27,17 +27,13 @@ answers! {
     }
 }
 
-fn shown(points: Points, lang: Lang) -> String {
-    points.to_string().replace('.', lang.pick(".", ","))
-}
-
 #[rustfmt::skip]
 fn meaning(bid: Bid, rules: &Rules, lang: Lang) -> String {
     if bid == Bid::Pass {
         return say!(lang, "You cannot bid again in this round.", "Du kan ikke by igjen i denne runden.");
     }
     let (needed, all, (own, partners)) = (rules.tricks_needed(bid), rules.tricks(), rules.stakes(bid));
-    let [own, partners] = [own, partners].map(|points| shown(points, lang));
+    let [own, partners] = [own, partners].map(|points| lang.decimal(points));
     match rules.is_alone(bid) {
         true => say!(lang,
             "All {all} tricks, alone. You win {own} points, or lose as many.",
@@ -103,7 +99,7 @@ pub(super) fn standing(view: &View, narrator: &Narrator) -> [String; 2] {
 pub(super) fn points(result: &RoundResult, rules: &Rules, narrator: &Narrator) -> String {
     let (lang, bid) = (narrator.lang, result.contract.bid);
     let (own, partners) = rules.stakes(bid);
-    let [own, partners] = [own, partners].map(|points| shown(points, lang));
+    let [own, partners] = [own, partners].map(|points| lang.decimal(points));
     let (name, verb) = (narrator.name(result.contract.declarer), match result.made {
         true => lang.pick("wins", "får"),
         false => lang.pick("loses", "mister"),

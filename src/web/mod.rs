@@ -35,5 +35,7 @@ pub(crate) mod site;
 pub use blank_sheets::blank_sheets;
 pub use page::report_page;
 #[cfg(feature = "server")]
+pub use page::season_page;
+#[cfg(feature = "server")]
 pub(crate) use report::reason_data;
 pub use report::{ReportOptions, finding_in_words, report_data};

@@ -1,8 +1,9 @@
-//! The report as one HTML file.
+//! A report or a season as one HTML file.
 
-use super::assets::{REPORT, SHARED};
+use super::assets::{Asset, REPORT, SHARED};
 use super::link::link;
 use super::{ReportOptions, report_data};
+use crate::lang::Lang;
 use crate::log::{GameLog, Record};
 use crate::verify::{Finding, Report};
 
@@ -16,14 +17,30 @@ pub fn report_page(
     fault: Option<&Finding>,
     options: &ReportOptions,
 ) -> String {
+    page(REPORT, &report_data(log, records, audit, fault, options), options.lang)
+}
+
+/// A season's page to publish, which needs no other file and no network. It has nothing on fair play.
+#[cfg(feature = "server")]
+pub fn season_page(
+    season: &crate::tournament::Season,
+    analysis: &crate::analysis::Analysis,
+    lang: Lang,
+) -> String {
+    let data = serde_json::json!({ "lang": lang.pick("en", "no"), "season": season, "players": analysis.published() });
+    let own = [super::assets::SEASON, super::assets::SEASON_FILE].concat();
+    page(&own, &data.to_string(), lang)
+}
+
+fn page(own: &[Asset], data: &str, lang: Lang) -> String {
     // So the JSON can neither end its element nor open a comment in it.
-    let data = report_data(log, records, audit, fault, options).replace('<', "\\u003c");
+    let data = data.replace('<', "\\u003c");
     // Users' text cannot hold a hash of itself, so markup in it could never carry the nonce.
     let nonce = blake3::hash(data.as_bytes()).to_hex();
-    let ending_in = |end| SHARED.iter().chain(REPORT).filter(move |it| it.path.ends_with(end));
+    let ending_in = |end| SHARED.iter().chain(own).filter(move |it| it.path.ends_with(end));
     // The data goes in last, so that nothing in it is taken for a placeholder.
     TEMPLATE
-        .replace("@LANG@", options.lang.pick("en", "no"))
+        .replace("@LANG@", lang.pick("en", "no"))
         .replace("@NONCE@", &nonce[..32])
         .replace("@STYLE@", &ending_in(".css").map(|asset| asset.text).collect::<String>())
         .replace("@SCRIPT@", &link(ending_in(".js")))

@@ -1,6 +1,6 @@
 //! The files of the pages. Each page is one script and one style sheet, so a phone needs few requests.
 
-use super::assets::{APP, Asset, REPORT, SERVED_REPORT, SHARED};
+use super::assets::{APP, Asset, REPORT, SEASON, SERVED_REPORT, SHARED};
 use super::link::link;
 
 /// No page may run or load anything but these files.
@@ -15,7 +15,10 @@ pub(crate) fn policy() -> String {
 /// Each file's name, media type and bytes. `head` goes into each page's head.
 pub(crate) fn files(head: &str) -> Vec<(String, &'static str, Vec<u8>)> {
     let viewer = REPORT.iter().filter(|asset| asset.path != "report/main.js");
-    let pages = [("app", Vec::from_iter(APP)), ("report", viewer.chain(SERVED_REPORT).collect())];
+    let pages = [
+        ("app", SEASON.iter().chain(APP).collect::<Vec<_>>()),
+        ("report", viewer.chain(SERVED_REPORT).collect()),
+    ];
     let files = |(name, own): (&str, Vec<&Asset>)| {
         let ending_in = |end| {
             SHARED.iter().chain(own.iter().copied()).filter(move |asset| asset.path.ends_with(end))

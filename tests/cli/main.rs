@@ -1,10 +1,13 @@
 //! The command, run as its users run it.
 #![cfg(feature = "cli")]
 
+#[allow(dead_code, reason = "the benchmark uses the rest")]
+mod cheats;
 mod logs;
 mod samples;
 mod support;
 
+mod analyze;
 mod arena;
 mod bot_budget;
 mod checkpoints;

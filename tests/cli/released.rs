@@ -123,3 +123,26 @@ fn a_witness_file_proves_its_evening_alone() {
     assert_eq!(report["verdict"]["grade"], "proved");
     assert_eq!(column(&report["draws"], "dice"), json!([""]));
 }
+
+#[test]
+fn the_third_store_and_its_files_hold_the_same_games_people_and_season() {
+    let scratch = Scratch::with_copy_of("fixtures/released/v3");
+    for path in ["store", "games.jsonl"] {
+        assert_eq!(scratch.verify(path, 0)["games"], 5);
+    }
+    assert_lists_as_then(&scratch, "store");
+    scratch.verify("cup.amlog --key store/club.key.pub --require rules,hashes,seal", 0);
+    let (then, now) = (
+        &json_lines(&scratch.read_text("season.ndjson"))[0],
+        scratch.run("tournament season store --json", 0).json(),
+    );
+    for key in then["standings"][0].as_object().unwrap().keys() {
+        assert_eq!(column(&now["standings"], key), column(&then["standings"], key), "{key}");
+    }
+    assert!(scratch.run("tournament people store", 0).stdout.contains("Åse Bø"));
+    let opening = amerikaner_replay::tournament::Opening::read(
+        scratch.read_text("commitment.json").as_bytes(),
+    )
+    .unwrap();
+    assert!(opening.hash().to_string().starts_with("573e3b8f408ead12"));
+}

@@ -76,6 +76,7 @@ impl Scratch {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_amerikaner-replay"));
         command.args(arguments.split_whitespace()).current_dir(&self.0).stdin(Stdio::null());
+        command.env("XDG_CACHE_HOME", self.path(".cache"));
         command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
         command
     }

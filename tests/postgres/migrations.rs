@@ -134,3 +134,15 @@ fn the_second_releases_database_holds_its_sealed_games_and_takes_a_move() {
     make_move(&Store::open(url).unwrap(), "waiting").unwrap();
     assert!(audit(url).is_ok());
 }
+
+#[test]
+#[ignore = "needs PostgreSQL: run .ci/postgres"]
+fn the_third_releases_database_holds_its_games_and_people_and_takes_a_move() {
+    let (database, scratch) = (Database::new(), Scratch::with_copy_of("fixtures/released/v3"));
+    stdout_of(database.psql().arg("-f").arg(scratch.path("postgres.sql")));
+    let url = &database.url;
+    assert_eq!(scratch.verify(url, 0)["games"], 5);
+    assert!(scratch.run(&format!("tournament people {url}"), 0).stdout.contains("Bo Berg"));
+    make_move(&Store::open(url).unwrap(), "g").unwrap();
+    assert!(audit(url).is_ok());
+}

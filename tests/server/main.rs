@@ -10,6 +10,7 @@ mod support;
 mod tournament;
 mod witness;
 
+mod analysis;
 mod clocks;
 mod directing;
 mod feed;

@@ -166,7 +166,7 @@ fn real_requests_and_answers_fit() {
     check("POST /games/{id}/join", link.as_str().unwrap(), json!({ "device": device }), 200);
     for route in listed_routes(&api).iter().filter(|route| route.starts_with("GET")) {
         let status = match route.rsplit('/').next() {
-            Some("hint") => 403,
+            Some("hint" | "coach") => 403,
             Some("reason") => 400,
             _ => 200,
         };

@@ -64,3 +64,17 @@ fn every_token_of_the_second_release_still_opens_its_door() {
         server.get(line["opens"].as_str().unwrap(), line["token"].as_str().unwrap()).json(200);
     }
 }
+
+#[test]
+fn each_token_of_the_third_release_opens_its_door_unless_it_was_revoked() {
+    let scratch = Scratch::with_copy_of("fixtures/released/v3");
+    let server = Server::spawn(&mut scratch.command(&SERVE.replace("club", "store")));
+    let lines = crate::cli::json_lines(&scratch.read_text("tokens.ndjson"));
+    assert_eq!(lines.len(), 6);
+    for line in lines {
+        assert_eq!(
+            server.get(line["opens"].as_str().unwrap(), line["token"].as_str().unwrap()).status,
+            line["status"]
+        );
+    }
+}

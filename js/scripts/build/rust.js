@@ -149,9 +149,24 @@ async function cargo({ profile, features, flags }) {
     .split('\n')
     .flatMap((line) => JSON.parse(line).filenames ?? []);
   const path = files.find((file) => file.endsWith('.wasm')) ?? fail('cargo built no module.');
-  const made = readFileSync(path);
+  const made = withoutCustomSections(readFileSync(path));
   if (made.length > MOST_BYTES) fail(`The module has ${made.length} bytes, and Chromium would refuse it.`);
   return { made, sources: sourcesOf(path) };
+}
+
+/**
+ * A dependency leaves 0.2 MB of notes for a tool that is not used here.
+ * @param {Buffer} module
+ */
+function withoutCustomSections(module) {
+  const kept = [module.subarray(0, 8)];
+  for (let start = 8; start < module.length;) {
+    let [end, length] = [start + 1, 0];
+    for (let factor = 1; factor === 1 || module[end - 1] > 127; factor *= 128) length += factor * (module[end++] & 127);
+    if (module[start] !== 0) kept.push(module.subarray(start, end + length));
+    start = end + length;
+  }
+  return Buffer.concat(kept);
 }
 
 /**

@@ -36,7 +36,7 @@ pub(crate) struct Auction {
     /// The seats that have passed, and those that have bid, as masks.
     passed: u8,
     bidders: u8,
-    highest: Option<Contract>,
+    pub(super) highest: Option<Contract>,
 }
 
 impl Auction {

@@ -23,6 +23,7 @@ mod which_bid;
 mod which_card;
 mod which_declaration;
 pub(crate) mod worth;
+pub(crate) mod yardstick;
 
 use std::fmt;
 

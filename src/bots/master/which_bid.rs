@@ -32,18 +32,23 @@ const TRIES: [usize; 2] = [16, 4];
 const TRUST: Trust = Trust { moves: 4, doublings: 12, points: 40 };
 
 struct WhichBid {
+    bids: Shortlist<Bid>,
+    rivals: Rivals,
+    worth: Worth,
+}
+
+/// What a bidder has heard from the others.
+pub(super) struct Rivals {
     rules: Rules,
     auction: Auction,
-    bids: Shortlist<Bid>,
     /// The other seats, the highest bidder first, each with what it said and when.
     others: Vec<(Seat, Vec<(Auction, Bid)>)>,
     unseen: CardSet,
-    worth: Worth,
     version: Version,
 }
 
 pub(super) fn inquire(known: &Knowledge<'_>, master: &Master) -> Inquiry {
-    let (seat, table, auction) = (known.seat, known.table, Auction::of(known.table));
+    let (seat, auction) = (known.seat, Auction::of(known.table));
     let menu = auction.describe(master.memory.appraise(known.hand));
     let scores = SHIPPED.bidders[master.bids_as as usize].scores(&menu);
     let scored = || menu.choices.iter().map(|&(bid, _)| bid).zip(scores.iter().copied());
@@ -58,32 +63,10 @@ pub(super) fn inquire(known: &Knowledge<'_>, master: &Master) -> Inquiry {
         }
     }
 
-    let others = table.rules().seats().filter(|&other| other != seat);
-    let mut others: Vec<(Seat, Vec<(Auction, Bid)>)> =
-        others.map(|other| (other, Vec::new())).collect();
-    let mut then = Auction::opening(table);
-    for (speaker, bid) in table.bids().into_iter().flatten().filter(|_| master.reads_others) {
-        others
-            .iter_mut()
-            .filter(|(other, _)| *other == speaker)
-            .for_each(|(_, said)| said.push((then, bid)));
-        then.say(bid);
-    }
-    others.sort_by_key(|(_, said)| Reverse(said.iter().map(|&(_, bid)| bid).max()));
-    let (rules, worth) = (*table.rules(), Worth::new(known, master));
     let favourite = Action::Bid { seat, bid: bids.favourite() };
-    (
-        favourite,
-        Some(Box::new(WhichBid {
-            rules,
-            auction,
-            bids,
-            others,
-            unseen: known.unseen,
-            worth,
-            version: master.version,
-        })),
-    )
+    let (rivals, worth) =
+        (Rivals::new(known, master.version, master.reads_others), Worth::new(known, master));
+    (favourite, Some(Box::new(WhichBid { bids, rivals, worth })))
 }
 
 /// How likely a bidder is to have said these things, in parts of [`CERTAIN`].
@@ -101,9 +84,32 @@ fn likelihood(bidder: &Bidder, said: &[(Auction, Bid)]) -> u32 {
     1 + so_far as u32
 }
 
-impl WhichBid {
+impl Rivals {
+    pub(super) fn new(known: &Knowledge<'_>, version: Version, reads: bool) -> Rivals {
+        let (seat, table) = (known.seat, known.table);
+        let others = table.rules().seats().filter(|&other| other != seat);
+        let mut others: Vec<(Seat, Vec<(Auction, Bid)>)> =
+            others.map(|other| (other, Vec::new())).collect();
+        let mut then = Auction::opening(table);
+        for (speaker, bid) in table.bids().into_iter().flatten().filter(|_| reads) {
+            others
+                .iter_mut()
+                .filter(|(other, _)| *other == speaker)
+                .for_each(|(_, said)| said.push((then, bid)));
+            then.say(bid);
+        }
+        others.sort_by_key(|(_, said)| Reverse(said.iter().map(|&(_, bid)| bid).max()));
+        Rivals {
+            rules: *table.rules(),
+            auction: Auction::of(table),
+            others,
+            unseen: known.unseen,
+            version,
+        }
+    }
+
     /// Deals the others hands and styles that fit what they said. The rest is the kitty.
-    fn deal(&self, own: CardSet, draws: &mut Draws) -> (PerSeat<Bidder>, World) {
+    pub(super) fn deal(&self, own: CardSet, draws: &mut Draws) -> (PerSeat<Bidder>, World) {
         let (seats, size) = (self.rules.seat_count(), self.rules.tricks());
         let (mut bidders, mut left) = (PerSeat::<Bidder>::new(seats), self.unseen);
         bidders[self.auction.turn.index()].hand = own;
@@ -155,17 +161,17 @@ impl Question for WhichBid {
         draws: &mut Draws,
         judge: &mut Judge<'_>,
     ) -> Result<Vec<i64>, Stopped> {
-        let seat = self.auction.turn;
-        let (bidders, world) = self.deal(world.hands[seat.index()], draws);
+        let seat = self.rivals.auction.turn;
+        let (bidders, world) = self.rivals.deal(world.hands[seat.index()], draws);
         let play = |contract: Contract| {
-            let round = self.worth.aim(Round::after_auction(&self.rules, contract, world));
-            measure(&self.worth, seat, &self.version.play_out(round, &mut Trails::default()))
+            let round = self.worth.aim(Round::after_auction(&self.rivals.rules, contract, world));
+            measure(&self.worth, seat, &self.rivals.version.play_out(round, &mut Trails::default()))
         };
         let mut outcomes: Vec<(Option<Contract>, [i64; 2])> = Vec::new();
         Ok(self.bids.try_each(judge, |bid| {
             let contract = with_vectors(
                 #[inline(always)]
-                || self.auction.conclude(bid, &SHIPPED, &bidders),
+                || self.rivals.auction.conclude(bid, &SHIPPED, &bidders),
             );
             let known =
                 outcomes.iter().find(|(other, _)| *other == contract).map(|&(_, outcome)| outcome);
@@ -176,10 +182,10 @@ impl Question for WhichBid {
     }
 
     fn race(&self) -> Option<Race> {
-        (self.version == Version::Second).then(|| Race::new(self.bids.doubts()))
+        (self.rivals.version == Version::Second).then(|| Race::new(self.bids.doubts()))
     }
 
     fn conclude(&self, sums: &[i64], worlds: u32) -> (Action, Vec<Candidate>) {
-        self.bids.settle(|bid| Action::Bid { seat: self.auction.turn, bid }, sums, worlds)
+        self.bids.settle(|bid| Action::Bid { seat: self.rivals.auction.turn, bid }, sums, worlds)
     }
 }

@@ -32,7 +32,7 @@ struct WhichCard {
 }
 
 /// The round with the seat's own cards in it, and no other's.
-fn own_round(round: &Round, known: &Knowledge<'_>) -> Round {
+pub(super) fn own_round(round: &Round, known: &Knowledge<'_>) -> Round {
     let mut hands = PerSeat::new(known.rules().seat_count());
     hands[known.seat.index()] = known.hand;
     round.in_world(&World { hands, face_down: known.view.discard() })

@@ -9,10 +9,10 @@ use crate::engine::{RoundResult, Table};
 use crate::rules::{PerSeat, Points, Seat};
 
 /// The seat's points, less the mean of the others'.
-pub(crate) fn lead(result: &RoundResult, seat: Seat) -> i64 {
+pub(crate) fn lead(points: &[Points], seat: Seat) -> i64 {
     let quarters = |points: &Points| i64::from(points.quarters());
-    let (own, seats) = (quarters(&result.points[seat.index()]), result.points.len() as i64);
-    250 * (own * seats - result.points.iter().map(quarters).sum::<i64>()) / (seats - 1)
+    let (own, seats) = (quarters(&points[seat.index()]), points.len() as i64);
+    250 * (own * seats - points.iter().map(quarters).sum::<i64>()) / (seats - 1)
 }
 
 /// Values an outcome by the lead that it gives, and by what it does to the chance of winning the game.
@@ -47,7 +47,7 @@ impl Worth {
     }
 
     pub(super) fn of(&self, result: &RoundResult) -> i64 {
-        let lead = lead(result, self.seat);
+        let lead = lead(&result.points, self.seat);
         if !self.minds_score {
             return lead;
         }

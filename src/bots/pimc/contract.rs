@@ -14,7 +14,7 @@ use crate::rules::{Bid, PerSeat, Rules, Seat};
 use crate::solver::{Position, Stopped};
 
 /// All that a declarer decides before the first card.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Declaration {
     pub(crate) discard: CardSet,
     pub(crate) trump: Option<Suit>,

@@ -21,7 +21,7 @@ impl Reasons {
         let [own, other] = [chosen, rival].map(|it| signs::action(it.action));
         let figure = |thousandths: i64| {
             let text = format!("{:.1}", (thousandths + 50).div_euclid(100) as f64 / 10.0);
-            text.replace('-', "−").replace('.', lang.pick(".", ","))
+            lang.decimal(text.replace('-', "−"))
         };
         let tricks = chosen.millitricks.zip(rival.millitricks).filter(|&(a, b)| a > b && figure(a) != figure(b));
         let [points, rivals] = [chosen, rival].map(|it| figure(it.millipoints));

@@ -8,6 +8,7 @@ use arrayvec::ArrayVec;
 use super::knowledge::Knowledge;
 use crate::cards::{Card, CardSet};
 use crate::deal::Draws;
+use crate::engine::Game;
 use crate::rules::{MAX_SEATS, PerSeat};
 
 /// Every seat's hand, and the cards face down.
@@ -15,6 +16,13 @@ use crate::rules::{MAX_SEATS, PerSeat};
 pub(crate) struct World {
     pub(crate) hands: PerSeat<CardSet>,
     pub(crate) face_down: CardSet,
+}
+
+impl World {
+    /// The real one.
+    pub(crate) fn of(game: &Game) -> World {
+        World { hands: game.hands(), face_down: game.face_down() }
+    }
 }
 
 /// The holder that stands for the kitty, or for a discard that this seat has not seen.

@@ -29,6 +29,9 @@ pub struct Args {
     /// Play this many whole games, one A against a table of B
     #[arg(long, value_name = "N", group = "length", value_parser = args::count)]
     games: Option<u32>,
+    /// Also measure the edge with luck taken out, which takes fewer deals and 0.1 s for each
+    #[arg(long, conflicts_with = "games")]
+    skill: bool,
     /// Let this bot bid for both, to measure only their play
     #[arg(long, value_name = "BOT", value_parser = args::bot)]
     bidder: Option<Bot>,
@@ -45,6 +48,8 @@ pub struct Args {
 struct Report {
     #[serde(flatten)]
     measure: Measure,
+    #[serde(flatten)]
+    skill: Option<Skill>,
     a: Side,
     b: Side,
 }
@@ -57,6 +62,13 @@ enum Measure {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Skill {
+    skill: f64,
+    skill_stderr: Option<f64>,
+}
+
+#[derive(Serialize)]
 struct Side {
     declared: u64,
     made: u64,
@@ -66,6 +78,7 @@ struct Side {
 pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let rules = args.rules.resolve()?;
     let arena = args.bidder.into_iter().fold(Arena::new(rules, args.seed), Arena::with_bidder);
+    let (arena, mut skill) = (if args.skill { arena.with_skill() } else { arena }, None);
     let [a, b] = [&args.a, &args.b].map(|entrant| args.time_limit.on(entrant));
     let count = args.deals.or(args.games).expect("clap requires one");
     let bar = output::progress(count.into());
@@ -73,6 +86,7 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
     let (measure, verdict, conduct) = if args.deals.is_some() {
         let outcome = arena.deals(&a, &b, count, || bar.inc(1))?;
         let edge = outcome.edge;
+        skill = outcome.skill;
         let verdict = format!(
             "Edge of A: {BOLD}{:+.2}{}{BOLD:#} points per round, over {} played twice",
             edge.mean,
@@ -105,8 +119,16 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
 
     let side =
         |&Conduct { declared, made, forfeits, .. }: &Conduct| Side { declared, made, forfeits };
-    let report = Report { measure, a: side(&conduct[0]), b: side(&conduct[1]) };
+    let report = Report {
+        measure,
+        skill: skill.map(|it| Skill { skill: it.mean, skill_stderr: it.stderr }),
+        a: side(&conduct[0]),
+        b: side(&conduct[1]),
+    };
     let mut lines = vec![verdict];
+    lines.extend(skill.map(|it| {
+        format!("With luck taken out: {BOLD}{:+.2}{}{BOLD:#}", it.mean, plus_minus(it, 1.0))
+    }));
     for ((side, entrant), conduct) in [("A", a), ("B", b)].into_iter().zip(conduct) {
         let Conduct { declared, made, forfeits, first_forfeit, .. } = conduct;
         if let Some(first) = first_forfeit {

@@ -6,12 +6,13 @@ use crate::bots::reasons::Reasons;
 use crate::bots::{self, Bot, BotError, Candidate};
 use crate::cli::output::{BAD, Exit, Failure, GOOD, Out};
 use crate::cli::{Common, inputs, telling};
-use crate::log::{BotPin, Receipt};
+use crate::log::{BotPin, GameLog, Receipt};
 use crate::printable::printable;
+use crate::review::deals::deals;
 use crate::text::{Narrator, Sight, signs};
 use crate::{Action, Seat};
 
-/// Recompute one decision of a bot, and say why it moved as it did
+/// Say why a bot moved as it did, or judge a person's move
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  amerikaner-replay bot explain club --game final --step 12")]
 pub struct Args {
@@ -64,8 +65,10 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
         };
         Failure(exit, format!("step {number}: {error}"))
     })?;
-    let ((pin, decision), seat) =
-        explained.zip(played.seat()).with_context(|| format!("no bot made step {number}"))?;
+    let seat = played.seat().with_context(|| format!("step {number} is nobody's move"))?;
+    let Some((pin, decision)) = explained else {
+        return coach(&log, number, common, out).map(|()| Exit::Fine);
+    };
     let agrees = decision.action == played;
     let reasons = Reasons::of(&Bot::from_pin(&pin, &records)?, &game.view(seat), &decision);
 
@@ -114,4 +117,36 @@ pub fn run(args: Args, common: &Common, out: &mut Out) -> anyhow::Result<Exit> {
         })?;
     }
     Ok(if agrees { Exit::Fine } else { Exit::FoundWrong })
+}
+
+fn coach(log: &GameLog, step: u64, common: &Common, out: &mut Out) -> anyhow::Result<()> {
+    let (lang, deals) = (common.lang, deals(log));
+    let found = deals.iter().find_map(|deal| {
+        let place = deal.acts.iter().position(|act| act.step == step)?;
+        let is_discard = matches!(deal.acts[place].action, Action::Discard { .. });
+        let decision = deal.decisions().into_iter().rfind(|it| it.place <= place)?;
+        (!is_discard || decision.place == place).then_some((&deal.acts[place], decision))
+    });
+    let (act, decision) =
+        found.context("a discard is judged with its trump, and none was chosen")?;
+    let (seat, advice) = (act.seat, decision.advice(decision.solve()));
+    let reasons =
+        Vec::from_iter([advice.in_foresight(lang)].into_iter().chain(advice.in_hindsight(lang)));
+    if common.json {
+        let [cost, error] =
+            [advice.weight.cost, advice.weight.error].map(|it| f64::from(it) / 1000.0);
+        return Ok(out.json(&serde_json::json!({
+            "game": log.id(), "step": step, "seat": seat, "played": act.action, "expert": advice.expert.signs(),
+            "cost": cost, "costStderr": error, "tricksLost": advice.tricks_lost, "judgement": advice.judgement(), "reasons": reasons,
+        }))?);
+    }
+    out.say(printable(&act.sitter.player.label(seat, lang)))?;
+    out.say(format_args!(
+        "{}: {}",
+        lang.pick("Hand", "Hånd"),
+        telling::cards(decision.view().hand())
+    ))?;
+    telling::table(&Narrator::new(log, Sight::Seat(seat), lang), &decision.before)
+        .map_or(Ok(()), |line| out.say(line))?;
+    Ok(reasons.iter().try_for_each(|line| out.say(telling::coloured(line)))?)
 }

@@ -119,6 +119,7 @@ answers! {
 #[derive(serde::Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(untagged)]
+#[allow(clippy::large_enum_variant, reason = "one is made for an answer, and sent")]
 pub(crate) enum Board {
     Player(PlayerBoard),
     Room(RoomBoard),

@@ -137,6 +137,11 @@ answers! {
     /// What a bot would do with the seat's view.
     Hint { revision: u64, handling: Action }
 
+    /// The worst first.
+    Coached { moves: Vec<CoachedMove> }
+
+    CoachedMove { round: u32, step: u64, text: String }
+
     /// Tokens that open a game's report, and nothing else.
     ReportLinks {
         /// With every hand.

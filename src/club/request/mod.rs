@@ -31,6 +31,7 @@ macro_rules! steps {
 }
 
 mod access;
+mod analysis;
 mod check_in;
 mod directing;
 mod games;
@@ -44,8 +45,8 @@ pub(crate) mod values;
 mod witness;
 
 pub(crate) use {
-    access::*, check_in::*, directing::*, games::*, logs::*, new_game::*, people::*, play::*,
-    requests, tables::*, tournaments::*, witness::*,
+    access::*, analysis::*, check_in::*, directing::*, games::*, logs::*, new_game::*, people::*,
+    play::*, requests, tables::*, tournaments::*, witness::*,
 };
 
 use super::access::{Actor, Need};

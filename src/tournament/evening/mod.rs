@@ -15,7 +15,7 @@ mod mending;
 mod opening;
 mod ranking;
 mod scoring;
-mod season;
+pub(crate) mod season;
 mod signed_head;
 mod story;
 mod substitutes;

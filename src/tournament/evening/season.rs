@@ -146,6 +146,35 @@ impl Season {
     }
 }
 
+/// For each evening, who its members are: an id, which of its bearers she is, and her name.
+#[cfg(feature = "server")]
+pub(crate) fn identities(evenings: &[(Evening, Ranking)]) -> Vec<Vec<((String, usize), String)>> {
+    let taken_along = registers(evenings);
+    let register_of = |evening: &Evening| {
+        evening.register.clone().unwrap_or_else(|| taken_along[&club_of(evening)].clone().into())
+    };
+    let results = Vec::from_iter(
+        evenings
+            .iter()
+            .map(|(evening, ranking)| (evening, players(evening, ranking, &register_of(evening)))),
+    );
+    let people = People::of(&results);
+    let members = |evening: &Evening| {
+        let (register, club) = (register_of(evening), club_of(evening));
+        let identity = |member: &super::Member| {
+            let id = register.person_at(evening.opening(), &member.id);
+            let bearer =
+                people.0.get(id).and_then(|all| all.iter().position(|it| it.clubs.contains(&club)));
+            (
+                (id.to_owned(), bearer.unwrap_or(usize::MAX)),
+                register.name(id).unwrap_or(&member.name).to_owned(),
+            )
+        };
+        evening.members().iter().map(identity).collect()
+    };
+    evenings.iter().map(|(evening, _)| members(evening)).collect()
+}
+
 /// For each club, as much of its register as its closings took along.
 fn registers(evenings: &[(Evening, Ranking)]) -> HashMap<String, Identities> {
     let mut clubs = HashMap::<_, BTreeMap<_, _>>::new();

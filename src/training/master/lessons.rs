@@ -224,5 +224,5 @@ pub(super) fn world_of(game: &Game) -> World {
 }
 
 pub(super) fn points(result: &RoundResult, seat: Seat) -> f32 {
-    (lead(result, seat) as f32 / 1000.0).clamp(-MOST_POINTS, MOST_POINTS)
+    (lead(&result.points, seat) as f32 / 1000.0).clamp(-MOST_POINTS, MOST_POINTS)
 }

@@ -31,6 +31,14 @@ pub(super) struct Story {
     pub(super) lineups: JsonList,
 }
 
+/// What is said of single moves.
+pub(super) struct Remarks {
+    /// By revision.
+    pub(super) reasons: HashMap<u64, Told>,
+    /// By step.
+    pub(super) coach: HashMap<u64, Vec<TextId>>,
+}
+
 #[derive(Default, Serialize)]
 struct Frame {
     entry: u64,
@@ -47,6 +55,8 @@ struct Frame {
     hindsight: Option<CardReview>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reasons: Option<Told>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    coach: Option<Vec<TextId>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     fault: Option<findings::Told>,
 }
@@ -79,7 +89,7 @@ struct Teller<'a> {
     sight: Sight,
     outline: &'a Outline,
     hindsight: &'a Hindsight,
-    reasons: HashMap<u64, Told>,
+    remarks: Remarks,
     texts: &'a mut Texts,
     view: Changes,
     secrets: Changes,
@@ -94,7 +104,7 @@ impl Story {
         fault: Option<&Finding>,
         outline: &Outline,
         hindsight: &Hindsight,
-        reasons: HashMap<u64, Told>,
+        remarks: Remarks,
         sight: Sight,
         texts: &mut Texts,
     ) -> Story {
@@ -102,7 +112,7 @@ impl Story {
             .map(|lang| Narrator::calling(crate::log::Player::shown, log, Sight::Nobody, lang));
         let (story, view, secrets, lineup, marks) = Default::default();
         #[rustfmt::skip]
-        let mut teller = Teller { story, narrators, sight, outline, hindsight, reasons, texts, view, secrets, lineup, marks };
+        let mut teller = Teller { story, narrators, sight, outline, hindsight, remarks, texts, view, secrets, lineup, marks };
         if outline.omitted_moves() == 0 {
             let text = teller.texts.add(|lang| say!(lang, "The game begins.", "Kampen begynner."));
             teller.push(&log.first_state(), Frame { text: vec![text], ..Frame::default() });
@@ -192,7 +202,8 @@ impl Teller<'_> {
             step: action.map(|_| step.step),
             choice: action.and_then(|action| self.choice(&step.before, Some(action))),
             hindsight: self.hindsight.of_card(step, self.texts),
-            reasons: self.reasons.remove(&step.revision),
+            reasons: self.remarks.reasons.remove(&step.revision),
+            coach: action.and_then(|_| self.remarks.coach.remove(&step.step)),
             ..Frame::default()
         }
     }

@@ -4,19 +4,18 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use super::outline::{Outline, card_place};
+use super::outline::{Outline, card_place, round_of};
 use super::texts::{TextId, Texts};
+use crate::bots::master::yardstick::Move;
 use crate::engine::Action;
 use crate::log::Step;
-use crate::review::{Fate, Round, Turn, Values};
+use crate::review::deals::Decision;
+use crate::review::{Fate, NODES_PER_ROUND, Round, SOLVER_BYTES, Turn, Values, tricks_lost};
 use crate::solver::{Solver, Stopped};
 use crate::text::signs;
 
 /// The contracts and the single cards each get this much, so that the second cannot starve the first.
-const NODES_PER_ROUND: u64 = 4_000_000;
 const NODES_PER_GAME: u64 = 60_000_000;
-/// One solver serves the whole game, so memory does not grow with its rounds or with the cores.
-const SOLVER_BYTES: usize = 48 << 20;
 
 /// Empty in a report for one seat.
 #[derive(Default)]
@@ -46,6 +45,7 @@ struct TurnOfFate {
 
 impl Hindsight {
     pub(super) fn of(outline: &Outline) -> Hindsight {
+        // One solver serves the whole game, so memory does not grow with its rounds or with the cores.
         let (mut found, mut solver) = (Hindsight::default(), Solver::with_memory(SOLVER_BYTES));
         let (mut for_fates, mut for_values) = (NODES_PER_GAME, NODES_PER_GAME);
         // The last rounds come first, since they decide the game.
@@ -87,9 +87,14 @@ impl Hindsight {
     /// The tricks that the step's card cost its side, if it was solved.
     pub(super) fn cost(&self, step: &Step) -> Option<usize> {
         let Action::Play { card, .. } = step.entry.action()? else { return None };
-        let values = self.values(step)?.as_ref().ok()?;
-        let &(_, got) = values.iter().find(|&&(other, _)| other == card)?;
-        values.iter().map(|&(_, tricks)| tricks.saturating_sub(got)).max()
+        tricks_lost(self.values(step)?.as_ref().ok()?, card)
+    }
+
+    /// [`Hindsight::cost`] of a decision.
+    pub(super) fn cost_of(&self, Decision { before, made, .. }: &Decision) -> Option<usize> {
+        let Move::Play(card) = *made else { return None };
+        let values = self.values.get(&round_of(before))?.get(before.table().played().len())?;
+        tricks_lost(values.as_ref()?.as_ref().ok()?, card)
     }
 
     /// For a card that had an alternative.

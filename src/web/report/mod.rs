@@ -1,6 +1,7 @@
 //! The data of a game's report. `assets/report/types.d.ts` describes it.
 
 mod checks;
+mod coaching;
 mod findings;
 mod frames;
 mod hindsight;
@@ -14,7 +15,7 @@ mod texts;
 use serde::Serialize;
 
 pub use self::findings::finding_in_words;
-use self::frames::Story;
+use self::frames::{Remarks, Story};
 use self::hindsight::Hindsight;
 use self::outline::Outline;
 #[cfg(feature = "server")]
@@ -85,7 +86,8 @@ pub fn report_data(
     };
     let reasons = reasons::recompute(log, records, &outline, &hindsight, options, &mut texts);
     let checks = checks::of(log, audit, fault, sight, &mut texts);
-    let story = Story::tell(log, fault, &outline, &hindsight, reasons, sight, &mut texts);
+    let remarks = Remarks { reasons, coach: coaching::of(log, &hindsight, sight, &mut texts) };
+    let story = Story::tell(log, fault, &outline, &hindsight, remarks, sight, &mut texts);
     let rest = Overview {
         lang: options.lang.pick("en", "no"),
         id: printable(log.id()).into_owned(),

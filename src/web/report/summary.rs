@@ -64,7 +64,7 @@ pub(in crate::web) fn result(log: &GameLog, fault: Option<&Finding>, lang: Lang)
         (Some(fault), ..) => findings::headline(log, fault, lang),
         (None, Status::Finished, Some(seat)) => {
             let (name, points) = (log.players()[seat.index()].shown(seat, lang), table.scores()[seat.index()].to_string());
-            let (name, points) = (printable(&name), points.replace('.', lang.pick(".", ",")));
+            let (name, points) = (printable(&name), lang.decimal(points));
             say!(lang, "{name} won with {points} points.", "{name} vant med {points} poeng.")
         }
         (None, Status::Finished, None) => say!(lang, "The game ended without a winner.", "Kampen endte uten vinner."),

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { pathToFileURL } from 'node:url';
 import { SCREENS, count } from '../harness/browser.js';
 import { inClub, inspect, keyed, playOn, press, saved, sees, submit } from './club.js';
 
@@ -124,8 +125,8 @@ test('the director runs an evening from her desk, and a player proves it with wh
     for (const [fragment, selector] of [
       ['archive=games', '.list li'],
       ['archive=tournaments', '.list a'],
-      ['archive=season', '.ranks'],
-      ['archive=season&id=1', '.plot'],
+      ['archive=season', '.intervals'],
+      ['archive=season&id=1', '.intervals'],
       ['print=friday&what=links', '.qr'],
       ['print=friday&what=sheets', '.blank'],
       ['print=friday&what=results', '.ranks'],
@@ -136,4 +137,17 @@ test('the director runs an evening from her desk, and a player proves it with wh
       await sees(desk, selector);
       await inspect(desk, fragment.replace(/\W+/g, '-'));
     }
+
+    await desk.evaluate(() => (location.hash = 'archive=season'));
+    await sees(desk, 'details', 'too little play');
+    const [, season] = await saved(desk, keyed('page'));
+    writeFileSync(join(club.folder, 'season.html'), season);
+    await phone.goto(`${pathToFileURL(join(club.folder, 'season.html'))}#lang=no`);
+    await sees(phone, '.intervals', '<b>Per');
+    await inspect(phone, 'season');
+    await phone.click('.intervals a');
+    await sees(phone, 'main', 'der tilfeldigheten gir');
+    await inspect(phone, 'season-player');
+    await phone.click('.ranks a');
+    await sees(phone, 'h1', 'friday');
   }));

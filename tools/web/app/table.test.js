@@ -178,16 +178,18 @@ test('a whole game is played by keyboard, and then reported and played again', (
     await press(page, keyed('close'));
     await press(page, keyed('rules'));
     await inspect(page, 'rules');
-    for (const key of ['checkpoint', 'log']) {
-      const [name, bytes] = await saved(page, keyed(key));
-      writeFileSync(join(club.folder, name), bytes);
-    }
-    assert.match(
-      club.run('verify', 'g.jsonl', '--checkpoint', 'g-checkpoint.txt', '--key', 'club/club.key.pub', '--bots'),
-      /✓ Nothing has been changed since the club sealed it/,
-    );
+    const [file, proof] = await saved(page, `dialog ${keyed('witness')}`);
+    writeFileSync(join(club.folder, file), proof);
+    assert.match(club.run('verify', file, '--require', 'bots,seal,signed'), /^OK/);
     await page.keyboard.press('Escape');
-    await Promise.all([page.waitForNavigation(), page.click(keyed('report'))]);
+    await page.keyboard.press('Escape');
+    await sees(page, '.coach li', 'was a mistake');
+    await page.$eval('.coach', (coach) => coach.scrollIntoView());
+    await inspect(page, 'coach');
+    await Promise.all([page.waitForNavigation(), page.click('.coach button')]);
+    await sees(page, '#coach', 'was a mistake');
+    await inspect(page, 'report-coach');
+    await page.evaluate(() => (location.hash = ''));
     await sees(page, '#rounds', 'Bid');
     await press(page, keyed('share'));
     const linkNow = async () => (await page.waitForSelector('dialog input')).evaluate(({ value }) => value);

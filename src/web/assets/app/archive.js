@@ -1,13 +1,15 @@
 // What has been played: games, tournaments, the season, and one player's record.
-import { element } from '../shared/dom.js';
-import { scorePlot } from '../shared/plot.js';
+import { careerPanels, careerTable, playPanels, ratingOf, skillPanel } from '../season/panels.js';
+import { withCards } from '../shared/cards.js';
+import { element, fill } from '../shared/dom.js';
 import { number } from '../shared/words.js';
-import { ask } from './api.js';
+import { ask, download } from './api.js';
 import { address, button, linkTo, panel, picker, redraw, row } from './controls.js';
 import { openReport } from './extras.js';
 import { seasonButtons } from './results.js';
 import { shell } from './shell.js';
-import { rankTable } from '../shared/standings.js';
+/** @import { Rated } from '../season/types.d.ts' */
+/** @import { Child } from '../shared/types.d.ts' */
 /** @import { Career, Listed, Row, Screen } from './types.d.ts' */
 
 const PAGE = 30;
@@ -86,45 +88,70 @@ async function tournaments({ words, director: token, signal }) {
   ];
 }
 
+/** @typedef {{ text: string, moves: { game: string, step: number, text: string }[] }} Paragraph */
+
+/**
+ * A part that shows how far the server has come with judging the games, and then what they come to.
+ * @param {Screen} screen
+ * @param {(players: Rated[], fairPlay: Paragraph[]) => Child[]} draw
+ */
+function judged({ words, lang, director: token, signal }, draw) {
+  const made = element('div', 'stack');
+  const follow = async () => {
+    const { done, deals, players, fairPlay } = await ask(`season/analysis?lang=${lang}`, {
+      token,
+      signal,
+      patience: 60_000,
+    });
+    if (players) return fill(made, ...draw(players, fairPlay));
+    const bar = element('progress', { value: done, max: deals, 'aria-label': words.skill });
+    fill(made, panel(words.skill, element('p', 'quiet', words.judging(done, deals)), bar));
+    return follow();
+  };
+  follow();
+  return made;
+}
+
+/**
+ * It is folded away, since others may be looking at her screen.
+ * @param {Screen} screen
+ * @param {Paragraph[]} paragraphs
+ */
+function fairPlayPanel({ words, director: token }, paragraphs) {
+  const line = (/** @type {Paragraph['moves'][number]} */ { game, step, text }) =>
+    element(
+      'li',
+      'row',
+      element('span', 'wide wrapped', ...withCards(text)),
+      button(`move ${game} ${step}`, words.open, () => openReport(game, token, step), 'small'),
+    );
+  return element(
+    'details',
+    'panel screen-only',
+    element('summary', '', words.fairPlay),
+    ...paragraphs.flatMap(({ text, moves }) => [element('p', '', text), element('ul', 'list', ...moves.map(line))]),
+  );
+}
+
 /**
  * @param {Screen} screen
  * @param {Career} career
  */
-async function record(screen, { id, label: name, evenings, games: played, wins, places, bids, made }) {
+async function record(screen, career) {
   const { words } = screen;
-  let sum = 0;
-  const scores = evenings.map(({ score }, place) => ({ round: place + 1, totals: [(sum += score)] }));
+  const play = judged(screen, (players) =>
+    [ratingOf(career, players) ?? []].flat().flatMap((own) => playPanels(own, words)),
+  );
   return [
-    panel(
-      name,
-      element('p', '', `${words.games}: ${played}. ${words.wins}: ${wins}. ${words.contracts(made, bids)}.`),
-      element(
-        'p',
-        '',
-        `${words.places}: ${places.flatMap((count, place) => (count ? [`${count} × ${words.rank.toLowerCase()} ${place + 1}`] : [])).join(', ')}`,
-      ),
-      element('h3', '', words.recordPlot),
-      scorePlot([name], scores, { ...words, plot: words.recordPlot }),
-    ),
-    panel(
-      words.evenings,
-      rankTable(
-        [words.total],
-        evenings.map((evening) => ({
-          rank: evening.rank,
-          name: linkTo({ desk: evening.name }, evening.name, ''),
-          figures: [evening.score],
-        })),
-        words,
-      ),
-    ),
-    ...(await games(screen, { person: id })),
+    ...careerPanels(career, words, ({ name }) => linkTo({ desk: name }, name, '')),
+    play,
+    ...(await games(screen, { person: career.id })),
   ];
 }
 
 /** @param {Screen} screen */
 async function season(screen) {
-  const { words, params, director: token, signal } = screen;
+  const { words, lang, params, director: token, signal } = screen;
   const best = Number(params.get('best')) || 0;
   /** @type {{ evenings: string[], clubs: string[], standings: Career[] }} */
   const { evenings, clubs, standings } = await ask(best ? `season?best=${best}` : 'season', {
@@ -138,6 +165,14 @@ async function season(screen) {
     (player) => player.id === params.get('id') && [null, '', clubOf(player)].includes(params.get('club')),
   );
   if (career) return record(screen, career);
+  if (params.has('name')) {
+    const own = (/** @type {Rated[]} */ players) => players.filter(({ name }) => name === params.get('name'));
+    return [
+      judged(screen, (players) =>
+        own(players).flatMap((one) => [element('h2', '', one.name), ...playPanels(one, words)]),
+      ),
+    ];
+  }
   const counted = picker(
     words.bestOf,
     'best',
@@ -147,33 +182,25 @@ async function season(screen) {
   counted.addEventListener('change', () => {
     location.hash = address({ archive: 'season', best: counted.querySelector('select')?.value ?? '' });
   });
-  const rows = standings.map((player) => {
-    const [
-      {
-        rank,
-        id,
-        label: name,
-        bots,
-        score,
-        evenings: { length },
-        wins,
-      },
-      club,
-    ] = [player, clubOf(player)];
-    const link = club
-      ? linkTo({ archive: 'season', id, club }, `${name} (${club})`, '')
-      : linkTo({ archive: 'season', id }, name, '');
-    return { rank, name: link, bots, figures: [score, length, wins] };
+  const toCareer = (/** @type {Career} */ player) => {
+    const [{ id, label }, club] = [player, clubOf(player)];
+    return linkTo({ archive: 'season', id, ...(club && { club }) }, club ? `${label} (${club})` : label, '');
+  };
+  const save = () => download(`${words.season}.html`, `season/page?lang=${lang}${best ? `&best=${best}` : ''}`, token);
+  const skill = judged(screen, (players, fairPlay) => {
+    const link = (/** @type {Rated} */ player) => {
+      const own = standings.find((one) => ratingOf(one, players) === player);
+      return own ? toCareer(own) : linkTo({ archive: 'season', name: player.name }, player.name, '');
+    };
+    return [
+      skillPanel(players, words, link),
+      players.length + standings.length > 0 && button('page', words.saveSeason, save, 'primary screen-only'),
+      players.length > 0 && fairPlayPanel(screen, fairPlay),
+    ];
   });
   counted.classList.add('screen-only');
-  return [
-    panel(
-      words.season,
-      counted,
-      rankTable([words.total, words.evenings, words.wins], rows, words),
-      rows.length > 0 && seasonButtons(screen, best),
-    ),
-  ];
+  const table = careerTable(standings, words, toCareer);
+  return [panel(words.season, counted, table, standings.length > 0 && seasonButtons(screen, best)), skill];
 }
 
 /** @param {Screen} screen */

@@ -4,6 +4,7 @@ import { scoreTable } from '../shared/scores.js';
 import { number } from '../shared/words.js';
 import { ask, gamePath } from './api.js';
 import { legalNow } from './choices.js';
+import { costliestMoves } from './coach.js';
 import { address, button, linkTo, row } from './controls.js';
 import { openReport, proofButton, scoreRow, shownRounds } from './extras.js';
 import { keepSeat } from './seats.js';
@@ -93,5 +94,6 @@ export function afterwards(screen, feed) {
       button('report', words.report, () => openReport(game, token)),
       player === null && proofButton(screen, feed),
     ),
+    seat !== null && !now.sheet && costliestMoves(screen, feed),
   );
 }

@@ -130,9 +130,10 @@ export function proofButton(screen, { witness, game, token, scene }) {
  * The report is a page of its own, and gets the token through this tab's storage.
  * @param {string} game
  * @param {string} token
+ * @param {number} [step] the move that it opens at
  */
-export function openReport(game, token) {
+export function openReport(game, token, step) {
   sessionStorage.setItem(`amerikaner report ${game}`, token);
   sessionStorage.setItem(`amerikaner report back ${game}`, location.href);
-  location.assign(reportAddress(game));
+  location.assign(reportAddress(game) + (step === undefined ? '' : `#step=${step}`));
 }

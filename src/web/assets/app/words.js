@@ -1,4 +1,5 @@
 // The words of the server's pages. What happens in a game comes worded from the server.
+import { SEASON_WORDS } from '../season/words.js';
 import { WORDS } from '../shared/words.js';
 import { EVENING_WORDS } from './evening-words.js';
 import { filled } from './sentence.js';
@@ -7,6 +8,7 @@ import { WITNESS_WORDS } from './witness-words.js';
 
 const en = {
   ...WORDS.en,
+  ...SEASON_WORDS.en,
   ...EVENING_WORDS.en,
   ...TABLE_WORDS.en,
   ...WITNESS_WORDS.en,
@@ -218,19 +220,18 @@ const en = {
   earlierRounds: 'Earlier rounds',
 
   tournaments: 'Tournaments',
-  season: 'Season',
   bestOf: 'Evenings that count',
+  judging: filled('Judging the play: {0} of {1} deals. What is done is kept.'),
+  saveSeason: 'Save the season’s page',
+  fairPlay: 'Fair play, for the director alone',
   all: 'All',
-  evenings: 'Evenings',
-  places: 'Places at the table',
-  contracts: filled('Contracts made: {0} of {1}'),
-  recordPlot: 'Her score, added up evening by evening',
   isOpen: 'open',
 };
 
 /** @type {typeof en} */
 const no = {
   ...WORDS.no,
+  ...SEASON_WORDS.no,
   ...EVENING_WORDS.no,
   ...TABLE_WORDS.no,
   ...WITNESS_WORDS.no,
@@ -441,13 +442,11 @@ const no = {
   earlierRounds: 'Tidligere runder',
 
   tournaments: 'Turneringer',
-  season: 'Sesong',
   bestOf: 'Kvelder som teller',
+  judging: filled('Vurderer spillet: {0} av {1} givinger. Det som er gjort, blir tatt vare på.'),
+  saveSeason: 'Lagre sesongens side',
+  fairPlay: 'Ærlig spill, bare for turneringslederen',
   all: 'Alle',
-  evenings: 'Kvelder',
-  places: 'Plasseringer ved bordet',
-  contracts: filled('Klarte bud: {0} av {1}'),
-  recordPlot: 'Scoren hennes, lagt sammen kveld for kveld',
   isOpen: 'pågår',
 };
 

@@ -32,6 +32,7 @@ export function moveParts(sight, frame) {
   const options = move.cards ?? move.bids;
   return [
     ...hindsightParts(sight, frame),
+    ...coachParts(sight, frame),
     ...reasonParts(sight, frame),
     ...(options ? [element('h2', '', words.allowed), tokens(options, words)] : []),
   ];
@@ -100,6 +101,17 @@ function reasonParts({ words, say }, { reasons }) {
     outcome !== 'differs' && element('p', 'quiet', later === undefined ? words.outcome[outcome] : words.working),
     element('p', 'quiet', `${words.bot}: ${say(reasons.bot)}`),
   ];
+}
+
+/**
+ * @param {Sight} sight
+ * @param {Frame} frame
+ * @returns {Child[]}
+ */
+function coachParts({ words, say, viewer }, { coach }) {
+  if (!coach) return [];
+  const told = say(...coach.slice(0, viewer === 'all' ? 2 : 1));
+  return [element('h2', '', words.coach), element('p', { id: 'coach' }, ...withCards(told))];
 }
 
 /**

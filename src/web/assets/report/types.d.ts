@@ -52,6 +52,8 @@ interface Told {
   move?: Move;
   hindsight?: Hindsight;
   reasons?: Reasons;
+  /** Of a person's move: what follows from her view, and perhaps what follows from all hands. */
+  coach?: number[];
   fault?: Finding;
 }
 
