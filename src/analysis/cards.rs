@@ -1,5 +1,7 @@
 //! What each player was dealt, against chance.
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 
 use super::league::Studied;
@@ -49,12 +51,15 @@ fn drawn(hand: CardSet, deck: CardSet, value: fn(u8) -> u32) -> (u32, f64, f64) 
 
 impl Cards {
     pub(super) fn of_each(deals: &[Studied<'_>], people: usize) -> Vec<Cards> {
-        let mut each = vec![Cards::default(); people];
+        let (mut each, mut held) = (vec![Cards::default(); people], HashSet::new());
         for Studied { seated, .. } in deals {
             let (deck, hands) =
                 (seated.deal.start.table().rules().deck(), seated.deal.start.hands());
             for (who, &hand) in seated.seats.iter().zip(hands.iter()) {
-                who.iter().for_each(|&who| each[who].add(hand, deck));
+                // A seed that is played again is no new draw.
+                who.iter()
+                    .filter(|&&who| held.insert((who, hand)))
+                    .for_each(|&who| each[who].add(hand, deck));
             }
         }
         let players = each.iter().filter(|it| it.deals > 0).count();

@@ -4,7 +4,7 @@
 //! looked at, and only their difference from it. What any good player reads from the table then cancels, also where the imagined
 //! deals miss it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 
@@ -196,10 +196,12 @@ pub(super) fn test(
 ) -> (Vec<Suspicion>, FairPlay) {
     let (mut alone, mut together) =
         (vec![Tally::default(); names.len()], BTreeMap::<_, [Tally; 2]>::new());
+    let mut met = HashSet::new();
     for (number, deal) in deals.iter().enumerate().filter(|(_, it)| it.seated.result().is_some()) {
         let mut players = Vec::from_iter(deal.seated.movers.iter().flatten().copied());
+        // A deal that she plays again brings the same luck, and she may remember it.
+        players.retain(|&who| met.insert((who, deal.seated.deal.start.hands())));
         players.sort_unstable();
-        players.dedup();
         let tallies =
             Vec::from_iter(players.iter().map(|&who| (who, Tally::of(deals, number, who))));
         for (place, (who, own)) in tallies.iter().enumerate() {

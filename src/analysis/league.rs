@@ -20,7 +20,8 @@ pub struct League {
     /// The tables of present rounds, which an undoing could start again.
     present: HashSet<(Hash, String)>,
     cancelled: HashSet<Hash>,
-    /// Each deal with its players.
+    /// Each deal with its game's id, and with its players. A copy has at least one of them in common.
+    taken: HashSet<(Hash, String)>,
     seen: HashSet<(Hash, Vec<Option<Who>>)>,
 }
 
@@ -37,7 +38,7 @@ pub(super) struct Seated {
     key: Hash,
     /// Who made each move. The clock's are nobody's.
     pub(super) movers: Vec<Option<Who>>,
-    /// Who had each seat at the end, unless she was ruled absent.
+    /// Whose round each seat's is: the first who made a move there herself. So nobody can walk away from a contract.
     pub(super) seats: PerSeat<Option<Who>>,
 }
 
@@ -71,23 +72,23 @@ impl League {
             games: Vec::new(),
             present,
             cancelled,
+            taken: HashSet::new(),
             seen: HashSet::new(),
         }
     }
 
     /// Takes the deals of a game that were played out or passed out, unless another copy of it has given them. It says false, and
-    /// takes none, if the game does not count, or people may still play it.
+    /// takes none, if the game does not count, or people may still play it. Of several copies, give the newest log first.
     pub fn add(&mut self, log: &GameLog) -> bool {
         let (status, commitment) = (log.status(), log.header().commitment());
         let may_go_on = (status == Status::Running && log.header().origin() == Origin::Live)
             || (log.is_suspended()
                 && commitment.is_some_and(|it| self.present.contains(&(it, log.id().into()))));
-        if may_go_on
-            || status == Status::Voided
-            || commitment.is_some_and(|it| self.cancelled.contains(&it))
-        {
+        if may_go_on {
             return false;
         }
+        let counts =
+            status != Status::Voided && commitment.is_none_or(|it| !self.cancelled.contains(&it));
         let (outcome, mut known) = (log.outcome(), HashMap::new());
         let mut played = Played { id: log.id().into(), began: log.times().0, deals: Vec::new() };
         for deal in deals(log).into_iter().filter(|deal| deal.is_whole) {
@@ -96,13 +97,19 @@ impl League {
             for act in &deal.acts {
                 let is_absent = outcome.seats[act.seat.index()].is_absent && act.sitter.since == 0;
                 let who = || (!is_absent).then(|| self.people.in_seat(log, act.seat, &act.sitter));
-                seats[act.seat.index()] =
-                    *known.entry((act.seat, act.sitter.since)).or_insert_with(who);
-                movers.push(seats[act.seat.index()].filter(|_| !act.is_clocks));
+                let mover = known
+                    .entry((act.seat, act.sitter.since))
+                    .or_insert_with(who)
+                    .filter(|_| !act.is_clocks);
+                seats[act.seat.index()] = Option::or(seats[act.seat.index()], mover);
+                movers.push(mover);
                 end.advance(act.action).expect("a log holds only legal moves");
             }
             let key = figures::key(&deal.start, &actions_of(&deal));
-            if self.seen.insert((key, seats.to_vec())) {
+            if self.taken.insert((key, played.id.clone()))
+                && self.seen.insert((key, seats.to_vec()))
+                && counts
+            {
                 played.deals.push(Seated { deal, end, key, movers, seats });
             }
         }
@@ -111,7 +118,7 @@ impl League {
                 self.games.partition_point(|it| (it.began, &it.id) <= (played.began, &played.id));
             self.games.insert(place, played);
         }
-        true
+        counts
     }
 
     fn all(&self) -> impl Iterator<Item = &Seated> {

@@ -73,7 +73,9 @@ impl People {
         let first = &starters[seat.index()];
         let mut name = player.label(seat, Lang::English);
         // A bot that takes over keeps her name on the table, and must not borrow her record.
-        if let (Some(bot), None) = (&player.bot, &first.bot) {
+        if let Some(bot) =
+            player.bot.as_ref().filter(|_| first.bot.is_none() || player.name != first.name)
+        {
             name = format!("bot {}", bot.name);
         } else if let Some(commitment) = commitment {
             let seats = self.seats.get(&(commitment, log.id().to_owned()));

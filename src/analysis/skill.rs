@@ -96,15 +96,27 @@ fn samples(deals: &[Studied<'_>], people: usize) -> Vec<Vec<Sample>> {
             .find(|(rules, _)| *rules == rules_of(&game[0]))
             .map_or(0.0, |&(_, par)| par);
         let mut open = [Sample { game: game[0].game.0, ..Sample::default() }; MAX_SEATS];
+        let mut owners = [None; MAX_SEATS];
         for Studied { seated, figures, .. } in game {
             let result = seated.result();
+            for ((sample, owner), who) in open.iter_mut().zip(&mut owners).zip(seated.seats.iter())
+            {
+                if std::mem::replace(owner, *who) != *who {
+                    (sample.par, sample.parts) = (0.0, [0.0; 5]);
+                }
+            }
             open.iter_mut().for_each(|sample| sample.par += par);
             for ((act, mover), judged) in
                 seated.deal.acts.iter().zip(&seated.movers).zip(&figures.moves)
             {
                 let Some((_, weight)) = &judged.rival else { continue };
                 let own_part = match (act.action, result) {
-                    _ if *mover != seated.seats[act.seat.index()] => TABLE,
+                    _ if act.is_shared
+                        || mover.is_none()
+                        || *mover != seated.seats[act.seat.index()] =>
+                    {
+                        TABLE
+                    }
                     (Action::Bid { .. }, _) => 0,
                     (_, Some(result)) if result.contract.declarer == act.seat => 1,
                     (_, Some(result)) if result.partner == Some(act.seat) => 2,

@@ -2,6 +2,7 @@
 
 use super::{Club, ClubError, Inputs, rankings};
 use crate::analysis::League;
+use crate::log::Status;
 use crate::store::{Filter, StoreError};
 use crate::tournament::{Evening, Ranking};
 use crate::verify::Item;
@@ -11,12 +12,17 @@ pub fn league(games: &mut Inputs) -> Result<(League, Vec<(Evening, Ranking)>), C
     games.make_rereadable()?;
     let evenings = rankings(games, &[])?;
     let (mut league, mut left_out) = (League::new(&evenings), 0);
-    games.each_item(None, |item| {
-        let is_withheld = matches!(&item, Item::Game(game) if game.withheld);
-        left_out +=
-            usize::from(item.valid_game()?.is_some_and(|log| is_withheld || !league.add(log)));
-        Ok::<_, ClubError>(())
-    })?;
+    // A ruling may have come after a copy was made, and a transcript does not say who stood in.
+    for pass in 0..3 {
+        games.each_item(None, |item| {
+            if let (Some(log), Item::Game(game)) = (item.valid_game()?, &item)
+                && pass == usize::from(log.status() != Status::Voided) + usize::from(!game.hashed)
+            {
+                left_out += usize::from(game.withheld || !league.add(log));
+            }
+            Ok::<_, ClubError>(())
+        })?;
+    }
     if left_out > 0 {
         (games.on_note)(&format!(
             "games that are void, called off or still in play were left out: {left_out}"

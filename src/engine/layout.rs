@@ -18,7 +18,7 @@ fn seat(seat: Option<Seat>) -> u8 {
 
 impl Game {
     /// The rules, the auction's history and past tricks are left out: the chain covers them.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn write_state(&self, out: &mut [u8; STATE_BYTES]) {
         let table = &self.table;
 

@@ -12,8 +12,16 @@ const CHUNK_START: i32 = 1;
 const CHUNK_END: i32 = 2;
 const ROOT: i32 = 8;
 const KEYED_HASH: i32 = 16;
-/// How the message's words change places between rounds.
-const PERMUTATION: [usize; 16] = [2, 6, 3, 10, 7, 0, 4, 13, 1, 11, 12, 5, 9, 14, 15, 8];
+/// The order in which each round takes the message's words. Each follows from the last as the second does from the first.
+const SCHEDULE: [[usize; 16]; 7] = {
+    let second = [2, 6, 3, 10, 7, 0, 4, 13, 1, 11, 12, 5, 9, 14, 15, 8];
+    let (mut all, mut at) = ([[0; 16]; 7], 0);
+    while at < 7 * 16 {
+        all[at / 16][at % 16] = if at < 16 { at } else { all[at / 16 - 1][second[at % 16]] };
+        at += 1;
+    }
+    all
+};
 
 /// The hash of what each link holds, without any tail. None without AVX2.
 #[allow(unsafe_code, reason = "a hash then costs a sixth, which halves an audit's time")]
@@ -63,7 +71,9 @@ fn side_by_side(key: &[u8; 32], links: &[Link<'_>; LANES]) -> [Hash; LANES] {
             _mm256_extract_epi64::<2>(row),
             _mm256_extract_epi64::<3>(row),
         ];
-        hash.0.copy_from_slice(quarters.map(i64::to_le_bytes).as_flattened());
+        for (bytes, quarter) in hash.0.as_chunks_mut().0.iter_mut().zip(quarters) {
+            *bytes = quarter.to_le_bytes();
+        }
     }
     hashes
 }
@@ -110,7 +120,6 @@ fn compress(
         state[8 + place] = _mm256_set1_epi32(IV[place] as i32);
     }
     (state[14], state[15]) = (length, flags);
-    let mut order: [usize; 16] = std::array::from_fn(|place| place);
     // Turns by whole bytes are one shuffle each. The compiler would make two of it, if it could see these.
     let [by_one, by_two] = std::hint::black_box([
         _mm256_broadcastsi128_si256(_mm_setr_epi8(
@@ -122,9 +131,9 @@ fn compress(
     ]);
     // Macros, since the state stays in registers only if every place is a constant.
     macro_rules! step {
-        ($bits:literal, $word:expr; $([$a:literal $b:literal $c:literal $d:literal $at:literal])*) => {$(
+        ($round:literal, $bits:literal, $word:expr; $([$a:literal $b:literal $c:literal $d:literal $at:literal])*) => {$(
             let added = match $word {
-                Some(odd) => _mm256_add_epi32(state[$a], message[order[2 * $at + odd]]),
+                Some(odd) => _mm256_add_epi32(state[$a], message[SCHEDULE[$round][2 * $at + odd]]),
                 None => state[$a],
             };
             state[$a] = _mm256_add_epi32(added, state[$b]);
@@ -137,23 +146,20 @@ fn compress(
         )*};
     }
     macro_rules! mix {
-        ($([$a:literal $b:literal $c:literal $d:literal $at:literal])*) => {
-            step!(16, Some(0); $([$a $b $c $d $at])*);
-            step!(12, None::<usize>; $([$c $d $a $b $at])*);
-            step!(8, Some(1); $([$a $b $c $d $at])*);
-            step!(7, None::<usize>; $([$c $d $a $b $at])*);
+        ($round:literal $([$a:literal $b:literal $c:literal $d:literal $at:literal])*) => {
+            step!($round, 16, Some(0); $([$a $b $c $d $at])*);
+            step!($round, 12, None::<usize>; $([$c $d $a $b $at])*);
+            step!($round, 8, Some(1); $([$a $b $c $d $at])*);
+            step!($round, 7, None::<usize>; $([$c $d $a $b $at])*);
         };
     }
     macro_rules! rounds {
         ($($number:literal)*) => {$(
-            if $number > 1 {
-                order = PERMUTATION.map(|from| order[from]);
-            }
-            mix!([0 4 8 12 0] [1 5 9 13 1] [2 6 10 14 2] [3 7 11 15 3]);
-            mix!([0 5 10 15 4] [1 6 11 12 5] [2 7 8 13 6] [3 4 9 14 7]);
+            mix!($number [0 4 8 12 0] [1 5 9 13 1] [2 6 10 14 2] [3 7 11 15 3]);
+            mix!($number [0 5 10 15 4] [1 6 11 12 5] [2 7 8 13 6] [3 4 9 14 7]);
         )*};
     }
-    rounds!(1 2 3 4 5 6 7);
+    rounds!(0 1 2 3 4 5 6);
     let mut out = *chain;
     for place in 0..8 {
         out[place] = _mm256_xor_si256(state[place], state[place + 8]);

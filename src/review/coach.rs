@@ -10,6 +10,7 @@ use crate::bots::master::yardstick::{Move, are_alike};
 use crate::deal::Seed;
 use crate::engine::Phase;
 use crate::lang::{Lang, say};
+use crate::rules::Bid;
 
 /// A smaller cost is not held against anybody. In thousandths of a point.
 const LEAST_MISTAKE: i32 = 500;
@@ -116,6 +117,11 @@ impl Advice {
     #[rustfmt::skip]
     pub(crate) fn in_foresight(&self, lang: Lang) -> String {
         let (own, other, cost) = (self.made.signs(), self.expert.signs(), shown(self.weight.cost, lang));
+        let own = match self.made {
+            Move::Bid(Bid::Tricks(_)) => say!(lang, "The bid {own}", "Budet {own}"),
+            Move::Declare(_) => say!(lang, "The choice {own}", "Valget {own}"),
+            _ => own,
+        };
         match self.judgement() {
             _ if self.expert == self.made => say!(lang, "{own}: the expert would have done the same.", "{own}: eksperten ville ha gjort det samme."),
             Judgement::Mistake => say!(lang, "{own} was a mistake. Knowing no more, the expert would have chosen {other}, which is worth about {cost} points more against the others.", "{own} var en feil. Uten å vite mer ville eksperten ha valgt {other}, som er verdt omtrent {cost} poeng mer mot de andre."),
@@ -163,8 +169,12 @@ pub(crate) fn costliest(
         .rev()
         .take(LAST_DEALS)
         .flat_map(|deal| deal.decisions().into_iter().map(move |it| (deal, it)));
-    let own = own
-        .filter(|(deal, it)| deal.acts[it.place].seat == seat && deal.acts[it.place].is_persons());
+    let own = own.filter(|(deal, it)| {
+        let act = &deal.acts[it.place];
+        act.seat == seat
+            && act.is_persons()
+            && act.sitter.player.name == log.players()[seat.index()].name
+    });
     let suspects =
         crate::parallel::map(own.collect(), |(deal, it)| Some((it.suspicion()?, deal, it)));
     let mut suspects = Vec::from_iter(suspects.into_iter().flatten());

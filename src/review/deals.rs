@@ -32,6 +32,8 @@ pub(crate) struct Act {
     pub(crate) step: u64,
     pub(crate) sitter: Arc<Sitter>,
     pub(crate) is_clocks: bool,
+    /// Whether it is a discard whose trump somebody else chose.
+    pub(crate) is_shared: bool,
     /// Since the move before, if both have times.
     pub(crate) thinking_ms: Option<u64>,
 }
@@ -46,7 +48,7 @@ pub(crate) struct Decision {
 
 impl Act {
     pub(crate) fn is_persons(&self) -> bool {
-        !self.is_clocks && self.sitter.player.bot.is_none()
+        !self.is_clocks && !self.is_shared && self.sitter.player.bot.is_none()
     }
 }
 
@@ -74,12 +76,20 @@ pub(crate) fn deals(log: &GameLog) -> Vec<Deal> {
             deals.push(Deal { start: step.before.clone(), acts: Vec::new(), is_whole: false });
         }
         let (deal, after) = (deals.last_mut().expect("one was just added"), step.after.table());
+        let (sitter, is_clocks) =
+            (sitters[seat.index()].clone(), matches!(effect, Effect::TimeOut(_)));
+        if let (Action::Choose { .. }, Some(last @ Act { action: Action::Discard { .. }, .. })) =
+            (action, deal.acts.last_mut())
+        {
+            last.is_shared = is_clocks || !Arc::ptr_eq(&last.sitter, &sitter);
+        }
         deal.acts.push(Act {
             action,
             seat,
             step: step.step,
-            sitter: sitters[seat.index()].clone(),
-            is_clocks: matches!(effect, Effect::TimeOut(_)),
+            sitter,
+            is_clocks,
+            is_shared: false,
             thinking_ms: step.entry.time.zip(since).and_then(|(now, since)| now.checked_sub(since)),
         });
         deal.is_whole = matches!(after.phase(), Phase::RoundOver | Phase::Finished)

@@ -77,7 +77,10 @@ mod tests {
     fn each_module_comes_after_its_imports_and_cannot_end_its_element() {
         let mut earlier = Vec::new();
         #[cfg(feature = "server")]
-        let served = crate::web::assets::APP;
+        let served = &{
+            use crate::web::assets::{APP, SEASON, SEASON_FILE};
+            [SEASON, SEASON_FILE, APP].concat()
+        };
         #[cfg(not(feature = "server"))]
         let served: &[Asset] = &[];
         for Asset { path, text } in SHARED.iter().chain(REPORT).chain(served) {

@@ -17,7 +17,11 @@ pub fn report_page(
     fault: Option<&Finding>,
     options: &ReportOptions,
 ) -> String {
-    page(REPORT, &report_data(log, records, audit, fault, options), options.lang)
+    page(
+        &[SHARED, REPORT].concat(),
+        &report_data(log, records, audit, fault, options),
+        options.lang,
+    )
 }
 
 /// A season's page to publish, which needs no other file and no network. It has nothing on fair play.
@@ -28,8 +32,10 @@ pub fn season_page(
     lang: Lang,
 ) -> String {
     let data = serde_json::json!({ "lang": lang.pick("en", "no"), "season": season, "players": analysis.published() });
-    let own = [super::assets::SEASON, super::assets::SEASON_FILE].concat();
-    page(&own, &data.to_string(), lang)
+    // It draws no table of cards.
+    let shared = SHARED.iter().filter(|asset| !asset.path.starts_with("shared/table."));
+    let own = shared.chain(super::assets::SEASON).chain(super::assets::SEASON_FILE);
+    page(&Vec::from_iter(own.copied()), &data.to_string(), lang)
 }
 
 fn page(own: &[Asset], data: &str, lang: Lang) -> String {
@@ -37,7 +43,7 @@ fn page(own: &[Asset], data: &str, lang: Lang) -> String {
     let data = data.replace('<', "\\u003c");
     // Users' text cannot hold a hash of itself, so markup in it could never carry the nonce.
     let nonce = blake3::hash(data.as_bytes()).to_hex();
-    let ending_in = |end| SHARED.iter().chain(own).filter(move |it| it.path.ends_with(end));
+    let ending_in = |end| own.iter().filter(move |it| it.path.ends_with(end));
     // The data goes in last, so that nothing in it is taken for a placeholder.
     TEMPLATE
         .replace("@LANG@", lang.pick("en", "no"))

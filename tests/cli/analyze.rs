@@ -176,3 +176,16 @@ fn the_arena_measures_an_edge_in_fewer_deals_without_luck() {
         "{measured}"
     );
 }
+
+#[test]
+fn a_deal_that_is_played_again_is_no_new_evidence() {
+    let scratch = Scratch::new();
+    league(&scratch, "a.amlog", 5, 3, [Looks(1), Honest, Honest, Honest]);
+    league(&scratch, "b.amlog", 5, 3, [Looks(1), Looks(1), Looks(1), Looks(1)]);
+    let [once, twice] = ["a.amlog", "a.amlog b.amlog"]
+        .map(|paths| scratch.run(&format!("analyze {paths} --json"), 0).json());
+    assert!(twice["rounds"].as_u64() > once["rounds"].as_u64());
+    for key in ["fairPlay", "cards"] {
+        assert_eq!(player(&once, "Kari")[key], player(&twice, "Kari")[key]);
+    }
+}

@@ -52,8 +52,7 @@ fn each_kind_is_counted_and_listed() {
 fn a_game_without_any_says_nothing_of_them() {
     let scratch = Scratch::with("game.jsonl", &samples::finished());
     assert!(!scratch.run("verify game.jsonl", 0).stdout.contains("Rulings"));
-    let none =
-        json!({ "rulings": 0, "playerChanges": 0, "abandonments": 0, "shown": 0, "listed": [] });
+    let none = json!({ "rulings": 0, "playerChanges": 0, "abandonments": 0, "shown": 0, "newPhones": 0, "listed": [] });
     assert_eq!(scratch.verify("game.jsonl", 0)["interventions"], none);
 }
 

@@ -37,7 +37,7 @@ fn only_games_that_are_over_are_judged_and_only_a_director_hears_of_fair_play() 
 
     let reader =
         server.post("/tokens", OPERATOR, &json!({ "role": "reader", "name": "ratings" })).json(201);
-    for token in [reader["token"].as_str().unwrap(), &tokens[0]] {
-        server.get("/season/analysis", token).json(403);
+    for (token, status) in [(reader["token"].as_str().unwrap(), 403), (&tokens[0], 401)] {
+        server.get("/season/analysis", token).json(status);
     }
 }

@@ -68,7 +68,9 @@ fn every_token_of_the_second_release_still_opens_its_door() {
 #[test]
 fn each_token_of_the_third_release_opens_its_door_unless_it_was_revoked() {
     let scratch = Scratch::with_copy_of("fixtures/released/v3");
-    let server = Server::spawn(&mut scratch.command(&SERVE.replace("club", "store")));
+    let server = Server::spawn(
+        scratch.command(&SERVE.replace("club", "store")).env("AMERIKANER_TOKEN", OPERATOR),
+    );
     let lines = crate::cli::json_lines(&scratch.read_text("tokens.ndjson"));
     assert_eq!(lines.len(), 6);
     for line in lines {

@@ -11,7 +11,6 @@ use crate::club::access::{Actor, Cards, Need};
 use crate::club::answer::{Coached, CoachedMove, Document};
 use crate::club::subject::GameId;
 use crate::club::{Club, Refusal};
-use crate::log::Status;
 use crate::review::coach::costliest;
 use crate::tournament::Season;
 use crate::web::season_page;
@@ -80,7 +79,7 @@ impl Request for GetCoaching {
     fn carry_out(self, club: &Club, actor: &Actor, id: &GameId) -> Answered<Self> {
         let (seat, log, lang) =
             (actor.seat().ok_or(Refusal::NeedsSeat)?, club.store.log(id)?, language(&self.lang));
-        if log.status() == Status::Running {
+        if club.is_in_play(id)? {
             return Err(Refusal::StillRunning);
         }
         let sees_all = club.may_see(actor, id, Cards::All).is_ok();

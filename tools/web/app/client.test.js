@@ -8,7 +8,7 @@ import { extname, join } from 'node:path';
 import { test } from 'node:test';
 
 import { SCREENS } from '../harness/browser.js';
-import { inClub, inspect, keyed, playOn, press, saved, sees, submit } from './club.js';
+import { inClub, inspect, keyed, playOn, saved, sees, submit } from './club.js';
 
 const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.wasm': 'application/wasm' };
 
@@ -60,8 +60,8 @@ test('a client from elsewhere plays beside a served page, a new phone needs a ne
     }
     await inspect(own, 'client-saved');
     await own.keyboard.press('Escape');
-    await Promise.all([own.waitForNavigation(), press(own, keyed('report'))]);
-    await sees(own, '#verdict');
+    await Promise.all([own.waitForNavigation(), own.click(keyed('report'))]);
+    await sees(own, '#result', 'Kontrollen fant ikke noe galt');
 
     // With the laptop off, she still gets all that her phone has.
     await club.kill();

@@ -293,7 +293,7 @@ test('eighteen cards fit upright and on its side, stay where they are, and a big
     }
     await press(page, keyed('confirm'));
     await sees(page, 'dialog', 'Bid SOLO?');
-    assert.equal(await revision(club), 0);
+    assert.equal((await club.ask('games/g')).actions, 0);
     await submit(page);
     await sees(page, '.prompt', 'discard');
     for (const [name, screen] of Object.entries({ side: SCREENS.side, desk: SCREENS.desk, narrow: SCREENS.narrow })) {
@@ -371,10 +371,10 @@ test('one phone keeps the score in four taps a round, with large text too', () =
 test('a round is disputed, confirmed on another phone and corrected, and a stale form replaces nothing', () =>
   inClub(async (club) => {
     const { tokens } = await club.ask('games', { id: 'g', spillere: ['Åse', 'Ola', 'Kari', 'Per'], paper: true });
-    const [own, other] = [
-      await club.device({ game: 'g', token: tokens[0] }, { lang: 'no', screen: SCREENS.narrow }),
-      await club.device({ game: 'g', token: tokens[1] }, { screen: SCREENS.narrow }),
-    ];
+    // A phone's key is an entry, which would make a form on the other phone stale.
+    const other = await club.device({ game: 'g', token: tokens[1] }, { screen: SCREENS.narrow });
+    await sees(other, '.sides');
+    const own = await club.device({ game: 'g', token: tokens[0] }, { lang: 'no', screen: SCREENS.narrow });
     await tap(own, 'side 0 2', 'bid 8', 'tricks 1 3', 'tricks 3 4');
     await tap(other, 'dispute');
     await sees(own, '.alert', 'Ola sier');
