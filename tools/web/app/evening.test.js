@@ -103,7 +103,7 @@ test('the director runs an evening from her desk, and a player proves it with wh
     // Only a finalist is led there.
     await phone.bringToFront();
     await phone.waitForSelector('.final a.primary, .hero');
-    await phone.evaluate(() => document.querySelector('.final a.primary')?.click());
+    await phone.evaluate(() => document.querySelector('.final a.primary')?.dispatchEvent(new MouseEvent('click')));
     await sees(phone, '.list', 'Telefonen din var med i trekningen');
     const early = await saved(phone, keyed('witness'));
     await press(phone, keyed('close'));

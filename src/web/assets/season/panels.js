@@ -71,7 +71,7 @@ export function playPanels(player, words) {
   const kinds = /** @type {(keyof typeof parts)[]} */ (Object.keys(words.skillParts));
   const scores = trend.map((totals, place) => ({ round: place + 1, totals }));
   const figures = [
-    { label: [words.points], mean: points, error: pointsStderr ?? 0 },
+    ...(pointsStderr === null ? [] : [{ label: [words.points], mean: points, error: pointsStderr }]),
     { label: [words.skill], mean: skill, error: skillStderr },
   ];
   return [
