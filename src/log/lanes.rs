@@ -24,7 +24,7 @@ const SCHEDULE: [[usize; 16]; 7] = {
 };
 
 /// The hash of what each link holds, without any tail. None without AVX2.
-#[allow(unsafe_code, reason = "a hash then costs a sixth, which halves an audit's time")]
+#[allow(unsafe_code, reason = "a hash then costs a quarter, which halves an audit's time")]
 pub(super) fn hashes(key: &[u8; 32], links: &[Link<'_>; LANES]) -> Option<[Hash; LANES]> {
     // It is safe, since the processor has the one feature that the function enables.
     is_x86_feature_detected!("avx2").then(|| unsafe { side_by_side(key, links) })

@@ -70,6 +70,8 @@ impl Step {
         match outcome {
             Ok(()) => true,
             Err(ClubError::Refused(_) | ClubError::Store(StoreError::Refused(_))) => false,
+            // A closing at the other club can come between the club's check and the store's.
+            Err(ClubError::Store(StoreError::TournamentClosed(_))) => false,
             Err(error) => panic!("{self:?}: {error}"),
         }
     }

@@ -1,5 +1,5 @@
 //! Runs the networks with AVX2 where the processor has it. The results are the same without. The `unsafe` calls here make
-//! `master` about 1.5 times as fast, and are safe since [`has_vectors`] has found every feature that the functions enable.
+//! `master` at least 1.3 times as fast, and are safe since [`has_vectors`] has found every feature that the functions enable.
 
 #[cfg(target_arch = "x86_64")]
 use std::arch::x86_64::*;
