@@ -23,7 +23,7 @@ impl Lang {
     }
 
     /// A number with this language's decimal mark.
-    #[cfg(any(feature = "bots", feature = "tournament"))]
+    #[cfg(feature = "bots")]
     pub(crate) fn decimal(self, number: impl std::fmt::Display) -> String {
         number.to_string().replace('.', self.pick(".", ","))
     }

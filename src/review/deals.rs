@@ -25,7 +25,10 @@ pub(crate) struct Sitter {
     pub(crate) since: u64,
 }
 
-#[cfg_attr(not(feature = "server"), allow(dead_code, reason = "only an analysis has times"))]
+#[cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, reason = "only the rows of an analysis have times")
+)]
 pub(crate) struct Act {
     pub(crate) action: Action,
     pub(crate) seat: Seat,
@@ -100,6 +103,7 @@ pub(crate) fn deals(log: &GameLog) -> Vec<Deal> {
 
 impl Deal {
     /// From 1, as a report counts rounds.
+    #[cfg(feature = "server")]
     pub(crate) fn number(&self) -> u32 {
         u32::from(self.start.table().round()) + 1
     }

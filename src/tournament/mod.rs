@@ -48,7 +48,9 @@ pub use evening::{
 };
 pub use grounds::Grounds;
 pub use note::{SigningKey, VerifyingKey};
-pub(crate) use people::{called, folded, told_apart};
+#[cfg(feature = "server")]
+pub(crate) use people::told_apart;
+pub(crate) use people::{called, folded};
 #[cfg(feature = "club")]
 pub(crate) use promise::game_id;
 pub use roster::{Absence, Entrant, LeftOut, Roster, read_roster};

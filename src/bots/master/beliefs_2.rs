@@ -100,7 +100,7 @@ impl Beliefs {
         Holding { length: hand.in_suit(suit).len().min(LONGEST), tops: 2 * first + second }
     }
 
-    #[cfg(feature = "training")]
+    #[cfg(feature = "cli")]
     pub(crate) fn division(&self, hands: &Hands, suit: Suit) -> Division {
         divide([hands[self.declarer], hands[FACE_DOWN]], suit.index())
     }

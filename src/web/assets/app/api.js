@@ -84,6 +84,14 @@ async function attempt(path, { method, token, body, signal, patience }) {
   }
 }
 
+/**
+ * For work that nobody waits for, and that ends when its screen is left.
+ * @param {unknown} error
+ */
+export function unlessLeft(error) {
+  if (!(error instanceof DOMException && error.name === 'AbortError')) throw error;
+}
+
 const decode = (/** @type {ArrayBuffer} */ bytes) => JSON.parse(new TextDecoder().decode(bytes));
 
 /**

@@ -3,7 +3,7 @@ import { careerPanels, careerTable, playPanels, ratingOf, skillPanel } from '../
 import { withCards } from '../shared/cards.js';
 import { element, fill } from '../shared/dom.js';
 import { number } from '../shared/words.js';
-import { ask, download } from './api.js';
+import { ask, download, unlessLeft } from './api.js';
 import { address, button, linkTo, panel, picker, redraw, row } from './controls.js';
 import { openReport } from './extras.js';
 import { seasonButtons } from './results.js';
@@ -108,7 +108,7 @@ function judged({ words, lang, director: token, signal }, draw) {
     fill(made, panel(words.skill, element('p', 'quiet', words.judging(done, deals)), bar));
     return follow();
   };
-  follow();
+  follow().catch(unlessLeft);
   return made;
 }
 

@@ -2,7 +2,7 @@
 
 import { Phone } from '../witness/phone.js';
 import { signerOf } from '../witness/signer.js';
-import { Refusal, ask, pause, tournamentPath } from './api.js';
+import { Refusal, ask, pause, tournamentPath, unlessLeft } from './api.js';
 import { followBoard } from './board.js';
 import { isStored, keep, kept } from './storage.js';
 /** @import { Signer, WitnessState } from '../witness/types.d.ts' */
@@ -125,7 +125,7 @@ export function followAsWitness(witness, name, token, signal, draw) {
     following.refresh();
   }
   const following = followBoard(name, token, signal, (/** @type {PlayerBoard} */ board) => {
-    attend(board);
+    attend(board).catch(unlessLeft);
     draw(board);
   });
   return following;
