@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { publish, root } from './build/cache.js';
 import { embed } from './build/embed.js';
 import { compile, fail } from './build/rust.js';
-import { translate } from './build/translate.js';
+import { compact, translate } from './build/translate.js';
 
 const isWhole = !process.argv.includes('--modules');
 if (isWhole && !existsSync(join(root, 'js/node_modules/binaryen'))) {
@@ -20,7 +20,9 @@ if (isWhole && !existsSync(join(root, 'js/node_modules/binaryen'))) {
 }
 
 const [full, plain] = [compile('full'), isWhole ? compile('plain') : undefined];
-const small = Promise.resolve(plain).then(() => compile('small'));
+const small = Promise.resolve(plain)
+  .then(() => compile('small'))
+  .then((wasm) => (isWhole ? compact(wasm) : wasm));
 const translated = plain?.then(translate);
 // Nothing is left running when one of them fails.
 for (const outcome of await Promise.allSettled([full, small, translated])) {

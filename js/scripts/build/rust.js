@@ -15,7 +15,8 @@ const MOST_BYTES = 2 ** 23;
 const MODULES = {
   // SIMD is for the networks of `master`. These instructions give the same bits everywhere, unlike relaxed SIMD.
   full: { profile: 'release', features: 'tournament', flags: ['-Ctarget-feature=+simd128'] },
-  small: { profile: 'small', features: '', flags: ['--cfg=utf8_only'] },
+  // It keeps its functions' names, for `compact`.
+  small: { profile: 'small', features: '', flags: ['--cfg=utf8_only', '-Copt-level=z'] },
   plain: { profile: 'small', features: 'bots', flags: ['--cfg=utf8_only'] },
 };
 
@@ -114,6 +115,7 @@ function sourcesOf(module) {
 
 /** @param {typeof MODULES.full} module */
 async function cargo({ profile, features, flags }) {
+  const isNamed = features === '';
   // Panic messages name source files, and should not tell where the builder keeps them.
   const rustflags = [...flags, `--remap-path-prefix=${process.env.CARGO_HOME || join(homedir(), '.cargo')}=cargo`];
   const child = spawn(
@@ -135,7 +137,7 @@ async function cargo({ profile, features, flags }) {
       'json-render-diagnostics',
       '--',
       '-C',
-      'strip=symbols',
+      isNamed ? 'strip=debuginfo' : 'strip=symbols',
       '-C',
       'link-arg=--compress-relocations',
     ],
@@ -149,7 +151,7 @@ async function cargo({ profile, features, flags }) {
     .split('\n')
     .flatMap((line) => JSON.parse(line).filenames ?? []);
   const path = files.find((file) => file.endsWith('.wasm')) ?? fail('cargo built no module.');
-  const made = withoutCustomSections(readFileSync(path));
+  const made = isNamed ? readFileSync(path) : withoutCustomSections(readFileSync(path));
   if (made.length > MOST_BYTES) fail(`The module has ${made.length} bytes, and Chromium would refuse it.`);
   return { made, sources: sourcesOf(path) };
 }

@@ -11,19 +11,25 @@ const FEATURES = ['bulk-memory', 'bulk-memory-opt', 'sign-ext', 'nontrapping-flo
   (name) => `--enable-${name}`,
 );
 
-/** @param {Buffer} wasm */
-async function run(wasm) {
-  const folder = mkdtempSync(join(tmpdir(), 'amerikaner-replay-'));
-  const tool = (/** @type {string} */ name, /** @type {string[]} */ ...words) =>
-    promisify(execFile)(process.execPath, [join(binaryen, 'bin', name), ...FEATURES, ...words], { cwd: folder });
-  try {
-    writeFileSync(join(folder, 'in.wasm'), wasm);
-    await tool('wasm-opt', 'in.wasm', '--llvm-nontrapping-fptoint-lowering', '-o', 'lowered.wasm');
-    await tool('wasm2js', 'lowered.wasm', '-O1', '--emscripten', '-o', 'out.js');
-    return readFileSync(join(folder, 'out.js'));
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+/**
+ * Runs binaryen's tools in turn on the file `in`, and gives the file `out`.
+ * @param {string} name of the result in the cache
+ * @param {Buffer} wasm
+ * @param {string[][]} commands
+ */
+function through(name, wasm, commands) {
+  const hash = hashOf([wasm, readFileSync(join(binaryen, 'package.json')), readFileSync(new URL(import.meta.url))]);
+  return cached(name, hash, async () => {
+    const cwd = mkdtempSync(join(tmpdir(), 'amerikaner-replay-'));
+    try {
+      writeFileSync(join(cwd, 'in'), wasm);
+      for (const [tool, ...words] of commands)
+        await promisify(execFile)(process.execPath, [join(binaryen, 'bin', tool), ...FEATURES, ...words], { cwd });
+      return readFileSync(join(cwd, 'out'));
+    } finally {
+      rmSync(cwd, { recursive: true });
+    }
+  });
 }
 
 /**
@@ -31,6 +37,18 @@ async function run(wasm) {
  * @param {Buffer} wasm
  */
 export async function translate(wasm) {
-  const hash = hashOf([wasm, readFileSync(join(binaryen, 'package.json')), readFileSync(new URL(import.meta.url))]);
-  return (await cached('translated', hash, () => run(wasm))).toString();
+  const commands = [
+    ['wasm-opt', 'in', '--llvm-nontrapping-fptoint-lowering', '-o', 'lowered.wasm'],
+    ['wasm2js', 'lowered.wasm', '-O1', '--emscripten', '-o', 'out'],
+  ];
+  return (await through('translated', wasm, commands)).toString();
+}
+
+/**
+ * Puts the copies of each generic function side by side, where gzip finds them, and drops the names.
+ * @param {Buffer} wasm
+ */
+export function compact(wasm) {
+  const passes = ['--reorder-functions-by-name', '--strip-debug', '--strip-producers', '--strip-target-features'];
+  return through('compacted', wasm, [['wasm-opt', 'in', ...passes, '-o', 'out']]);
 }
