@@ -3,6 +3,7 @@
 //! The wire types are flat tuples, apart from the engine's types and never recursive. The decoder
 //! takes many spellings of one value, so whatever it reads is encoded again and compared.
 
+use rmp_serde::decode::{Deserializer, ReadRefReader};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_bytes::{ByteArray, ByteBuf};
@@ -95,8 +96,43 @@ pub(crate) fn put(out: &mut Vec<u8>, value: &impl Serialize) {
 
 #[inline]
 pub(crate) fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Fault> {
-    rmp_serde::from_slice(bytes)
-        .map_err(|_| Fault::malformed("the MessagePack does not have the expected shape"))
+    rmp_serde::from_slice(bytes).map_err(|_| other_shape())
+}
+
+/// [`read`] for an entry, a field at a time. Read whole, each kind would bring its own copy of the decoder, and those came to
+/// a tenth of what a page loads of the npm package.
+#[inline]
+fn fields<T: Fields>(bytes: &[u8]) -> Result<T, Fault> {
+    T::of(bytes).ok_or_else(other_shape)
+}
+
+trait Fields: Sized {
+    fn of(bytes: &[u8]) -> Option<Self>;
+}
+
+macro_rules! tuples {
+    ($($array:literal: $($field:ident)*;)*) => {$(
+        impl<$($field: DeserializeOwned),*> Fields for ($($field,)*) {
+            #[inline]
+            fn of(bytes: &[u8]) -> Option<Self> {
+                let mut from = Deserializer::from_read_ref(bytes.strip_prefix(&[$array])?);
+                Some(($(field::<$field>(&mut from)?,)*))
+            }
+        }
+    )*};
+}
+
+// Each with the byte that begins an array of its length.
+tuples! { 0x92: A B; 0x93: A B C; 0x94: A B C D; 0x95: A B C D E; 0x96: A B C D E F; }
+
+#[inline(never)]
+fn field<T: DeserializeOwned>(from: &mut Deserializer<ReadRefReader<'_, [u8]>>) -> Option<T> {
+    T::deserialize(from).ok()
+}
+
+#[cold]
+fn other_shape() -> Fault {
+    Fault::malformed("the MessagePack does not have the expected shape")
 }
 
 #[cold]
@@ -382,7 +418,7 @@ pub(crate) fn decode_entry(
 
 fn decode_signed(bytes: &[u8], rules: &Rules) -> Result<(Entry, NotesV1), Fault> {
     let (_, inner, revision, signature, notes): (u8, ByteBuf, u64, ByteArray<64>, NotesV1) =
-        read(bytes)?;
+        fields(bytes)?;
     // The kind is looked at first, so that entries cannot nest.
     let [BID..=PLAY | PROPOSE..=DISPUTE | KEEP] = leading(&inner)? else {
         return Err(Fault::malformed("only a seat's move or mark can be signed"));
@@ -396,7 +432,7 @@ fn decode_change(bytes: &[u8], rules: &Rules) -> Result<(Change, NotesV1), Fault
     let [kind] = leading(bytes)?;
     Ok(match kind {
         PLAY | BID => {
-            let (_, seat, code, notes): (u8, u8, u8, NotesV1) = read(bytes)?;
+            let (_, seat, code, notes): (u8, u8, u8, NotesV1) = fields(bytes)?;
             let seat = seat_from_wire(seat)?;
             let action = match kind {
                 PLAY => Action::Play { seat, card: card_from_wire(code)? },
@@ -405,7 +441,7 @@ fn decode_change(bytes: &[u8], rules: &Rules) -> Result<(Change, NotesV1), Fault
             (Change::Action(action), notes)
         }
         DISCARD => {
-            let (_, seat, cards, notes): (u8, u8, u64, NotesV1) = read(bytes)?;
+            let (_, seat, cards, notes): (u8, u8, u64, NotesV1) = fields(bytes)?;
             (
                 Change::Action(Action::Discard {
                     seat: seat_from_wire(seat)?,
@@ -415,12 +451,12 @@ fn decode_change(bytes: &[u8], rules: &Rules) -> Result<(Change, NotesV1), Fault
             )
         }
         CHOOSE => {
-            let (_, seat, trump, called, notes): (u8, u8, u8, Option<u8>, NotesV1) = read(bytes)?;
+            let (_, seat, trump, called, notes): (u8, u8, u8, Option<u8>, NotesV1) = fields(bytes)?;
             let trump = *Suit::ALL.get(usize::from(trump)).ok_or_else(|| no_such("suit", trump))?;
             let called = called.map(card_from_wire).transpose()?;
             (Change::Action(Action::Choose { seat: seat_from_wire(seat)?, trump, called }), notes)
         }
-        NEXT => (Change::Action(Action::Next), read::<(u8, NotesV1)>(bytes)?.1),
+        NEXT => (Change::Action(Action::Next), fields::<(u8, NotesV1)>(bytes)?.1),
         _ => decode_rare_change(kind, bytes, rules)?,
     })
 }
@@ -429,12 +465,12 @@ fn decode_change(bytes: &[u8], rules: &Rules) -> Result<(Change, NotesV1), Fault
 fn decode_rare_change(kind: u8, bytes: &[u8], rules: &Rules) -> Result<(Change, NotesV1), Fault> {
     Ok(match kind {
         DEAL => {
-            let (_, hands, notes): (u8, Vec<u64>, NotesV1) = read(bytes)?;
+            let (_, hands, notes): (u8, Vec<u64>, NotesV1) = fields(bytes)?;
             let hands = hands.into_iter().map(cards_from_wire).collect::<Result<Vec<_>, _>>()?;
             (Change::Deal(Deal::new(rules, &hands).map_err(Fault::malformed)?), notes)
         }
         PLAYER => {
-            let (_, seat, player, notes): (u8, u8, PlayerV1, NotesV1) = read(bytes)?;
+            let (_, seat, player, notes): (u8, u8, PlayerV1, NotesV1) = fields(bytes)?;
             (
                 Change::Player { seat: seat_from_wire(seat)?, player: player_from_wire(player) },
                 notes,
@@ -442,7 +478,7 @@ fn decode_rare_change(kind: u8, bytes: &[u8], rules: &Rules) -> Result<(Change, 
         }
         ADJUST => {
             let (_, seat, quarters, by, why, notes): (u8, u8, i32, String, String, NotesV1) =
-                read(bytes)?;
+                fields(bytes)?;
             let verdict = Verdict::Adjust {
                 seat: seat_from_wire(seat)?,
                 points: Points::from_quarters(quarters),
@@ -450,7 +486,7 @@ fn decode_rare_change(kind: u8, bytes: &[u8], rules: &Rules) -> Result<(Change, 
             (Change::Ruling(Ruling { verdict, by, why, evidence: None }), notes)
         }
         VOID | END | TO_PAPER => {
-            let (_, by, why, notes): (u8, String, String, NotesV1) = read(bytes)?;
+            let (_, by, why, notes): (u8, String, String, NotesV1) = fields(bytes)?;
             let verdict = match kind {
                 VOID => Verdict::Void,
                 END => Verdict::End,
@@ -459,12 +495,12 @@ fn decode_rare_change(kind: u8, bytes: &[u8], rules: &Rules) -> Result<(Change, 
             (Change::Ruling(Ruling { verdict, by, why, evidence: None }), notes)
         }
         ABSENT => {
-            let (_, seat, by, why, notes): (u8, u8, String, String, NotesV1) = read(bytes)?;
+            let (_, seat, by, why, notes): (u8, u8, String, String, NotesV1) = fields(bytes)?;
             let verdict = Verdict::Absent { seat: seat_from_wire(seat)? };
             (Change::Ruling(Ruling { verdict, by, why, evidence: None }), notes)
         }
         UNDO => {
-            let (_, revision, by, why, notes): (u8, u64, String, String, NotesV1) = read(bytes)?;
+            let (_, revision, by, why, notes): (u8, u64, String, String, NotesV1) = fields(bytes)?;
             (
                 Change::Ruling(Ruling {
                     verdict: Verdict::Undo { revision },
@@ -476,17 +512,18 @@ fn decode_rare_change(kind: u8, bytes: &[u8], rules: &Rules) -> Result<(Change, 
             )
         }
         SUBSTITUTE => {
-            let (_, seat, player, by, why, notes): (u8, u8, PlayerV1, _, _, NotesV1) = read(bytes)?;
+            let (_, seat, player, by, why, notes): (u8, u8, PlayerV1, _, _, NotesV1) =
+                fields(bytes)?;
             let (seat, player) = (seat_from_wire(seat)?, player_from_wire(player));
             (Change::Substitute { seat, player, by, why }, notes)
         }
         ABANDON => {
-            let (_, reason, notes): (u8, String, NotesV1) = read(bytes)?;
+            let (_, reason, notes): (u8, String, NotesV1) = fields(bytes)?;
             (Change::Abandon { reason }, notes)
         }
         CLOCK => {
             let (_, move_ms, bank_ms, (name, version, settings), notes): (u8, _, _, _, NotesV1) =
-                read(bytes)?;
+                fields(bytes)?;
             (
                 Change::Clock(Clock {
                     move_ms,
@@ -497,7 +534,7 @@ fn decode_rare_change(kind: u8, bytes: &[u8], rules: &Rules) -> Result<(Change, 
             )
         }
         TIMED_OUT => {
-            let (_, action, notes): (u8, ByteBuf, NotesV1) = read(bytes)?;
+            let (_, action, notes): (u8, ByteBuf, NotesV1) = fields(bytes)?;
             (Change::TimedOut(move_from_wire(&action, rules)?), notes)
         }
         CHANCE => {
@@ -507,7 +544,7 @@ fn decode_rare_change(kind: u8, bytes: &[u8], rules: &Rules) -> Result<(Change, 
                 String,
                 Vec<Vec<PledgeV1>>,
                 NotesV1,
-            ) = read(bytes)?;
+            ) = fields(bytes)?;
             let attempts =
                 attempts.into_iter().map(|all| all.into_iter().map(Pledge::from_wire).collect());
             (
@@ -520,17 +557,17 @@ fn decode_rare_change(kind: u8, bytes: &[u8], rules: &Rules) -> Result<(Change, 
             )
         }
         KEY => {
-            let (_, seat, key, notes): (u8, u8, ByteArray<32>, NotesV1) = read(bytes)?;
+            let (_, seat, key, notes): (u8, u8, ByteArray<32>, NotesV1) = fields(bytes)?;
             (Change::Key { seat: seat_from_wire(seat)?, key: PlayerKey(*key) }, notes)
         }
-        SHOWN => (Change::Shown, read::<(u8, NotesV1)>(bytes)?.1),
-        RESUME => (Change::Resume, read::<(u8, NotesV1)>(bytes)?.1),
+        SHOWN => (Change::Shown, fields::<(u8, NotesV1)>(bytes)?.1),
+        RESUME => (Change::Resume, fields::<(u8, NotesV1)>(bytes)?.1),
         REVOKE => {
-            let (_, seat, notes): (u8, Option<u8>, NotesV1) = read(bytes)?;
+            let (_, seat, notes): (u8, Option<u8>, NotesV1) = fields(bytes)?;
             (Change::Revoke { seat: seat.map(seat_from_wire).transpose()? }, notes)
         }
         WITH_EVIDENCE => {
-            let (_, inner, evidence, notes): (u8, ByteBuf, String, NotesV1) = read(bytes)?;
+            let (_, inner, evidence, notes): (u8, ByteBuf, String, NotesV1) = fields(bytes)?;
             // The kind is looked at first, so that entries cannot nest.
             match (leading(&inner)? != [WITH_EVIDENCE])
                 .then(|| decode_change(&inner, rules))
@@ -549,15 +586,15 @@ fn decode_rare_change(kind: u8, bytes: &[u8], rules: &Rules) -> Result<(Change, 
 fn decode_paper_change(kind: u8, bytes: &[u8]) -> Result<(Change, NotesV1), Fault> {
     Ok(match kind {
         PAPER | UNCONFIRMED_PAPER => {
-            let (_, alone, tricks, notes): (u8, _, _, NotesV1) = read(bytes)?;
+            let (_, alone, tricks, notes): (u8, _, _, NotesV1) = fields(bytes)?;
             (Change::Paper(HouseRules { alone, tricks, unconfirmed: kind != PAPER }), notes)
         }
         WRITE => {
-            let (_, row, notes): (u8, _, NotesV1) = read(bytes)?;
+            let (_, row, notes): (u8, _, NotesV1) = fields(bytes)?;
             (Change::Sheet(Mark::Write(row_from_wire(row)?)), notes)
         }
         PROPOSE | CONFIRM | KEEP => {
-            let (_, seat, motion, notes): (u8, _, _, NotesV1) = read(bytes)?;
+            let (_, seat, motion, notes): (u8, _, _, NotesV1) = fields(bytes)?;
             let (seat, motion) = (seat_from_wire(seat)?, motion_from_wire(motion)?);
             (
                 Change::Sheet(match kind {
@@ -569,12 +606,12 @@ fn decode_paper_change(kind: u8, bytes: &[u8]) -> Result<(Change, NotesV1), Faul
             )
         }
         DISPUTE => {
-            let (_, seat, why, notes): (u8, _, _, NotesV1) = read(bytes)?;
+            let (_, seat, why, notes): (u8, _, _, NotesV1) = fields(bytes)?;
             (Change::Sheet(Mark::Dispute { seat: seat_from_wire(seat)?, why }), notes)
         }
         RULED_ROUND => {
             let (_, number, row, by, why, notes): (u8, _, _, String, String, NotesV1) =
-                read(bytes)?;
+                fields(bytes)?;
             (
                 Change::Ruling(Ruling::new(
                     Verdict::Round { number, row: row_from_wire(row)? },

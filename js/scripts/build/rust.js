@@ -16,7 +16,7 @@ const MODULES = {
   // SIMD is for the networks of `master`. These instructions give the same bits everywhere, unlike relaxed SIMD.
   full: { profile: 'release', features: 'tournament', flags: ['-Ctarget-feature=+simd128'] },
   // It keeps its functions' names, for `compact`.
-  small: { profile: 'small', features: '', flags: ['--cfg=utf8_only', '-Copt-level=z'] },
+  small: { profile: 'small', features: '', flags: ['--cfg=utf8_only'] },
   plain: { profile: 'small', features: 'bots', flags: ['--cfg=utf8_only'] },
 };
 

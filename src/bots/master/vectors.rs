@@ -1,5 +1,6 @@
 //! Runs the networks with AVX2 where the processor has it. The results are the same without. The `unsafe` calls here make
 //! `master` at least 1.3 times as fast, and are safe since [`has_vectors`] has found every feature that the functions enable.
+//! AVX-512 measures no faster: a playout waits on working out the facts, and not on their sums.
 
 #[cfg(target_arch = "x86_64")]
 use std::arch::x86_64::*;
