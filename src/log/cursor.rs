@@ -66,6 +66,10 @@ impl GameLog {
 
     /// The head at a revision, and the items after it.
     pub(crate) fn split_at(&self, revision: u64) -> Option<(Hash, &[u8])> {
+        if let Some(start) = self.appended_at.filter(|_| revision == self.revision() - 1) {
+            let (before, last) = self.body().split_at(start);
+            return Some((Hash(*before.last_chunk().expect("an item ends with its hash")), last));
+        }
         let Cursor { revision: marked, mut head, offset, .. } = self.last_mark(revision)?;
         let mut rest = &self.body()[offset..];
         for _ in marked..revision {

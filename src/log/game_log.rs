@@ -66,6 +66,8 @@ pub struct GameLog {
     pub(crate) created: Option<u64>,
     /// A cursor at each multiple of [`STRIDE`].
     marks: Vec<Cursor>,
+    /// Where the last item starts, if it was appended and not read. A store asks for it after every move.
+    pub(super) appended_at: Option<usize>,
 }
 
 /// A log as far as it is valid, and what stopped it there.
@@ -123,6 +125,7 @@ impl GameLog {
             #[cfg(feature = "store")]
             created: None,
             marks,
+            appended_at: None,
         })
     }
 
@@ -143,6 +146,7 @@ impl GameLog {
         self.fold(entry, &mut |event| events.push(event))?;
         self.head = self.head.next(&self.header.key, &self.game, &bytes);
         self.revision += 1;
+        self.appended_at = Some(self.body.len());
         put_item(&mut self.body, &bytes, &self.head);
         self.mark(self.body.len());
         Ok(events)

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::frame::{self, CHECKSUM_BYTES, HEAD_BYTES, PART_HEAD_BYTES, PartHead, Position};
 use super::index::{Change, Index};
@@ -38,13 +38,14 @@ pub(super) type Placed = (u64, u32);
 pub(super) struct Journal {
     queue: Mutex<Queue>,
     index: Arc<Index>,
-    /// By a frame's parity, so that a sync does not wake those who wait for the next.
-    turns: [Condvar; 2],
+    /// Held by the thread that is writing a frame, and locked before the queue.
+    disk: Mutex<Box<dyn Disk>>,
 }
 
+/// Why nothing more is written.
+type Stop = (io::ErrorKind, String);
+
 struct Queue {
-    /// Taken by the thread that is writing a frame.
-    disk: Option<Box<dyn Disk>>,
     synced: Position,
     /// The frame that is being gathered, its number, and where it will start.
     frame: Vec<u8>,
@@ -52,9 +53,10 @@ struct Queue {
     offset: u64,
     /// What that frame changes in the index.
     changes: Vec<Change>,
+    /// What its writers wait for, once it has any. They wake without a lock, which those of the next frame need.
+    outcome: Option<Arc<OnceLock<Result<(), Stop>>>>,
     games: u32,
-    /// Why nothing more is written.
-    stopped: Option<(io::ErrorKind, String)>,
+    stopped: Option<Stop>,
 }
 
 impl Journal {
@@ -62,16 +64,16 @@ impl Journal {
         let (end, changes) = (index.end(), Vec::new());
         let (frame, number, offset) = (vec![0; HEAD_BYTES], end.frames + 1, end.offset);
         let queue = Queue {
-            disk: Some(disk),
             synced: end,
             frame,
             number,
             offset,
             changes,
+            outcome: None,
             games,
             stopped: None,
         };
-        Journal { queue: Mutex::new(queue), index, turns: Default::default() }
+        Journal { queue: Mutex::new(queue), index, disk: Mutex::new(disk) }
     }
 
     /// Returns when the parts are on the disk, all in one frame, and the index has the changes
@@ -91,59 +93,35 @@ impl Journal {
         }
         let placed: Vec<_> = parts.iter().map(|part| queue.gather(part)).collect();
         describe(&placed, &mut queue.changes);
-        let number = queue.number;
-        while queue.synced.frames < number {
-            queue.check_running()?;
-            queue = match queue.disk.take() {
-                Some(disk) => self.write_frame(queue, disk),
-                None => self.turn(number).wait(queue).unwrap_or_else(PoisonError::into_inner),
-            };
-        }
-        Ok(())
+        let is_first = queue.outcome.is_none();
+        let outcome = queue.outcome.get_or_insert_default().clone();
+        drop(queue);
+        let written =
+            if is_first { outcome.get_or_init(|| self.write_frame()) } else { outcome.wait() };
+        written.clone().map_err(error_of)
     }
 
-    fn turn(&self, frame: u64) -> &Condvar {
-        &self.turns[frame as usize % 2]
-    }
-
-    fn write_frame<'a>(
-        &'a self,
-        mut queue: MutexGuard<'a, Queue>,
-        mut disk: Box<dyn Disk>,
-    ) -> MutexGuard<'a, Queue> {
+    /// Waits for the frame before, and writes all that has been gathered by then.
+    fn write_frame(&self) -> Result<(), Stop> {
+        let (mut disk, mut queue) = (lock(&self.disk), lock(&self.queue));
+        queue.stopped.clone().map_or(Ok(()), Err)?;
         let mut frame = std::mem::replace(&mut queue.frame, vec![0; HEAD_BYTES]);
         let (number, start) = (queue.number, queue.offset);
         let offset = start + (frame.len() + CHECKSUM_BYTES) as u64;
-        (queue.number, queue.offset) = (number + 1, offset);
+        (queue.number, queue.offset, queue.outcome) = (number + 1, offset, None);
         let changes = std::mem::take(&mut queue.changes);
         drop(queue);
 
         let end = Position { offset, frames: number, checksum: frame::seal(&mut frame, number) };
-        let written = disk.write_all(&frame).and_then(|()| disk.sync());
-        if written.is_ok() {
-            self.index.apply(changes, end);
-        } else {
+        if let Err(error) = disk.write_all(&frame).and_then(|()| disk.sync()) {
             // After a failed sync the system may still show the frame, though the disk lacks it.
             let _ = disk.cut(start);
+            let cause = format!("{error}; the store takes no more writes until it is opened again");
+            return Err(lock(&self.queue).stopped.insert((error.kind(), cause)).clone());
         }
-
-        let mut queue = lock(&self.queue);
-        queue.disk = Some(disk);
-        match written {
-            Ok(()) => {
-                queue.synced = end;
-                self.turn(number + 1).notify_one();
-            }
-            Err(error) => {
-                queue.stopped = Some((
-                    error.kind(),
-                    format!("{error}; the store takes no more writes until it is opened again"),
-                ));
-                self.turn(number + 1).notify_all();
-            }
-        }
-        self.turn(number).notify_all();
-        queue
+        self.index.apply(changes, end);
+        lock(&self.queue).synced = end;
+        Ok(())
     }
 
     /// Where the synced frames end, unless a write has failed.
@@ -153,9 +131,13 @@ impl Journal {
     }
 }
 
+fn error_of((kind, cause): Stop) -> io::Error {
+    io::Error::new(kind, cause)
+}
+
 impl Queue {
     fn check_running(&self) -> io::Result<()> {
-        self.stopped.clone().map_or(Ok(()), |(kind, cause)| Err(io::Error::new(kind, cause)))
+        self.stopped.clone().map_or(Ok(()), |stop| Err(error_of(stop)))
     }
 
     fn gather(&mut self, part: &Part<'_>) -> Placed {
