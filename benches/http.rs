@@ -21,13 +21,14 @@ use support::server::{Server, TOKEN};
 use support::{median, quantile, seconds};
 
 const GAMES: u64 = 2000;
+const CLIENTS: [usize; 2] = [1, 64];
 const DURATION: Duration = Duration::from_secs(2);
 
 fn main() {
     let scratch = tempfile::tempdir().unwrap();
     let server = Server::start(&scratch.path().join("store"));
     let address = server.address;
-    // A store takes a seed once, so each game has its own. They are more than two seconds can play.
+    // A store takes a seed once, so each game has its own. They are more than the rounds can play.
     let games = Vec::from_iter((0..GAMES).map(|number| {
         let seed = Seed::for_simulation(number);
         let log = simulate("script", Rules::STANDARD, seed, &["greedy".parse().unwrap()]).unwrap();
@@ -35,7 +36,7 @@ fn main() {
     }));
     let games = Mutex::new(games);
 
-    for clients in [1, 64] {
+    let stretch = |clients: usize| {
         let syncs = syncs_a_second(&scratch.path().join("bare"));
         let together = Barrier::new(clients);
         let waits: Vec<f64> = thread::scope(|scope| {
@@ -44,11 +45,14 @@ fn main() {
             threads.into_iter().flat_map(|thread| thread.join().unwrap()).collect()
         });
         let rate = waits.len() as f64 / DURATION.as_secs_f64();
+        [rate, rate / syncs, median(&waits) * 1e3, quantile(&waits, 0.99) * 1e3]
+    };
+    let rounds = [(); 5].map(|()| CLIENTS.map(stretch));
+    for (job, clients) in CLIENTS.into_iter().enumerate() {
+        let [rate, ratio, usual, slow] =
+            [0, 1, 2, 3].map(|column| median(&rounds.map(|round| round[job][column])));
         println!(
-            "{clients:>2} clients  {rate:6.0} moves a second  {:.2} times fdatasync  median {:.2} ms  p99 {:.2} ms",
-            rate / syncs,
-            median(&waits) * 1e3,
-            quantile(&waits, 0.99) * 1e3
+            "{clients:>2} clients  {rate:6.0} moves a second  {ratio:.2} times fdatasync  median {usual:.2} ms  p99 {slow:.2} ms"
         );
     }
 }
