@@ -1,38 +1,19 @@
-//! Headers and entries as MessagePack. Frozen, and specified in `docs/format.md`.
-//!
-//! The wire types are flat tuples, apart from the engine's types and never recursive. The decoder
-//! takes many spellings of one value, so whatever it reads is encoded again and compared.
+//! Each kind of entry, with its number.
 
-use rmp_serde::decode::{Deserializer, ReadRefReader};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 use serde_bytes::{ByteArray, ByteBuf};
 
-use super::chance::{Pledge, PledgeV1};
-use super::sheet_wire::{motion_from_wire, motion_to_wire, row_from_wire, row_to_wire};
-use super::{BotPin, Change, Clock, Command, Entry, Fault, HEADER_VERSION, Hash, Header, Origin};
-use super::{Chance, PlayerKey, Signature, Signed};
-use super::{Mark, Player, RULES_VERSION, Receipt, Ruling, Setup, Verdict};
+use super::header::{PlayerV1, player_from_wire, player_to_wire};
+use super::{fields, leading, not_canonical, put};
 use crate::cards::{Card, CardSet, Suit};
-use crate::deal::{Deal, Deals, Seed};
+use crate::deal::{Deal, Seed};
 use crate::engine::Action;
+use crate::log::chance::{Pledge, PledgeV1};
+use crate::log::sheet_wire::{motion_from_wire, motion_to_wire, row_from_wire, row_to_wire};
+use crate::log::{BotPin, Chance, Change, Clock, Command, Entry, Fault, Mark, PlayerKey};
+use crate::log::{Receipt, Ruling, Signature, Signed, Verdict};
 use crate::paper::HouseRules;
-use crate::rules::{Amerikaner, Bid, FirstBid, Points, Rules, Seat, Switches, WinnerRule};
+use crate::rules::{Bid, Points, Rules, Seat};
 
-pub(crate) type RulesV1 = (u8, u16, bool, Option<u16>, u8, u8, u8, u8, u8);
-pub(crate) type PlayerV1 = (Option<String>, Option<(String, u32, String)>);
-type HeaderV1 = (
-    u8,
-    u8,
-    String,
-    u8,
-    RulesV1,
-    Vec<PlayerV1>,
-    ByteArray<32>,
-    ByteBuf,
-    Option<ByteArray<32>>,
-    Option<String>,
-);
 /// Boxed, so that the usual entry, which has none, stays small.
 type NotesV1 = Option<
     Box<(Option<String>, Option<u64>, Option<(Option<u8>, String)>, Option<(u32, Vec<u32>)>)>,
@@ -70,187 +51,6 @@ const KEEP: u8 = 28;
 const CHANCE: u8 = 29;
 const KEY: u8 = 30;
 const SIGNED: u8 = 31;
-
-// A value's code is its place in its list.
-const ORIGINS: [Origin; 3] = [Origin::Live, Origin::Imported, Origin::Simulated];
-const AMERIKANERS: [Amerikaner; 3] =
-    [Amerikaner::WithPartner, Amerikaner::Alone, Amerikaner::AloneNoTrump];
-const FIRST_BIDS: [FirstBid; 2] = [FirstBid::Forehand, FirstBid::Dealer];
-const WINNER_RULES: [WinnerRule; 2] = [WinnerRule::DeclaringSide, WinnerRule::Highest];
-
-fn code_of<T: PartialEq>(values: &[T], value: T) -> u8 {
-    values.iter().position(|known| *known == value).expect("every value is listed") as u8
-}
-
-fn value_of<T: Copy>(values: &[T], code: u8, what: &str) -> Result<T, Fault> {
-    values
-        .get(usize::from(code))
-        .copied()
-        .ok_or_else(|| Fault::Unsupported(format!("{what} {code}")))
-}
-
-#[inline]
-pub(crate) fn put(out: &mut Vec<u8>, value: &impl Serialize) {
-    rmp_serde::encode::write(out, value).expect("wire types encode to memory without fail");
-}
-
-#[inline]
-pub(crate) fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Fault> {
-    rmp_serde::from_slice(bytes).map_err(|_| other_shape())
-}
-
-/// [`read`] for an entry, a field at a time. Read whole, each kind would bring its own copy of the decoder, and those came to
-/// a tenth of what a page loads of the npm package.
-#[inline]
-fn fields<T: Fields>(bytes: &[u8]) -> Result<T, Fault> {
-    T::of(bytes).ok_or_else(other_shape)
-}
-
-trait Fields: Sized {
-    fn of(bytes: &[u8]) -> Option<Self>;
-}
-
-macro_rules! tuples {
-    ($($array:literal: $($field:ident)*;)*) => {$(
-        impl<$($field: DeserializeOwned),*> Fields for ($($field,)*) {
-            #[inline]
-            fn of(bytes: &[u8]) -> Option<Self> {
-                let mut from = Deserializer::from_read_ref(bytes.strip_prefix(&[$array])?);
-                Some(($(field::<$field>(&mut from)?,)*))
-            }
-        }
-    )*};
-}
-
-// Each with the byte that begins an array of its length.
-tuples! { 0x92: A B; 0x93: A B C; 0x94: A B C D; 0x95: A B C D E; 0x96: A B C D E F; }
-
-#[inline(never)]
-fn field<T: DeserializeOwned>(from: &mut Deserializer<ReadRefReader<'_, [u8]>>) -> Option<T> {
-    T::deserialize(from).ok()
-}
-
-#[cold]
-fn other_shape() -> Fault {
-    Fault::malformed("the MessagePack does not have the expected shape")
-}
-
-#[cold]
-pub(crate) fn not_canonical() -> Fault {
-    Fault::malformed("the MessagePack is not in its one allowed spelling")
-}
-
-/// The small integers that an array starts with: versions and kinds, which say how to read the rest.
-#[inline]
-pub(crate) fn leading<const N: usize>(bytes: &[u8]) -> Result<[u8; N], Fault> {
-    match bytes.split_first().map(|(array, rest)| (array, rest.first_chunk::<N>())) {
-        Some((0x91..=0x9F, Some(numbers))) if numbers.is_ascii() => Ok(*numbers),
-        _ => Err(Fault::malformed(
-            "the MessagePack is not an array that starts with its kind or version",
-        )),
-    }
-}
-
-pub(crate) fn check_version(what: &str, version: u64, known: u8) -> Result<(), Fault> {
-    match version {
-        0 => Err(Fault::Malformed(format!("there is no {what} 0"))),
-        _ if version > known.into() => Err(Fault::Unsupported(format!("{what} {version}"))),
-        _ => Ok(()),
-    }
-}
-
-pub(crate) fn encode_header(header: &Header) -> Vec<u8> {
-    let Setup { id, rules, players, deals } = &header.setup;
-    let source = match deals {
-        Deals::Seeded(seed) => seed.to_bytes().to_vec(),
-        Deals::Original(seed) => seed.to_le_bytes().to_vec(),
-        Deals::Given => Vec::new(),
-    };
-    let wire: HeaderV1 = (
-        HEADER_VERSION,
-        RULES_VERSION,
-        id.clone(),
-        code_of(&ORIGINS, header.origin),
-        rules_to_wire(rules.switches()),
-        players.iter().map(player_to_wire).collect(),
-        header.key.to_bytes().into(),
-        source.into(),
-        header.commitment.map(|hash| hash.0.into()),
-        header.group.clone(),
-    );
-    let mut bytes = Vec::new();
-    put(&mut bytes, &wire);
-    bytes
-}
-
-pub(crate) fn decode_header(bytes: &[u8]) -> Result<Header, Fault> {
-    let [format, rules] = leading(bytes)?;
-    check_version("format version", format.into(), HEADER_VERSION)?;
-    check_version("rules version", rules.into(), RULES_VERSION)?;
-    let (_, _, id, origin, rules, players, key, source, commitment, group): HeaderV1 = read(bytes)?;
-    let deals = match (source[..].try_into(), source[..].try_into()) {
-        (Ok(seed), _) => Deals::Seeded(Seed::from_bytes(seed)),
-        (_, Ok(seed)) => Deals::Original(u32::from_le_bytes(seed)),
-        _ => Deals::Given,
-    };
-    let players = players.into_iter().map(player_from_wire).collect();
-    let header = Header {
-        setup: Setup { id, rules: rules_from_wire(rules)?, players, deals },
-        origin: value_of(&ORIGINS, origin, "origin")?,
-        key: Seed::from_bytes(*key),
-        commitment: commitment.map(|hash| Hash(*hash)),
-        group,
-    };
-    if encode_header(&header) == bytes { Ok(header) } else { Err(not_canonical()) }
-}
-
-pub(crate) fn rules_to_wire(switches: Switches) -> RulesV1 {
-    let Switches {
-        seats,
-        target,
-        kitty,
-        rounds,
-        lowest_bid,
-        declarer_factor,
-        amerikaner,
-        first_bid,
-        winner,
-    } = switches;
-    let codes = (
-        code_of(&AMERIKANERS, amerikaner),
-        code_of(&FIRST_BIDS, first_bid),
-        code_of(&WINNER_RULES, winner),
-    );
-    (seats, target, kitty, rounds, lowest_bid, declarer_factor, codes.0, codes.1, codes.2)
-}
-
-pub(crate) fn rules_from_wire(wire: RulesV1) -> Result<Rules, Fault> {
-    let (seats, target, kitty, rounds, lowest_bid, declarer_factor, amerikaner, first_bid, winner) =
-        wire;
-    let amerikaner = value_of(&AMERIKANERS, amerikaner, "amerikaner")?;
-    let first_bid = value_of(&FIRST_BIDS, first_bid, "førsteBud")?;
-    let winner = value_of(&WINNER_RULES, winner, "vinnerregel")?;
-    Rules::new(Switches {
-        seats,
-        target,
-        kitty,
-        rounds,
-        lowest_bid,
-        declarer_factor,
-        amerikaner,
-        first_bid,
-        winner,
-    })
-    .map_err(Fault::malformed)
-}
-
-pub(crate) fn player_to_wire(player: &Player) -> PlayerV1 {
-    (player.name.clone(), player.bot.clone().map(|bot| (bot.name, bot.version, bot.settings)))
-}
-
-pub(crate) fn player_from_wire((name, bot): PlayerV1) -> Player {
-    Player { name, bot: bot.map(|(name, version, settings)| BotPin { name, version, settings }) }
-}
 
 #[inline]
 pub(crate) fn encode_entry(entry: &Entry, out: &mut Vec<u8>) {
@@ -374,7 +174,7 @@ fn move_from_wire(bytes: &[u8], rules: &Rules) -> Result<Action, Fault> {
 
 /// A card or a bid with no notes, which most entries are. It has one spelling, so nothing is left to check.
 #[inline]
-pub(super) fn bare_move(bytes: &[u8]) -> Option<Action> {
+pub(in crate::log) fn bare_move(bytes: &[u8]) -> Option<Action> {
     // MessagePack's list of four, and its nil.
     let [0x94, kind, seat, number @ ..0x80, 0xC0] = *bytes else { return None };
     let seat = Seat::new(seat.into())?;
@@ -627,17 +427,17 @@ fn decode_paper_change(kind: u8, bytes: &[u8]) -> Result<(Change, NotesV1), Faul
 
 /// A number that no table allows must not take the code of a pass or a big bid, and pass as one.
 #[inline]
-pub(super) fn bid_to_wire(bid: Bid) -> u8 {
+pub(in crate::log) fn bid_to_wire(bid: Bid) -> u8 {
     if Bid::from_code(bid.code()) == bid { bid.code() } else { u8::MAX }
 }
 
 #[inline]
-pub(super) fn seat_to_wire(seat: Seat) -> u8 {
+pub(in crate::log) fn seat_to_wire(seat: Seat) -> u8 {
     seat.index() as u8
 }
 
 #[inline]
-pub(super) fn seat_from_wire(seat: u8) -> Result<Seat, Fault> {
+pub(in crate::log) fn seat_from_wire(seat: u8) -> Result<Seat, Fault> {
     Seat::new(seat.into()).ok_or_else(|| no_such("seat", seat))
 }
 
