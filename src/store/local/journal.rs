@@ -46,7 +46,6 @@ pub(super) struct Journal {
 type Stop = (io::ErrorKind, String);
 
 struct Queue {
-    synced: Position,
     /// The frame that is being gathered, its number, and where it will start.
     frame: Vec<u8>,
     number: u64,
@@ -63,16 +62,7 @@ impl Journal {
     pub(super) fn new(disk: Box<dyn Disk>, index: Arc<Index>, games: u32) -> Journal {
         let (end, changes) = (index.end(), Vec::new());
         let (frame, number, offset) = (vec![0; HEAD_BYTES], end.frames + 1, end.offset);
-        let queue = Queue {
-            synced: end,
-            frame,
-            number,
-            offset,
-            changes,
-            outcome: None,
-            games,
-            stopped: None,
-        };
+        let queue = Queue { frame, number, offset, changes, outcome: None, games, stopped: None };
         Journal { queue: Mutex::new(queue), index, disk: Mutex::new(disk) }
     }
 
@@ -85,7 +75,7 @@ impl Journal {
         describe: impl FnOnce(&[Placed], &mut Vec<Change>),
     ) -> io::Result<()> {
         let mut queue = lock(&self.queue);
-        queue.check_running()?;
+        queue.check_running().map_err(error_of)?;
         let size: usize =
             parts.iter().map(|part| PART_HEAD_BYTES + part.prefix.len() + part.bytes.len()).sum();
         if u32::try_from(queue.frame.len() + size).is_err() {
@@ -104,7 +94,7 @@ impl Journal {
     /// Waits for the frame before, and writes all that has been gathered by then.
     fn write_frame(&self) -> Result<(), Stop> {
         let (mut disk, mut queue) = (lock(&self.disk), lock(&self.queue));
-        queue.stopped.clone().map_or(Ok(()), Err)?;
+        queue.check_running()?;
         let mut frame = std::mem::replace(&mut queue.frame, vec![0; HEAD_BYTES]);
         let (number, start) = (queue.number, queue.offset);
         let offset = start + (frame.len() + CHECKSUM_BYTES) as u64;
@@ -120,14 +110,13 @@ impl Journal {
             return Err(lock(&self.queue).stopped.insert((error.kind(), cause)).clone());
         }
         self.index.apply(changes, end);
-        lock(&self.queue).synced = end;
         Ok(())
     }
 
     /// Where the synced frames end, unless a write has failed.
     pub(super) fn end(&self) -> io::Result<Position> {
-        let queue = lock(&self.queue);
-        queue.check_running().map(|()| queue.synced)
+        lock(&self.queue).check_running().map_err(error_of)?;
+        Ok(self.index.end())
     }
 }
 
@@ -136,8 +125,8 @@ fn error_of((kind, cause): Stop) -> io::Error {
 }
 
 impl Queue {
-    fn check_running(&self) -> io::Result<()> {
-        self.stopped.clone().map_or(Ok(()), |stop| Err(error_of(stop)))
+    fn check_running(&self) -> Result<(), Stop> {
+        self.stopped.clone().map_or(Ok(()), Err)
     }
 
     fn gather(&mut self, part: &Part<'_>) -> Placed {
